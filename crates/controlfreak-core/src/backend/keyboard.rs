@@ -1,0 +1,50 @@
+//! Turning keys and text into controls.
+
+use std::time::Duration;
+
+use super::Control;
+use crate::input::Key;
+use crate::{Clearance, Result};
+
+/// The keyboard during one action. Whatever it changes, [`Keyboard::restore`] or the guardian undoes.
+pub trait Keyboard {
+    /// How to press each of `keys` in the active layout. On a layout without Latin letters, a Latin
+    /// letter is the key that shortcuts use for it. `invalid_arguments` if there is no such key.
+    fn resolve(&mut self, keys: &[Key]) -> Result<Vec<Keystroke>>;
+
+    /// How fast the focused control can take text. Asked before each batch of text.
+    fn pace(&mut self) -> Result<Pace>;
+
+    /// One keystroke for each of the first characters of `text`, at least one, such that they arrive
+    /// exactly, whatever the layout, the lock keys and the input method. `\n` is Enter and `\t` is
+    /// Tab; there are no other control characters.
+    ///
+    /// The keystrokes of the previous call have been consumed, so their keys may be remapped.
+    fn stage(&mut self, clearance: &Clearance<'_>, text: &[char]) -> Result<Vec<Keystroke>>;
+
+    /// Waits up to `timeout` for the application to take in every key sent so far, and says whether
+    /// it has. Where an application gives no sign, this waits as long as is prudent and says yes; so
+    /// it does for one that is gone. After `false` it may be called again.
+    fn await_consumed(&mut self, timeout: Duration) -> Result<bool>;
+
+    /// Puts the keyboard back as it was found. Called once, last, however the action ended.
+    fn restore(&mut self) -> Result<()>;
+}
+
+/// The controls that give one key or character.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Keystroke {
+    /// Held around the keys, such as Shift or AltGr.
+    pub modifiers: Vec<Control>,
+    /// Pressed and released in turn: one, or two for a surrogate pair.
+    pub keys: Vec<Control>,
+}
+
+/// How fast a control can take text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pace {
+    /// The most characters in one batch, at least 1.
+    pub batch_characters: usize,
+    /// The least time from one batch to the next.
+    pub interval: Duration,
+}

@@ -1,0 +1,82 @@
+//! What a platform provides. A backend reports facts and performs primitives; it never decides.
+//!
+//! Every coordinate is a physical pixel of the virtual desktop, whose origin may be negative.
+//!
+//! An `Option<bool>` is a check that some systems never answer. `None` passes as long as the system
+//! has never answered it; once it has, `None` refuses. So report `None` for a failed query, and
+//! never guess.
+
+mod desktops;
+mod input;
+mod keyboard;
+mod recognizer;
+mod safeguards;
+mod screen;
+mod seat;
+mod windows;
+
+use std::sync::Arc;
+
+pub use desktops::{DesktopList, Direction, SwitchMethod, VirtualDesktop, VirtualDesktops};
+pub use input::{
+    Axis, Control, Delivery, Device, Grab, HeldControl, HeldKind, Input, InputEvent, MouseButton,
+    WHEEL_NOTCH,
+};
+pub use keyboard::{Keyboard, Keystroke, Pace};
+pub use recognizer::{Recognition, TextLine, TextRecognizer, Word};
+pub use safeguards::{DesktopLock, Glow, GlowHealth, GlowLevel, Ownership, StopBar};
+pub use screen::{Display, RepaintWatch, Sample, Screen};
+pub use seat::{Integrity, Privilege, Seat, SeatConditions};
+pub use windows::{
+    Activation, Placement, Process, ShellPart, WindowFacts, WindowHandle, WindowRole, WindowState,
+    Windows,
+};
+
+use crate::Result;
+use crate::time::Clock;
+
+/// An operating system. Nothing but [`Platform::connect`] touches the desktop.
+pub trait Platform: Send + Sync {
+    /// `win32` or `x11`.
+    fn name(&self) -> &'static str;
+
+    /// A clock that counts time spent suspended.
+    fn clock(&self) -> Arc<dyn Clock>;
+
+    /// The rights that this process runs with.
+    fn privilege(&self) -> Result<Privilege>;
+
+    /// Connects to the desktop and starts telling `listener` what happens on it.
+    ///
+    /// The error says what is missing and how to mend it. A later call may succeed.
+    fn connect(&self, listener: Listener) -> Result<Desktop>;
+}
+
+/// A connected desktop. Dropping it ends its threads and helpers.
+#[expect(missing_docs, reason = "each field is its trait")]
+pub struct Desktop {
+    pub screen: Box<dyn Screen>,
+    pub windows: Box<dyn Windows>,
+    pub input: Box<dyn Input>,
+    pub desktops: Box<dyn VirtualDesktops>,
+    pub seat: Box<dyn Seat>,
+    pub lock: Box<dyn DesktopLock>,
+    pub glow: Box<dyn Glow>,
+    pub bar: Box<dyn StopBar>,
+}
+
+/// Hears [`DesktopEvent`]s, on any thread. It returns at once and calls nothing that blocks.
+pub type Listener = Arc<dyn Fn(DesktopEvent) + Send + Sync>;
+
+/// Something that happened on the desktop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DesktopEvent {
+    /// A window was destroyed, so its handle may soon name another.
+    WindowDestroyed(WindowHandle),
+    /// A top-level window appeared, went, was renamed or took the foreground.
+    WindowsChanged,
+    /// Another desktop, virtual or secure, came to the front.
+    DesktopSwitched,
+    /// The person at the desk pressed Esc while the bar was showing.
+    EscapePressed,
+}

@@ -1,0 +1,62 @@
+//! What tells the person at the desk, and other servers, that this server is in control.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+
+/// Lets one server at a time control the desktop.
+pub trait DesktopLock: Send + Sync {
+    /// Takes the desktop, or returns `None` at once if another server has it.
+    fn try_acquire(&self) -> Result<Option<Box<dyn Ownership>>>;
+}
+
+/// The desktop, until this is dropped or the process dies. It stays on the thread that took it.
+pub trait Ownership {}
+
+/// The glow along the edges of every display.
+pub trait Glow: Send + Sync {
+    /// Has the glow on screen when it returns `Ok`, starting or restarting its helper if need be.
+    /// Called before each batch, so it does not wait when the glow is already showing.
+    fn show(&self, level: GlowLevel) -> Result<()>;
+
+    /// Lets the glow fade, without waiting.
+    fn hide(&self);
+
+    /// How its helper is doing. Never blocks.
+    fn health(&self) -> GlowHealth;
+}
+
+/// How bright the glow is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum GlowLevel {
+    /// Between the actions of a session.
+    Armed,
+    /// During an action.
+    Acting,
+}
+
+/// The state of the glow's helper.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct GlowHealth {
+    /// Why the glow could not be shown when it was last needed.
+    pub failure: Option<String>,
+    /// Why a narrow edge is drawn in place of the full glow, if it is.
+    pub narrow_because: Option<String>,
+    /// How often the helper has been replaced.
+    pub restart_count: u32,
+    /// Whether the system will end the helper with this process; `None` before the first helper.
+    pub contained: Option<bool>,
+}
+
+/// The bar at the top of the primary display, and the watch for Esc that goes with it.
+pub trait StopBar: Send + Sync {
+    /// Has the bar on screen with `text`, and Esc watched, when it returns `Ok`.
+    /// Called before each batch, so it does not wait when that is already so.
+    fn show(&self, text: &'static str) -> Result<()>;
+
+    /// Changes the words of a bar that is showing. Never blocks, and may be called by the listener.
+    fn set_text(&self, text: &'static str);
+
+    /// Takes the bar away and lets Esc through again.
+    fn hide(&self);
+}

@@ -1,0 +1,67 @@
+//! Displays and their pixels.
+
+use std::sync::Arc;
+
+use controlfreak_pixels::Frame;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::WindowHandle;
+use crate::Result;
+use crate::geometry::Rect;
+use crate::time::Signal;
+
+/// Sees the displays. No frame ever shows the pointer, or any server's glow or bar.
+pub trait Screen: Send + Sync {
+    /// Every display as it is now, in any order. Called before each batch.
+    fn displays(&self) -> Result<Vec<Display>>;
+
+    /// The name of the technique behind [`Screen::capture`], such as `gdi_bitblt`.
+    fn capture_method(&self) -> &'static str;
+
+    /// The true pixels of `area`, also where the glow or the bar lies over them.
+    ///
+    /// `area` lies within the rectangle that encloses all displays.
+    fn capture(&self, area: Rect) -> Result<Frame>;
+
+    /// Like [`Screen::capture`] but cheap enough to repeat, since it may leave the glow and the bar
+    /// in place and name the parts that they spoil.
+    fn sample(&self, area: Rect) -> Result<Sample> {
+        Ok(Sample { frame: self.capture(area)?, spoiled: Vec::new() })
+    }
+
+    /// The window's own pixels, exactly covering `bounds`, even where it is covered or off screen.
+    /// `None` if they cannot be had. A hung window does not hang the call.
+    fn capture_window(&self, window: WindowHandle, bounds: Rect) -> Result<Option<Frame>>;
+
+    /// Raises `repainted` whenever pixels in `area` may have changed, until the watch is dropped.
+    /// `None` where the system gives no such events, so that the caller has to poll.
+    fn watch(&self, area: Rect, repainted: Arc<Signal>) -> Result<Option<RepaintWatch>>;
+}
+
+/// Keeps a [`Screen::watch`] alive.
+pub type RepaintWatch = Box<dyn Send>;
+
+/// One monitor.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Display {
+    /// The value for `display_id`.
+    pub id: String,
+    /// The system's name for it.
+    pub name: String,
+    /// Its place on the virtual desktop.
+    pub bounds: Rect,
+    /// True for exactly one display.
+    pub is_primary: bool,
+    /// 1.5 at 150%.
+    pub scale: f64,
+}
+
+/// A frame that is good for comparing, and good for showing only if nothing in it is spoiled.
+#[derive(Debug)]
+pub struct Sample {
+    /// The pixels.
+    pub frame: Frame,
+    /// The parts of the virtual desktop where the frame may show the glow or the bar.
+    pub spoiled: Vec<Rect>,
+}

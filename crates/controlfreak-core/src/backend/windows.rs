@@ -1,0 +1,160 @@
+//! Top-level windows.
+
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Integrity;
+use crate::geometry::{Point, Rect};
+use crate::{Clearance, Result};
+
+/// Sees and arranges top-level windows. A hung application hangs none of these calls.
+pub trait Windows: Send + Sync {
+    /// Returns once the listener has heard of every window destroyed, and every desktop switch,
+    /// before this call. Fails if the watcher is not running, and tries to restart it for next time;
+    /// a restart reports [`DesktopSwitched`](super::DesktopEvent::DesktopSwitched), since events were lost.
+    fn catch_up(&self) -> Result<()>;
+
+    /// Every shown window, topmost first: minimized ones, menus and those of other virtual desktops
+    /// too, but not glows and bars.
+    fn list(&self) -> Result<Vec<WindowFacts>>;
+
+    /// One window as it is now, or `None` if it is destroyed. Called before each batch.
+    fn inspect(&self, window: WindowHandle) -> Result<Option<WindowFacts>>;
+
+    /// The top-level window that keyboard input would go to.
+    fn foreground(&self) -> Result<Option<WindowHandle>>;
+
+    /// The top-level window that a click at `point` would go to. Its frame counts as part of it,
+    /// and the bare background is a window with [`ShellPart::Desktop`].
+    fn window_at(&self, point: Point) -> Result<Option<WindowHandle>>;
+
+    /// Whether a drag from `point` would move or resize `window`.
+    fn is_frame_at(&self, window: WindowHandle, point: Point) -> Result<bool>;
+
+    /// Asks the window's event loop for a sign of life, and waits up to `timeout` for it.
+    /// `None` for a window that has no way to answer, or is gone.
+    fn ping(&self, window: WindowHandle, timeout: Duration) -> Result<Option<bool>>;
+
+    /// Asks for `window` to come to the front, restoring it if it is minimized, with no synthetic
+    /// input and within `budget`. `attempt` counts from 1, so that the means can escalate.
+    fn activate(
+        &self,
+        clearance: &Clearance<'_>,
+        window: WindowHandle,
+        attempt: u32,
+        budget: Duration,
+    ) -> Result<Activation>;
+
+    /// Asks for a new state or place, without waiting for it.
+    fn place(
+        &self,
+        clearance: &Clearance<'_>,
+        window: WindowHandle,
+        placement: Placement,
+    ) -> Result<()>;
+}
+
+/// The system's name for a window, which it may reuse. Clients never see one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct WindowHandle(pub u64);
+
+/// What the system says about a top-level window.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WindowFacts {
+    /// The window.
+    pub handle: WindowHandle,
+    /// Its caption, possibly empty.
+    pub title: String,
+    /// Its Win32 class, or the class part of `WM_CLASS`.
+    pub class_name: String,
+    /// The process that made it.
+    pub process: Process,
+    /// The process that draws inside it, where that is another one (a UWP application).
+    pub hosted_process: Option<Process>,
+    /// The visible frame, with title bar and borders and without shadows.
+    pub bounds: Rect,
+    /// Normal, minimized or maximized.
+    pub state: WindowState,
+    /// What kind of window it is.
+    pub role: WindowRole,
+    /// The window that it declares as its owner (`GW_OWNER`, `WM_TRANSIENT_FOR`).
+    pub owner: Option<WindowHandle>,
+    /// False once the application has hidden or withdrawn it. Minimizing does not count.
+    pub is_shown: bool,
+    /// False while the system discards its input, as behind a modal dialog.
+    pub is_enabled: bool,
+    /// False if it is on another virtual desktop, or cloaked.
+    pub on_current_desktop: Option<bool>,
+}
+
+/// The process behind a window.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Process {
+    /// Its id, or 0 if that cannot be known.
+    pub id: u32,
+    /// Its creation time in any unit, which tells it from a later process with the same id.
+    pub started: Option<u64>,
+    /// The file name of its executable, or empty if that cannot be read.
+    pub name: String,
+    /// How far the system trusts it.
+    pub integrity: Integrity,
+}
+
+/// How a window is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "the names are the published values")]
+pub enum WindowState {
+    Normal,
+    Minimized,
+    Maximized,
+}
+
+/// What kind of window something is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WindowRole {
+    /// A main window or a dialog.
+    Ordinary,
+    /// A menu or a drop-down list.
+    Menu {
+        /// The window that opened it or, failing that, the one in front when it appeared.
+        opened_over: Option<WindowHandle>,
+    },
+    /// A tooltip, drag image or other decoration that is not there to take input.
+    Decoration,
+    /// A part of the shell.
+    Shell(ShellPart),
+    /// The glow or the bar of any ControlFreak server.
+    Indicator,
+}
+
+/// A part of the shell. Together they are one target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShellPart {
+    /// The background and its icons.
+    Desktop,
+    /// A taskbar, panel or dock.
+    Taskbar,
+    /// Start or Search.
+    Launcher,
+}
+
+/// The system's answer to a request for the foreground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activation {
+    /// The window is on its way to the front.
+    Accepted,
+    /// The system said no.
+    Refused,
+}
+
+/// Where and how a window should be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    /// In this state.
+    State(WindowState),
+    /// In the normal state, with these [`WindowFacts::bounds`].
+    Bounds(Rect),
+}

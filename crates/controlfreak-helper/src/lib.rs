@@ -1,0 +1,1 @@
+//! Runs work that can hang in a contained copy of the executable.

@@ -1,0 +1,1 @@
+//! The tool table, portable schemas and STDIO transport.

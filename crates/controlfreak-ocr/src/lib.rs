@@ -1,0 +1,1 @@
+//! The portable OCR engine.

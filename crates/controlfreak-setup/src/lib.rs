@@ -1,0 +1,1 @@
+//! Registers ControlFreak with MCP clients and fetches OCR models.

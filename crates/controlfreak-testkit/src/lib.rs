@@ -1,0 +1,1 @@
+//! For tests only: the scripted desktop, fixture applications and a client.

@@ -1,0 +1,2 @@
+//! The Windows backend: Win32, WinRT and UI Automation.
+#![cfg(windows)]
