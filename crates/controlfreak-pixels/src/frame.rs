@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::sizing::Size;
+
 /// Blue, green, red and one byte that means nothing.
 pub const BYTES_PER_PIXEL: usize = 4;
 
@@ -110,6 +112,10 @@ impl Frame {
             let length = row.len();
             self.bytes[row].copy_from_slice(&pixels[..length]);
         }
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        Size { width: self.width, height: self.height }
     }
 
     fn clip(&self, area: Area) -> Area {
