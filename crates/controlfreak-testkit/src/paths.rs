@@ -1,0 +1,22 @@
+//! Where things are.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+/// The root of the checkout.
+pub fn workspace() -> &'static Path {
+    let testkit = Path::new(env!("CARGO_MANIFEST_DIR"));
+    testkit.ancestors().nth(2).expect("this crate is two levels below the root")
+}
+
+/// Cargo's build folder.
+pub fn target() -> PathBuf {
+    workspace().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+/// The folder for tools that are slow to fetch, shared by all of this user's checkouts.
+pub fn cache() -> PathBuf {
+    env::var_os(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_CACHE_HOME" })
+        .map_or_else(|| env::home_dir().unwrap_or_default().join(".cache"), PathBuf::from)
+        .join("controlfreak-dev")
+}

@@ -1,0 +1,49 @@
+//! Running Windows programs on Linux.
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::paths;
+
+/// The folder in [`paths::cache`] that holds Wine where the system's is too old.
+pub const UNPACKED: &str = "wine";
+
+/// Where Debian and Ubuntu keep Wine's programs.
+const PROGRAMS: &str = "/usr/lib/wine";
+
+/// Whether the system has Wine 9 or newer.
+pub fn is_on_system() -> bool {
+    static MAJOR: LazyLock<Option<u32>> = LazyLock::new(|| {
+        let output = Command::new(Path::new(PROGRAMS).join("wine64")).arg("--version").output();
+        let version = String::from_utf8(output.ok()?.stdout).ok()?;
+        version.strip_prefix("wine-")?.split('.').next()?.parse().ok()
+    });
+    MAJOR.is_some_and(|major| major >= 9)
+}
+
+/// A command that runs the Windows program given as its first argument, in `prefix`.
+pub fn command(prefix: &Path) -> Command {
+    program("wine64", prefix)
+}
+
+fn program(name: &str, prefix: &Path) -> Command {
+    let program = Path::new(PROGRAMS).join(name);
+    let mut command = if is_on_system() {
+        Command::new(program)
+    } else {
+        let mut command = Command::new("bwrap");
+        command.args(["--dev-bind", "/", "/", "--ro-bind"]);
+        command.arg(paths::cache().join(UNPACKED).join("usr")).arg("/usr");
+        command.args(["--ro-bind", "/dev/null", "/etc/ld.so.cache"]).arg(program);
+        command
+    };
+    command
+        .env("WINEPREFIX", prefix)
+        .env("WINEDEBUG", "-all")
+        .env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=")
+        .env("LANG", "C.UTF-8")
+        // Debian's Wine aborts when this is set.
+        .env_remove("TMPDIR");
+    command
+}

@@ -1,0 +1,76 @@
+//! Every gate that a change must pass.
+
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum};
+use controlfreak_testkit::{WINDOWS_TARGET, cargo, paths};
+
+use crate::{provision, shell};
+
+#[derive(Args)]
+pub(crate) struct Options {
+    /// The gates to run [default: all]
+    gates: Vec<Gate>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Gate {
+    /// rustfmt.
+    Format,
+    /// Clippy for both platforms, and the linters of everything that is not Rust.
+    Lint,
+    /// rustdoc.
+    Doc,
+    /// Every test, on both platforms.
+    Test,
+}
+
+/// The `--target` arguments for each platform that this machine can build for.
+const TARGETS: &[&[&str]] =
+    if cfg!(windows) { &[&[]] } else { &[&[], &["--target", WINDOWS_TARGET]] };
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    let gates = if options.gates.is_empty() { Gate::value_variants() } else { &options.gates };
+    for gate in gates {
+        let started = Instant::now();
+        match gate {
+            Gate::Format => shell::run(cargo().args(["fmt", "--all", "--check"])),
+            Gate::Lint => lint(),
+            Gate::Doc => doc(),
+            Gate::Test => test(),
+        }
+        .with_context(|| format!("{gate:?} failed"))?;
+        println!("{gate:?} passed in {:.0?}", started.elapsed());
+    }
+    Ok(())
+}
+
+fn lint() -> Result<()> {
+    provision::windows()?;
+    for target in TARGETS {
+        let mut clippy = cargo();
+        clippy.args(["clippy", "--workspace", "--all-targets", "--locked"]).args(*target);
+        shell::run(clippy.args(["--", "--deny", "warnings"]))?;
+    }
+    if cfg!(target_os = "linux") {
+        shell::run(Command::new(provision::actionlint()?).current_dir(paths::workspace()))?;
+    }
+    Ok(())
+}
+
+fn doc() -> Result<()> {
+    provision::windows()?;
+    for target in TARGETS {
+        let mut doc = cargo();
+        doc.args(["doc", "--workspace", "--no-deps", "--locked"]).args(*target);
+        shell::run(doc.env("RUSTDOCFLAGS", "--deny warnings"))?;
+    }
+    Ok(())
+}
+
+fn test() -> Result<()> {
+    provision::for_tests()?;
+    shell::run(cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]))
+}

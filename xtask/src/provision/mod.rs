@@ -1,0 +1,137 @@
+//! Installs what is missing on Debian, Ubuntu or Windows. System packages need root; everything
+//! else goes to [`paths::cache`].
+
+mod wine;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use controlfreak_testkit::{WINDOWS_TARGET, paths};
+
+use crate::shell;
+
+/// What a test desktop is made of.
+const DESKTOP_PACKAGES: &[&str] = &["dbus", "fonts-liberation", "openbox", "x11-xkb-utils", "xvfb"];
+
+/// What the tests need besides.
+const TEST_PACKAGES: &[&str] =
+    &["x11-xserver-utils", "xcompmgr", "xserver-xorg-core", "xserver-xorg-video-dummy"];
+
+/// The official MCP client, and the tools that check our script for it.
+const NODE_PACKAGES: &[&str] = &["@modelcontextprotocol/sdk@1"];
+
+/// Everything that `cargo test` needs.
+pub(crate) fn for_tests() -> Result<()> {
+    desktop()?;
+    apt(TEST_PACKAGES)?;
+    npm("typescript", NODE_PACKAGES)?;
+    windows()
+}
+
+/// An off-screen X11 desktop.
+pub(crate) fn desktop() -> Result<()> {
+    apt(DESKTOP_PACKAGES)
+}
+
+/// The means to build and run Windows programs.
+pub(crate) fn windows() -> Result<()> {
+    if cfg!(windows) {
+        return Ok(());
+    }
+    apt(&["gcc-mingw-w64-x86-64"])?;
+    let arguments = ["--print", "target-libdir", "--target", WINDOWS_TARGET];
+    if !Path::new(&shell::read(Command::new("rustc").args(arguments))?).exists() {
+        println!("Installing Rust's standard library for {WINDOWS_TARGET}");
+        shell::run(Command::new("rustup").args(["target", "add", WINDOWS_TARGET]))?;
+    }
+    wine::install()
+}
+
+/// Installs those of the system's `packages` that are missing. Windows has none.
+pub(crate) fn apt(packages: &[&str]) -> Result<()> {
+    if cfg!(windows) {
+        return Ok(());
+    }
+    let listing = Command::new("dpkg-query")
+        .args(["--show", "--showformat=${Package} ${db:Status-Status}\n"])
+        .args(packages)
+        .output()
+        .with_context(|| format!("set-up needs Debian or Ubuntu, to install {packages:?}"))?;
+    let listing = String::from_utf8(listing.stdout)?;
+    let installed: Vec<_> = listing.lines().filter_map(|l| l.strip_suffix(" installed")).collect();
+    let missing: Vec<_> = packages.iter().copied().filter(|p| !installed.contains(p)).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    println!("Installing with apt: {}", missing.join(" "));
+    let apt_get = |arguments: &[&str]| {
+        let mut command = shell::as_root("env")?;
+        command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]);
+        shell::run(command.args(["-o", "DPkg::Lock::Timeout=300"]).args(arguments))
+    };
+    apt_get(&["update"])?;
+    apt_get(&[&["install", "--yes", "--no-install-recommends"], missing.as_slice()].concat())
+}
+
+/// Installs npm's `packages`, each as `name@version`, in the cache's folder `name`.
+pub(crate) fn npm(name: &str, packages: &[&str]) -> Result<PathBuf> {
+    if !shell::is_installed("node") {
+        apt(&["nodejs", "npm"])?;
+    }
+    cached(name, &packages.join(" "), |folder| {
+        let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+        npm.args(["install", "--silent", "--no-audit", "--ignore-scripts", "--prefix"]);
+        shell::run(npm.arg(folder).args(packages).current_dir(folder))
+    })
+}
+
+/// The cache's folder `name`, which `fill` fills once for each `contents`, a description of them.
+pub(crate) fn cached(
+    name: &str,
+    contents: &str,
+    fill: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
+    let folder = paths::cache().join(name);
+    fs::create_dir_all(paths::cache())?;
+    let lock = fs::File::create(paths::cache().join(format!("{name}.lock")))?;
+    lock.lock()?;
+    let receipt = folder.join(".installed");
+    if fs::read_to_string(&receipt).is_ok_and(|installed| installed == contents) {
+        return Ok(folder);
+    }
+    println!("Installing {contents} in {}", folder.display());
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    fs::create_dir(&folder)?;
+    fill(&folder)?;
+    fs::write(receipt, contents)?;
+    Ok(folder)
+}
+
+/// The path of actionlint, which neither Debian nor Ubuntu has.
+pub(crate) fn actionlint() -> Result<PathBuf> {
+    if shell::is_installed("actionlint") {
+        return Ok("actionlint".into());
+    }
+    let folder = cached("actionlint", "actionlint", |folder| {
+        if shell::is_installed("micromamba") {
+            let mut command = Command::new("micromamba");
+            command.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "actionlint"]);
+            shell::run(command.arg("--prefix").arg(folder.join("environment")))?;
+            fs::copy(folder.join("environment/bin/actionlint"), folder.join("actionlint"))?;
+            return Ok(());
+        }
+        if !shell::is_installed("go") {
+            apt(&["golang-go"])?;
+        }
+        // The last version that Debian 12's Go can build.
+        let module = "github.com/rhysd/actionlint/cmd/actionlint@v1.6.27";
+        shell::run(Command::new("go").args(["install", module]).env("GOBIN", folder))
+    })?;
+    let program = folder.join("actionlint");
+    ensure!(program.is_file(), "{} was not installed", program.display());
+    Ok(program)
+}

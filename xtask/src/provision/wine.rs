@@ -1,0 +1,43 @@
+//! Wine 9 or newer: older ones lack `bcryptprimitives.dll`, which Rust's standard library imports.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use controlfreak_testkit::wine;
+
+use super::{apt, cached};
+use crate::shell;
+
+/// Debian 13's Wine 10, and the libraries that it loads by name.
+const UNPACKED: &str = "wine,wine64,libxcomposite1,libxcursor1,libxfixes3,libxi6,libxinerama1,\
+    libxrandr2,libxrender1,fonts-wine,fonts-liberation,dash,coreutils";
+
+pub(super) fn install() -> Result<()> {
+    if wine::is_on_system() {
+        return Ok(());
+    }
+    if !fs::read_to_string("/etc/os-release")?.contains("VERSION_CODENAME=bookworm") {
+        return apt(&["wine", "wine64", "fonts-wine"]);
+    }
+    apt(&["bubblewrap", "debian-archive-keyring", "mmdebstrap"])?;
+    cached(wine::UNPACKED, "Wine 10 from Debian 13", unpack).map(drop)
+}
+
+fn unpack(folder: &Path) -> Result<()> {
+    let mut apt_get = Command::new("apt-get");
+    apt_get.args(["indextargets", "--format", "$(REPO_URI)", "Label: Debian"]);
+    let mirrors = shell::read(&mut apt_get)?;
+    let mirror = mirrors.lines().next().context("apt has no index: run `apt-get update`")?;
+    let mut unpack = Command::new("mmdebstrap");
+    // This mode needs no root, and extracting runs none of the packages' scripts.
+    unpack.args(["--quiet", "--mode=chrootless", "--variant=extract", "--include", UNPACKED]);
+    shell::run(unpack.arg("trixie").arg(folder).arg(mirror))?;
+
+    // One of those scripts marks this library as Wine's own, in the place of the DOS stub.
+    let mut zlib = fs::read(folder.join("usr/x86_64-w64-mingw32/lib/zlib1.dll"))?;
+    zlib[64..96].fill(0);
+    zlib[64..80].copy_from_slice(b"Wine builtin DLL");
+    Ok(fs::write(folder.join("usr/lib/x86_64-linux-gnu/wine/x86_64-windows/zlib1.dll"), zlib)?)
+}
