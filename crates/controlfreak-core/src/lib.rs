@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 pub mod backend;
+pub mod elements;
 pub mod error;
 pub mod geometry;
 pub mod input;

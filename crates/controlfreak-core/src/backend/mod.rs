@@ -6,6 +6,7 @@
 //! has never answered it; once it has, `None` refuses. So report `None` for a failed query, and
 //! never guess.
 
+mod accessibility;
 mod desktops;
 mod input;
 mod keyboard;
@@ -17,6 +18,10 @@ mod windows;
 
 use std::sync::Arc;
 
+pub use accessibility::{
+    Accessibility, Children, Host, INSPECTED_CHARACTERS, Inspection, LISTED_CHARACTERS, Node,
+    NodeId, Page, Patience, Primitive, Verb,
+};
 pub use desktops::{DesktopList, Direction, SwitchMethod, VirtualDesktop, VirtualDesktops};
 pub use input::{
     Axis, Control, Delivery, Device, Grab, HeldControl, HeldKind, Input, InputEvent, MouseButton,

@@ -1,0 +1,161 @@
+//! The controls inside a window, as its application describes them.
+
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Delivery, WindowFacts, WindowHandle};
+use crate::elements::{Role, States};
+use crate::geometry::Rect;
+use crate::{Clearance, Result};
+
+/// The most characters of a name or value that a listing needs. One more shows that there are more.
+pub const LISTED_CHARACTERS: usize = 200;
+
+/// The same for the value of an [`Inspection`].
+pub const INSPECTED_CHARACTERS: usize = 100_000;
+
+/// Reads and operates applications' controls. It starts nothing until it is first used, and never
+/// asks for the value or the children of a [`Role::Password`].
+///
+/// An application that does not answer in time is `target_not_responding`.
+pub trait Accessibility: Send + Sync {
+    /// The top of the window's tree, woken if it sleeps. `None` if the window has no tree.
+    fn root(&self, window: &Host, patience: Patience<'_>) -> Result<Option<Node>>;
+
+    /// Each page of children, or `None` where the parent is gone.
+    fn children(&self, pages: &[Page], patience: Patience<'_>) -> Result<Vec<Option<Children>>>;
+
+    /// Each node as it is now, or `None` where it is gone.
+    fn inspect(&self, nodes: &[NodeId], patience: Patience<'_>) -> Result<Vec<Option<Inspection>>>;
+
+    /// The node that has the keyboard in this window.
+    fn focused(&self, window: &Host, patience: Patience<'_>) -> Result<Option<NodeId>>;
+
+    /// Does one of the node's [`Inspection::verbs`], which counts as one event.
+    fn perform(
+        &self,
+        clearance: &Clearance<'_>,
+        primitive: &Primitive,
+        patience: Patience<'_>,
+    ) -> Delivery;
+}
+
+/// How long one call may take.
+#[derive(Clone, Copy)]
+pub struct Patience<'a> {
+    /// The call gives up after this.
+    pub timeout: Duration,
+    /// It also gives up soon after this turns true.
+    pub cancelled: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// What it takes to find a window's tree.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the fields are those of `WindowFacts`")]
+pub struct Host {
+    pub handle: WindowHandle,
+    pub process_id: u32,
+    pub title: String,
+    pub bounds: Rect,
+}
+
+impl From<&WindowFacts> for Host {
+    fn from(window: &WindowFacts) -> Self {
+        let WindowFacts { handle, bounds, .. } = *window;
+        Self { handle, process_id: window.process.id, title: window.title.clone(), bounds }
+    }
+}
+
+/// The backend's name for a node, which is the same each time that the node is listed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct NodeId(pub String);
+
+/// One node of a tree.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Node {
+    /// Which node it is.
+    pub id: NodeId,
+    /// What it is.
+    pub role: Role,
+    /// Its label, possibly empty.
+    pub name: String,
+    /// The text of a field, the choice of a combo box, or the number of a slider.
+    pub value: Option<String>,
+    /// How it is.
+    pub states: States,
+}
+
+/// A run of one node's children.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Page {
+    /// Their parent.
+    pub parent: NodeId,
+    /// The index of the first. `None` is 0 if all fit, and otherwise the first one on screen.
+    pub start: Option<usize>,
+    /// The most to list.
+    pub length: usize,
+}
+
+impl Page {
+    /// The indices that this page covers among `total` children.
+    pub fn range(
+        &self,
+        total: usize,
+        first_on_screen: impl FnOnce() -> usize,
+    ) -> std::ops::Range<usize> {
+        let start = match self.start {
+            Some(start) => start.min(total),
+            None if total <= self.length => 0,
+            None => first_on_screen().min(total - self.length),
+        };
+        start..total.min(start + self.length)
+    }
+}
+
+/// The answer to a [`Page`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Children {
+    /// In order, less any that vanished meanwhile.
+    pub nodes: Vec<Node>,
+    /// How many the parent has in all.
+    pub total: usize,
+}
+
+/// A node, with the facts that cost too much to list.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Inspection {
+    /// The node, with up to [`INSPECTED_CHARACTERS`] of its value.
+    pub node: Node,
+    /// Its whole extent on the virtual desktop, also where that is scrolled out of sight.
+    pub bounds: Option<Rect>,
+    /// What [`Accessibility::perform`] can do to it.
+    pub verbs: Vec<Verb>,
+}
+
+/// Something to do to an element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "the names are the published values")]
+pub enum Verb {
+    Invoke,
+    Toggle,
+    Select,
+    Expand,
+    Collapse,
+    SetValue,
+    Focus,
+    ScrollIntoView,
+}
+
+/// One call into an application.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Primitive {
+    /// The node to operate.
+    pub node: NodeId,
+    /// What to do to it.
+    pub verb: Verb,
+    /// The value for [`Verb::SetValue`]; otherwise empty.
+    pub value: String,
+}

@@ -1,0 +1,90 @@
+//! One line of an outline.
+
+use std::fmt::{self, Display, Write};
+
+use super::prune::Kept;
+use super::references::Reference;
+use super::{Role, State};
+use crate::backend::{LISTED_CHARACTERS, Node};
+
+/// The most choices shown for a closed combo box.
+const MOST_OPTIONS: usize = 12;
+
+#[derive(Clone, Debug)]
+pub(super) struct Line {
+    pub reference: Reference,
+    pub depth: usize,
+    pub role: Role,
+    pub offscreen: bool,
+    /// The role, name, value and states.
+    pub description: String,
+    /// How many of its children were not fetched.
+    pub unread: usize,
+}
+
+impl Line {
+    pub(super) fn new(reference: Reference, kept: &Kept) -> Self {
+        let is_closed = !kept.options.is_empty();
+        Self {
+            reference,
+            depth: kept.depth,
+            role: kept.node.role,
+            offscreen: kept.node.states.has(State::Offscreen),
+            description: Description(kept).to_string(),
+            unread: if is_closed { 0 } else { kept.unread },
+        }
+    }
+}
+
+impl Display for Line {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} [{}]", self.description, self.reference)
+    }
+}
+
+struct Description<'a>(&'a Kept);
+
+impl Display for Description<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Kept { node: Node { role, name, value, states, .. }, options, unread, .. } = self.0;
+        out.write_str(role.name())?;
+        if !name.trim().is_empty() {
+            write!(out, " {}", Quoted(name.trim()))?;
+        }
+        if let Some(value) = value.as_deref().filter(|value| !value.is_empty()) {
+            write!(out, " value={}", Quoted(value))?;
+        }
+        for (index, option) in options.iter().take(MOST_OPTIONS).enumerate() {
+            write!(out, "{}{}", if index == 0 { " options=" } else { "," }, Quoted(option))?;
+        }
+        if options.len() > MOST_OPTIONS {
+            write!(out, ",+{}", options.len() - MOST_OPTIONS + unread)?;
+        }
+        states.words().try_for_each(|word| write!(out, " {word}"))
+    }
+}
+
+/// An application's text, which can neither end its quotes or its line nor hide anything.
+pub(super) struct Quoted<'a>(pub &'a str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut characters = self.0.chars();
+        out.write_char('"')?;
+        for character in characters.by_ref().take(LISTED_CHARACTERS) {
+            match character {
+                '"' | '\\' | '\n' | '\r' | '\t' => write!(out, "{}", character.escape_default())?,
+                _ if is_invisible(character) => write!(out, "{}", character.escape_unicode())?,
+                _ => out.write_char(character)?,
+            }
+        }
+        out.write_str(if characters.next().is_some() { "\"…" } else { "\"" })
+    }
+}
+
+/// Controls, line separators, direction overrides and tag characters.
+fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || ('\u{e0000}'..='\u{e007f}').contains(&character)
+}

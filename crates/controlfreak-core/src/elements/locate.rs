@@ -1,0 +1,108 @@
+//! Finding a referenced element as it is now.
+
+use super::references::{Entry, Subject, stale};
+use super::{Cancelled, Elements, ReadText, Role, State, one_call};
+use crate::backend::{Inspection, Patience, WindowHandle};
+use crate::geometry::{Point, Rect};
+use crate::{Error, Result};
+
+/// An element as it is now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Located {
+    /// The window that it was read from.
+    pub window: WindowHandle,
+    /// What it is.
+    pub role: Role,
+    /// The part of it that is on show.
+    pub visible_bounds: Option<Rect>,
+    /// Whether it is ticked or, if it is an option, selected.
+    pub checked: Option<bool>,
+    /// Its value or, for an element that only shows text, that text. Never a password's.
+    pub value: Option<String>,
+}
+
+impl Located {
+    /// Where to aim the pointer.
+    pub fn point(&self) -> Result<Point> {
+        self.visible_bounds.map(Rect::centre).ok_or_else(not_visible)
+    }
+}
+
+/// A node that is proven to be the one referred to.
+pub(super) struct Examined {
+    pub inspection: Inspection,
+    pub visible_bounds: Option<Rect>,
+}
+
+impl Elements {
+    /// The window that the element was read from. This asks nothing of the application.
+    pub fn window_of(&self, element_ref: &str) -> Result<WindowHandle> {
+        Ok(self.references.lock().resolve(element_ref)?.window)
+    }
+
+    /// The element as it is now, or `element_stale`. An OCR line must still be in the same place.
+    pub fn locate(
+        &self,
+        element_ref: &str,
+        ocr: ReadText<'_>,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Located> {
+        let entry = self.references.lock().resolve(element_ref)?;
+        let window = entry.window;
+        if let Subject::Ocr { text, bounds } = entry.subject {
+            let mut lines = ocr(window)?.into_iter();
+            let line =
+                lines.find(|line| line.text == text && line.bounds.contains(bounds.centre()));
+            let line = line.ok_or_else(|| stale("gone", "That text is no longer there"))?;
+            let (visible_bounds, value) = (Some(line.bounds), Some(text));
+            return Ok(Located { window, role: Role::Text, visible_bounds, checked: None, value });
+        }
+        let Examined { inspection, visible_bounds } = self.examine(&entry, one_call(cancelled))?;
+        let (role, states) = (inspection.node.role, inspection.node.states);
+        let selected = role.is_option().then(|| states.has(State::Selected));
+        let value = match role {
+            Role::Password => None,
+            _ if role.has_value() => inspection.node.value,
+            _ => Some(inspection.node.name),
+        };
+        Ok(Located { window, role, visible_bounds, checked: states.checked().or(selected), value })
+    }
+
+    /// Fetches the node together with everything that proves or clips it.
+    pub(super) fn examine(&self, entry: &Entry, patience: Patience<'_>) -> Result<Examined> {
+        let Subject::Node { id, role } = &entry.subject else {
+            return Err(Error::invalid_arguments(
+                "That element was read by OCR, so it has no contents and no actions. Give the \
+                 reference of a line of text to `click_mouse`.",
+            ));
+        };
+        let (witnesses, viewports) = (&entry.lineage.witnesses, &entry.lineage.viewports);
+        let witness_ids = witnesses.iter().map(|witness| &witness.node);
+        let ids: Vec<_> =
+            [id].into_iter().chain(witness_ids).chain(&**viewports).cloned().collect();
+        let mut answers = self.backend.inspect(&ids, patience)?.into_iter();
+        let inspection = answers.next().flatten().filter(|found| found.node.role == *role);
+        let inspection = inspection.ok_or_else(|| stale("gone", "That element is gone"))?;
+        for witness in witnesses.iter() {
+            if answers.next().flatten().is_none_or(|found| found.node.name != witness.name) {
+                return Err(stale("content_changed", "That item now shows something else"));
+            }
+        }
+        let states = inspection.node.states;
+        let is_shown = !states.has(State::Hidden) && !states.has(State::Offscreen);
+        let whole = inspection.bounds.filter(|bounds| is_shown && !bounds.is_empty());
+        let visible_bounds = answers.fold(whole, |visible, viewport| match viewport?.bounds {
+            Some(edges) => visible?.intersection(edges),
+            None => visible,
+        });
+        Ok(Examined { inspection, visible_bounds })
+    }
+}
+
+pub(super) fn not_visible() -> Error {
+    Error::invalid_arguments(
+        "That element is not on screen. Use `act_on_element` with `scroll_into_view`, or open the \
+         tab or menu that it is in.",
+    )
+    .with("reason", "element_not_visible")
+}

@@ -1,0 +1,256 @@
+//! Turning an action on an element into steps, each of which the executor checks and then takes.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::line::Quoted;
+use super::locate::{Examined, not_visible};
+use super::references::{Entry, Lineage, Subject};
+use super::walk::{Reach, Walk, descendants};
+use super::{CALL_TIMEOUT, Cancelled, ElementAction, Elements, Readback, Role, State, one_call};
+use crate::backend::{Delivery, Node, Primitive, Verb, WindowHandle};
+use crate::geometry::Point;
+use crate::{Clearance, Error, Result};
+
+/// How long an application may take to move the focus or to fill a drop-down.
+const REACTION: Duration = Duration::from_secs(2);
+
+/// The most option names in an error.
+const MOST_CANDIDATES: usize = 20;
+
+/// One thing for the executor to do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Give this to [`Elements::perform`].
+    Perform(Primitive),
+    /// Click the left button here.
+    Click(Point),
+    /// The field has the keyboard: press Ctrl+A, then type this, or press Delete if it is empty.
+    ReplaceText(String),
+}
+
+enum Intent {
+    Do(Verb),
+    /// Select the option with this name, opening the element if it lists none.
+    Choose {
+        name: String,
+        has_opened: bool,
+    },
+    TypeOver,
+    Fail(Error),
+}
+
+/// An action in progress. Each step is worked out from the element as it is at that moment.
+pub struct Operation<'a> {
+    elements: &'a Elements,
+    entry: Entry,
+    /// The value to set.
+    value: Option<String>,
+    intents: VecDeque<Intent>,
+}
+
+impl Elements {
+    /// Starts an action. Nothing is asked of the application yet.
+    pub fn begin(&self, element_ref: &str, action: &ElementAction) -> Result<Operation<'_>> {
+        let entry = self.references.lock().resolve(element_ref)?;
+        let (first, value) = match (action.verb, action.value.clone()) {
+            (Verb::Select, Some(name)) => (Intent::Choose { name, has_opened: false }, None),
+            (verb, value) => (Intent::Do(verb), value),
+        };
+        Ok(Operation { elements: self, entry, value, intents: [first].into() })
+    }
+
+    /// Takes a [`Step::Perform`]. A handler that blocks is `Unknown` after one deadline.
+    pub fn perform(
+        &self,
+        clearance: &Clearance<'_>,
+        primitive: &Primitive,
+        cancelled: Cancelled<'_>,
+    ) -> Delivery {
+        self.backend.perform(clearance, primitive, one_call(cancelled))
+    }
+}
+
+impl Operation<'_> {
+    /// The window that the element was read from, which must be approved.
+    pub fn window(&self) -> WindowHandle {
+        self.entry.window
+    }
+
+    /// The next step, or `None` when done, which is at once if the element is already as wanted.
+    pub fn next_step(&mut self, cancelled: Cancelled<'_>) -> Result<Option<Step>> {
+        while let Some(intent) = self.intents.pop_front() {
+            let step = match intent {
+                Intent::Do(verb) => {
+                    let element = self.examine(cancelled)?;
+                    if element.inspection.node.states.has(State::Hidden) {
+                        return Err(not_visible());
+                    }
+                    self.plan(&element, verb)?
+                }
+                Intent::Choose { name, has_opened } => self.choose(name, has_opened, cancelled)?,
+                Intent::TypeOver => Some(self.type_over(cancelled)?),
+                Intent::Fail(error) => return Err(error),
+            };
+            if step.is_some() {
+                return Ok(step);
+            }
+        }
+        Ok(None)
+    }
+
+    /// After the last step: whether the field holds the value that was set. Other verbs, and
+    /// passwords, are unverified.
+    pub fn read_back(&self, cancelled: Cancelled<'_>) -> Readback {
+        match (&self.entry.subject, &self.value) {
+            (Subject::Node { id, role }, Some(value)) if role.has_value() => {
+                self.elements.read_back_value(id, value, cancelled)
+            }
+            _ => Readback::Unverified,
+        }
+    }
+
+    fn examine(&self, cancelled: Cancelled<'_>) -> Result<Examined> {
+        self.elements.examine(&self.entry, one_call(cancelled))
+    }
+
+    fn plan(&mut self, element: &Examined, verb: Verb) -> Result<Option<Step>> {
+        let Node { id, role, states, .. } = &element.inspection.node;
+        if states.has(State::Disabled) && verb != Verb::ScrollIntoView {
+            return Err(refusal("element_disabled", "That element is disabled."));
+        }
+        if states.has(State::ReadOnly) && verb == Verb::SetValue {
+            return Err(refusal("element_read_only", "That field is read-only."));
+        }
+        let is_done = match verb {
+            Verb::Expand => states.has(State::Expanded),
+            Verb::Collapse => states.has(State::Collapsed),
+            Verb::Select => *role == Role::Radio && states.has(State::Checked),
+            _ => false,
+        };
+        if is_done {
+            return Ok(None);
+        }
+        let value = self.value.clone().filter(|_| verb == Verb::SetValue).unwrap_or_default();
+        if element.inspection.verbs.contains(&verb) {
+            return Ok(Some(Step::Perform(Primitive { node: id.clone(), verb, value })));
+        }
+        let click_does_it = match verb {
+            Verb::Invoke => true,
+            Verb::Toggle => states.checked().is_some() || states.has(State::Mixed),
+            Verb::Select => role.is_option(),
+            Verb::Expand => role.opens_popup(),
+            Verb::Focus => role.is_field() && *role != Role::ComboBox,
+            Verb::ScrollIntoView if element.visible_bounds.is_some() => return Ok(None),
+            Verb::SetValue if role.is_field() && *role != Role::ComboBox => {
+                if value.contains(['\n', '\r', '\t']) {
+                    return Err(Error::unsupported(
+                        "This field can only be typed into, where a line break or a tab might \
+                         submit or leave it. Use `focus`, then `type_text`.",
+                    ));
+                }
+                self.intents.extend([Intent::Do(Verb::Focus), Intent::TypeOver]);
+                return Ok(None);
+            }
+            Verb::Collapse | Verb::ScrollIntoView | Verb::SetValue => false,
+        };
+        if !click_does_it {
+            let message = format!(
+                "This {} does not offer that action. Use one of `details.actions` (`select` with \
+                 `value` for a drop-down), or the mouse or keyboard.",
+                role.name()
+            );
+            return Err(Error::unsupported(message).with("actions", &element.inspection.verbs));
+        }
+        Ok(Some(Step::Click(element.visible_bounds.ok_or_else(not_visible)?.centre())))
+    }
+
+    fn type_over(&self, cancelled: Cancelled<'_>) -> Result<Step> {
+        let is_focused = |element: &Examined| element.inspection.node.states.has(State::Focused);
+        let look = || self.examine(cancelled);
+        if is_focused(&self.elements.poll(REACTION, cancelled, look, is_focused)?) {
+            Ok(Step::ReplaceText(self.value.clone().unwrap_or_default()))
+        } else {
+            Err(Error::platform("Focusing the field", "it did not take the keyboard"))
+        }
+    }
+
+    fn choose(
+        &mut self,
+        name: String,
+        has_opened: bool,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Option<Step>> {
+        let holder = self.examine(cancelled)?.inspection.node;
+        if holder.states.has(State::Disabled) {
+            return Err(refusal("element_disabled", "That element is disabled."));
+        }
+        if holder.states.has(State::Hidden) {
+            return Err(not_visible());
+        }
+        let patience = if has_opened { REACTION } else { Duration::ZERO };
+        let list = || self.options(holder.clone(), cancelled);
+        let options = self.elements.poll(patience, cancelled, list, |found| !found.is_empty())?;
+        if options.is_empty() && !has_opened && holder.role.opens_popup() {
+            let choose = Intent::Choose { name, has_opened: true };
+            self.intents.extend([Intent::Do(Verb::Expand), choose]);
+            return Ok(None);
+        }
+        let reopened = has_opened && holder.role == Role::ComboBox;
+        self.intents.extend(reopened.then_some(Intent::Do(Verb::Collapse)));
+        match only_match(&options, &name) {
+            Ok(option) => {
+                let mut entry = self.entry.clone();
+                entry.subject = Subject::Node { id: option.id.clone(), role: option.role };
+                entry.lineage = Lineage::of_option(option, &holder);
+                let option = self.elements.examine(&entry, one_call(cancelled))?;
+                self.plan(&option, Verb::Select)
+            }
+            Err(error) => {
+                self.intents.push_back(Intent::Fail(error));
+                Ok(None)
+            }
+        }
+    }
+
+    /// Every option below `holder`. A partial list could hide a second one of the same name.
+    fn options(&self, holder: Node, cancelled: Cancelled<'_>) -> Result<Vec<Node>> {
+        let deadline = self.elements.clock.now() + CALL_TIMEOUT * 3;
+        let mut walk = Walk::new(self.elements, Reach::Search, deadline, cancelled);
+        let tree = walk.tree(holder)?;
+        if !walk.limits.is_empty() {
+            return Err(Error::unsupported(
+                "The options could not all be read. Find one with `read_window` and `select` it \
+                 by its own reference.",
+            ));
+        }
+        let nodes = descendants(&tree, 0).skip(1).map(|index| &tree[index].node);
+        Ok(nodes.filter(|node| node.role.is_option()).cloned().collect())
+    }
+}
+
+/// The one option called `name`, in that very case if there is such a one.
+fn only_match<'a>(options: &'a [Node], name: &str) -> Result<&'a Node> {
+    let named = |fold: fn(&str) -> String| -> Vec<&Node> {
+        let wanted = fold(name.trim());
+        options.iter().filter(|option| fold(option.name.trim()) == wanted).collect()
+    };
+    let exact = named(str::to_owned);
+    match *if exact.is_empty() { named(str::to_lowercase) } else { exact } {
+        [option] => Ok(option),
+        [] => {
+            let listed = options.iter().take(MOST_CANDIDATES).map(|o| Quoted(&o.name).to_string());
+            Err(refusal("no_such_option", "No option has that name. See `details.options`.")
+                .with("options", listed.collect::<Vec<_>>().join(","))
+                .with("option_count", options.len()))
+        }
+        _ => Err(refusal(
+            "ambiguous_option",
+            "Several options have that name. `select` one by its own reference.",
+        )),
+    }
+}
+
+fn refusal(reason: &str, message: &str) -> Error {
+    Error::invalid_arguments(message).with("reason", reason)
+}

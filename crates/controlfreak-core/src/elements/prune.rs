@@ -1,0 +1,160 @@
+//! Choosing the nodes that matter.
+
+use std::sync::Arc;
+
+use super::references::{Lineage, Witness};
+use super::walk::{Tree, descendants};
+use super::{Role, State};
+use crate::backend::Node;
+
+/// How many names tell a row from the one that takes its place. More would let any ticking cell,
+/// such as a time or a size, make the row's reference stale.
+const WITNESSES: usize = 3;
+
+enum Verdict {
+    Keep,
+    /// Its children take its place.
+    DropNode,
+    DropSubtree,
+}
+
+/// A node that has a line in the outline.
+pub(super) struct Kept {
+    pub node: Node,
+    pub depth: usize,
+    pub lineage: Lineage,
+    /// The choices of a closed combo box.
+    pub options: Vec<String>,
+    /// How many of its children, or of its options, were not fetched.
+    pub unread: usize,
+}
+
+/// Whether anything below `node` could be kept, or could name it.
+pub(super) fn children_matter(node: &Node) -> bool {
+    use Role::{Button, CheckBox, Header, Image, Ornament, Password, ProgressBar, Radio};
+    use Role::{Slider, SpinButton, Terminal, Text, TextBox};
+    match node.role {
+        _ if node.states.has(State::Childless) => false,
+        Ornament | Password | TextBox | SpinButton | Slider | ProgressBar | Terminal => false,
+        Button | CheckBox | Radio | Header | Image | Text => is_blank(&node.name),
+        _ => true,
+    }
+}
+
+/// The nodes of `tree` that matter, in reading order. The root always does.
+pub(super) fn prune(tree: &Tree, lineage: &Lineage) -> Vec<Kept> {
+    let mut kept = Vec::new();
+    visit(tree, 0, None, lineage, &mut kept);
+    drop_labels(kept)
+}
+
+fn judge(node: &Node, parent: &Node) -> Verdict {
+    let name = node.name.trim();
+    let has_state = node.states.checked().is_some()
+        || [State::Expanded, State::Collapsed].iter().any(|&state| node.states.has(state));
+    match node.role {
+        _ if node.states.has(State::Hidden) => Verdict::DropSubtree,
+        Role::Ornament => Verdict::DropSubtree,
+        Role::Layout | Role::Viewport => Verdict::DropNode,
+        Role::Text | Role::Image | Role::Group | Role::Cell | Role::Window
+            if !has_state && (name.is_empty() || name == parent.name.trim()) =>
+        {
+            Verdict::DropNode
+        }
+        _ => Verdict::Keep,
+    }
+}
+
+fn visit(tree: &Tree, index: usize, parent: Option<usize>, above: &Lineage, kept: &mut Vec<Kept>) {
+    let branch = &tree[index];
+    let verdict = parent.map_or(Verdict::Keep, |parent| judge(&branch.node, &kept[parent].node));
+    let mut lineage = above.clone();
+    let starts_row = branch.node.role.is_row() && (branch.node.role != Role::Cell || !above.in_row);
+    if starts_row || (branch.node.states.has(State::Positional) && !above.in_row) {
+        lineage.witnesses = witnesses(tree, index);
+        lineage.in_row = branch.node.role == Role::Row;
+    }
+    let holder = match verdict {
+        Verdict::DropSubtree => return,
+        Verdict::DropNode => parent.unwrap_or_default(),
+        Verdict::Keep => {
+            let depth = parent.map_or(0, |parent| kept[parent].depth + 1);
+            kept.push(keep(tree, index, depth, lineage.clone()));
+            kept.len() - 1
+        }
+    };
+    kept[holder].unread += branch.unread;
+    if branch.node.role.opens_popup() {
+        lineage.viewports = Arc::default();
+    } else if branch.node.role.clips() {
+        lineage.viewports = lineage.viewports.iter().chain([&branch.node.id]).cloned().collect();
+    }
+    for &child in &branch.children {
+        visit(tree, child, Some(holder), &lineage, kept);
+    }
+    let says_nothing = branch.node.role.is_container() && is_blank(&branch.node.name);
+    if says_nothing && parent.is_some() && holder + 1 == kept.len() {
+        kept.pop();
+    }
+}
+
+fn keep(tree: &Tree, index: usize, depth: usize, lineage: Lineage) -> Kept {
+    let mut node = tree[index].node.clone();
+    let below = || descendants(tree, index).skip(1).map(|index| &tree[index]);
+    if is_blank(&node.name) && is_named_by_content(node.role) {
+        let label = below().map(|branch| &branch.node).find(|node| !is_blank(&node.name));
+        let label = label.filter(|label| matches!(label.role, Role::Text | Role::Image));
+        node.name = label.map(|label| label.name.clone()).unwrap_or_default();
+    }
+    let (mut options, mut unread) = (Vec::new(), 0);
+    if node.role == Role::ComboBox {
+        for branch in below().filter(|branch| branch.node.states.has(State::Hidden)) {
+            unread += branch.unread;
+            if branch.node.role.is_option() && !is_blank(&branch.node.name) {
+                options.push(branch.node.name.clone());
+            }
+        }
+    }
+    Kept { node, depth, lineage, options, unread }
+}
+
+fn is_named_by_content(role: Role) -> bool {
+    use Role::{Button, CheckBox, Header, Heading, Link, ListItem, MenuItem, Radio, TreeItem};
+    matches!(
+        role,
+        Button | CheckBox | Radio | Link | Header | Heading | ListItem | TreeItem | MenuItem
+    )
+}
+
+/// The first names in a row, short of any rows that are nested in it.
+fn witnesses(tree: &Tree, row: usize) -> Arc<[Witness]> {
+    descendants(tree, row)
+        .map(|index| (index, &tree[index].node))
+        .take_while(|&(index, node)| {
+            index == row || node.role == Role::Cell || !node.role.is_option()
+        })
+        .filter(|(_, node)| !is_blank(&node.name))
+        .take(WITNESSES)
+        .map(|(_, node)| Witness { node: node.id.clone(), name: node.name.clone() })
+        .collect()
+}
+
+/// Drops text that only repeats the name of the control beside it.
+fn drop_labels(kept: Vec<Kept>) -> Vec<Kept> {
+    let bare = |kept: &Kept| kept.node.name.trim().trim_end_matches(':').to_owned();
+    let is_label = |index: usize| {
+        let text = &kept[index];
+        let names = |other: &Kept| other.node.role != Role::Text && bare(other) == bare(text);
+        let next = kept.get(index + 1);
+        index > 0
+            && text.node.role == Role::Text
+            && next.is_none_or(|next| next.depth <= text.depth)
+            && (next.is_some_and(names) || names(&kept[index - 1]))
+    };
+    let labels: Vec<bool> = (0..kept.len()).map(is_label).collect();
+    kept.into_iter().zip(labels).filter_map(|(kept, label)| (!label).then_some(kept)).collect()
+}
+
+fn is_blank(text: &str) -> bool {
+    text.trim().is_empty()
+}

@@ -1,0 +1,287 @@
+//! Outlining a window and its popups.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::line::Line;
+use super::prune::{Kept, prune};
+use super::references::{Entry, Lineage, Subject, stale};
+use super::snapshot::{Question, difference};
+use super::walk::{Reach, Walk};
+use super::{Cancelled, Elements, ReadText, Role, State, States, budget};
+use crate::backend::{Node, NodeId, WindowFacts, WindowRole};
+use crate::{Error, ErrorCode, Result};
+
+/// How long a browser may take to fill a document after it is first asked for it.
+const WAKING: Duration = Duration::from_millis(1500);
+
+/// What to read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ReadOptions {
+    /// Only elements with this role.
+    pub role: Option<Role>,
+    /// Only elements whose name or value contains this, in any case.
+    pub name: Option<String>,
+    /// Only this element and what is in it.
+    pub within: Option<String>,
+    /// The most lines.
+    pub max_elements: usize,
+    /// Only what differs from this snapshot.
+    pub since: Option<String>,
+    /// When to stop fetching.
+    pub timeout: Duration,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        let timeout = Duration::from_secs(5);
+        Self { role: None, name: None, within: None, max_elements: 250, since: None, timeout }
+    }
+}
+
+/// A window's elements.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Outline {
+    /// The value for `since`.
+    pub snapshot_id: String,
+    /// One element a line. With `since`: `+` added, `~` changed, `-` removed.
+    pub outline: String,
+    /// Where the elements come from.
+    pub source: Source,
+    /// Whether elements are missing.
+    pub truncated: bool,
+    /// Why they are.
+    pub limits_reached: Vec<Limit>,
+    /// How to see them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<&'static str>,
+}
+
+/// Where elements come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "the names are the published values")]
+pub enum Source {
+    Accessibility,
+    Ocr,
+    Mixed,
+}
+
+/// Why an outline is incomplete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "the names are the published values")]
+pub enum Limit {
+    Time,
+    Nodes,
+    TreeChanged,
+    OcrUnavailable,
+    LongList,
+    MaxElements,
+}
+
+impl Limit {
+    fn hint(self) -> &'static str {
+        match self {
+            Self::Time => "Raise `timeout_ms`, or read one part with `within`.",
+            Self::Nodes => "Read one part with `within`.",
+            Self::TreeChanged => "The window changed while it was read. Read it again.",
+            Self::OcrUnavailable => "A popup has no tree, and OCR is unavailable. Capture it.",
+            Self::LongList => "`+N more` marks a long list. Search it with `name`, or scroll it.",
+            Self::MaxElements => {
+                "`+N more` marks what is cut. Read it with `within`, filter by `role` or `name`, \
+                 or raise `max_elements`."
+            }
+        }
+    }
+}
+
+/// The elements of each window, in the order of the windows, and the limits that were reached.
+type Fetched = (Vec<Vec<Kept>>, Vec<Limit>);
+
+impl Elements {
+    /// Outlines `windows`: the target, then its open popups.
+    pub fn read(
+        &self,
+        windows: &[WindowFacts],
+        options: &ReadOptions,
+        ocr: ReadText<'_>,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Outline> {
+        let target = windows.first().ok_or_else(|| Error::invalid_arguments("Name a window."))?;
+        let question = Question {
+            window: target.handle,
+            role: options.role,
+            name: options.name.as_ref().map(|name| name.trim().to_lowercase()),
+            within: options.within.clone(),
+        };
+        let since = options.since.as_ref();
+        let before = since.map(|id| self.snapshots.lock().get(id, &question)).transpose()?;
+        let within = options.within.as_ref().map(|text| self.references.lock().resolve(text));
+        let within = within.transpose()?;
+
+        let deadline = self.clock.now() + options.timeout;
+        let reach = if question.name.is_some() { Reach::Search } else { Reach::Glance };
+        let fetch = || {
+            let walk = Walk::new(self, reach, deadline, cancelled);
+            match &within {
+                Some(entry) => self.fetch_within(walk, windows, entry),
+                None => self.fetch_windows(walk, windows),
+            }
+        };
+        let waking =
+            if before.is_some() { Duration::ZERO } else { WAKING.min(options.timeout / 2) };
+        let (trees, mut limits) = self.poll(waking, cancelled, fetch, is_awake)?;
+        let is_complete = limits.is_empty();
+
+        let ocr = within.is_none().then_some(ocr);
+        let (lines, source) = self.lines(windows, trees, &question, ocr, &mut limits)?;
+        let (outline, is_cut) = if let Some(before) = before {
+            let changes = difference(&before, &lines, is_complete);
+            let shown = changes.len().min(options.max_elements);
+            (changes[..shown].join("\n"), shown < changes.len())
+        } else {
+            budget::render(&lines, options.max_elements)
+        };
+        limits.extend(is_cut.then_some(Limit::MaxElements));
+        Ok(Outline {
+            snapshot_id: self.snapshots.lock().keep(question, lines),
+            outline,
+            source,
+            truncated: !limits.is_empty(),
+            hint: limits.first().map(|limit| limit.hint()),
+            limits_reached: limits,
+        })
+    }
+
+    fn fetch_windows(&self, mut walk: Walk<'_>, windows: &[WindowFacts]) -> Result<Fetched> {
+        let mut trees = Vec::new();
+        // Popups go first, to own the nodes that their owner's tree lists as well.
+        for window in windows.iter().rev() {
+            let root = match self.backend.root(&window.into(), walk.patience()) {
+                Err(error) if error.code == ErrorCode::AccessibilityUnavailable => None,
+                root => root?,
+            };
+            let tree = root.map(|root| walk.tree(root)).transpose()?;
+            trees.push(tree.map(|tree| prune(&tree, &Lineage::default())).unwrap_or_default());
+        }
+        trees.reverse();
+        Ok((trees, walk.limits))
+    }
+
+    fn fetch_within(
+        &self,
+        mut walk: Walk<'_>,
+        windows: &[WindowFacts],
+        entry: &Entry,
+    ) -> Result<Fetched> {
+        let home = windows.iter().position(|window| window.handle == entry.window);
+        let home = home.ok_or_else(|| stale("other_window", "`within` is not in this window"))?;
+        let root = self.examine(entry, walk.patience())?.inspection.node;
+        let mut trees: Vec<Vec<Kept>> = windows.iter().map(|_| Vec::new()).collect();
+        trees[home] = prune(&walk.tree(root)?, &entry.lineage);
+        Ok((trees, walk.limits))
+    }
+
+    /// Gives a reference to each element that answers `question`, with OCR where a tree is bare.
+    fn lines(
+        &self,
+        windows: &[WindowFacts],
+        trees: Vec<Vec<Kept>>,
+        question: &Question,
+        ocr: Option<ReadText<'_>>,
+        limits: &mut Vec<Limit>,
+    ) -> Result<(Arc<[Line]>, Source)> {
+        // A browser lists the options of an open drop-down in the page, not in their popup.
+        let lists_its_popup = trees
+            .iter()
+            .flatten()
+            .any(|Kept { node, .. }| node.role.opens_popup() && node.states.has(State::Expanded));
+        let (mut lines, mut from_trees, mut from_ocr) = (Vec::new(), false, false);
+        for (index, (window, tree)) in windows.iter().zip(trees).enumerate() {
+            let is_menu = matches!(window.role, WindowRole::Menu { .. });
+            let elements = match ocr.filter(|_| tree.len() <= 1) {
+                None => {
+                    from_trees = true;
+                    tree.into_iter().map(of_tree).collect()
+                }
+                Some(_) if is_menu && lists_its_popup => continue,
+                Some(ocr) => match recognize(window, ocr) {
+                    Ok(elements) => {
+                        from_ocr = true;
+                        elements
+                    }
+                    Err(error) if error.code != ErrorCode::OcrUnavailable => return Err(error),
+                    Err(error) if index == 0 => return Err(no_source(&error)),
+                    Err(_) => {
+                        limits.push(Limit::OcrUnavailable);
+                        continue;
+                    }
+                },
+            };
+            let is_filtered = question.role.is_some() || question.name.is_some();
+            let mut references = self.references.lock();
+            for (subject, mut kept) in elements {
+                if kept.unread > 0 && kept.options.is_empty() && !limits.contains(&Limit::LongList)
+                {
+                    limits.push(Limit::LongList);
+                }
+                if answers(question, &kept.node) {
+                    kept.depth = if is_filtered { 0 } else { kept.depth };
+                    let reference = references.assign(window, subject, kept.lineage.clone());
+                    lines.push(Line::new(reference, &kept));
+                }
+            }
+        }
+        let source = match (from_trees, from_ocr) {
+            (true, true) => Source::Mixed,
+            (false, true) => Source::Ocr,
+            (_, false) => Source::Accessibility,
+        };
+        Ok((lines.into(), source))
+    }
+}
+
+fn answers(question: &Question, node: &Node) -> bool {
+    let mut texts = [Some(&node.name), node.value.as_ref()].into_iter().flatten();
+    question.role.is_none_or(|role| role == node.role)
+        && question.name.as_ref().is_none_or(|name| texts.any(|t| t.to_lowercase().contains(name)))
+}
+
+/// False while some document has neither a title nor anything in it.
+fn is_awake((trees, _): &Fetched) -> bool {
+    trees.iter().all(|tree| {
+        tree.iter().enumerate().all(|(index, kept)| {
+            kept.node.role != Role::Document
+                || !kept.node.name.is_empty()
+                || tree.get(index + 1).is_some_and(|next| next.depth > kept.depth)
+        })
+    })
+}
+
+fn of_tree(kept: Kept) -> (Subject, Kept) {
+    (Subject::Node { id: kept.node.id.clone(), role: kept.node.role }, kept)
+}
+
+/// The window, and its text as its children.
+fn recognize(window: &WindowFacts, ocr: ReadText<'_>) -> Result<Vec<(Subject, Kept)>> {
+    let element = |role, name, depth| {
+        let (id, states) = (NodeId(String::new()), States::default());
+        let node = Node { id, role, name, value: None, states };
+        Kept { node, depth, lineage: Lineage::default(), options: Vec::new(), unread: 0 }
+    };
+    let top = (Subject::Window(window.handle), element(Role::Window, window.title.clone(), 0));
+    let lines = ocr(window.handle)?.into_iter().map(|line| {
+        let subject = Subject::Ocr { text: line.text.clone(), bounds: line.bounds };
+        (subject, element(Role::Text, line.text, 1))
+    });
+    Ok([top].into_iter().chain(lines).collect())
+}
+
+fn no_source(ocr_failure: &Error) -> Error {
+    let message = format!("This window lists no elements, and OCR is unavailable. {ocr_failure}");
+    Error::new(ErrorCode::AccessibilityUnavailable, message)
+}

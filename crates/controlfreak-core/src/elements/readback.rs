@@ -1,0 +1,156 @@
+//! Judging typed text by what a field holds afterwards.
+
+use std::time::Duration;
+
+use super::{Cancelled, Elements, State};
+use crate::backend::{INSPECTED_CHARACTERS, NodeId, Patience, WindowFacts};
+
+/// How long one look at a field may hold up typing.
+const LOOK_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// How long a wrong value must stand still to count. Browsers report values up to 350 ms late.
+const LAG: Duration = Duration::from_millis(600);
+
+/// How often a value that is still changing is waited for again.
+const MOST_WAITS: usize = 5;
+
+/// What a field's contents say about text that was put into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Readback {
+    /// The text is there, exactly.
+    Verified,
+    /// The text is missing or garbled.
+    Contradicted,
+    /// The field cannot be read, or has reformatted the text.
+    Unverified,
+}
+
+/// A text field before typing. It has no `Debug`, so that its contents cannot reach a log.
+pub struct Field {
+    node: NodeId,
+    value: String,
+}
+
+impl Elements {
+    /// The field that has the keyboard in `window`, unless it is a password or cannot be read.
+    pub fn focused_field(&self, window: &WindowFacts, cancelled: Cancelled<'_>) -> Option<Field> {
+        let patience = Patience { timeout: LOOK_TIMEOUT, cancelled };
+        let node = self.backend.focused(&window.into(), patience).ok()??;
+        let value = self.text_of(&node, true, cancelled)?;
+        Some(Field { node, value })
+    }
+
+    /// Whether `text` has arrived in the field, allowing the application a moment to show it.
+    pub fn read_back(&self, before: &Field, text: &str, cancelled: Cancelled<'_>) -> Readback {
+        self.await_text(&before.node, true, cancelled, |after| judge(&before.value, after, text))
+    }
+
+    pub(super) fn read_back_value(
+        &self,
+        node: &NodeId,
+        value: &str,
+        cancelled: Cancelled<'_>,
+    ) -> Readback {
+        self.await_text(node, false, cancelled, |after| match value {
+            _ if after.replace("\r\n", "\n") == value => Readback::Verified,
+            "" if skeleton(after).trim_matches('0').is_empty() => Readback::Unverified,
+            "" => Readback::Contradicted,
+            _ => judge("", after, value),
+        })
+    }
+
+    fn await_text(
+        &self,
+        node: &NodeId,
+        typed: bool,
+        cancelled: Cancelled<'_>,
+        judge: impl Fn(&str) -> Readback,
+    ) -> Readback {
+        let mut last = None;
+        for _ in 0..MOST_WAITS {
+            let look = || Ok(self.text_of(node, typed, cancelled));
+            let is_final = |text: &Option<String>| {
+                text.as_ref().is_none_or(|t| text != &last || judge(t) == Readback::Verified)
+            };
+            let Ok(Some(text)) = self.poll(LAG, cancelled, look, is_final) else { break };
+            match judge(&text) {
+                _ if cancelled() => break,
+                Readback::Contradicted if last.as_ref() != Some(&text) => last = Some(text),
+                verdict => return verdict,
+            }
+        }
+        Readback::Unverified
+    }
+
+    /// The whole value of a node; if `typed`, only of one that keeps what is typed into it.
+    fn text_of(&self, node: &NodeId, typed: bool, cancelled: Cancelled<'_>) -> Option<String> {
+        let patience = Patience { timeout: LOOK_TIMEOUT, cancelled };
+        let node = self.backend.inspect(std::slice::from_ref(node), patience).ok()?.pop()??.node;
+        let keeps_typing = node.role.is_field() && !node.states.has(State::ReadOnly);
+        let is_readable = node.role.has_value() && (keeps_typing || !typed);
+        node.value.filter(|value| is_readable && value.chars().count() <= INSPECTED_CHARACTERS)
+    }
+}
+
+/// Compares a field before and after `text` was typed over its selection, wherever that was.
+fn judge(before: &str, after: &str, text: &str) -> Readback {
+    let [before, after, text] =
+        [before, after, text].map(|text| text.replace("\r\n", "\n").replace('\r', "\n"));
+    // Enter and Tab may have submitted or left the field, where they were not taken as text.
+    let is_swallowed = |key| after.matches(key).count() < text.matches(key).count();
+    if before != after && is_inserted(&before, &after, &text) {
+        Readback::Verified
+    } else if is_swallowed('\n') || is_swallowed('\t') {
+        Readback::Unverified
+    } else if before == after && !before.contains(&text) && !is_same_number(&after, &text) {
+        Readback::Contradicted
+    } else if changed_part(&skeleton(&before), &skeleton(&after), skeleton(&text).len())
+        .contains(&skeleton(&text))
+        || is_same_number(&after, &text)
+    {
+        Readback::Unverified
+    } else {
+        Readback::Contradicted
+    }
+}
+
+/// Whether `after` is `before` with one stretch, perhaps empty, replaced by `text`.
+fn is_inserted(before: &str, after: &str, text: &str) -> bool {
+    let (head, tail) = shared_ends(before, after);
+    let Some(kept) = after.len().checked_sub(text.len()).filter(|&kept| kept <= before.len())
+    else {
+        return false;
+    };
+    // The text starts within the shared head, and ends within the shared tail.
+    let start = after.ceil_char_boundary(kept.saturating_sub(tail));
+    let end = after.floor_char_boundary(head + text.len());
+    after.get(start..end).is_some_and(|stretch| stretch.contains(text))
+}
+
+/// The part of `after` that differs from `before`, with `margin` bytes on each side.
+fn changed_part<'a>(before: &str, after: &'a str, margin: usize) -> &'a str {
+    if before == after {
+        return after;
+    }
+    let (head, tail) = shared_ends(before, after);
+    let (start, end) = (head.min(after.len() - tail), head.max(after.len() - tail));
+    &after[after.floor_char_boundary(start.saturating_sub(margin))
+        ..after.ceil_char_boundary(end + margin)]
+}
+
+/// How many bytes the two share at their start, and at their end.
+fn shared_ends(one: &str, other: &str) -> (usize, usize) {
+    let head = one.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
+    let tail = one.bytes().rev().zip(other.bytes().rev()).take_while(|(a, b)| a == b).count();
+    (head, tail)
+}
+
+/// What masks, automatic indentation and changes of case leave as it is.
+fn skeleton(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn is_same_number(one: &str, other: &str) -> bool {
+    let number = |text: &str| text.trim().parse::<f64>().ok().map(f64::to_bits);
+    number(one).is_some() && number(one) == number(other)
+}

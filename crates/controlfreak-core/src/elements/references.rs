@@ -1,0 +1,143 @@
+//! The references that clients hold. One never names a second element.
+
+use std::collections::HashMap;
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+use super::Role;
+use crate::backend::{Node, NodeId, WindowFacts, WindowHandle};
+use crate::geometry::Rect;
+use crate::{Error, ErrorCode, Result};
+
+/// When the store holds this many, it forgets the half that was seen longest ago.
+const CAPACITY: usize = 50_000;
+
+/// An `element_ref`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Reference(u64);
+
+/// A name that must stay as it is for an element to be the same one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Witness {
+    pub node: NodeId,
+    pub name: String,
+}
+
+/// What an element has from its place in the tree.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lineage {
+    /// The ancestors that cut it off.
+    pub viewports: Arc<[NodeId]>,
+    /// The names of the row that it is, or is in.
+    pub witnesses: Arc<[Witness]>,
+    /// Whether that row is one of cells.
+    pub in_row: bool,
+}
+
+impl Lineage {
+    /// For an option that was found by name in `holder`.
+    pub(super) fn of_option(option: &Node, holder: &Node) -> Self {
+        let witness = Witness { node: option.id.clone(), name: option.name.clone() };
+        let viewports = holder.role.clips().then(|| holder.id.clone()).into_iter().collect();
+        Self { viewports, witnesses: [witness].into(), in_row: false }
+    }
+}
+
+/// What a reference names.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Subject {
+    Node {
+        id: NodeId,
+        role: Role,
+    },
+    Ocr {
+        text: String,
+        bounds: Rect,
+    },
+    /// A window that has no tree.
+    Window(WindowHandle),
+}
+
+/// What is known of a reference.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub window: WindowHandle,
+    pub subject: Subject,
+    pub lineage: Lineage,
+    last_seen: u64,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    process: (u32, Option<u64>),
+    /// Only for OCR lines: a menu's nodes outlive the windows that it opens in.
+    window: Option<WindowHandle>,
+    subject: Subject,
+    witnesses: Arc<[Witness]>,
+}
+
+#[derive(Default)]
+pub(super) struct References {
+    by_identity: HashMap<Identity, Reference>,
+    entries: HashMap<Reference, Entry>,
+    issued: u64,
+    sightings: u64,
+}
+
+impl References {
+    /// The reference that this element has had, or a new one.
+    pub(super) fn assign(
+        &mut self,
+        window: &WindowFacts,
+        subject: Subject,
+        lineage: Lineage,
+    ) -> Reference {
+        if self.entries.len() >= CAPACITY {
+            self.forget_older_half();
+        }
+        let identity = Identity {
+            process: (window.process.id, window.process.started),
+            window: matches!(subject, Subject::Ocr { .. }).then_some(window.handle),
+            subject: subject.clone(),
+            witnesses: Arc::clone(&lineage.witnesses),
+        };
+        let reference = *self.by_identity.entry(identity).or_insert_with(|| {
+            self.issued += 1;
+            Reference(self.issued)
+        });
+        self.sightings += 1;
+        let entry = Entry { window: window.handle, subject, lineage, last_seen: self.sightings };
+        self.entries.insert(reference, entry);
+        reference
+    }
+
+    /// Looks up `e7`, or `[e7]` as an outline has it.
+    pub(super) fn resolve(&self, text: &str) -> Result<Entry> {
+        let digits = text.trim().trim_matches(['[', ']']).strip_prefix(['e', 'E']);
+        let number = digits.and_then(|digits| digits.parse().ok()).ok_or_else(|| {
+            Error::invalid_arguments(
+                "An element reference looks like `e7`. `read_window` gives them.",
+            )
+        })?;
+        let entry = self.entries.get(&Reference(number)).cloned();
+        entry.ok_or_else(|| stale("unknown", "This server does not know that element"))
+    }
+
+    fn forget_older_half(&mut self) {
+        let mut ages: Vec<u64> = self.entries.values().map(|entry| entry.last_seen).collect();
+        let median = *ages.select_nth_unstable(CAPACITY / 2).1;
+        self.entries.retain(|_, entry| entry.last_seen >= median);
+        self.by_identity.retain(|_, reference| self.entries.contains_key(reference));
+    }
+}
+
+impl Display for Reference {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "e{}", self.0)
+    }
+}
+
+pub(super) fn stale(reason: &str, what_happened: &str) -> Error {
+    let message = format!("{what_happened}. Call `read_window` for a current reference.");
+    Error::new(ErrorCode::ElementStale, message).with("reason", reason)
+}

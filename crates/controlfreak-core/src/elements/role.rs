@@ -1,0 +1,125 @@
+//! The kinds of element, the same on every platform.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+macro_rules! roles {
+    ($($role:ident $name:literal $(| $alias:literal)*,)*) => {
+        /// What an element is.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum Role {
+            /// Only arranges its children.
+            Layout,
+            /// Shows a scrolled part of its children.
+            Viewport,
+            /// A scroll bar, separator or title bar.
+            Ornament,
+            $(#[doc = concat!("`", $name, "`")] $role,)*
+        }
+
+        impl Role {
+            const OUTLINED: &[(Self, &[&str])] = &[$((Self::$role, &[$name, $($alias),*]),)*];
+
+            /// Its word in an outline.
+            pub fn name(self) -> &'static str {
+                match self {
+                    Self::Layout | Self::Viewport | Self::Ornament => "group",
+                    $(Self::$role => $name,)*
+                }
+            }
+        }
+    };
+}
+
+roles! {
+    Window "window" | "frame",
+    Dialog "dialog",
+    Alert "alert",
+    Document "document",
+    Group "group" | "pane" | "panel",
+    Toolbar "toolbar",
+    StatusBar "statusbar",
+    MenuBar "menubar",
+    Menu "menu",
+    MenuItem "menuitem",
+    Button "button" | "pushbutton" | "togglebutton",
+    CheckBox "checkbox" | "switch",
+    Radio "radio" | "radiobutton",
+    ComboBox "combobox" | "dropdown" | "select",
+    TextBox "textbox" | "edit" | "entry" | "input" | "textfield",
+    Password "password",
+    SpinButton "spinbutton" | "spinner",
+    Slider "slider",
+    ProgressBar "progressbar",
+    Link "link" | "hyperlink",
+    TabList "tablist",
+    Tab "tab" | "tabitem",
+    List "list" | "listbox",
+    ListItem "listitem" | "option",
+    Tree "tree",
+    TreeItem "treeitem",
+    Table "table" | "grid",
+    Header "header" | "columnheader",
+    Row "row",
+    Cell "cell",
+    Heading "heading",
+    Text "text" | "label" | "static",
+    Image "image" | "icon",
+    Terminal "terminal",
+}
+
+impl Role {
+    /// Whether text can be typed into it.
+    pub fn is_field(self) -> bool {
+        matches!(self, Self::TextBox | Self::Password | Self::SpinButton | Self::ComboBox)
+    }
+
+    /// Whether a backend should fetch its value.
+    pub fn has_value(self) -> bool {
+        use Role::{ComboBox, ProgressBar, Slider, SpinButton, Terminal, TextBox};
+        matches!(self, TextBox | SpinButton | ComboBox | Slider | ProgressBar | Terminal)
+    }
+
+    /// Whether it is one of many, so that an application may reuse it for other content.
+    pub fn is_row(self) -> bool {
+        matches!(self, Self::ListItem | Self::TreeItem | Self::Row | Self::Cell)
+    }
+
+    /// Whether `select` can choose it by name.
+    pub(super) fn is_option(self) -> bool {
+        self.is_row() || matches!(self, Self::MenuItem | Self::Tab | Self::Radio)
+    }
+
+    /// Whether its children are cut off at its edges.
+    pub(super) fn clips(self) -> bool {
+        use Role::{Document, List, Table, Tree, Viewport, Window};
+        matches!(self, Window | Viewport | Document | List | Tree | Table)
+    }
+
+    /// Whether its children open in a popup, outside whatever cuts off the element itself.
+    pub(super) fn opens_popup(self) -> bool {
+        matches!(self, Self::ComboBox | Self::Menu | Self::MenuItem)
+    }
+
+    /// Whether it says nothing unless it has a name or children.
+    pub(super) fn is_container(self) -> bool {
+        use Role::{Alert, Menu, MenuBar, Row, StatusBar, TabList, Toolbar};
+        matches!(self, Alert | Toolbar | StatusBar | MenuBar | Menu | TabList | Row)
+    }
+}
+
+impl FromStr for Role {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let word = text.replace([' ', '_', '-'], "").to_lowercase();
+        let found = Self::OUTLINED.iter().find(|(_, names)| names.contains(&word.as_str()));
+        found.map(|&(role, _)| role).ok_or_else(|| {
+            let names: Vec<_> = Self::OUTLINED.iter().map(|(role, _)| role.name()).collect();
+            Error::invalid_arguments(format!("`role` must be one of: {}.", names.join(", ")))
+        })
+    }
+}

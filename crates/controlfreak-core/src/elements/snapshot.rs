@@ -1,0 +1,66 @@
+//! Outlines that were given out, and what has changed since one.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
+
+use super::Role;
+use super::line::Line;
+use crate::backend::WindowHandle;
+use crate::{Error, Result};
+
+const CAPACITY: usize = 16;
+
+/// What was asked. Only answers to the same question can be compared.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Question {
+    pub window: WindowHandle,
+    pub role: Option<Role>,
+    /// In lower case.
+    pub name: Option<String>,
+    pub within: Option<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Snapshots {
+    kept: VecDeque<(String, Question, Arc<[Line]>)>,
+    issued: u64,
+}
+
+impl Snapshots {
+    /// Returns the new `snapshot_id`.
+    pub(super) fn keep(&mut self, question: Question, lines: Arc<[Line]>) -> String {
+        if self.kept.len() == CAPACITY {
+            self.kept.pop_front();
+        }
+        self.issued += 1;
+        let id = format!("s{}", self.issued);
+        self.kept.push_back((id.clone(), question, lines));
+        id
+    }
+
+    pub(super) fn get(&self, id: &str, question: &Question) -> Result<Arc<[Line]>> {
+        match self.kept.iter().find(|(kept, ..)| kept == id.trim()) {
+            Some((_, asked, lines)) if asked == question => Ok(Arc::clone(lines)),
+            Some(_) => Err(Error::invalid_arguments(
+                "`since` names a snapshot of another window, or with another `role`, `name` or \
+                 `within`. Repeat those, or leave `since` out.",
+            )),
+            None => Err(Error::invalid_arguments(format!(
+                "`since` is not one of the last {CAPACITY} `snapshot_id`s. Leave it out."
+            ))),
+        }
+    }
+}
+
+/// Lines marked `+` for added, `~` for changed and `-` for removed. Only a complete `after` shows
+/// that something was removed.
+pub(super) fn difference(before: &[Line], after: &[Line], is_complete: bool) -> Vec<String> {
+    let earlier: HashMap<_, _> = before.iter().map(|line| (line.reference, line)).collect();
+    let present: HashSet<_> = after.iter().map(|line| line.reference).collect();
+    let added_or_changed = after.iter().filter_map(|line| match earlier.get(&line.reference) {
+        None => Some(format!("+ {line}")),
+        Some(old) => (old.description != line.description).then(|| format!("~ {line}")),
+    });
+    let removed = before.iter().filter(|line| is_complete && !present.contains(&line.reference));
+    added_or_changed.chain(removed.map(|line| format!("- {line}"))).collect()
+}

@@ -1,0 +1,79 @@
+//! The states of an element.
+
+use serde::{Deserialize, Serialize};
+
+/// One fact about an element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// Ticked or pressed in.
+    Checked,
+    /// Could be ticked, and is not.
+    Unchecked,
+    /// Partly ticked.
+    Mixed,
+    /// Open.
+    Expanded,
+    /// Could be opened, and is not.
+    Collapsed,
+    /// Chosen among its siblings.
+    Selected,
+    /// Has the keyboard.
+    Focused,
+    /// Takes no input.
+    Disabled,
+    /// A field that cannot be edited.
+    ReadOnly,
+    /// Scrolled out of sight.
+    Offscreen,
+    /// Not on show, wherever one scrolls: in a closed menu, or on another tab.
+    Hidden,
+    /// Known by its position alone, so that only its name tells it from a successor.
+    Positional,
+    /// Known to have no children.
+    Childless,
+}
+
+/// A set of [`State`]s.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct States(u16);
+
+impl States {
+    /// This set, and `state` too if `holds`.
+    pub fn with(self, state: State, holds: bool) -> Self {
+        Self(self.0 | u16::from(holds) << state as u16)
+    }
+
+    /// Whether `state` holds.
+    pub fn has(self, state: State) -> bool {
+        self.0 & 1 << state as u16 != 0
+    }
+
+    /// Whether it is ticked, if it can be and is not partly so.
+    pub fn checked(self) -> Option<bool> {
+        (self.has(State::Checked) || self.has(State::Unchecked)).then(|| self.has(State::Checked))
+    }
+
+    /// Its words in an outline.
+    pub(super) fn words(self) -> impl Iterator<Item = &'static str> {
+        [
+            (State::Checked, "checked"),
+            (State::Unchecked, "unchecked"),
+            (State::Mixed, "mixed"),
+            (State::Expanded, "expanded"),
+            (State::Collapsed, "collapsed"),
+            (State::Selected, "selected"),
+            (State::Focused, "focused"),
+            (State::Disabled, "disabled"),
+            (State::ReadOnly, "readonly"),
+            (State::Offscreen, "offscreen"),
+        ]
+        .into_iter()
+        .filter_map(move |(state, word)| self.has(state).then_some(word))
+    }
+}
+
+impl FromIterator<(State, bool)> for States {
+    fn from_iter<I: IntoIterator<Item = (State, bool)>>(facts: I) -> Self {
+        facts.into_iter().fold(Self::default(), |states, (state, holds)| states.with(state, holds))
+    }
+}

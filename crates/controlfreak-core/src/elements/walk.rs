@@ -1,0 +1,161 @@
+//! Fetching a tree within budgets, a level at a time so that a backend can overlap its requests.
+
+use std::collections::{HashSet, VecDeque};
+use std::time::Duration;
+
+use super::{Cancelled, Elements, Limit, Role, State, prune};
+use crate::backend::{Node, NodeId, Page, Patience};
+use crate::{ErrorCode, Result};
+
+/// The most nodes that one read fetches.
+const MOST_NODES: usize = 20_000;
+
+/// The most children that a glance lists for one parent.
+const PAGE_LENGTH: usize = 200;
+
+/// The most parents in one call.
+const PAGES_A_CALL: usize = 64;
+
+/// Deeper trees are cut, which bounds every recursion over them.
+const MOST_DEPTH: usize = 128;
+
+/// Lets a call that begins just before the deadline finish, which is cheaper than abandoning it.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// A node in a [`Tree`].
+pub(super) struct Branch {
+    pub node: Node,
+    pub children: Vec<usize>,
+    /// How many more children it has.
+    pub unread: usize,
+    depth: usize,
+    /// Whether it belongs to a combo box, whose options matter while they are hidden.
+    in_combo_box: bool,
+}
+
+/// Nodes by index. The root is the first.
+pub(super) type Tree = Vec<Branch>;
+
+/// The indices below `top`, and `top` itself first, in reading order.
+pub(super) fn descendants(tree: &Tree, top: usize) -> impl Iterator<Item = usize> {
+    let mut stack = vec![top];
+    std::iter::from_fn(move || {
+        let index = stack.pop()?;
+        stack.extend(tree[index].children.iter().rev());
+        Some(index)
+    })
+}
+
+/// How much of a long run of children to fetch.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// One page, from the first on screen.
+    Glance,
+    /// All of them.
+    Search,
+}
+
+/// One read's budgets, shared by its windows.
+pub(super) struct Walk<'a> {
+    elements: &'a Elements,
+    reach: Reach,
+    deadline: Duration,
+    cancelled: Cancelled<'a>,
+    /// A node that is listed twice, by a popup and its owner or by a cycle, counts once.
+    seen: HashSet<NodeId>,
+    pub limits: Vec<Limit>,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(
+        elements: &'a Elements,
+        reach: Reach,
+        deadline: Duration,
+        cancelled: Cancelled<'a>,
+    ) -> Self {
+        Self { elements, reach, deadline, cancelled, seen: HashSet::new(), limits: Vec::new() }
+    }
+
+    pub(super) fn patience(&self) -> Patience<'a> {
+        let left = self.deadline.saturating_sub(self.elements.clock.now());
+        Patience { timeout: left + GRACE, cancelled: self.cancelled }
+    }
+
+    /// Fetches what matters below `root`. A budget that runs out leaves the tree partial.
+    pub(super) fn tree(&mut self, root: Node) -> Result<Tree> {
+        self.seen.insert(root.id.clone());
+        let first = (self.reach == Reach::Search).then_some(0);
+        let mut queue = VecDeque::from_iter((root.role != Role::Password).then_some((0, first)));
+        let mut tree = vec![Branch::new(root, 0, false)];
+        while !queue.is_empty() {
+            if self.elements.clock.now() >= self.deadline {
+                self.reached(Limit::Time);
+                break;
+            }
+            if self.seen.len() >= MOST_NODES {
+                self.reached(Limit::Nodes);
+                break;
+            }
+            let asked: Vec<_> = queue.drain(..queue.len().min(PAGES_A_CALL)).collect();
+            let page = |&(index, start): &(usize, _)| Page {
+                parent: tree[index].node.id.clone(),
+                start,
+                length: PAGE_LENGTH,
+            };
+            let pages: Vec<_> = asked.iter().map(page).collect();
+            let answers = match self.elements.backend.children(&pages, self.patience()) {
+                Err(error) if error.code == ErrorCode::TargetNotResponding && tree.len() > 1 => {
+                    self.reached(Limit::Time);
+                    break;
+                }
+                answers => answers?,
+            };
+            for ((parent, start), answer) in asked.into_iter().zip(answers) {
+                let Some(children) = answer else {
+                    self.reached(Limit::TreeChanged);
+                    continue;
+                };
+                let covered = start.unwrap_or(0) + PAGE_LENGTH;
+                tree[parent].unread = children.total.saturating_sub(covered);
+                for node in children.nodes {
+                    queue.extend(self.graft(&mut tree, parent, node).map(|index| (index, first)));
+                }
+                if start.is_some() && tree[parent].unread > 0 {
+                    queue.push_back((parent, Some(covered)));
+                }
+            }
+        }
+        Ok(tree)
+    }
+
+    /// Adds a child, and returns its index if its own children are wanted.
+    fn graft(&mut self, tree: &mut Tree, parent: usize, node: Node) -> Option<usize> {
+        let Branch { depth, in_combo_box, .. } = tree[parent];
+        if (node.states.has(State::Hidden) && !in_combo_box) || !self.seen.insert(node.id.clone()) {
+            return None;
+        }
+        let wanted = prune::children_matter(&node);
+        let index = tree.len();
+        tree.push(Branch::new(node, depth + 1, in_combo_box));
+        tree[parent].children.push(index);
+        if wanted && depth + 1 >= MOST_DEPTH {
+            self.reached(Limit::Nodes);
+            return None;
+        }
+        wanted.then_some(index)
+    }
+
+    pub(super) fn reached(&mut self, limit: Limit) {
+        if !self.limits.contains(&limit) {
+            self.limits.push(limit);
+        }
+    }
+}
+
+impl Branch {
+    fn new(mut node: Node, depth: usize, in_combo_box: bool) -> Self {
+        node.value.take_if(|_| node.role == Role::Password);
+        let in_combo_box = in_combo_box || node.role == Role::ComboBox;
+        Self { node, children: Vec::new(), unread: 0, depth, in_combo_box }
+    }
+}
