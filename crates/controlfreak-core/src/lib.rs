@@ -9,6 +9,7 @@ pub mod elements;
 pub mod error;
 pub mod geometry;
 pub mod input;
+pub mod text;
 pub mod time;
 
 mod gate;
