@@ -1,1 +1,4 @@
 //! The portable OCR engine.
+#![forbid(unsafe_code)]
+
+pub mod models;
