@@ -8,6 +8,7 @@ pub mod backend;
 pub mod elements;
 pub mod error;
 pub mod geometry;
+pub mod indicator;
 pub mod input;
 pub mod text;
 pub mod time;

@@ -1,0 +1,12 @@
+//! How the glow and the bar look. Platforms only put these pixels and words on screen.
+
+mod bar;
+mod brightness;
+mod glow;
+
+pub use bar::{
+    BAR_BACKGROUND, BAR_CLEANUP_FAILED_TEXT, BAR_CLEANUP_TEXT, BAR_FOREGROUND, BAR_TEXT,
+    bar_bounds, bar_corner_radius, bar_font_height,
+};
+pub use brightness::Brightness;
+pub use glow::{GlowStyle, Palette, Strip, glow_strips, strip_bounds};
