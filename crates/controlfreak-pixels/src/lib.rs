@@ -9,6 +9,7 @@ mod marker;
 mod png;
 mod scale;
 mod sizing;
+mod wire;
 
 pub use compare::{Difference, compare};
 pub use encode::{EncodeError, Encoded, encode};

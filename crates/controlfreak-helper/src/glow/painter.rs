@@ -1,0 +1,134 @@
+//! The glow helper's loop, and what it needs from a platform.
+
+use std::io::{self, Write};
+use std::process;
+use std::time::{Duration, Instant};
+
+use controlfreak_core::Result;
+use controlfreak_core::indicator::{Brightness, Palette};
+
+use super::{Look, NarrowBecause};
+use crate::child::{Inbox, reply, serve};
+
+/// Ends a [`Painter::wait`] from another thread: the present one, or else the next.
+pub type Waker = Box<dyn Fn() + Send>;
+
+/// Puts the glow's strips on screen. It stays on the thread that made it.
+pub trait Painter {
+    /// How to interrupt [`Painter::wait`].
+    fn waker(&self) -> Result<Waker>;
+
+    /// Has click-through strips along the edges of every display as it is now, above everything,
+    /// when it returns. The full glow gets `opacity`; the narrow edge is always opaque, and the
+    /// result says why it had to be used. Strips that are still right should be reused.
+    fn show(&mut self, palette: Palette, opacity: u8) -> Result<Option<String>>;
+
+    /// Changes the opacity of the full glow, without drawing it again.
+    fn set_opacity(&mut self, opacity: u8) -> Result<()>;
+
+    /// Takes the strips off the screen.
+    fn hide(&mut self) -> Result<()>;
+
+    /// Blocks until the system has events, the waker is called or `timeout` is over, and handles
+    /// the events. It may return early.
+    fn wait(&mut self, timeout: Option<Duration>) -> Result<Scene>;
+}
+
+/// What became of the screen during a [`Painter::wait`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scene {
+    /// The strips are still right.
+    Unchanged,
+    /// The displays or the compositor changed, so [`Painter::show`] has to be called again.
+    Changed,
+}
+
+/// Runs the helper of a [`SupervisedGlow`](crate::SupervisedGlow) on the calling thread. If
+/// `painter` is an error, the server gets it.
+pub fn serve_glow(painter: Result<impl Painter>) -> ! {
+    let (waker, painter) = match painter.and_then(|painter| Ok((painter.waker()?, painter))) {
+        Ok(ready) => ready,
+        Err(error) => serve(|_: Look, _| Err::<NarrowBecause, _>(error.clone())),
+    };
+    let inbox = Inbox::open(waker);
+    let mut stage =
+        Stage { painter, born: Instant::now(), brightness: Brightness::default(), shown: None };
+    loop {
+        inbox.requests.try_iter().for_each(|look| reply(stage.apply(&look)));
+        if let Err(error) = stage.play_frame() {
+            // The server takes the exit to mean that the glow is gone, and starts another helper.
+            drop(writeln!(io::stderr(), "the glow helper gave up: {error}"));
+            process::exit(1);
+        }
+    }
+}
+
+struct Stage<P> {
+    painter: P,
+    born: Instant,
+    brightness: Brightness,
+    shown: Option<Shown>,
+}
+
+struct Shown {
+    palette: Palette,
+    narrow_because: NarrowBecause,
+    opacity: u8,
+    wanted: bool,
+    /// The painter's own events must not raise the frame rate.
+    next_frame: Duration,
+}
+
+impl<P: Painter> Stage<P> {
+    fn apply(&mut self, look: &Look) -> Result<NarrowBecause> {
+        let now = self.born.elapsed();
+        self.brightness.set(look.level, now);
+        let wanted = look.level.is_some();
+        match &mut self.shown {
+            Some(shown) if shown.wanted || !wanted => {
+                (shown.wanted, shown.next_frame) = (wanted, now);
+            }
+            None if !wanted => {}
+            _ => self.show(look.palette, true)?,
+        }
+        Ok(self.shown.as_ref().and_then(|shown| shown.narrow_because.clone()))
+    }
+
+    fn show(&mut self, palette: Palette, wanted: bool) -> Result<()> {
+        let now = self.born.elapsed();
+        let opacity = self.brightness.opacity(now);
+        let narrow_because = self.painter.show(palette, opacity)?;
+        self.shown = Some(Shown { palette, narrow_because, opacity, wanted, next_frame: now });
+        Ok(())
+    }
+
+    fn play_frame(&mut self) -> Result<()> {
+        let timeout = self.paint()?;
+        match (self.painter.wait(timeout)?, &self.shown) {
+            (Scene::Changed, Some(shown)) => self.show(shown.palette, shown.wanted),
+            _ => Ok(()),
+        }
+    }
+
+    /// Returns the time until there is more to paint, if there will be.
+    fn paint(&mut self) -> Result<Option<Duration>> {
+        let Some(shown) = &mut self.shown else { return Ok(None) };
+        let now = self.born.elapsed();
+        let frame = self.brightness.next_frame(now).filter(|_| shown.narrow_because.is_none());
+        let Some(frame) = frame else {
+            if !shown.wanted {
+                self.shown = None;
+                self.painter.hide()?;
+            }
+            return Ok(None);
+        };
+        if now >= shown.next_frame {
+            shown.next_frame = now + frame;
+            let opacity = self.brightness.opacity(now);
+            if std::mem::replace(&mut shown.opacity, opacity) != opacity {
+                self.painter.set_opacity(opacity)?;
+            }
+        }
+        Ok(Some(shown.next_frame.saturating_sub(now)))
+    }
+}
