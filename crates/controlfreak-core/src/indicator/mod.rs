@@ -3,6 +3,8 @@
 mod bar;
 mod brightness;
 mod glow;
+#[cfg(test)]
+mod tests;
 
 pub use bar::{
     BAR_BACKGROUND, BAR_CLEANUP_FAILED_TEXT, BAR_CLEANUP_TEXT, BAR_FOREGROUND, BAR_TEXT,
