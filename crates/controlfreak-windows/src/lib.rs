@@ -1,2 +1,23 @@
 //! The Windows backend: Win32, WinRT and UI Automation.
 #![cfg(windows)]
+#![expect(unsafe_code, reason = "Win32 is a C interface; every block says why it is sound")]
+
+mod clock;
+mod desktops;
+mod dpi;
+mod gdi;
+mod helpers;
+mod indicator;
+mod input;
+mod lock;
+mod platform;
+mod process;
+mod pump;
+mod screen;
+mod seat;
+mod sys;
+mod toplevel;
+mod window;
+
+pub use helpers::{launcher, run_helper};
+pub use platform::Win32;

@@ -1,0 +1,101 @@
+//! Bitmaps and device contexts that free themselves.
+
+use std::ptr::{self, NonNull};
+
+use controlfreak_core::{Error, Result};
+use controlfreak_pixels::{BYTES_PER_PIXEL, Frame};
+use windows::Win32::Graphics::Gdi::{
+    BI_RGB, BITMAPINFO, BITMAPINFOHEADER, CreateCompatibleDC, CreateDIBSection, DIB_RGB_COLORS,
+    DeleteDC, GdiFlush, GetDC, HBITMAP, HDC, ReleaseDC, SelectObject,
+};
+use windows::core::Owned;
+
+use crate::sys::{failed, last_error, size_of_u32};
+
+/// Pixels that both GDI and we can reach: blue, green, red and alpha, top row first.
+pub(crate) struct Bitmap {
+    handle: Owned<HBITMAP>,
+    pixels: NonNull<u8>,
+    width: u32,
+    height: u32,
+}
+
+// SAFETY: a bitmap belongs to its process, and no device context holds it between calls.
+unsafe impl Send for Bitmap {}
+
+impl Bitmap {
+    pub(crate) fn new(width: u32, height: u32) -> Result<Self> {
+        let info = BITMAPINFO {
+            bmiHeader: BITMAPINFOHEADER {
+                biSize: size_of_u32::<BITMAPINFOHEADER>(),
+                biWidth: width.cast_signed(),
+                biHeight: -height.cast_signed(),
+                biPlanes: 1,
+                biBitCount: 32,
+                biCompression: BI_RGB.0,
+                ..Default::default()
+            },
+            ..Default::default()
+        };
+        let mut pixels = ptr::null_mut();
+        // SAFETY: reads `info` and writes one pointer. The bitmap is new, so nothing else owns it.
+        let handle = unsafe {
+            CreateDIBSection(None, &raw const info, DIB_RGB_COLORS, &raw mut pixels, None, 0)
+                .map(|handle| Owned::new(handle))
+        }
+        .map_err(failed("CreateDIBSection"))?;
+        let pixels = NonNull::new(pixels.cast()).ok_or_else(|| last_error("CreateDIBSection"))?;
+        Ok(Self { handle, pixels, width, height })
+    }
+
+    pub(crate) fn size(&self) -> (u32, u32) {
+        (self.width, self.height)
+    }
+
+    pub(crate) fn bytes(&mut self) -> &mut [u8] {
+        let length = self.width as usize * self.height as usize * BYTES_PER_PIXEL;
+        // SAFETY: the section has that length, and GDI touches it only during `with_context`.
+        unsafe { std::slice::from_raw_parts_mut(self.pixels.as_ptr(), length) }
+    }
+
+    /// A copy of the pixels.
+    pub(crate) fn frame(&mut self) -> Result<Frame> {
+        Frame::from_bgrx(self.width, self.height, self.bytes().to_vec())
+            .ok_or_else(|| Error::platform("Copying a bitmap", "its size is wrong"))
+    }
+
+    /// Lends `work` a device context that holds this bitmap.
+    pub(crate) fn with_context<T>(&mut self, work: impl FnOnce(HDC) -> Result<T>) -> Result<T> {
+        // SAFETY: the context lives only within this block, and lets go of the bitmap before it ends.
+        unsafe {
+            let context = CreateCompatibleDC(None);
+            if context.is_invalid() {
+                return Err(last_error("CreateCompatibleDC"));
+            }
+            let previous = SelectObject(context, (*self.handle).into());
+            let outcome = work(context);
+            _ = GdiFlush();
+            SelectObject(context, previous);
+            _ = DeleteDC(context);
+            outcome
+        }
+    }
+}
+
+/// The device context of all displays together. It stays on the thread that got it.
+pub(crate) struct ScreenContext(pub(crate) HDC);
+
+impl ScreenContext {
+    pub(crate) fn get() -> Result<Self> {
+        // SAFETY: takes no pointer.
+        let context = unsafe { GetDC(None) };
+        if context.is_invalid() { Err(last_error("GetDC")) } else { Ok(Self(context)) }
+    }
+}
+
+impl Drop for ScreenContext {
+    fn drop(&mut self) {
+        // SAFETY: the context came from `GetDC` on this thread.
+        unsafe { ReleaseDC(None, self.0) };
+    }
+}

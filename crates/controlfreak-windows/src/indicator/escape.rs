@@ -1,0 +1,181 @@
+//! The watch for a physical Esc. It looks at no other key, and keeps none.
+//!
+//! A keyboard hook sees the key and consumes it. Windows silently removes a hook that was once too
+//! slow, so the hook is installed anew for each session, and raw input stands behind it: that
+//! cannot consume the key, but it still stops the session.
+
+use std::cell::{OnceCell, RefCell};
+use std::time::{Duration, Instant};
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::{DesktopEvent, Listener};
+use windows::Win32::Foundation::{LPARAM, LRESULT, WPARAM};
+use windows::Win32::System::LibraryLoader::GetModuleHandleW;
+use windows::Win32::UI::Input::KeyboardAndMouse::VK_ESCAPE;
+use windows::Win32::UI::WindowsAndMessaging::{
+    CallNextHookEx, HC_ACTION, HHOOK, KBDLLHOOKSTRUCT, LLKHF_INJECTED, LLKHF_UP, SetWindowsHookExW,
+    WH_KEYBOARD_LL,
+};
+use windows::core::Owned;
+
+use super::raw_escape::RawEscape;
+use crate::pump::Resident;
+use crate::sys::failed;
+
+/// Longer than the pause before a held key repeats.
+const HOLD_LAPSES: Duration = Duration::from_secs(2);
+/// Raw input that follows an injected Esc this closely is that same key.
+const ECHO: Duration = Duration::from_secs(1);
+
+thread_local! {
+    // A hook is given no context.
+    static LISTENER: OnceCell<Listener> = const { OnceCell::new() };
+    static JUDGE: RefCell<Judge> = RefCell::default();
+}
+
+pub(super) struct EscapeWatch {
+    hook: Option<Owned<HHOOK>>,
+    backstop: Option<RawEscape>,
+}
+
+impl EscapeWatch {
+    pub(super) fn new(listener: Listener) -> Self {
+        LISTENER.with(|slot| _ = slot.set(listener));
+        Self { hook: None, backstop: None }
+    }
+
+    pub(super) fn arm(&mut self) -> Result<()> {
+        // SAFETY: the callback has the right signature, and the hook is new, so nothing else owns it.
+        let hook = unsafe {
+            let module = GetModuleHandleW(None).map_err(failed("GetModuleHandle"))?;
+            SetWindowsHookExW(WH_KEYBOARD_LL, Some(on_key), Some(module.into()), 0)
+                .map(|hook| Owned::new(hook))
+        };
+        self.hook = Some(hook.map_err(failed("SetWindowsHookEx"))?);
+        if self.backstop.is_none() {
+            self.backstop = Some(RawEscape::listen(on_raw_escape)?);
+        }
+        JUDGE.with_borrow_mut(|judge| judge.armed = true);
+        Ok(())
+    }
+
+    pub(super) fn disarm(&mut self) {
+        JUDGE.with_borrow_mut(|judge| judge.armed = false);
+        self.backstop = None;
+    }
+}
+
+impl Resident for EscapeWatch {
+    /// The hook outlasts its session until the key that ended it is up.
+    fn tick(&mut self) -> Option<Duration> {
+        let (armed, held) = JUDGE.with_borrow(|judge| (judge.armed, judge.is_held(Instant::now())));
+        if !armed && !held {
+            self.hook = None;
+        }
+        (!armed && held).then_some(HOLD_LAPSES)
+    }
+}
+
+extern "system" fn on_key(code: i32, message: WPARAM, key: LPARAM) -> LRESULT {
+    if code.cast_unsigned() == HC_ACTION {
+        // SAFETY: with `HC_ACTION`, the parameter points to the key.
+        let key = unsafe { &*(key.0 as *const KBDLLHOOKSTRUCT) };
+        if key.vkCode == u32::from(VK_ESCAPE.0) {
+            let stroke = match (key.flags.contains(LLKHF_INJECTED), key.flags.contains(LLKHF_UP)) {
+                (true, _) => Stroke::Injected,
+                (false, false) => Stroke::Down,
+                (false, true) => Stroke::Up,
+            };
+            if decide(stroke) != Verdict::Pass {
+                return LRESULT(1);
+            }
+        }
+    }
+    // SAFETY: passes the key on as it came.
+    unsafe { CallNextHookEx(None, code, message, key) }
+}
+
+fn on_raw_escape() {
+    decide(Stroke::RawDown);
+}
+
+fn decide(stroke: Stroke) -> Verdict {
+    let verdict = JUDGE.with_borrow_mut(|judge| judge.judge(stroke, Instant::now()));
+    if verdict == Verdict::Stop {
+        LISTENER.with(|listener| listener.get().map(|tell| tell(DesktopEvent::EscapePressed)));
+    }
+    verdict
+}
+
+/// What Esc did.
+#[derive(Clone, Copy)]
+enum Stroke {
+    Down,
+    Up,
+    Injected,
+    /// It went down, by the word of raw input.
+    RawDown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Verdict {
+    Pass,
+    Consume,
+    /// Consume it, and stop the session.
+    Stop,
+}
+
+#[derive(Default)]
+struct Judge {
+    armed: bool,
+    /// When the key whose press was consumed was last heard to be down.
+    held: Option<Instant>,
+    injected: Option<Instant>,
+}
+
+impl Judge {
+    fn judge(&mut self, stroke: Stroke, now: Instant) -> Verdict {
+        let held = self.is_held(now);
+        let is_echo = self.injected.is_some_and(|injected| now - injected < ECHO);
+        match stroke {
+            Stroke::Down if self.armed || held => {
+                self.held = Some(now);
+                if self.armed { Verdict::Stop } else { Verdict::Consume }
+            }
+            Stroke::Up if self.held.take().is_some() => Verdict::Consume,
+            Stroke::RawDown if self.armed && !is_echo => Verdict::Stop,
+            Stroke::Injected => {
+                self.injected = Some(now);
+                Verdict::Pass
+            }
+            Stroke::Down | Stroke::Up | Stroke::RawDown => Verdict::Pass,
+        }
+    }
+
+    fn is_held(&self, now: Instant) -> bool {
+        self.held.is_some_and(|heard| now - heard < HOLD_LAPSES)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stop_key_is_consumed_to_its_release_even_after_the_session() {
+        let (mut judge, now) = (Judge { armed: true, ..Judge::default() }, Instant::now());
+        assert_eq!(judge.judge(Stroke::Down, now), Verdict::Stop);
+        judge.armed = false;
+        let rest = [Stroke::Down, Stroke::Up, Stroke::Down, Stroke::Up];
+        let expected = [Verdict::Consume, Verdict::Consume, Verdict::Pass, Verdict::Pass];
+        assert_eq!(rest.map(|stroke| judge.judge(stroke, now)), expected);
+    }
+
+    #[test]
+    fn raw_input_stops_only_for_a_key_that_the_hook_missed() {
+        let (mut judge, now) = (Judge { armed: true, ..Judge::default() }, Instant::now());
+        assert_eq!(judge.judge(Stroke::Injected, now), Verdict::Pass);
+        assert_eq!(judge.judge(Stroke::RawDown, now), Verdict::Pass);
+        assert_eq!(judge.judge(Stroke::RawDown, now + ECHO), Verdict::Stop);
+    }
+}

@@ -1,0 +1,109 @@
+//! The glow helper's painter.
+
+use std::time::Duration;
+
+use controlfreak_core::geometry::{Point, Rect};
+use controlfreak_core::indicator::{GlowStyle, Palette, glow_strips};
+use controlfreak_core::{Error, Result};
+use controlfreak_helper::{Painter, Scene, Waker};
+
+use super::pane::{Pane, await_composition};
+use super::{Upkeep, bar, probe};
+use crate::pump::{Wake, dispatch_messages};
+use crate::screen;
+
+const TITLE: &str = "ControlFreak glow";
+const NARROW_BECAUSE: &str = "Windows would not keep a translucent window out of captures";
+
+pub(crate) struct EdgePainter {
+    wake: Wake,
+    drawing: Option<Drawing>,
+    showing: bool,
+    upkeep: Upkeep,
+}
+
+/// The panes for one layout of displays.
+struct Drawing {
+    displays: Vec<Rect>,
+    palette: Palette,
+    style: GlowStyle,
+    panes: Vec<Pane>,
+}
+
+impl EdgePainter {
+    pub(crate) fn new() -> Result<Self> {
+        Ok(Self { wake: Wake::new()?, drawing: None, showing: false, upkeep: Upkeep::new() })
+    }
+
+    fn panes(&self) -> impl Iterator<Item = &Pane> {
+        self.drawing.iter().flat_map(|drawing| &drawing.panes)
+    }
+
+    /// The bar stays above the glow, which would tint it.
+    fn raise(&self) {
+        let bar = bar::on_screen();
+        self.panes().for_each(|pane| pane.raise(bar));
+    }
+}
+
+impl Painter for EdgePainter {
+    fn waker(&self) -> Result<Waker> {
+        let wake = self.wake.clone();
+        Ok(Box::new(move || wake.raise()))
+    }
+
+    fn show(&mut self, palette: Palette, opacity: u8) -> Result<Option<String>> {
+        let displays = layout()?;
+        let reusable =
+            self.drawing.take().filter(|it| it.displays == displays && it.palette == palette);
+        let drawing = reusable.map_or_else(|| Drawing::new(displays, palette), Ok)?;
+        let style = self.drawing.insert(drawing).style;
+        self.set_opacity(opacity)?;
+        self.raise();
+        self.panes().try_for_each(Pane::show)?;
+        self.showing = true;
+        await_composition();
+        Ok((style == GlowStyle::Narrow).then(|| NARROW_BECAUSE.to_owned()))
+    }
+
+    fn set_opacity(&mut self, opacity: u8) -> Result<()> {
+        let full = self.drawing.iter().filter(|drawing| drawing.style == GlowStyle::Full);
+        full.flat_map(|drawing| &drawing.panes).try_for_each(|pane| pane.set_opacity(opacity))
+    }
+
+    fn hide(&mut self) -> Result<()> {
+        self.showing = false;
+        self.panes().for_each(Pane::hide);
+        Ok(())
+    }
+
+    fn wait(&mut self, timeout: Option<Duration>) -> Result<Scene> {
+        let upkeep = self.showing.then(|| self.upkeep.remaining());
+        self.wake.wait(timeout.into_iter().chain(upkeep).min())?;
+        dispatch_messages();
+        if !(self.showing && self.upkeep.is_due()) {
+            return Ok(Scene::Unchanged);
+        }
+        self.raise();
+        let displays = layout()?;
+        let still_right = self.drawing.as_ref().is_some_and(|drawing| drawing.displays == displays);
+        Ok(if still_right { Scene::Unchanged } else { Scene::Changed })
+    }
+}
+
+impl Drawing {
+    fn new(displays: Vec<Rect>, palette: Palette) -> Result<Self> {
+        // The origin is the primary display's corner.
+        let excluded_by = probe::excluded_blending(Point::default());
+        let style = if excluded_by.is_some() { GlowStyle::Full } else { GlowStyle::Narrow };
+        let strips = displays.iter().flat_map(|&display| glow_strips(display, style, palette));
+        let panes =
+            strips.map(|strip| Pane::new(TITLE, &strip, excluded_by)).collect::<Result<_>>()?;
+        Ok(Self { displays, palette, style, panes })
+    }
+}
+
+fn layout() -> Result<Vec<Rect>> {
+    let displays: Vec<_> = screen::displays()?.into_iter().map(|display| display.bounds).collect();
+    if displays.is_empty() { Err(Error::no_desktop("There is no display.")) } else { Ok(displays) }
+}

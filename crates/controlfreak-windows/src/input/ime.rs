@@ -1,0 +1,52 @@
+//! Keeping an input method from composing our text into something else.
+
+use std::time::Duration;
+
+use controlfreak_core::backend::WindowHandle;
+use controlfreak_core::{Error, ErrorCode, Result};
+use serde::{Deserialize, Serialize};
+use windows::Win32::UI::Input::Ime::ImmGetDefaultIMEWnd;
+use windows::Win32::UI::WindowsAndMessaging::WM_IME_CONTROL;
+
+use crate::window::Window;
+
+const IMC_GETOPENSTATUS: usize = 5;
+const IMC_SETOPENSTATUS: usize = 6;
+const TIMEOUT: Duration = Duration::from_secs(1);
+
+/// The input method of a thread, by the window through which other processes reach it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct InputMethod(WindowHandle);
+
+impl InputMethod {
+    /// The input method behind `focus`, if it is switched on.
+    pub(super) fn open_for(focus: Window) -> Result<Option<Self>> {
+        let Some(window) = default_window(focus) else {
+            return Ok(None);
+        };
+        let method = Self(window.handle());
+        Ok((method.control(IMC_GETOPENSTATUS, 0)? != 0).then_some(method))
+    }
+
+    pub(super) fn set_open(self, open: bool) -> Result<()> {
+        self.control(IMC_SETOPENSTATUS, open.into()).map(drop)
+    }
+
+    fn control(self, command: usize, value: isize) -> Result<usize> {
+        let window = Window::from(self.0);
+        match window.ask(WM_IME_CONTROL, (command, value), TIMEOUT) {
+            Some(answer) => Ok(answer),
+            None if window.creator().is_none() => Ok(0),
+            None => Err(Error::new(
+                ErrorCode::TargetNotResponding,
+                "The application's input method did not answer. Observe the window, and wait \
+                 until it responds.",
+            )),
+        }
+    }
+}
+
+fn default_window(focus: Window) -> Option<Window> {
+    // SAFETY: takes no pointer.
+    Window::new(unsafe { ImmGetDefaultIMEWnd(focus.hwnd()) })
+}

@@ -1,0 +1,150 @@
+//! Events in the form that `SendInput` takes.
+
+use std::time::Duration;
+
+use controlfreak_core::backend::{Axis, Control, Delivery, InputEvent};
+use controlfreak_core::geometry::{Point, Rect};
+use controlfreak_core::{Error, Result};
+use windows::Win32::UI::Input::KeyboardAndMouse::{
+    INPUT, INPUT_0, INPUT_KEYBOARD, INPUT_MOUSE, KEYBD_EVENT_FLAGS, KEYBDINPUT,
+    KEYEVENTF_EXTENDEDKEY, KEYEVENTF_KEYUP, KEYEVENTF_UNICODE, MOUSE_EVENT_FLAGS,
+    MOUSEEVENTF_ABSOLUTE, MOUSEEVENTF_HWHEEL, MOUSEEVENTF_LEFTDOWN, MOUSEEVENTF_LEFTUP,
+    MOUSEEVENTF_MIDDLEDOWN, MOUSEEVENTF_MIDDLEUP, MOUSEEVENTF_MOVE, MOUSEEVENTF_MOVE_NOCOALESCE,
+    MOUSEEVENTF_RIGHTDOWN, MOUSEEVENTF_RIGHTUP, MOUSEEVENTF_VIRTUALDESK, MOUSEEVENTF_WHEEL,
+    MOUSEINPUT, SendInput, VIRTUAL_KEY, VK_LBUTTON, VK_RBUTTON,
+};
+use windows::Win32::UI::WindowsAndMessaging::{
+    GetSystemMetrics, SM_CXVIRTUALSCREEN, SM_CYVIRTUALSCREEN, SM_XVIRTUALSCREEN, SM_YVIRTUALSCREEN,
+};
+
+use super::control::{EXTENDED, Native};
+use crate::sys::{last_error, poll, size_of_u32};
+
+/// Marks our keys, so that the watch for Esc knows them however they reach it.
+pub(crate) const SIGNATURE: u32 = u32::from_be_bytes(*b"CtFk");
+
+/// How long Windows may take to show the effect of input that it has accepted.
+pub(super) const EFFECT_TIMEOUT: Duration = Duration::from_millis(100);
+
+/// Sends `events` in one call, so that no other input comes between them.
+pub(super) fn send(events: &[InputEvent]) -> Delivery {
+    if events.is_empty() {
+        return Delivery::Complete;
+    }
+    let inputs: Vec<_> = events.iter().copied().map(encode).collect();
+    // SAFETY: reads the slice, whose element size it is told.
+    let accepted = unsafe { SendInput(&inputs, size_of_u32::<INPUT>().cast_signed()) } as usize;
+    if accepted == inputs.len() {
+        Delivery::Complete
+    } else {
+        Delivery::Partial { accepted, cause: last_error("SendInput") }
+    }
+}
+
+/// Lets `controls` up, and confirms it.
+pub(crate) fn release(controls: &[Control]) -> Result<()> {
+    // One call each, so that a refusal of one does not keep the others down.
+    let deliveries: Vec<_> =
+        controls.iter().map(|&control| send(&[InputEvent::Release(control)])).collect();
+    for delivery in deliveries {
+        if let Delivery::Partial { cause, .. } = delivery {
+            return Err(cause);
+        }
+    }
+    if poll(EFFECT_TIMEOUT, || controls.iter().all(|&control| !Native::from(control).is_down())) {
+        Ok(())
+    } else {
+        Err(Error::platform("Releasing input", "a key or button is still down"))
+    }
+}
+
+fn encode(event: InputEvent) -> INPUT {
+    match event {
+        InputEvent::Move(point) => {
+            let flags = MOUSEEVENTF_MOVE
+                | MOUSEEVENTF_MOVE_NOCOALESCE
+                | MOUSEEVENTF_ABSOLUTE
+                | MOUSEEVENTF_VIRTUALDESK;
+            mouse(flags, normalize(point, virtual_screen()), 0)
+        }
+        InputEvent::Press(control) => transition(control.into(), true),
+        InputEvent::Release(control) => transition(control.into(), false),
+        InputEvent::Wheel(Axis::Vertical, turn) => mouse(MOUSEEVENTF_WHEEL, (0, 0), turn),
+        InputEvent::Wheel(Axis::Horizontal, turn) => mouse(MOUSEEVENTF_HWHEEL, (0, 0), turn),
+    }
+}
+
+fn transition(control: Native, down: bool) -> INPUT {
+    let direction = if down { KEYBD_EVENT_FLAGS(0) } else { KEYEVENTF_KEYUP };
+    match control {
+        Native::Key(key, scan_code) if scan_code & EXTENDED == EXTENDED => {
+            keyboard(key, scan_code & 0xFF, direction | KEYEVENTF_EXTENDEDKEY)
+        }
+        Native::Key(key, scan_code) => keyboard(key, scan_code, direction),
+        Native::Unit(unit) => keyboard(VIRTUAL_KEY(0), unit, direction | KEYEVENTF_UNICODE),
+        Native::Button(button) => {
+            let (press, release) = match button {
+                VK_LBUTTON => (MOUSEEVENTF_LEFTDOWN, MOUSEEVENTF_LEFTUP),
+                VK_RBUTTON => (MOUSEEVENTF_RIGHTDOWN, MOUSEEVENTF_RIGHTUP),
+                _ => (MOUSEEVENTF_MIDDLEDOWN, MOUSEEVENTF_MIDDLEUP),
+            };
+            mouse(if down { press } else { release }, (0, 0), 0)
+        }
+    }
+}
+
+fn keyboard(key: VIRTUAL_KEY, scan_code: u16, flags: KEYBD_EVENT_FLAGS) -> INPUT {
+    let ki = KEYBDINPUT {
+        wVk: key,
+        wScan: scan_code,
+        dwFlags: flags,
+        time: 0,
+        dwExtraInfo: SIGNATURE as usize,
+    };
+    INPUT { r#type: INPUT_KEYBOARD, Anonymous: INPUT_0 { ki } }
+}
+
+fn mouse(flags: MOUSE_EVENT_FLAGS, (dx, dy): (i32, i32), turn: i32) -> INPUT {
+    let mi = MOUSEINPUT {
+        dx,
+        dy,
+        mouseData: turn.cast_unsigned(),
+        dwFlags: flags,
+        ..Default::default()
+    };
+    INPUT { r#type: INPUT_MOUSE, Anonymous: INPUT_0 { mi } }
+}
+
+fn virtual_screen() -> Rect {
+    let [left, top, width, height] =
+        [SM_XVIRTUALSCREEN, SM_YVIRTUALSCREEN, SM_CXVIRTUALSCREEN, SM_CYVIRTUALSCREEN]
+            // SAFETY: takes no pointer.
+            .map(|metric| unsafe { GetSystemMetrics(metric) });
+    Rect::new(left, top, width.cast_unsigned(), height.cast_unsigned())
+}
+
+/// The centre of the pixel, in 65,536ths of the screen. Its corner would round to the neighbour.
+fn normalize(point: Point, screen: Rect) -> (i32, i32) {
+    let along = |offset: i32, length: u32| {
+        let fraction = (2 * i64::from(offset) + 1) * 32_768 / i64::from(length.max(1));
+        i32::from(u16::try_from(fraction.max(0)).unwrap_or(u16::MAX))
+    };
+    let Point { x, y } = point.relative_to(screen.origin());
+    (along(x, screen.width), along(y, screen.height))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pixel_maps_back_to_itself() {
+        for (left, width) in [(0, 800), (0, 1366), (-1920, 3840), (-1080, 7921), (-7680, 15_360)] {
+            let screen = Rect::new(left, -627, width, 1080);
+            for x in screen.left..screen.right() {
+                let (fraction, _) = normalize(Point::new(x, 0), screen);
+                assert_eq!(left + fraction * width.cast_signed() / 65_536, x, "width {width}");
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Finding keys in a keyboard layout.
+
+use controlfreak_core::backend::Keystroke;
+use controlfreak_core::input::{Key, Modifier, NamedKey};
+use controlfreak_core::{Error, Result};
+use windows::Win32::UI::Input::KeyboardAndMouse::{
+    self as keys, GetKeyboardLayout, HKL, MAPVK_VK_TO_VSC, MapVirtualKeyExW, VIRTUAL_KEY,
+    VkKeyScanExW,
+};
+
+use super::control::{
+    EXTENDED, LEFT_ALT, LEFT_CTRL, LEFT_SHIFT, LEFT_WIN, Native, RIGHT_ALT, RIGHT_CTRL,
+    RIGHT_SHIFT, RIGHT_WIN,
+};
+use crate::window::Window;
+
+/// Each thread has its own layout.
+#[derive(Clone, Copy)]
+pub(super) struct Layout(HKL);
+
+impl Layout {
+    /// The layout of the thread behind `window`, or ours where Windows will not say, as for consoles.
+    pub(super) fn of(window: Option<Window>) -> Self {
+        let thread = window.and_then(Window::creator).map_or(0, |creator| creator.thread);
+        // SAFETY: takes no pointer.
+        let of_thread = |thread| unsafe { GetKeyboardLayout(thread) };
+        let layout = of_thread(thread);
+        Self(if layout.is_invalid() { of_thread(0) } else { layout })
+    }
+
+    pub(super) fn chord(self, keys: &[Key]) -> Result<Vec<Keystroke>> {
+        let is_shortcut = keys.iter().any(|key| matches!(key, Key::Modifier(_)));
+        let stroke = |key: &Key| match *key {
+            Key::Character(character) => self.character(character, is_shortcut),
+            Key::Modifier(Modifier::Ctrl) => Ok(plain(LEFT_CTRL)),
+            Key::Modifier(Modifier::Alt) => Ok(plain(LEFT_ALT)),
+            Key::Modifier(Modifier::Shift) => Ok(plain(LEFT_SHIFT)),
+            Key::Modifier(Modifier::Win) => Ok(plain(LEFT_WIN)),
+            Key::Function(number) => Ok(plain(self.key(keys::VK_F1.0 + u16::from(number) - 1))),
+            Key::NumpadDigit(digit) => Ok(plain(self.key(keys::VK_NUMPAD0.0 + u16::from(digit)))),
+            Key::Named(name) => Ok(plain(named(name))),
+        };
+        keys.iter().map(stroke).collect()
+    }
+
+    fn character(self, character: char, is_shortcut: bool) -> Result<Keystroke> {
+        // Shortcuts go by virtual key, and those of Latin letters and digits are their ASCII codes.
+        let own_key = u8::try_from(character.to_ascii_uppercase())
+            .ok()
+            .filter(u8::is_ascii_alphanumeric)
+            .map(u16::from);
+        let (key, modifiers) = match (self.find(character), own_key) {
+            // A French digit needs Shift to be typed, but not in Ctrl+1.
+            (Some((key, _)), Some(own)) if is_shortcut && key == own => (key, &[][..]),
+            (Some(found), _) => found,
+            (None, Some(own)) => (own, &[][..]),
+            (None, None) => {
+                return Err(Error::invalid_arguments(
+                    "The active keyboard layout has no key for one of these characters. \
+                     Use type_text to enter it.",
+                ));
+            }
+        };
+        let modifiers = modifiers.iter().map(|&modifier| modifier.into()).collect();
+        Ok(Keystroke { modifiers, keys: vec![self.key(key).into()] })
+    }
+
+    /// The virtual key and the modifiers that give `character`.
+    fn find(self, character: char) -> Option<(u16, &'static [Native])> {
+        let unit = u16::try_from(u32::from(character)).ok()?;
+        // SAFETY: takes no pointer.
+        let [key, shift_state] = unsafe { VkKeyScanExW(unit, self.0) }.to_le_bytes();
+        let modifiers: &[Native] = match shift_state {
+            0 => &[],
+            1 => &[LEFT_SHIFT],
+            // What the AltGr key itself sends. Some applications do not take the left Alt for it.
+            6 => &[LEFT_CTRL, RIGHT_ALT],
+            7 => &[LEFT_CTRL, RIGHT_ALT, LEFT_SHIFT],
+            _ => return None,
+        };
+        Some((key.into(), modifiers))
+    }
+
+    fn key(self, key: u16) -> Native {
+        // SAFETY: takes no pointer.
+        let scan_code = unsafe { MapVirtualKeyExW(key.into(), MAPVK_VK_TO_VSC, Some(self.0)) };
+        Native::Key(VIRTUAL_KEY(key), scan_code.to_le_bytes()[0].into())
+    }
+}
+
+pub(super) fn plain(key: Native) -> Keystroke {
+    Keystroke { modifiers: Vec::new(), keys: vec![key.into()] }
+}
+
+/// These keys lie in the same place in every layout. Windows would map several of them to their
+/// twins on the numeric keypad, so their scan codes are given here.
+pub(super) fn named(name: NamedKey) -> Native {
+    let (key, scan_code) = match name {
+        NamedKey::RightCtrl => return RIGHT_CTRL,
+        NamedKey::RightAlt => return RIGHT_ALT,
+        NamedKey::RightShift => return RIGHT_SHIFT,
+        NamedKey::RightWin => return RIGHT_WIN,
+        NamedKey::Enter => (keys::VK_RETURN, 0x1C),
+        NamedKey::Tab => (keys::VK_TAB, 0x0F),
+        NamedKey::Space => (keys::VK_SPACE, 0x39),
+        NamedKey::Escape => (keys::VK_ESCAPE, 0x01),
+        NamedKey::Backspace => (keys::VK_BACK, 0x0E),
+        NamedKey::Delete => (keys::VK_DELETE, EXTENDED | 0x53),
+        NamedKey::Insert => (keys::VK_INSERT, EXTENDED | 0x52),
+        NamedKey::Home => (keys::VK_HOME, EXTENDED | 0x47),
+        NamedKey::End => (keys::VK_END, EXTENDED | 0x4F),
+        NamedKey::PageUp => (keys::VK_PRIOR, EXTENDED | 0x49),
+        NamedKey::PageDown => (keys::VK_NEXT, EXTENDED | 0x51),
+        NamedKey::Left => (keys::VK_LEFT, EXTENDED | 0x4B),
+        NamedKey::Right => (keys::VK_RIGHT, EXTENDED | 0x4D),
+        NamedKey::Up => (keys::VK_UP, EXTENDED | 0x48),
+        NamedKey::Down => (keys::VK_DOWN, EXTENDED | 0x50),
+        NamedKey::Menu => (keys::VK_APPS, EXTENDED | 0x5D),
+        NamedKey::PrintScreen => (keys::VK_SNAPSHOT, EXTENDED | 0x37),
+        NamedKey::Pause => (keys::VK_PAUSE, 0x45),
+        NamedKey::CapsLock => (keys::VK_CAPITAL, 0x3A),
+        NamedKey::NumLock => (keys::VK_NUMLOCK, EXTENDED | 0x45),
+        NamedKey::ScrollLock => (keys::VK_SCROLL, 0x46),
+        NamedKey::NumpadAdd => (keys::VK_ADD, 0x4E),
+        NamedKey::NumpadSubtract => (keys::VK_SUBTRACT, 0x4A),
+        NamedKey::NumpadMultiply => (keys::VK_MULTIPLY, 0x37),
+        NamedKey::NumpadDivide => (keys::VK_DIVIDE, EXTENDED | 0x35),
+        NamedKey::NumpadDecimal => (keys::VK_DECIMAL, 0x53),
+        NamedKey::NumpadEnter => (keys::VK_RETURN, EXTENDED | 0x1C),
+        NamedKey::VolumeUp => (keys::VK_VOLUME_UP, EXTENDED | 0x30),
+        NamedKey::VolumeDown => (keys::VK_VOLUME_DOWN, EXTENDED | 0x2E),
+        NamedKey::VolumeMute => (keys::VK_VOLUME_MUTE, EXTENDED | 0x20),
+        NamedKey::MediaPlayPause => (keys::VK_MEDIA_PLAY_PAUSE, EXTENDED | 0x22),
+        NamedKey::MediaStop => (keys::VK_MEDIA_STOP, EXTENDED | 0x24),
+        NamedKey::MediaNext => (keys::VK_MEDIA_NEXT_TRACK, EXTENDED | 0x19),
+        NamedKey::MediaPrevious => (keys::VK_MEDIA_PREV_TRACK, EXTENDED | 0x10),
+        NamedKey::BrowserBack => (keys::VK_BROWSER_BACK, EXTENDED | 0x6A),
+        NamedKey::BrowserForward => (keys::VK_BROWSER_FORWARD, EXTENDED | 0x69),
+    };
+    Native::Key(key, scan_code)
+}

@@ -1,0 +1,60 @@
+//! Windows as a [`Platform`].
+
+use std::sync::Arc;
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::{Desktop, Listener, Platform, Privilege};
+use controlfreak_core::indicator::Palette;
+use controlfreak_core::time::Clock;
+use controlfreak_helper::SupervisedGlow;
+
+use crate::clock::PerformanceCounter;
+use crate::desktops::ExplorerDesktops;
+use crate::indicator::SessionBar;
+use crate::input::InjectedInput;
+use crate::lock::DesktopMutex;
+use crate::screen::GdiScreen;
+use crate::seat::LoginSession;
+use crate::toplevel::TopLevelWindows;
+use crate::{dpi, launcher, process};
+
+/// The desktop of the login session that this process runs in.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Win32;
+
+impl Win32 {
+    /// Touches nothing yet.
+    pub fn new() -> Self {
+        Self
+    }
+}
+
+impl Platform for Win32 {
+    fn name(&self) -> &'static str {
+        "win32"
+    }
+
+    fn clock(&self) -> Arc<dyn Clock> {
+        Arc::new(PerformanceCounter)
+    }
+
+    fn privilege(&self) -> Result<Privilege> {
+        process::privilege()
+    }
+
+    fn connect(&self, listener: Listener) -> Result<Desktop> {
+        dpi::require_physical_pixels()?;
+        let palette = Palette::new(self.privilege()?.elevated);
+        Ok(Desktop {
+            screen: Box::new(GdiScreen::new()),
+            windows: Box::new(TopLevelWindows::watch(Arc::clone(&listener))?),
+            input: Box::new(InjectedInput::new()),
+            desktops: Box::new(ExplorerDesktops::default()),
+            seat: Box::new(LoginSession),
+            lock: Box::new(DesktopMutex),
+            glow: Box::new(SupervisedGlow::new(launcher(), palette)),
+            bar: Box::new(SessionBar::new(listener)?),
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! Displays and their pixels, through GDI.
+
+mod grab;
+mod monitors;
+mod print;
+
+use std::sync::Arc;
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::{Display, RepaintWatch, Sample, Screen, WindowHandle};
+use controlfreak_core::geometry::Rect;
+use controlfreak_core::time::Signal;
+use controlfreak_pixels::Frame;
+
+pub(crate) use self::grab::Grabber;
+pub(crate) use self::monitors::{Monitor, displays};
+use self::print::Printer;
+pub(crate) use self::print::print;
+use crate::indicator;
+
+pub(crate) struct GdiScreen {
+    grabber: Grabber,
+    printer: Printer,
+}
+
+impl GdiScreen {
+    pub(crate) fn new() -> Self {
+        Self { grabber: Grabber::default(), printer: Printer::new() }
+    }
+}
+
+impl Screen for GdiScreen {
+    fn displays(&self) -> Result<Vec<Display>> {
+        displays()
+    }
+
+    fn capture_method(&self) -> &'static str {
+        "gdi_bitblt"
+    }
+
+    fn capture(&self, area: Rect) -> Result<Frame> {
+        indicator::capture_beneath(area, || self.grabber.grab(area))
+    }
+
+    fn sample(&self, area: Rect) -> Result<Sample> {
+        indicator::sample_around(area, || self.grabber.grab(area))
+    }
+
+    fn capture_window(&self, window: WindowHandle, bounds: Rect) -> Result<Option<Frame>> {
+        Ok(self.printer.print(window, bounds))
+    }
+
+    fn watch(&self, _: Rect, _: Arc<Signal>) -> Result<Option<RepaintWatch>> {
+        Ok(None)
+    }
+}

@@ -1,0 +1,99 @@
+//! A window's own pixels, from `PrintWindow`. The window draws them, so this runs in a helper.
+
+use std::time::{Duration, Instant};
+
+use controlfreak_core::backend::WindowHandle;
+use controlfreak_core::geometry::Rect;
+use controlfreak_helper::{Helper, Role};
+use controlfreak_pixels::{Area, Frame};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use windows::Win32::Storage::Xps::{PRINT_WINDOW_FLAGS, PrintWindow};
+use windows::Win32::UI::HiDpi::GetDpiForWindow;
+use windows::Win32::UI::WindowsAndMessaging::{IsHungAppWindow, PW_RENDERFULLCONTENT};
+
+use super::Monitor;
+use crate::gdi::Bitmap;
+use crate::launcher;
+use crate::window::Window;
+
+const TIMEOUT: Duration = Duration::from_secs(2);
+/// How long a window that could not be printed is left alone.
+const RETRY_AFTER: Duration = Duration::from_mins(1);
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Job {
+    window: WindowHandle,
+    bounds: Rect,
+}
+
+pub(super) struct Printer {
+    helper: Helper<Job, Option<Frame>>,
+    failures: Mutex<Vec<(WindowHandle, Instant)>>,
+}
+
+impl Printer {
+    pub(super) fn new() -> Self {
+        Self { helper: Helper::new(launcher(), Role::WindowPrinting), failures: Mutex::default() }
+    }
+
+    pub(super) fn print(&self, window: WindowHandle, bounds: Rect) -> Option<Frame> {
+        if self.failed_lately(window) || !can_draw_itself(window.into(), bounds) {
+            return None;
+        }
+        let frame = self.helper.call(&Job { window, bounds }, TIMEOUT, &|| false).ok().flatten();
+        if frame.is_none() {
+            self.failures.lock().push((window, Instant::now()));
+        }
+        frame
+    }
+
+    fn failed_lately(&self, window: WindowHandle) -> bool {
+        let mut failures = self.failures.lock();
+        failures.retain(|(_, when)| when.elapsed() < RETRY_AFTER);
+        failures.iter().any(|(failed, _)| *failed == window)
+    }
+}
+
+/// A window that Windows stretches to the display's scale would be drawn at its own, smaller size.
+fn can_draw_itself(window: Window, bounds: Rect) -> bool {
+    // SAFETY: neither takes a pointer.
+    unsafe {
+        !IsHungAppWindow(window.hwnd()).as_bool()
+            && GetDpiForWindow(window.hwnd()) == Monitor::of(bounds).dpi()
+    }
+}
+
+/// The helper's side. Many windows report success and draw nothing, which leaves the bitmap black.
+pub(crate) fn print(Job { window, bounds }: Job) -> Option<Frame> {
+    let window = Window::from(window);
+    let outer = window.outer_bounds().filter(|outer| outer.encloses(bounds))?;
+    let mut bitmap = Bitmap::new(outer.width, outer.height).ok()?;
+    let flags = PRINT_WINDOW_FLAGS(PW_RENDERFULLCONTENT);
+    // SAFETY: the context is live.
+    let printed =
+        bitmap.with_context(|page| Ok(unsafe { PrintWindow(window.hwnd(), page, flags) }));
+    let frame = bitmap.frame().ok()?.crop(bounds.area_in(outer)?);
+    (printed.ok()?.as_bool() && !is_blank(&frame)).then_some(frame)
+}
+
+/// Whether all is black within the frame's outer eighths, where a title bar may still be drawn.
+fn is_blank(frame: &Frame) -> bool {
+    let (x, y) = (frame.width() / 8, frame.height() / 8);
+    let inside = Area { x, y, width: frame.width() - 2 * x, height: frame.height() - 2 * y };
+    frame.rows(inside).flat_map(|row| row.as_chunks().0).all(|pixel| matches!(pixel, [0, 0, 0, _]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_bar_over_black_is_blank_but_one_drawn_pixel_is_not() {
+        let mut frame = Frame::filled(400, 300, [0; 3]);
+        frame.fill(Area { x: 0, y: 0, width: 400, height: 31 }, [255; 3]);
+        assert!(is_blank(&frame));
+        frame.fill(Area { x: 200, y: 150, width: 1, height: 1 }, [0, 0, 1]);
+        assert!(!is_blank(&frame));
+    }
+}

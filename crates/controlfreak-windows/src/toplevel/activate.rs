@@ -1,0 +1,63 @@
+//! Bringing a window to the front without synthetic input.
+//!
+//! Windows usually refuses a background process, and asking again earns nothing. So the means
+//! escalate: ask directly; ask from a process that has just started; ask from such a process while
+//! it shares the input queues of both windows. That can hang with either, so it happens in a helper.
+
+use std::time::Duration;
+
+use controlfreak_core::backend::{Activation, WindowHandle, WindowState};
+use controlfreak_helper::{Helper, Role};
+use serde::{Deserialize, Serialize};
+use windows::Win32::System::Threading::{AttachThreadInput, GetCurrentThreadId};
+use windows::Win32::UI::WindowsAndMessaging::{SW_RESTORE, SetForegroundWindow};
+
+use crate::launcher;
+use crate::pump::dispatch_messages;
+use crate::window::Window;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Request {
+    window: WindowHandle,
+    share_queues: bool,
+}
+
+pub(super) fn activate(window: Window, attempt: u32, budget: Duration) -> Activation {
+    if window.state() == WindowState::Minimized {
+        window.request_show(SW_RESTORE);
+    }
+    let request = Request { window: window.handle(), share_queues: attempt > 2 };
+    let accepted = if attempt <= 1 {
+        take_foreground(request)
+    } else {
+        Helper::new(launcher(), Role::Activation).call(&request, budget, &|| false) == Ok(true)
+    };
+    if accepted { Activation::Accepted } else { Activation::Refused }
+}
+
+/// Asks for the foreground from this thread, and says whether Windows has granted it.
+pub(crate) fn take_foreground(Request { window, share_queues }: Request) -> bool {
+    let window = Window::from(window);
+    let thread_of = |window: Option<Window>| Some(window?.creator()?.thread);
+    let shared = if share_queues {
+        // Only a thread that has looked for messages has a queue to share.
+        dispatch_messages();
+        [thread_of(Window::foreground()), thread_of(Some(window))]
+    } else {
+        [None; 2]
+    };
+    let share = |on: bool| {
+        for thread in shared.into_iter().flatten() {
+            // SAFETY: takes no pointer. Where it is refused, the request is merely weaker.
+            _ = unsafe { AttachThreadInput(GetCurrentThreadId(), thread, on) };
+        }
+    };
+    let before = Window::foreground();
+    share(true);
+    // SAFETY: takes no pointer.
+    let granted = unsafe { SetForegroundWindow(window.hwnd()) }.as_bool();
+    share(false);
+    // It can report success and only flash the taskbar button. The thread in front changes at once.
+    let front = Window::foreground();
+    granted && (front.is_none() || front != before || thread_of(front) == thread_of(Some(window)))
+}

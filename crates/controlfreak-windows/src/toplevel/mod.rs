@@ -1,0 +1,102 @@
+//! Top-level windows.
+
+mod activate;
+mod facts;
+mod ghost;
+mod hit;
+mod place;
+mod role;
+mod watcher;
+
+use std::time::Duration;
+
+use controlfreak_core::backend::{
+    Activation, Listener, Placement, ShellPart, WindowFacts, WindowHandle, WindowRole, Windows,
+};
+use controlfreak_core::geometry::Point;
+use controlfreak_core::{Clearance, Result};
+use windows::Win32::UI::WindowsAndMessaging::WS_VISIBLE;
+
+pub(crate) use self::activate::take_foreground;
+use self::facts::Survey;
+use self::watcher::Watcher;
+use crate::window::Window;
+
+pub(crate) struct TopLevelWindows {
+    watcher: Watcher,
+}
+
+impl TopLevelWindows {
+    pub(crate) fn watch(listener: Listener) -> Result<Self> {
+        Watcher::start(listener).map(|watcher| Self { watcher })
+    }
+}
+
+impl Windows for TopLevelWindows {
+    fn catch_up(&self) -> Result<()> {
+        self.watcher.catch_up()
+    }
+
+    fn list(&self) -> Result<Vec<WindowFacts>> {
+        let mut windows = Window::all()?;
+        // Start and Search are not enumerated, but they have the foreground while they are open.
+        let unlisted = Window::foreground()
+            .map(Window::top_level)
+            .filter(|front| !windows.contains(front) && Some(*front) != Window::desktop());
+        windows.splice(0..0, unlisted);
+
+        let (mut survey, mut list) = (Survey::default(), Vec::<WindowFacts>::new());
+        for window in windows.into_iter().filter(|window| window.style().contains(WS_VISIBLE)) {
+            let window = ghost::original(window);
+            if list.iter().all(|listed| listed.handle != window.handle()) {
+                list.extend(survey.facts(window).filter(|facts| {
+                    facts.is_shown
+                        && !facts.bounds.is_empty()
+                        && facts.role != WindowRole::Indicator
+                }));
+            }
+        }
+        if list.iter().all(|facts| facts.role != WindowRole::Shell(ShellPart::Desktop)) {
+            list.extend(Window::desktop().and_then(|desktop| survey.facts(desktop)));
+        }
+        Ok(list)
+    }
+
+    fn inspect(&self, window: WindowHandle) -> Result<Option<WindowFacts>> {
+        Ok(Survey::default().facts(window.into()))
+    }
+
+    fn foreground(&self) -> Result<Option<WindowHandle>> {
+        Ok(Window::foreground().map(|front| ghost::original(front.top_level()).handle()))
+    }
+
+    fn window_at(&self, point: Point) -> Result<Option<WindowHandle>> {
+        Ok(hit::window_at(point)?.map(|window| ghost::original(window).handle()))
+    }
+
+    fn is_frame_at(&self, window: WindowHandle, point: Point) -> Result<bool> {
+        hit::is_frame_at(window.into(), point)
+    }
+
+    fn ping(&self, window: WindowHandle, timeout: Duration) -> Result<Option<bool>> {
+        let window = Window::from(window);
+        if Some(window) == Window::desktop() {
+            return Ok(None);
+        }
+        Ok(if window.answers(timeout) { Some(true) } else { window.creator().map(|_| false) })
+    }
+
+    fn activate(
+        &self,
+        _: &Clearance<'_>,
+        window: WindowHandle,
+        attempt: u32,
+        budget: Duration,
+    ) -> Result<Activation> {
+        Ok(activate::activate(window.into(), attempt, budget))
+    }
+
+    fn place(&self, _: &Clearance<'_>, window: WindowHandle, placement: Placement) -> Result<()> {
+        place::request(window.into(), placement)
+    }
+}

@@ -1,0 +1,96 @@
+//! Moving, sizing, minimizing and maximizing, through the window's own queue.
+
+use std::time::Duration;
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::{Placement, WindowState};
+use controlfreak_core::geometry::Rect;
+use windows::Win32::UI::WindowsAndMessaging::{
+    SW_MAXIMIZE, SW_MINIMIZE, SW_RESTORE, SWP_ASYNCWINDOWPOS, SWP_NOACTIVATE, SWP_NOOWNERZORDER,
+    SWP_NOZORDER, SetWindowPos,
+};
+
+use crate::screen::Monitor;
+use crate::sys::{failed, poll};
+use crate::window::Window;
+
+/// How long to wait for a step whose outcome the next step depends on.
+const STEP_TIMEOUT: Duration = Duration::from_millis(500);
+
+pub(super) fn request(window: Window, placement: Placement) -> Result<()> {
+    match placement {
+        Placement::State(WindowState::Minimized) => window.request_show(SW_MINIMIZE),
+        Placement::State(WindowState::Maximized) => window.request_show(SW_MAXIMIZE),
+        Placement::State(WindowState::Normal) => restore(window),
+        Placement::Bounds(bounds) => return move_to(window, bounds),
+    }
+    Ok(())
+}
+
+fn restore(window: Window) {
+    let steps = match window.state() {
+        WindowState::Normal => 0,
+        WindowState::Maximized => 1,
+        // It may first return to being maximized.
+        WindowState::Minimized => 2,
+    };
+    for _ in 0..steps {
+        window.request_show(SW_RESTORE);
+    }
+}
+
+fn move_to(window: Window, bounds: Rect) -> Result<()> {
+    // The invisible borders can be measured only in the normal state.
+    if window.state() != WindowState::Normal {
+        restore(window);
+        await_step(window, || window.state() == WindowState::Normal);
+    }
+    let dpi_now = || window.outer_bounds().map(|outer| Monitor::of(outer).dpi());
+    let dpi_there = Some(Monitor::of(bounds).dpi());
+    // On a display with another scale the window resizes itself, and its borders change.
+    if dpi_now() != dpi_there {
+        set_visible_bounds(window, bounds)?;
+        await_step(window, || dpi_now() == dpi_there);
+    }
+    set_visible_bounds(window, bounds)
+}
+
+fn await_step(window: Window, begun: impl FnMut() -> bool) {
+    if poll(STEP_TIMEOUT, begun) {
+        window.answers(STEP_TIMEOUT);
+    }
+}
+
+fn set_visible_bounds(window: Window, bounds: Rect) -> Result<()> {
+    let Rect { left, top, width, height } = match (window.outer_bounds(), window.visible_bounds()) {
+        (Some(outer), Some(visible)) => with_borders(bounds, outer, visible),
+        _ => bounds,
+    };
+    let (width, height) = (width.cast_signed(), height.cast_signed());
+    let flags = SWP_ASYNCWINDOWPOS | SWP_NOACTIVATE | SWP_NOZORDER | SWP_NOOWNERZORDER;
+    // SAFETY: takes no pointer.
+    unsafe { SetWindowPos(window.hwnd(), None, left, top, width, height, flags) }
+        .map_err(failed("SetWindowPos"))
+}
+
+/// `wanted`, grown by as much as `outer` exceeds `visible`.
+fn with_borders(wanted: Rect, outer: Rect, visible: Rect) -> Rect {
+    Rect::from_edges(
+        wanted.left + (outer.left - visible.left),
+        wanted.top + (outer.top - visible.top),
+        wanted.right() + (outer.right() - visible.right()),
+        wanted.bottom() + (outer.bottom() - visible.bottom()),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn invisible_borders_are_added_on_the_sides_that_have_them() {
+        let (outer, visible) = (Rect::new(93, 100, 414, 307), Rect::new(100, 100, 400, 300));
+        let wanted = Rect::new(-1920, 0, 960, 1040);
+        assert_eq!(with_borders(wanted, outer, visible), Rect::new(-1927, 0, 974, 1047));
+    }
+}

@@ -1,0 +1,117 @@
+//! Telling menus, decorations and the shell from ordinary windows, in any language.
+
+use controlfreak_core::backend::{ShellPart, WindowRole};
+use windows::Win32::UI::WindowsAndMessaging::{
+    WINDOW_EX_STYLE, WINDOW_STYLE, WS_CAPTION, WS_EX_NOACTIVATE, WS_EX_TOOLWINDOW, WS_EX_TOPMOST,
+    WS_POPUP, WS_THICKFRAME, WS_VISIBLE,
+};
+
+use crate::indicator;
+use crate::window::{Window, is_click_through};
+
+/// The class of the window in which a UWP application, Start or Search draws.
+pub(super) const CORE_WINDOW: &str = "Windows.UI.Core.CoreWindow";
+
+const LAUNCHERS: [&str; 4] =
+    ["StartMenuExperienceHost.exe", "SearchHost.exe", "SearchApp.exe", "ShellExperienceHost.exe"];
+
+/// What a role is judged by.
+pub(super) struct Looks<'a> {
+    pub(super) class: &'a str,
+    pub(super) executable: &'a str,
+    pub(super) style: WINDOW_STYLE,
+    pub(super) extended_style: WINDOW_EX_STYLE,
+}
+
+pub(super) fn of(window: Window, looks: &Looks<'_>) -> WindowRole {
+    if Some(window) == Window::desktop() {
+        return WindowRole::Shell(ShellPart::Desktop);
+    }
+    classify(looks, || opener(window))
+}
+
+fn classify(looks: &Looks<'_>, opener: impl FnOnce() -> Option<Window>) -> WindowRole {
+    let is = |executable: &str| looks.executable.eq_ignore_ascii_case(executable);
+    let menu =
+        |opener: Option<Window>| WindowRole::Menu { opened_over: opener.map(Window::handle) };
+    match looks.class {
+        indicator::CLASS_NAME => WindowRole::Indicator,
+        "Progman" | "WorkerW" if is("explorer.exe") => WindowRole::Shell(ShellPart::Desktop),
+        "Shell_TrayWnd"
+        | "Shell_SecondaryTrayWnd"
+        | "NotifyIconOverflowWindow"
+        | "TopLevelWindowForOverflowXamlIsland"
+            if is("explorer.exe") =>
+        {
+            WindowRole::Shell(ShellPart::Taskbar)
+        }
+        CORE_WINDOW if LAUNCHERS.into_iter().any(is) => WindowRole::Shell(ShellPart::Launcher),
+        "#32768" | "ComboLBox" => menu(opener()),
+        "tooltips_class32" | "SysShadow" | "SysDragImage" => WindowRole::Decoration,
+        _ if is_click_through(looks.extended_style) => WindowRole::Decoration,
+        _ if looks.like_a_toolkit_menu() => {
+            opener().map_or(WindowRole::Ordinary, |opener| menu(Some(opener)))
+        }
+        _ => WindowRole::Ordinary,
+    }
+}
+
+impl Looks<'_> {
+    /// Chromium, Qt, WPF and Windows Forms draw their own menus: frameless tool windows that float.
+    fn like_a_toolkit_menu(&self) -> bool {
+        self.style & (WS_POPUP | WS_CAPTION | WS_THICKFRAME) == WS_POPUP
+            && self.extended_style.contains(WS_EX_TOOLWINDOW)
+            && (self.extended_style & (WS_EX_TOPMOST | WS_EX_NOACTIVATE)).0 != 0
+    }
+}
+
+/// The window whose menu is open on `menu`'s thread, or else its owner, or that thread's active one.
+fn opener(menu: Window) -> Option<Window> {
+    let thread = menu.thread_state()?;
+    // A context menu's owner is often a hidden window, which stands for nothing that the user sees.
+    [Window::new(thread.hwndMenuOwner), menu.owner(), Window::new(thread.hwndActive)]
+        .into_iter()
+        .flatten()
+        .map(Window::top_level)
+        .find(|&opener| opener != menu && opener.style().contains(WS_VISIBLE))
+}
+
+#[cfg(test)]
+mod tests {
+    use controlfreak_core::backend::WindowHandle;
+    use windows::Win32::UI::WindowsAndMessaging::{WS_EX_LAYERED, WS_EX_TRANSPARENT};
+
+    use super::*;
+
+    const OPENER: WindowHandle = WindowHandle(7);
+
+    fn role(class: &str, executable: &str, style: WINDOW_STYLE, extended: u32) -> WindowRole {
+        let looks = Looks { class, executable, style, extended_style: WINDOW_EX_STYLE(extended) };
+        classify(&looks, || Some(OPENER.into()))
+    }
+
+    #[test]
+    fn the_shell_needs_both_its_class_and_its_executable() {
+        for (class, executable, part) in [
+            ("Progman", "Explorer.EXE", Some(ShellPart::Desktop)),
+            ("Shell_SecondaryTrayWnd", "explorer.exe", Some(ShellPart::Taskbar)),
+            (CORE_WINDOW, "SearchHost.exe", Some(ShellPart::Launcher)),
+            ("Shell_TrayWnd", "impostor.exe", None),
+            ("CabinetWClass", "explorer.exe", None),
+            (CORE_WINDOW, "LockApp.exe", None),
+        ] {
+            let expected = part.map_or(WindowRole::Ordinary, WindowRole::Shell);
+            assert_eq!(role(class, executable, WS_POPUP, 0), expected, "{class} of {executable}");
+        }
+    }
+
+    #[test]
+    fn a_floating_tool_window_is_a_menu_unless_it_has_a_frame_or_takes_no_clicks() {
+        let floating = (WS_EX_TOOLWINDOW | WS_EX_TOPMOST).0;
+        let click_through = floating | (WS_EX_LAYERED | WS_EX_TRANSPARENT).0;
+        let menu = WindowRole::Menu { opened_over: Some(OPENER) };
+        assert_eq!(role("Qt6QWindowPopup", "a.exe", WS_POPUP, floating), menu);
+        assert_eq!(role("Palette", "a.exe", WS_POPUP | WS_CAPTION, floating), WindowRole::Ordinary);
+        assert_eq!(role("Overlay", "a.exe", WS_POPUP, click_through), WindowRole::Decoration);
+    }
+}
