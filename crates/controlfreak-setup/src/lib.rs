@@ -1,1 +1,23 @@
-//! Registers ControlFreak with MCP clients and fetches OCR models.
+//! Registers ControlFreak with MCP clients, and takes it out again.
+//!
+//! The files belong to other programs and often hold credentials. So an edit splices our entry into
+//! the text and leaves every other byte, a write is backed up and rolled back, and no message or
+//! receipt quotes a file. [`Setup`] is the way in.
+
+mod client;
+mod document;
+pub mod download;
+mod entry;
+mod environment;
+mod fault;
+pub mod installer;
+mod receipt;
+mod report;
+mod setup;
+mod store;
+
+pub use client::{Client, UnknownClient};
+pub use environment::Environment;
+pub use fault::Fault;
+pub use report::{CLIENT_FAILED, Outcome, Report};
+pub use setup::{Registration, Setup};

@@ -15,6 +15,7 @@ mod process;
 mod pump;
 mod screen;
 mod seat;
+pub mod setup;
 mod sys;
 mod toplevel;
 mod window;

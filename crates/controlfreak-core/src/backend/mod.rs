@@ -8,6 +8,7 @@
 
 mod accessibility;
 mod desktops;
+mod files;
 mod input;
 mod keyboard;
 mod recognizer;
@@ -23,6 +24,7 @@ pub use accessibility::{
     NodeId, Page, Patience, Primitive, Verb,
 };
 pub use desktops::{DesktopList, Direction, SwitchMethod, VirtualDesktop, VirtualDesktops};
+pub use files::FileGuards;
 pub use input::{
     Axis, Control, Delivery, Device, Grab, HeldControl, HeldKind, Input, InputEvent, MouseButton,
     WHEEL_NOTCH,

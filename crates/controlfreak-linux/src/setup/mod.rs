@@ -1,0 +1,5 @@
+//! What `controlfreak setup` and `controlfreak doctor` need from Linux.
+
+mod files;
+
+pub use files::Files;

@@ -1,0 +1,253 @@
+//! JSON, with the comments and trailing commas that editors allow.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use jsonc_parser::ast::{self, Object, ObjectProp};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseErrorKind;
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
+use serde_json::Value;
+
+use super::{
+    Format, Splice, indent_at, line_at, line_end, line_start, nested, newline_of, previous_line_end,
+};
+use crate::Fault;
+
+const DEFAULT_INDENT: &str = "  ";
+
+const GRAMMAR: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+pub(super) struct Json;
+
+impl Format for Json {
+    fn read(&self, text: &str) -> Result<Value, Fault> {
+        let text = &without_lone_surrogates(text);
+        let Some(root) = parse(text)?.map(ast::Value::Object) else {
+            return Ok(Value::Object(serde_json::Map::new()));
+        };
+        match repeated_key(&root) {
+            Some(offset) => Err(Fault::DuplicateKey { line: line_at(text.as_bytes(), offset) }),
+            None => Ok(root.into()),
+        }
+    }
+
+    fn offset_of(&self, text: &str, key: &[String]) -> Option<usize> {
+        let text = &without_lone_surrogates(text);
+        let root = parse(text).ok()??;
+        let (object, rest) = descend(&root, key);
+        Some(object.get(&rest[0])?.start())
+    }
+
+    fn set(&self, text: &str, key: &[String], value: &Value) -> Option<Vec<Splice>> {
+        let text = &without_lone_surrogates(text);
+        let newline = newline_of(text);
+        let Some(root) = parse(text).ok()? else {
+            let layout = Layout::Lines { newline, indent: "", step: DEFAULT_INDENT };
+            let gap = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
+            let root = layout.render(&nested(key, value));
+            return Some(vec![(text.len()..text.len(), format!("{gap}{root}{newline}"))]);
+        };
+        let first = root.properties.first().filter(|first| starts_line(text, first.start()));
+        let step = first.map_or(DEFAULT_INDENT, |first| indent_at(text, first.start()));
+        let (object, rest) = descend(&root, key);
+        if let Some(member) = object.get(&rest[0]) {
+            let indent = indent_at(text, member.start());
+            let layout = if starts_line(text, member.start()) {
+                Layout::Lines { newline, indent, step }
+            } else {
+                Layout::Inline
+            };
+            return Some(vec![(member.value.start()..member.value.end(), layout.render(value))]);
+        }
+        let uses_lines = first.is_some() || root.properties.is_empty();
+        Some(append(text, object, (&rest[0], &nested(&rest[1..], value)), step, uses_lines))
+    }
+
+    fn remove(&self, text: &str, key: &[String]) -> Option<Vec<Splice>> {
+        let text = &without_lone_surrogates(text);
+        let root = parse(text).ok()??;
+        let (object, rest) = descend(&root, key);
+        let index = object.properties.iter().position(|member| member.name.as_str() == rest[0])?;
+        let member = &object.properties[index];
+        let own_comma = comma_after(text, member);
+        let end = own_comma.filter(|&at| at == member.end()).map_or(member.end(), |at| at + 1);
+
+        let inside = object.start() + 1..object.end() - 1;
+        if is_blank(&text[inside.start..member.start()]) && is_blank(&text[end..inside.end]) {
+            return Some(vec![(inside, String::new())]);
+        }
+        let has_own_lines =
+            starts_line(text, member.start()) && is_blank(&text[end..line_end(text, end)]);
+        let start =
+            if has_own_lines { previous_line_end(text, member.start())? } else { member.start() };
+        let comma = match own_comma {
+            Some(at) => (at >= end).then_some(at),
+            None => object.properties[..index].last().and_then(|last| comma_after(text, last)),
+        };
+        let ranges = comma.map(|at| at..at + 1).into_iter().chain(std::iter::once(start..end));
+        Some(ranges.map(|range| (range, String::new())).collect())
+    }
+}
+
+/// JavaScript writes half a surrogate pair where it has cut a string in the middle of an emoji, as
+/// in Claude Code's history. No Rust string holds one, so it is read as U+FFFD, at the same offsets.
+fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
+    const ESCAPE: usize = r"\u0000".len();
+    let unit_at = |at: usize| {
+        let digits = text.get(at..at + ESCAPE)?.strip_prefix(r"\u")?;
+        u16::from_str_radix(digits, 16).ok()
+    };
+    let mut readable = Cow::Borrowed(text);
+    let mut next = 0;
+    for (at, _) in text.match_indices('\\') {
+        if at < next {
+            continue;
+        }
+        next = at + 2;
+        match (unit_at(at), unit_at(at + ESCAPE)) {
+            (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => next = at + 2 * ESCAPE,
+            (Some(0xD800..0xE000), _) => {
+                readable.to_mut().replace_range(at..at + ESCAPE, r"\ufffd");
+            }
+            _ => {}
+        }
+    }
+    readable
+}
+
+/// The root object, or `None` for a text that has only blanks and comments.
+fn parse(text: &str) -> Result<Option<Object<'_>>, Fault> {
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &GRAMMAR).map_err(|error| {
+        let cause = match error.kind() {
+            // The parser's own words would quote the string.
+            ParseErrorKind::String(_) => r"a bad string; a backslash is written \\".to_owned(),
+            kind => kind.to_string().to_lowercase(),
+        };
+        Fault::Malformed { line: error.line_display(), cause }
+    })?;
+    match parsed.value {
+        None => Ok(None),
+        Some(ast::Value::Object(root)) => Ok(Some(root)),
+        Some(other) => Err(Fault::NotATable { line: line_at(text.as_bytes(), other.start()) }),
+    }
+}
+
+/// Where an object first has a name twice. Clients disagree about which of the two counts.
+fn repeated_key(value: &ast::Value<'_>) -> Option<usize> {
+    match value {
+        ast::Value::Array(array) => array.elements.iter().find_map(repeated_key),
+        ast::Value::Object(object) => {
+            let mut names = HashSet::new();
+            object.properties.iter().find_map(|member| {
+                let is_new = names.insert(member.name.as_str());
+                if is_new { repeated_key(&member.value) } else { Some(member.start()) }
+            })
+        }
+        _ => None,
+    }
+}
+
+/// The innermost object on the way to `key`, and the names that remain: at least one.
+fn descend<'a, 'k>(object: &'a Object<'a>, key: &'k [String]) -> (&'a Object<'a>, &'k [String]) {
+    match object.get_object(&key[0]) {
+        Some(inner) if key.len() > 1 => descend(inner, &key[1..]),
+        _ => (object, key),
+    }
+}
+
+/// Adds a last member to `object`, after any comments and in the manner of its other members.
+fn append(
+    text: &str,
+    object: &Object<'_>,
+    (name, value): (&str, &Value),
+    step: &str,
+    file_uses_lines: bool,
+) -> Vec<Splice> {
+    let (newline, name, close) = (newline_of(text), Value::from(name), object.end() - 1);
+    let last = object.properties.last();
+    let outer = indent_at(text, object.start());
+    let indent = match last.filter(|last| starts_line(text, last.start())) {
+        Some(last) => indent_at(text, last.start()).to_owned(),
+        None => format!("{outer}{step}"),
+    };
+    let lines = Layout::Lines { newline, indent: &indent, step };
+    let on_own_line = format!("{newline}{indent}{name}: {}", lines.render(value));
+
+    let content_end = text[..close].trim_end().len();
+    let (at, mut member) = if line_end(text, content_end) < close {
+        (line_end(text, content_end), on_own_line)
+    } else if last.is_none() && file_uses_lines {
+        (close, format!("{on_own_line}{newline}{outer}"))
+    } else {
+        (content_end, format!("{name}:{}", Layout::Inline.render(value)))
+    };
+    let mut splices = Vec::new();
+    match last {
+        Some(last) if comma_after(text, last).is_some() => member.push(','),
+        Some(last) => splices.push((last.end()..last.end(), ",".to_owned())),
+        None => {}
+    }
+    splices.push((at..at, member));
+    splices
+}
+
+fn comma_after(text: &str, member: &ObjectProp<'_>) -> Option<usize> {
+    let mut scanner = Scanner::new(&text[member.end()..], &ScannerOptions::default());
+    loop {
+        match scanner.scan().ok()?? {
+            Token::Comma => return Some(member.end() + scanner.token_start()),
+            Token::CommentLine(_) | Token::CommentBlock(_) => {}
+            _ => return None,
+        }
+    }
+}
+
+fn starts_line(text: &str, offset: usize) -> bool {
+    is_blank(&text[line_start(text, offset)..offset])
+}
+
+fn is_blank(text: &str) -> bool {
+    text.trim_start().is_empty()
+}
+
+#[derive(Clone, Copy)]
+enum Layout<'a> {
+    Inline,
+    /// A member on each line, `step` further in than `indent`.
+    Lines {
+        newline: &'a str,
+        indent: &'a str,
+        step: &'a str,
+    },
+}
+
+impl Layout<'_> {
+    fn render(self, value: &Value) -> String {
+        match (self, value) {
+            (Self::Lines { newline, indent, step }, Value::Object(members)) => {
+                let inner = format!("{indent}{step}");
+                let layout = Layout::Lines { newline, indent: &inner, step };
+                let line = |(name, value): (&String, &Value)| {
+                    let name = Value::from(name.as_str());
+                    format!("{newline}{inner}{name}: {}", layout.render(value))
+                };
+                let lines: Vec<_> = members.iter().map(line).collect();
+                format!("{{{}{newline}{indent}}}", lines.join(","))
+            }
+            _ => value.to_string(),
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! A configuration file, changed by splicing its text so that every other byte stays.
+//!
+//! The parsers only say where things are. After an edit the text is parsed again, and the edit
+//! counts only if exactly the intended value changed.
+
+mod json;
+mod toml;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::Fault;
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// The language of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Syntax {
+    /// With comments and trailing commas.
+    Json,
+    Toml,
+}
+
+impl Syntax {
+    fn format(self) -> &'static dyn Format {
+        match self {
+            Self::Json => &json::Json,
+            Self::Toml => &toml::Toml,
+        }
+    }
+}
+
+/// What each syntax knows. A `key` is the path of names from the root, and is never empty.
+trait Format {
+    /// The whole text as an object.
+    fn read(&self, text: &str) -> Result<Value, Fault>;
+
+    /// Where the name of the value at `key` is.
+    fn offset_of(&self, text: &str, key: &[String]) -> Option<usize>;
+
+    /// Sets the value at `key`, making the tables that lead to it.
+    fn set(&self, text: &str, key: &[String], value: &Value) -> Option<Vec<Splice>>;
+
+    /// Takes out the value at `key`, undoing `set` to the byte.
+    fn remove(&self, text: &str, key: &[String]) -> Option<Vec<Splice>>;
+}
+
+/// A range of the text, and what takes its place.
+type Splice = (Range<usize>, String);
+
+/// The text of a file and what it means.
+#[derive(Debug)]
+pub(crate) struct Document {
+    syntax: Syntax,
+    mark: &'static str,
+    text: String,
+    root: Value,
+}
+
+impl Document {
+    pub(crate) fn parse(syntax: Syntax, bytes: &[u8]) -> Result<Self, Fault> {
+        let text = str::from_utf8(bytes)
+            .map_err(|error| Fault::NotUtf8 { line: line_at(bytes, error.valid_up_to()) })?;
+        let mark = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
+        let text = text[mark.len()..].to_owned();
+        Ok(Self { syntax, mark, root: syntax.format().read(&text)?, text })
+    }
+
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        [self.mark, &self.text].concat().into_bytes()
+    }
+
+    pub(crate) fn get(&self, key: &[String]) -> Option<&Value> {
+        key.iter().try_fold(&self.root, |table, name| table.get(name))
+    }
+
+    pub(crate) fn line_of(&self, key: &[String]) -> usize {
+        let offset = self.syntax.format().offset_of(&self.text, key);
+        line_at(self.text.as_bytes(), offset.unwrap_or(0))
+    }
+
+    /// Fails if `key`, or something on the way to it, exists and is not a table.
+    pub(crate) fn expect_tables(&self, key: &[String]) -> Result<(), Fault> {
+        let mut prefixes = (1..=key.len()).map(|length| &key[..length]);
+        match prefixes.find(|key| self.get(key).is_some_and(|value| !value.is_object())) {
+            Some(key) => Err(Fault::NotATable { line: self.line_of(key) }),
+            None => Ok(()),
+        }
+    }
+
+    /// Makes `value` the value at `key`, touching only the parts of it that differ.
+    pub(crate) fn set(&mut self, key: &[String], value: &Value) -> Result<(), Fault> {
+        match (self.get(key), value) {
+            (Some(held), _) if held == value => Ok(()),
+            (Some(Value::Object(held)), Value::Object(wanted)) => {
+                let child = |name: &String| [key, std::slice::from_ref(name)].concat();
+                let unwanted = held.keys().filter(|&name| !wanted.contains_key(name));
+                let unwanted: Vec<_> = unwanted.map(child).collect();
+                wanted.iter().try_for_each(|(name, value)| self.set(&child(name), value))?;
+                unwanted.iter().try_for_each(|key| self.remove(key))
+            }
+            _ => {
+                let splices = self.syntax.format().set(&self.text, key, value);
+                self.apply(splices, key, Some(value))
+            }
+        }
+    }
+
+    pub(crate) fn remove(&mut self, key: &[String]) -> Result<(), Fault> {
+        let splices = self.syntax.format().remove(&self.text, key);
+        self.apply(splices, key, None)
+    }
+
+    /// Makes the splices if their one effect is that `key` has `value`.
+    fn apply(
+        &mut self,
+        splices: Option<Vec<Splice>>,
+        key: &[String],
+        value: Option<&Value>,
+    ) -> Result<(), Fault> {
+        let text = splices.and_then(|splices| spliced(&self.text, splices));
+        let text = text.ok_or(Fault::UnsupportedLayout)?;
+        let root = self.syntax.format().read(&text).map_err(|_| Fault::UnsupportedLayout)?;
+        let edited = Self { text, root, ..*self };
+        if edited.get(key) != value || !same_apart_from(&self.root, &edited.root, key) {
+            return Err(Fault::UnsupportedLayout);
+        }
+        *self = edited;
+        Ok(())
+    }
+}
+
+/// `None` if the splices overlap.
+fn spliced(text: &str, mut splices: Vec<Splice>) -> Option<String> {
+    splices.sort_by_key(|(range, _)| range.start);
+    let mut result = String::with_capacity(text.len());
+    let mut copied = 0;
+    for (range, replacement) in splices {
+        result.extend([text.get(copied..range.start)?, &replacement]);
+        copied = range.end;
+    }
+    Some(result + text.get(copied..)?)
+}
+
+/// Whether two tables differ only at `key`. The tables on the way there may be absent from either.
+fn same_apart_from(before: &Value, after: &Value, key: &[String]) -> bool {
+    let Some((name, rest)) = key.split_first() else { return true };
+    let within = |one: &Value, other: &Value| {
+        let mut members = one.as_object().into_iter().flatten();
+        members.all(|(sibling, value)| sibling == name || other.get(sibling) == Some(value))
+    };
+    within(before, after)
+        && within(after, before)
+        && same_apart_from(&before[name], &after[name], rest)
+}
+
+/// `value` inside one table for each name of `key`.
+fn nested(key: &[String], value: &Value) -> Value {
+    let wrap = |inner, name: &String| Map::from_iter([(name.clone(), inner)]).into();
+    key.iter().rev().fold(value.clone(), wrap)
+}
+
+fn line_at(text: &[u8], offset: usize) -> usize {
+    text[..offset.min(text.len())].split(|&byte| byte == b'\n').count()
+}
+
+/// The line end that the text uses.
+fn newline_of(text: &str) -> &'static str {
+    match text.split_once('\n') {
+        Some((line, _)) if line.ends_with('\r') => "\r\n",
+        _ => "\n",
+    }
+}
+
+fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |end| end + 1)
+}
+
+/// Where the line that holds `offset` ends, before its line end.
+fn line_end(text: &str, offset: usize) -> usize {
+    text[offset..].find(['\r', '\n']).map_or(text.len(), |length| offset + length)
+}
+
+/// Where the line before the one that holds `offset` ends.
+fn previous_line_end(text: &str, offset: usize) -> Option<usize> {
+    let before = text[..line_start(text, offset)].strip_suffix('\n')?;
+    Some(before.strip_suffix('\r').unwrap_or(before).len())
+}
+
+/// The blanks that the line holding `offset` starts with.
+fn indent_at(text: &str, offset: usize) -> &str {
+    let line = &text[line_start(text, offset)..];
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}

@@ -1,0 +1,247 @@
+//! Adds, removes and inspects the entry of one client at a time.
+
+use std::path::{Path, PathBuf};
+
+use controlfreak_core::backend::FileGuards;
+use serde_json::{Map, Value};
+
+use crate::document::{Document, Syntax};
+use crate::receipt::Receipt;
+use crate::{Client, Environment, Fault, Outcome, Report, entry, store};
+
+/// Set-up for one user and one copy of ControlFreak.
+pub struct Setup<'a> {
+    /// Says where the user's files are.
+    pub environment: &'a Environment,
+    /// The platform's protection for files.
+    pub guards: &'a dyn FileGuards,
+    /// The absolute path that clients are to start.
+    pub executable: PathBuf,
+    /// Reports what would happen, and writes nothing.
+    pub dry_run: bool,
+}
+
+/// What one file of a client says about ControlFreak.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Registration {
+    /// It has no entry.
+    Missing,
+    /// Its entry is all that set-up would make it.
+    Current,
+    /// Its entry starts this executable, and lacks something that set-up would add.
+    Incomplete,
+    /// Its entry is switched off.
+    Disabled,
+    /// Its entry starts another copy of ControlFreak.
+    Elsewhere(PathBuf),
+    /// Its entry goes through another program or a URL.
+    Custom,
+}
+
+/// An outcome, and the backup that was made on the way.
+type Done<T = Outcome> = Result<(T, Option<PathBuf>), Fault>;
+
+/// A configuration file as it was read.
+struct Loaded {
+    bytes: Option<Vec<u8>>,
+    document: Document,
+}
+
+impl Loaded {
+    fn read(file: &Path, syntax: Syntax) -> Result<Self, Fault> {
+        let bytes = store::read(file)?;
+        Ok(Self { document: Document::parse(syntax, bytes.as_deref().unwrap_or_default())?, bytes })
+    }
+
+    /// The key of the entry that `client` would use, however the user capitalised it.
+    fn entry_key(&self, client: Client) -> Vec<String> {
+        let mut key = Vec::new();
+        for section in client.sections() {
+            key = section.iter().map(|&name| name.to_owned()).collect();
+            let servers = self.document.get(&key).and_then(Value::as_object).into_iter();
+            let names = servers.flat_map(Map::keys);
+            let ours = names.filter(|name| name.eq_ignore_ascii_case(entry::NAME)).max();
+            key.push(ours.map_or(entry::NAME, String::as_str).to_owned());
+            if ours.is_some() {
+                break;
+            }
+        }
+        key
+    }
+}
+
+impl Setup<'_> {
+    /// Adds or updates the entry in each file of `client`.
+    pub fn add(&self, client: Client) -> Vec<Report> {
+        self.each_file(client, |file| self.add_to(client, file))
+    }
+
+    /// Removes each entry that set-up wrote for `client`, wherever its file was at the time.
+    pub fn remove(&self, client: Client) -> Vec<Report> {
+        let reports = self.remove_where(client, |_| true);
+        if !reports.is_empty() {
+            return reports;
+        }
+        self.each_file(client, |file| {
+            let loaded = Loaded::read(file, client.syntax())?;
+            let entry = loaded.document.get(&loaded.entry_key(client));
+            Ok((if entry.is_some() { Outcome::Kept } else { Outcome::Absent }, None))
+        })
+    }
+
+    /// Like [`Setup::remove`], but leaves the entries of other copies of ControlFreak.
+    pub fn remove_own(&self, client: Client) -> Vec<Report> {
+        self.remove_where(client, |receipt| is_same_path(&receipt.executable, &self.executable))
+    }
+
+    /// The state of each file of `client`. Writes nothing.
+    pub fn inspect(&self, client: Client) -> Vec<Report<Registration>> {
+        self.each_file(client, |file| Ok((self.registration(client, file)?, None)))
+    }
+
+    fn registration(&self, client: Client, file: &Path) -> Result<Registration, Fault> {
+        let loaded = Loaded::read(file, client.syntax())?;
+        let key = loaded.entry_key(client);
+        loaded.document.expect_tables(&key)?;
+        let Some(held) = loaded.document.get(&key) else { return Ok(Registration::Missing) };
+        let program = Path::new(entry::program(held).unwrap_or_default());
+        let complete = entry::merge(held, &self.generate(client)?);
+        Ok(if held["enabled"] == false || held["disabled"] == true {
+            Registration::Disabled
+        } else if entry::is_foreign(held) {
+            Registration::Custom
+        } else if !is_same_path(program, &self.executable) {
+            Registration::Elsewhere(program.to_owned())
+        } else if ["env", "env_vars", "lifecycle"].iter().all(|key| complete[key] == held[key]) {
+            Registration::Current
+        } else {
+            Registration::Incomplete
+        })
+    }
+
+    fn add_to(&self, client: Client, file: &Path) -> Done {
+        let generated = self.generate(client)?;
+        let receipt_path = Receipt::path(&self.environment.receipts()?, client, file);
+        let mut loaded = Loaded::read(file, client.syntax())?;
+        let key = loaded.entry_key(client);
+        loaded.document.expect_tables(&key)?;
+        let earlier = Receipt::load(&receipt_path).ok().filter(|receipt| receipt.key == key);
+
+        let held = loaded.document.get(&key);
+        let wanted = match held {
+            Some(held) if entry::is_foreign(held) => {
+                return Err(Fault::ForeignEntry { line: loaded.document.line_of(&key) });
+            }
+            Some(held) if earlier.as_ref().is_none_or(|receipt| receipt.entry != *held) => {
+                entry::merge(held, &generated)
+            }
+            _ => generated.clone(),
+        };
+        let outcome = match held {
+            Some(held) if *held == wanted => return Ok((Outcome::Unchanged, None)),
+            Some(_) => Outcome::Updated,
+            None => Outcome::Added,
+        };
+        let created_parent = loaded.document.get(&key[..key.len() - 1]).is_none()
+            || earlier.is_some_and(|receipt| receipt.created_parent);
+        loaded.document.set(&key, &wanted)?;
+        if self.dry_run {
+            return Ok((outcome, None));
+        }
+        let backup = self.write(file, &loaded)?;
+        let receipt = Receipt {
+            committed: true,
+            file: file.to_owned(),
+            syntax: client.syntax(),
+            key,
+            created_parent,
+            executable: self.executable.clone(),
+            entry: generated,
+        };
+        receipt.save(self.guards, &receipt_path).map_err(|fault| Fault::NoReceipt(fault.into()))?;
+        Ok((outcome, backup))
+    }
+
+    fn remove_where(&self, client: Client, wanted: impl Fn(&Receipt) -> bool) -> Vec<Report> {
+        let paths = self.environment.receipts().and_then(|folder| Receipt::list(&folder, client));
+        let remove = |path: PathBuf| match Receipt::load(&path) {
+            Ok(receipt) if !wanted(&receipt) => None,
+            Ok(receipt) => {
+                let done = self.remove_recorded(&receipt, &path);
+                Some(self.report(client, Some(receipt.file), done))
+            }
+            Err(fault) => Some(self.report(client, Some(path), Err(fault))),
+        };
+        match paths {
+            Ok(paths) => paths.into_iter().filter_map(remove).collect(),
+            Err(fault) => vec![self.report(client, None, Err(fault))],
+        }
+    }
+
+    fn remove_recorded(&self, receipt: &Receipt, receipt_path: &Path) -> Done {
+        let mut loaded = Loaded::read(&receipt.file, receipt.syntax)?;
+        match loaded.document.get(&receipt.key) {
+            None if self.dry_run => return Ok((Outcome::Absent, None)),
+            None => {
+                Receipt::discard(receipt_path);
+                return Ok((Outcome::Absent, None));
+            }
+            Some(held) if *held != receipt.entry => return Ok((Outcome::Kept, None)),
+            Some(_) if !receipt.committed => return Err(Fault::Uncommitted),
+            Some(_) => loaded.document.remove(&receipt.key)?,
+        }
+        let parent = &receipt.key[..receipt.key.len() - 1];
+        let siblings = loaded.document.get(parent).and_then(Value::as_object);
+        if receipt.created_parent && !parent.is_empty() && siblings.is_some_and(Map::is_empty) {
+            loaded.document.remove(parent)?;
+        }
+        if self.dry_run {
+            return Ok((Outcome::Removed, None));
+        }
+        // Ownership ends first, so that no crash leaves a claim on an entry that the user adds later.
+        Receipt { committed: false, ..receipt.clone() }.save(self.guards, receipt_path)?;
+        match self.write(&receipt.file, &loaded) {
+            Ok(backup) => {
+                Receipt::discard(receipt_path);
+                Ok((Outcome::Removed, backup))
+            }
+            Err(fault @ Fault::RollbackFailed { .. }) => Err(fault),
+            Err(fault) => {
+                // If this fails too, the next removal reports an uncommitted receipt.
+                let _ = receipt.save(self.guards, receipt_path);
+                Err(fault)
+            }
+        }
+    }
+
+    fn generate(&self, client: Client) -> Result<Value, Fault> {
+        let executable = self.executable.to_str().ok_or(Fault::PathNotUnicode)?;
+        entry::generate(client, executable, self.environment)
+    }
+
+    fn write(&self, file: &Path, loaded: &Loaded) -> Result<Option<PathBuf>, Fault> {
+        store::write(self.guards, file, loaded.bytes.as_deref(), &loaded.document.to_bytes())
+    }
+
+    fn each_file<T>(&self, client: Client, act: impl Fn(&Path) -> Done<T>) -> Vec<Report<T>> {
+        let report = |file: &PathBuf| self.report(client, Some(file.clone()), act(file));
+        match self.environment.files(client) {
+            Ok(files) => files.iter().map(report).collect(),
+            Err(fault) => vec![self.report(client, None, Err(fault))],
+        }
+    }
+
+    fn report<T>(&self, client: Client, file: Option<PathBuf>, done: Done<T>) -> Report<T> {
+        let (result, backup) = match done {
+            Ok((outcome, backup)) => (Ok(outcome), backup),
+            Err(fault) => (Err(fault), None),
+        };
+        Report { client, file, result, backup, dry_run: self.dry_run }
+    }
+}
+
+/// Whether two paths are spelled alike or lead to one file.
+pub(crate) fn is_same_path(one: &Path, other: &Path) -> bool {
+    one == other
+        || one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|it| it == one))
+}

@@ -1,0 +1,69 @@
+//! A file that cannot be understood is left alone, with the cause and none of its contents.
+
+use std::fs;
+
+use controlfreak_core::backend::FileGuards;
+use controlfreak_setup::{Client, Fault};
+
+use crate::home::{Files, Home, JSON, SECRET};
+
+#[test]
+fn the_cause_and_the_line_are_named() {
+    let cases: [(Client, &[u8], &str); 11] = [
+        (Client::Cursor, b"{\n\"a\": s3cret\n}", "line 2 is malformed"),
+        (Client::Cursor, b"{\n\"a\": 1\n\"s3cret\": 2}", "line 2 is malformed (expected comma)"),
+        (Client::Cursor, b"{\"a\":\n\"C:\\users\\s3cret\"}", "line 2 is malformed (a bad string"),
+        (
+            Client::Cursor,
+            b"{\"a\": [{\"s3cret\": 1,\n\n\"s3cr\\u0065t\": 2}]}",
+            "line 3 repeats a key",
+        ),
+        (Client::Cursor, b"\n[\"s3cret\"]", "the value on line 2 should be a table"),
+        (
+            Client::Cursor,
+            b"{\n\"mcpServers\": \"s3cret\"}",
+            "the value on line 2 should be a table",
+        ),
+        (Client::Cursor, b"\xff\xfe{\0}\0", "line 1 is not UTF-8"),
+        (Client::Codex, b"a = 1\nb = 's3cret\xe9'", "line 2 is not UTF-8"),
+        (Client::Codex, b"a = 1\nb = s3cret", "line 2 is malformed"),
+        (Client::Codex, b"[s3cret]\n\n[s3cret]", "line 3 repeats a key"),
+        (
+            Client::Codex,
+            b"\n[[mcp_servers]]\na = 's3cret'",
+            "the value on line 2 should be a table",
+        ),
+    ];
+    for (client, contents, expected) in cases {
+        let home = Home::with(client, contents);
+        let message = home.add(client).unwrap_err().to_string();
+        assert!(message.starts_with(expected) && !message.contains(SECRET), "{message}");
+        assert_eq!(fs::read(home.file(client)).unwrap(), contents);
+        assert_eq!(home.find("").len(), 1);
+    }
+}
+
+#[test]
+fn deep_nesting_does_not_exhaust_the_stack() {
+    for (client, start) in [(Client::Cursor, "{\"a\":"), (Client::Codex, "a = ")] {
+        let home = Home::with(client, start.to_owned() + &"[".repeat(100_000));
+        assert!(matches!(home.add(client), Err(Fault::Malformed { line: 1, .. })));
+    }
+}
+
+#[test]
+fn a_huge_file_is_not_read() {
+    let home = Home::with(Client::Cursor, "");
+    let file = fs::File::create(home.file(Client::Cursor)).unwrap();
+    file.set_len((64 << 20) + 1).unwrap();
+    assert!(matches!(home.add(Client::Cursor), Err(Fault::TooLarge)));
+}
+
+#[test]
+fn a_file_that_another_program_holds_is_left() {
+    let home = Home::with(Client::Cursor, JSON);
+    let held = Files.open_exclusive(&home.file(Client::Cursor)).unwrap();
+    assert!(matches!(home.add(Client::Cursor), Err(Fault::Busy)));
+    drop(held);
+    assert_eq!(home.text(Client::Cursor), JSON);
+}

@@ -1,0 +1,99 @@
+//! An entry that is already there.
+
+use controlfreak_setup::{Client, Fault, Outcome, Registration};
+use serde_json::json;
+
+use crate::home::{Files, Home, only};
+
+#[test]
+fn only_the_program_changes_in_a_users_entry() {
+    for (client, before) in [
+        (
+            Client::Cursor,
+            r#"{"mcpServers": {"ControlFreak": {"command": "OLD", /* mine */
+                "args": ["--deny-app", "KeePass.exe"], "env": {"TOKEN": "s3cret"}}}}"#,
+        ),
+        (
+            Client::OpenCode,
+            r#"{"mcp": {"servers": {"controlfreak":
+                {"type": "local", "command": ["OLD","--profile","observe"], "enabled": false}}}}"#,
+        ),
+    ] {
+        let home = Home::with(client, before);
+        assert_eq!(home.add(client).unwrap(), Outcome::Updated);
+        assert_eq!(home.text(client), before.replace("OLD", "/opt/controlfreak"));
+        assert_eq!(home.remove(client).unwrap(), Outcome::Kept);
+    }
+}
+
+#[test]
+fn a_toml_entry_is_updated_in_whichever_form_it_has() {
+    for before in [
+        "[mcp_servers.controlfreak]\n  command = 'OLD' # mine\n\n[mcp_servers.controlfreak.env]\nA = 'b'\n",
+        "[mcp_servers.controlfreak]\nenv.A = 'b'\ncommand = 'OLD'\nenv_vars = ['MINE']\n[next]\n",
+        "[mcp_servers.controlfreak.env]\nA = 'b'\n",
+        "[mcp_servers]\ncontrolfreak = { command = 'OLD', env = { A = 'b' } }\n",
+        "[mcp_servers]\ncontrolfreak.command = 'OLD'\ncontrolfreak.env.A = 'b'\nother = {}",
+        "mcp_servers.\"controlfreak\".env = { A = 'b' }\n[next]\n",
+    ] {
+        let home = Home::with(Client::Codex, before);
+        assert_eq!(home.add(Client::Codex).expect(before), Outcome::Updated);
+        let after = home.text(Client::Codex);
+        let document: toml_edit::DocumentMut = after.parse().unwrap();
+        let entry = &document["mcp_servers"]["controlfreak"];
+        assert_eq!(entry["command"].as_str(), Some("/opt/controlfreak"));
+        assert_eq!(entry["env"]["A"].as_str(), Some("b"));
+        assert!(entry["env_vars"].to_string().contains("CONTROLFREAK_OCR_MODELS"));
+        for kept in ["# mine", "MINE"] {
+            assert_eq!(after.contains(kept), before.contains(kept), "{after}");
+        }
+    }
+}
+
+#[test]
+fn an_untouched_entry_follows_the_executable_and_the_environment() {
+    let (mut home, client) = (Home::new(), Client::ClaudeDesktop);
+    home.set("CONTROLFREAK_GLOW_HOLD_MS", "1");
+    home.add(client).unwrap();
+    home.set("CONTROLFREAK_GLOW_HOLD_MS", "");
+    home.executable = "/new/controlfreak".into();
+    assert_eq!(home.add(client).unwrap(), Outcome::Updated);
+    let entry = json!({ "command": "/new/controlfreak", "args": [] });
+    assert_eq!(home.json(client), json!({ "mcpServers": { "controlfreak": entry } }));
+    assert_eq!(home.remove(client).unwrap(), Outcome::Removed);
+    assert_eq!(home.json(client), json!({}));
+}
+
+#[test]
+fn an_entry_that_leads_to_another_desktop_is_not_pointed_at_this_one() {
+    for entry in [
+        json!({ "command": "ssh", "args": ["sandbox", "controlfreak"] }),
+        json!({ "command": "xvfb-run", "args": ["--auto-servernum", "/bin/controlfreak"] }),
+        json!({ "url": "http://sandbox.invalid/mcp" }),
+    ] {
+        let before = json!({ "mcpServers": { "controlfreak": entry } }).to_string();
+        let home = Home::with(Client::Cursor, &before);
+        assert!(matches!(home.add(Client::Cursor), Err(Fault::ForeignEntry { line: 1 })));
+        assert_eq!(home.text(Client::Cursor), before);
+    }
+}
+
+#[test]
+fn inspection_tells_the_states_apart() {
+    let ours = "/opt/controlfreak";
+    for (entry, expected) in [
+        (json!({ "other": {} }), Registration::Missing),
+        (
+            json!({ "controlfreak": { "command": ours, "lifecycle": "eager" } }),
+            Registration::Current,
+        ),
+        (json!({ "controlfreak": { "command": ours } }), Registration::Incomplete),
+        (json!({ "controlfreak": { "command": ours, "disabled": true } }), Registration::Disabled),
+        (json!({ "controlfreak": { "command": "/a" } }), Registration::Elsewhere("/a".into())),
+        (json!({ "controlfreak": { "url": "a" } }), Registration::Custom),
+    ] {
+        let home = Home::with(Client::Pi, json!({ "mcpServers": entry }).to_string());
+        let report = only(home.run(&Files, |setup| setup.inspect(Client::Pi)));
+        assert_eq!(report.result.unwrap(), expected);
+    }
+}

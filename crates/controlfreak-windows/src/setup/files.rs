@@ -1,0 +1,84 @@
+//! File guards. A handle that shares nothing keeps out readers, writers and renames.
+
+use std::fs::File;
+use std::io;
+use std::os::windows::fs::{MetadataExt, OpenOptionsExt};
+use std::os::windows::io::AsRawHandle;
+use std::path::Path;
+use std::ptr;
+
+use controlfreak_core::backend::FileGuards;
+use windows::Win32::Foundation::{
+    ERROR_SHARING_VIOLATION, GENERIC_WRITE, HANDLE, HLOCAL, LocalFree,
+};
+use windows::Win32::Security::Authorization::{GetSecurityInfo, SE_FILE_OBJECT, SetSecurityInfo};
+use windows::Win32::Security::{
+    DACL_SECURITY_INFORMATION, PROTECTED_DACL_SECURITY_INFORMATION, PSECURITY_DESCRIPTOR,
+};
+use windows::Win32::Storage::FileSystem::{FILE_ATTRIBUTE_ENCRYPTED, WRITE_DAC};
+
+/// The file guards of Windows.
+#[derive(Clone, Copy, Debug)]
+pub struct Files;
+
+impl FileGuards for Files {
+    fn open_exclusive(&self, path: &Path) -> io::Result<File> {
+        File::options().read(true).write(true).share_mode(0).open(path).map_err(|error| {
+            if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION.0.cast_signed()) {
+                io::ErrorKind::ResourceBusy.into()
+            } else {
+                error
+            }
+        })
+    }
+
+    /// Nobody can rename, replace or delete a file that is open without `FILE_SHARE_DELETE`.
+    fn is_still_at(&self, _: &File, _: &Path) -> io::Result<bool> {
+        Ok(true)
+    }
+
+    fn is_encrypted(&self, file: &File) -> io::Result<bool> {
+        Ok(file.metadata()?.file_attributes() & FILE_ATTRIBUTE_ENCRYPTED.0 != 0)
+    }
+
+    /// The file inherits from its folder, which in a user's profile admits no other user.
+    fn create_private(&self, path: &Path) -> io::Result<File> {
+        let access = GENERIC_WRITE.0 | WRITE_DAC.0;
+        File::options().write(true).create_new(true).access_mode(access).share_mode(0).open(path)
+    }
+
+    fn copy_permissions(&self, original: &File, copy: &File) -> io::Result<()> {
+        let mut list = ptr::null_mut();
+        let mut descriptor = PSECURITY_DESCRIPTOR::default();
+        // SAFETY: the handle is open, and both out-pointers lead to live variables.
+        unsafe {
+            GetSecurityInfo(
+                HANDLE(original.as_raw_handle()),
+                SE_FILE_OBJECT,
+                DACL_SECURITY_INFORMATION,
+                None,
+                None,
+                Some(&raw mut list),
+                None,
+                Some(&raw mut descriptor),
+            )
+        }
+        .ok()?;
+        // Protected, so that the folder adds nobody whom the original keeps out.
+        // SAFETY: the handle is open, and `list` points into `descriptor`, which is freed below.
+        let copied = unsafe {
+            SetSecurityInfo(
+                HANDLE(copy.as_raw_handle()),
+                SE_FILE_OBJECT,
+                DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION,
+                None,
+                None,
+                Some(list),
+                None,
+            )
+        };
+        // SAFETY: `GetSecurityInfo` allocated it for us to free, and nothing uses it any more.
+        unsafe { LocalFree(Some(HLOCAL(descriptor.0))) };
+        Ok(copied.ok()?)
+    }
+}
