@@ -2,6 +2,7 @@
 
 mod build;
 pub mod paths;
+pub mod scripted;
 pub mod wine;
 
 pub use build::{WINDOWS_TARGET, cargo};

@@ -1,0 +1,115 @@
+//! Each window as a tree of two levels: itself, and its widgets.
+
+use controlfreak_core::backend::{
+    Accessibility, Children, Delivery, Host, Inspection, Node, NodeId, Page, Patience, Primitive,
+    Verb, WindowHandle,
+};
+use controlfreak_core::elements::{Role, State, States};
+use controlfreak_core::{Clearance, Error, ErrorCode, Result};
+
+use super::{Call, ScriptedDesktop, Window, World};
+
+/// A window, and one of its widgets or else its root.
+#[derive(Clone, Copy)]
+struct Place(WindowHandle, Option<usize>);
+
+impl Place {
+    fn id(self) -> NodeId {
+        NodeId(serde_json::json!([self.0, self.1]).to_string())
+    }
+
+    fn of(id: &NodeId) -> Self {
+        let (window, widget) = serde_json::from_str(&id.0).expect("not a scripted node");
+        Self(window, widget)
+    }
+}
+
+impl Accessibility for ScriptedDesktop {
+    fn root(&self, window: &Host, patience: Patience<'_>) -> Result<Option<Node>> {
+        self.await_answer(window.handle, patience)?;
+        self.call(Call::Root, |world| Some(world.inspect(Place(window.handle, None))?.node))
+    }
+
+    fn children(&self, pages: &[Page], _: Patience<'_>) -> Result<Vec<Option<Children>>> {
+        self.call(Call::Children, |world| {
+            let list = |page: &Page| {
+                let Place(window, widget) = Place::of(&page.parent);
+                let total = widget.map_or(world.find(window)?.widgets.len(), |_| 0);
+                let child = |index| Some(world.inspect(Place(window, Some(index)))?.node);
+                Some(Children { nodes: page.range(total, || 0).filter_map(child).collect(), total })
+            };
+            pages.iter().map(list).collect()
+        })
+    }
+
+    fn inspect(&self, nodes: &[NodeId], patience: Patience<'_>) -> Result<Vec<Option<Inspection>>> {
+        nodes.iter().try_for_each(|node| self.await_answer(Place::of(node).0, patience))?;
+        self.call(Call::InspectNodes, |world| {
+            nodes.iter().map(|node| world.inspect(Place::of(node))).collect()
+        })
+    }
+
+    fn focused(&self, window: &Host, patience: Patience<'_>) -> Result<Option<NodeId>> {
+        self.await_answer(window.handle, patience)?;
+        self.call(Call::Focused, |world| {
+            let focus = world.find(window.handle).filter(|window| window.has_tree)?.focus?;
+            Some(Place(window.handle, Some(focus)).id())
+        })
+    }
+
+    fn perform(&self, _: &Clearance<'_>, primitive: &Primitive, _: Patience<'_>) -> Delivery {
+        let (taken, delivery) = self.delivery(Call::Perform, 1);
+        self.with(|world| {
+            world.expect_safeguards("an element action");
+            let place = Place::of(&primitive.node);
+            let (Place(window, Some(index)), 1, Some(_)) = (place, taken, world.inspect(place)) else {
+                return;
+            };
+            match primitive.verb {
+                Verb::SetValue => {
+                    world.window(window).widgets[index].value = Some(primitive.value.clone());
+                }
+                Verb::Focus => world.window(window).focus = Some(index),
+                _ => world.use_widget(window, index),
+            }
+        });
+        delivery
+    }
+}
+
+impl ScriptedDesktop {
+    fn await_answer(&self, window: WindowHandle, patience: Patience<'_>) -> Result<()> {
+        if self.answers_within(window, patience.timeout) {
+            return Ok(());
+        }
+        Err(Error::new(ErrorCode::TargetNotResponding, "The application does not answer."))
+    }
+}
+
+impl World {
+    fn inspect(&self, place: Place) -> Option<Inspection> {
+        let window: &Window = self.find(place.0).filter(|window| window.has_tree)?;
+        let (id, bounds) = (place.id(), window.facts.bounds);
+        let Some(index) = place.1 else {
+            let name = window.facts.title.clone();
+            let node = Node { id, role: Role::Window, name, value: None, states: States::default() };
+            return Some(Inspection { node, bounds: Some(bounds), verbs: Vec::new() });
+        };
+        let widget = window.widgets.get(index)?;
+        let states = States::from_iter([
+            (State::Childless, true),
+            (State::Checked, widget.checked == Some(true)),
+            (State::Unchecked, widget.checked == Some(false)),
+            (State::Focused, window.focus == Some(index)),
+        ]);
+        let verbs = match widget.role {
+            Role::Button => vec![Verb::Focus, Verb::Invoke],
+            Role::CheckBox => vec![Verb::Focus, Verb::Toggle],
+            Role::TextBox | Role::Password => vec![Verb::Focus, Verb::SetValue],
+            _ => Vec::new(),
+        };
+        let value = widget.value.clone().filter(|_| widget.role != Role::Password);
+        let node = Node { id, role: widget.role, name: widget.name.clone(), value, states };
+        Some(Inspection { node, bounds: Some(widget.bounds.offset_by(bounds.origin())), verbs })
+    }
+}

@@ -1,0 +1,239 @@
+//! Input, and where it lands.
+
+use std::time::Duration;
+
+use controlfreak_core::backend::{
+    Axis, Control, Delivery, Device, Grab, HeldControl, HeldKind, Input, InputEvent, Keyboard,
+    MouseButton, SwitchMethod, WindowFacts, WindowHandle, WindowRole,
+};
+use controlfreak_core::geometry::Point;
+use controlfreak_core::input::{Key, Modifier, NamedKey};
+use controlfreak_core::{Clearance, Result};
+
+use super::keyboard::BorrowedKeyboard;
+use super::{Call, Fault, ScriptedDesktop, World};
+
+const BUTTONS: [MouseButton; 3] = [MouseButton::Left, MouseButton::Right, MouseButton::Middle];
+const FIRST_BUTTON: u32 = 0x1_0000;
+const FIRST_KEY: u32 = 0x2_0000;
+
+/// What a [`Control`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pressed {
+    /// A mouse button.
+    Button(MouseButton),
+    /// A key.
+    Key(Key),
+    /// One UTF-16 unit of text.
+    Text(u16),
+}
+
+/// An [`InputEvent`] as an application sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Event {
+    Move,
+    Down(Pressed),
+    Up(Pressed),
+    Wheel(Axis, i32),
+}
+
+/// One event that arrived.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Received {
+    /// What arrived.
+    pub event: Event,
+    /// The window under the pointer or, for a key, the one in front.
+    pub window: Option<WindowHandle>,
+    /// Where the pointer was.
+    pub pointer: Point,
+    /// When it arrived.
+    pub at: Duration,
+    /// Which [`Call::Send`] brought it, counting from 1; `None` for release-only cleanup.
+    pub batch: Option<usize>,
+}
+
+impl Input for ScriptedDesktop {
+    fn pointer(&self) -> Result<Point> {
+        self.call(Call::Pointer, |world| world.pointer)
+    }
+
+    fn button(&self, button: MouseButton) -> Result<Control> {
+        self.call(Call::Button, |world| world.control(Pressed::Button(button)))
+    }
+
+    fn wheel_resolution(&self) -> i32 {
+        self.with(|world| world.wheel_resolution)
+    }
+
+    fn keyboard(&self, window: Option<&WindowFacts>) -> Result<Box<dyn Keyboard + '_>> {
+        self.call(Call::Keyboard, |_| ())?;
+        Ok(Box::new(BorrowedKeyboard::new(self, window.map(|window| window.handle))))
+    }
+
+    fn held(&self, also: &[Control]) -> Result<Vec<HeldControl>> {
+        self.call(Call::Held, |world| {
+            let mut down = world.held.clone();
+            down.extend(world.user_holds.clone().into_iter().map(|held| world.control(held)));
+            let describe = |control| HeldControl { control, kind: world.meaning(control).kind() };
+            let down = down.into_iter().map(describe);
+            down.filter(|held| held.kind != HeldKind::Key || also.contains(&held.control)).collect()
+        })
+    }
+
+    fn grab(&self, device: Device) -> Result<Grab> {
+        self.call(Call::Grab, |world| match device {
+            Device::Keyboard => world.keyboard_grab,
+            Device::Pointer => world.pointer_grab,
+        })
+    }
+
+    fn entrust(&self, controls: &[Control]) -> Result<()> {
+        self.call(Call::Entrust, |world| world.entrusted = controls.to_vec())
+    }
+
+    fn send(&self, _: &Clearance<'_>, events: &[InputEvent]) -> Delivery {
+        let (taken, delivery) = self.delivery(Call::Send, events.len());
+        self.with(|world| {
+            world.expect_safeguards("input");
+            let last = world.received.iter().rev().find_map(|received| received.batch);
+            for &event in &events[..taken] {
+                world.take(event, Some(last.unwrap_or(0) + 1));
+            }
+        });
+        delivery
+    }
+
+    fn release(&self, controls: &[Control]) -> Result<()> {
+        self.call(Call::Release, |world| {
+            for &control in controls {
+                world.take(InputEvent::Release(control), None);
+            }
+        })
+    }
+}
+
+impl ScriptedDesktop {
+    /// How many of `events` arrive, and what the caller is told.
+    pub(super) fn delivery(&self, call: Call, events: usize) -> (usize, Delivery) {
+        let accepted = match self.fault_at(call) {
+            None => return (events, Delivery::Complete),
+            Some(Fault::Unknown(most)) => return (most.min(events), Delivery::Unknown(call.error())),
+            Some(Fault::Error) => 0,
+            Some(Fault::Partial(most)) => most.min(events.saturating_sub(1)),
+        };
+        (accepted, Delivery::Partial { accepted, cause: call.error() })
+    }
+}
+
+impl Pressed {
+    fn kind(self) -> HeldKind {
+        use NamedKey::{RightAlt, RightCtrl, RightShift, RightWin};
+        match self {
+            Self::Button(_) => HeldKind::Button,
+            Self::Key(Key::Modifier(_) | Key::Named(RightCtrl | RightAlt | RightShift | RightWin)) => {
+                HeldKind::Modifier
+            }
+            Self::Key(_) | Self::Text(_) => HeldKind::Key,
+        }
+    }
+}
+
+impl World {
+    /// What the server holds down.
+    pub fn held(&self) -> Vec<Pressed> {
+        self.held.iter().map(|&control| self.meaning(control)).collect()
+    }
+
+    pub(super) fn control(&mut self, pressed: Pressed) -> Control {
+        let numbered = |first: u32, index| first + u32::try_from(index).unwrap_or(0);
+        Control(match pressed {
+            Pressed::Text(unit) => unit.into(),
+            Pressed::Button(button) => FIRST_BUTTON + button as u32,
+            Pressed::Key(key) => {
+                let known = self.keys.iter().position(|&known| known == key);
+                let index = known.unwrap_or(self.keys.len());
+                self.keys.extend(known.is_none().then_some(key));
+                numbered(FIRST_KEY, index)
+            }
+        })
+    }
+
+    fn meaning(&self, Control(code): Control) -> Pressed {
+        match (u16::try_from(code), code.checked_sub(FIRST_KEY)) {
+            (Ok(unit), _) => Pressed::Text(unit),
+            (_, Some(index)) => Pressed::Key(self.keys[index as usize]),
+            (_, None) => Pressed::Button(BUTTONS[(code - FIRST_BUTTON) as usize]),
+        }
+    }
+
+    fn take(&mut self, input: InputEvent, batch: Option<usize>) {
+        let event = match input {
+            InputEvent::Move(point) => {
+                self.pointer = point;
+                Event::Move
+            }
+            InputEvent::Wheel(axis, distance) => Event::Wheel(axis, distance),
+            InputEvent::Press(control) => {
+                if !self.entrusted.contains(&control) {
+                    let pressed = self.meaning(control);
+                    self.misuse.push(format!("{pressed:?} went down unknown to the guardian"));
+                }
+                self.held.push(control);
+                Event::Down(self.meaning(control))
+            }
+            InputEvent::Release(control) => Event::Up(self.meaning(control)),
+        };
+        let window = match event {
+            Event::Down(pressed) | Event::Up(pressed) if pressed.kind() != HeldKind::Button => {
+                self.foreground
+            }
+            _ => self.window_at(self.pointer),
+        };
+        self.received.push(Received { event, window, pointer: self.pointer, at: self.now, batch });
+        if let InputEvent::Release(control) = input {
+            let Some(index) = self.held.iter().position(|&held| held == control) else { return };
+            self.held.remove(index);
+        }
+        self.react(event, window.filter(|&window| self.find(window).is_some()));
+    }
+
+    fn react(&mut self, event: Event, window: Option<WindowHandle>) {
+        if let (Event::Down(Pressed::Key(Key::Named(arrow))), SwitchMethod::Chord(_)) =
+            (event, &self.switch_method)
+            && self.held().contains(&Pressed::Key(Key::Modifier(Modifier::Win)))
+        {
+            return match arrow {
+                NamedKey::Left => self.switch_desktop(self.current_desktop.saturating_sub(1)),
+                NamedKey::Right => self.switch_desktop(self.current_desktop + 1),
+                _ => (),
+            };
+        }
+        let Some(window) = window else { return };
+        match event {
+            Event::Down(Pressed::Text(unit)) => self.window(window).take_text(unit),
+            Event::Down(Pressed::Button(_)) if self.foreground != Some(window) => {
+                if !matches!(self.window(window).facts.role, WindowRole::Menu { .. }) {
+                    self.raise(window);
+                }
+            }
+            Event::Up(Pressed::Button(MouseButton::Left)) => {
+                let pointer = self.pointer;
+                if let Some(widget) = self.window(window).widget_at(pointer) {
+                    self.use_widget(window, widget);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn use_widget(&mut self, window: WindowHandle, index: usize) {
+        let window = self.window(window);
+        window.focus = Some(index);
+        let widget = &mut window.widgets[index];
+        widget.checked = widget.checked.map(|checked| !checked);
+        if let Some(on_use) = widget.on_use.clone() {
+            on_use(self);
+        }
+    }
+}

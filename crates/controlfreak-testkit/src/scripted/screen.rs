@@ -1,0 +1,135 @@
+//! Pixels, and the OCR engine that reads them.
+//!
+//! A widget is a block whose colour encodes its name. So OCR sees only what is really in a frame:
+//! nothing that is covered, cropped away or blanked.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::{
+    Display, Recognition, RepaintWatch, Sample, Screen, TextLine, TextRecognizer, WindowHandle, Word,
+};
+use controlfreak_core::geometry::Rect;
+use controlfreak_core::time::Signal;
+use controlfreak_pixels::{Area, Frame, Rgb};
+
+use super::{Call, ScriptedDesktop, Window, World};
+
+/// The red of every block of text; green and blue are its index among the labels.
+const TEXT_RED: u8 = 7;
+
+impl Screen for ScriptedDesktop {
+    fn displays(&self) -> Result<Vec<Display>> {
+        self.call(Call::Displays, |world| world.displays.clone())
+    }
+
+    fn capture_method(&self) -> &'static str {
+        "scripted"
+    }
+
+    fn capture(&self, area: Rect) -> Result<Frame> {
+        self.call(Call::Capture, |world| world.render(area))
+    }
+
+    fn sample(&self, area: Rect) -> Result<Sample> {
+        self.call(Call::Sample, |world| {
+            let mut frame = world.render(area);
+            let spoiled = world.glow.map(|_| world.spoiled.clone()).unwrap_or_default();
+            let breathing = [255, 0, world.calls.len().to_le_bytes()[0]];
+            for &part in &spoiled {
+                paint(&mut frame, area, part, breathing);
+            }
+            Sample { frame, spoiled }
+        })
+    }
+
+    fn capture_window(&self, window: WindowHandle, bounds: Rect) -> Result<Option<Frame>> {
+        self.call(Call::CaptureWindow, |world| {
+            let window = world.find(window).filter(|w| world.prints_windows && !w.hung)?.clone();
+            let mut frame = Frame::filled(bounds.width, bounds.height, [0; 3]);
+            draw(&window, &mut frame, bounds, &mut world.labels);
+            Some(frame)
+        })
+    }
+
+    fn watch(&self, _: Rect, repainted: Arc<Signal>) -> Result<Option<RepaintWatch>> {
+        self.call(Call::Watch, |world| {
+            let watch = world.announces_repaints.then(|| Arc::new(repainted))?;
+            world.watches.push(Arc::downgrade(&watch));
+            Some(Box::new(watch) as RepaintWatch)
+        })
+    }
+}
+
+impl TextRecognizer for ScriptedDesktop {
+    fn recognize(
+        &self,
+        frame: &Frame,
+        language: Option<&str>,
+        _: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Recognition> {
+        let labels = self.call(Call::Recognize, |world| world.labels.clone())?;
+        let read = |(label, bounds): (u16, Rect)| {
+            let text = labels.get(usize::from(label))?.clone();
+            Some(TextLine { words: vec![Word { text: text.clone(), bounds }], text, bounds })
+        };
+        let lines = text_blocks(frame).into_iter().filter_map(read).collect();
+        Ok(Recognition { engine: "scripted".into(), language: language.map(Into::into), lines })
+    }
+}
+
+impl World {
+    fn render(&mut self, area: Rect) -> Frame {
+        let mut frame = Frame::filled(area.width, area.height, [0; 3]);
+        for window in self.windows.iter().rev().filter(|window| window.is_visible()) {
+            draw(window, &mut frame, area, &mut self.labels);
+        }
+        frame
+    }
+}
+
+fn draw(window: &Window, frame: &mut Frame, shown: Rect, labels: &mut Vec<String>) {
+    let bounds = window.facts.bounds;
+    paint(frame, shown, bounds, window.colour);
+    for widget in &window.widgets {
+        let known = labels.iter().position(|label| *label == widget.name);
+        let [blue, green, ..] = known.unwrap_or(labels.len()).to_le_bytes();
+        labels.extend(known.is_none().then(|| widget.name.clone()));
+        paint(frame, shown, widget.bounds.offset_by(bounds.origin()), [TEXT_RED, green, blue]);
+    }
+}
+
+fn paint(frame: &mut Frame, shown: Rect, part: Rect, colour: Rgb) {
+    if let Some(area) = part.area_in(shown) {
+        frame.fill(area, colour);
+    }
+}
+
+/// Each block of text with its label, in reading order.
+fn text_blocks(frame: &Frame) -> Vec<(u16, Rect)> {
+    let rows: Vec<_> = frame.rows(frame.area()).collect();
+    let mut blocks: BTreeMap<(i32, i32), (u16, Rect)> = BTreeMap::new();
+    let mut y = 0;
+    for alike in rows.chunk_by(PartialEq::eq) {
+        let height = alike.iter().map(|_| 1).sum();
+        let mut x = 0;
+        for run in alike[0].as_chunks::<4>().0.chunk_by(PartialEq::eq) {
+            let width = u32::try_from(run.len()).unwrap_or(0);
+            if let [blue, green, TEXT_RED, _] = run[0] {
+                let label = u16::from_le_bytes([blue, green]);
+                let piece = Rect::from(Area { x, y, width, height });
+                let continued = blocks.values_mut().find(|(known, block)| {
+                    *known == label && block.bottom() == piece.top && block.left == piece.left
+                });
+                match continued {
+                    Some((_, block)) => *block = block.union(piece),
+                    None => drop(blocks.insert((piece.top, piece.left), (label, piece))),
+                }
+            }
+            x += width;
+        }
+        y += height;
+    }
+    blocks.into_values().collect()
+}
