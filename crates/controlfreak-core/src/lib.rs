@@ -10,6 +10,8 @@ pub mod error;
 pub mod geometry;
 pub mod indicator;
 pub mod input;
+pub mod report;
+pub mod request;
 pub mod text;
 pub mod time;
 

@@ -1,5 +1,10 @@
-//! What to send: keys by name, and plans that cut an action into batches.
+//! What to send: keys by name, text, and the events that an action is made of.
 
+mod chord;
 mod key;
+mod key_names;
+mod text;
 
+pub use chord::Chord;
 pub use key::{Key, Modifier, NamedKey};
+pub use text::Text;

@@ -1,0 +1,39 @@
+//! What a client is told. These types are the published results, and their schemas.
+
+/// Declares enums whose variants are published as `snake_case` strings.
+macro_rules! published {
+    ($($(#[$doc:meta])* $name:ident { $($variant:ident),+ })+) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+        #[serde(rename_all = "snake_case")]
+        #[allow(missing_docs, reason = "the names are the published values")]
+        pub enum $name { $($variant),+ }
+    )+};
+}
+
+mod action;
+mod desktop;
+mod image;
+mod status;
+mod text;
+
+pub use action::{
+    ActionDetail, ActionKind, ActionReport, ActionStatus, Cleanup, InputOutcome, InputReport,
+    Observation, ObservationStatus, Position, Settle, SettleOutcome, StepReport, StepStatus,
+    Verification,
+};
+pub use desktop::{
+    DesktopEntry, DisplayList, VirtualDesktopList, Window, WindowKind, WindowList, WindowMatch,
+};
+pub use image::{Baseline, Change, Image, Pictured, Shot, WindowShot};
+pub use status::{
+    BackendStatus, Capabilities, Capability, CapabilityState, Containment, EndStatus, EngineStatus,
+    Health, IndicatorState, IndicatorStatus, PrivilegeReport, Session, SessionBegun, SessionEnded,
+    SessionState, StopReason, StopState, Stopped,
+};
+pub use text::{TextBox, TextMatches, TextReading, TextReadingLine, TextWaited};
+
+/// A duration as results give it.
+pub fn milliseconds(duration: std::time::Duration) -> u64 {
+    u64::try_from(duration.as_millis()).unwrap_or(u64::MAX)
+}

@@ -1,0 +1,92 @@
+//! Text that was read from the screen.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::backend::Display;
+use crate::geometry::Rect;
+use crate::text::MatchTier;
+
+/// Text and its place, in pixels of one display.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[expect(missing_docs, reason = "the names say it all, and comments would bloat every schema")]
+pub struct TextBox {
+    pub text: String,
+    pub display_id: String,
+    pub x: i32,
+    pub y: i32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl TextBox {
+    /// `bounds` is on the virtual desktop.
+    pub fn new(text: String, bounds: Rect, display: &Display) -> Self {
+        let Rect { left: x, top: y, width, height } = bounds.relative_to(display.bounds.origin());
+        Self { text, display_id: display.id.clone(), x, y, width, height }
+    }
+}
+
+/// All the text in a region.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct TextReading {
+    /// The lines, joined by line breaks.
+    pub text: String,
+    /// The lines in reading order.
+    pub lines: Vec<TextReadingLine>,
+    /// `system` or `portable`.
+    pub engine: String,
+    /// The language that was read, where the engine reads just one.
+    pub language: Option<String>,
+    /// The part of the virtual desktop that was read.
+    pub source_bounds: Rect,
+    /// The window that was in front throughout the capture, or null.
+    pub target_ref: Option<String>,
+    /// Whether text was left out, because the region cuts it or there is too much.
+    pub truncated: bool,
+}
+
+/// One line.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct TextReadingLine {
+    /// The whole line.
+    #[serde(flatten)]
+    pub line: TextBox,
+    /// Its words.
+    pub words: Vec<TextBox>,
+}
+
+/// What a search found.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct TextMatches {
+    /// How many matches are listed.
+    pub count: usize,
+    /// In reading order.
+    pub matches: Vec<TextBox>,
+    /// The rule that matched; null if none did.
+    pub match_tier: Option<MatchTier>,
+    /// How many matches there are in all.
+    pub candidate_count: usize,
+    /// Whether matches were left out.
+    pub candidates_truncated: bool,
+    /// Whether a match's text was shortened.
+    pub text_truncated: bool,
+    /// `system` or `portable`.
+    pub engine: String,
+    /// The window that was in front throughout the capture, or null.
+    pub target_ref: Option<String>,
+}
+
+/// The end of a wait for text.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct TextWaited {
+    /// The last search.
+    #[serde(flatten)]
+    pub found: TextMatches,
+    /// Whether the condition holds.
+    pub satisfied: bool,
+    /// Whether the time ran out first.
+    pub timed_out: bool,
+    /// How long the wait took.
+    pub elapsed_ms: u64,
+}

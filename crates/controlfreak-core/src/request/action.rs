@@ -1,0 +1,241 @@
+//! Requests that change the desktop.
+
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{CaptureOptions, PointSpec, RegionSpec, TextWait, WindowWait};
+use crate::backend::{Direction, MouseButton, WindowState};
+use crate::elements::ElementAction;
+use crate::input::{Chord, Modifier, Text};
+use crate::text::Query;
+
+/// A change to the desktop, and what to report afterwards.
+#[derive(Clone, Debug)]
+pub struct ActionRequest {
+    /// The change.
+    pub job: Job,
+    /// What to look at afterwards.
+    pub observation: ObservationOptions,
+    /// What should come of it.
+    pub expectation: Option<Expectation>,
+}
+
+/// A change to the desktop.
+#[derive(Clone, Debug)]
+pub enum Job {
+    /// One action.
+    Single(Target, Action),
+    /// Several actions, up to the first that fails.
+    Steps(Target, Vec<Action>),
+    /// Brings a window to the front.
+    Focus {
+        /// The window, which this approves.
+        window_id: String,
+        /// When to give up.
+        timeout: Duration,
+    },
+    /// Moves, resizes, minimizes, maximizes or restores a window.
+    Arrange(Target, Arrangement),
+    /// Moves along the row of virtual desktops.
+    SwitchDesktop {
+        /// A window that must be in front before the first step.
+        target_ref: Option<String>,
+        /// Which way.
+        direction: Direction,
+        /// How many desktops.
+        steps: u32,
+    },
+}
+
+/// The window that the client approves.
+#[derive(Clone, Debug)]
+pub struct Target {
+    /// Its reference.
+    pub reference: String,
+    /// Whether to bring it to the front before the first batch.
+    pub activate: bool,
+    /// Whether its menus and dialogs are approved too.
+    pub allow_popups: bool,
+}
+
+/// A request to reserve the desktop ahead of the first action.
+#[derive(Clone, Debug)]
+pub struct SessionRequest {
+    /// The reference of the window to approve.
+    pub target_ref: String,
+    /// Whether its menus and dialogs are approved too.
+    pub allow_popups: bool,
+    /// How long the client expects to need.
+    pub expected: Option<Duration>,
+}
+
+/// One thing to do in the approved window.
+#[derive(Clone, Debug)]
+pub enum Action {
+    /// Moves the pointer, over this long.
+    Move(PointSpec, Duration),
+    /// Clicks a point.
+    Click(PointSpec, Click),
+    /// Clicks the one label that matches.
+    ClickText {
+        /// Where to look; the target and its approved popups if absent.
+        region: Option<RegionSpec>,
+        /// An exact or substring query.
+        query: Query,
+        /// A BCP-47 tag.
+        language: Option<String>,
+        /// How to click.
+        click: Click,
+    },
+    /// Presses, moves and releases.
+    Drag(Drag),
+    /// Turns the wheels over a point.
+    Scroll {
+        /// The point.
+        at: PointSpec,
+        /// Positive is right.
+        delta_x: i32,
+        /// Positive is up.
+        delta_y: i32,
+        /// How long the pointer takes to get there.
+        duration: Duration,
+    },
+    /// Presses one chord.
+    PressKeys(Chord),
+    /// Types, with this long between characters, or as fast as the target safely takes it.
+    TypeText(Text, Option<Duration>),
+    /// Operates the element with this reference.
+    Element(String, ElementAction),
+    /// Lets time pass.
+    Wait(Duration),
+    /// Fails unless the text comes or goes in time.
+    WaitForText(TextWait),
+    /// Fails unless the window comes in time.
+    WaitForWindow(WindowWait),
+}
+
+/// How to click.
+#[derive(Clone, Debug)]
+pub struct Click {
+    /// The button.
+    pub button: MouseButton,
+    /// 2 for a double click.
+    pub count: u8,
+    /// Held during the click.
+    pub modifiers: Vec<Modifier>,
+    /// How long the pointer takes to get there.
+    pub duration: Duration,
+}
+
+/// One left click.
+impl Default for Click {
+    fn default() -> Self {
+        Self {
+            button: MouseButton::Left,
+            count: 1,
+            modifiers: Vec::new(),
+            duration: Duration::ZERO,
+        }
+    }
+}
+
+/// A drag.
+#[derive(Clone, Debug)]
+pub struct Drag {
+    /// Where to press.
+    pub start: PointSpec,
+    /// Where to release.
+    pub end: PointSpec,
+    /// Approves another window to drop on.
+    pub end_target_ref: Option<String>,
+    /// The button.
+    pub button: MouseButton,
+    /// Held during the drag.
+    pub modifiers: Vec<Modifier>,
+    /// How long the movement takes; if absent, just long enough for applications to follow it.
+    pub duration: Option<Duration>,
+}
+
+/// Where and how a window should be.
+#[derive(Clone, Debug)]
+pub enum Arrangement {
+    /// In this state.
+    State(WindowState),
+    /// At this place. What is absent stays as it is.
+    Place {
+        /// The display that `x` and `y` are measured on; the window's own if absent.
+        display_id: Option<String>,
+        /// The left edge.
+        x: Option<i32>,
+        /// The top edge.
+        y: Option<i32>,
+        /// The width of the visible frame.
+        width: Option<u32>,
+        /// The height of the visible frame.
+        height: Option<u32>,
+    },
+}
+
+/// What to look at after an action.
+#[derive(Clone, Debug)]
+pub struct ObservationOptions {
+    /// How much.
+    pub mode: ObservationMode,
+    /// How to make the screenshot.
+    pub capture: CaptureOptions,
+    /// What the screenshot shows, in place of the target.
+    pub region: Option<RegionSpec>,
+    /// The longest wait for the target to settle.
+    pub settle: Duration,
+}
+
+impl Default for ObservationOptions {
+    fn default() -> Self {
+        Self {
+            mode: ObservationMode::default(),
+            capture: CaptureOptions::default(),
+            region: None,
+            settle: Duration::from_secs(2),
+        }
+    }
+}
+
+/// How much to observe.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "the names are the published values")]
+pub enum ObservationMode {
+    None,
+    Metadata,
+    #[default]
+    Screenshot,
+    Changes,
+}
+
+/// What should come of an action.
+#[derive(Clone, Debug)]
+pub struct Expectation {
+    /// What should become true.
+    pub condition: Condition,
+    /// How long that may take.
+    pub timeout: Duration,
+}
+
+/// Something that is true or false of the desktop.
+#[derive(Clone, Debug)]
+pub enum Condition {
+    /// The target or one of its popups shows this text.
+    TextAppears(String),
+    /// Neither the target nor its popups show this text.
+    TextDisappears(String),
+    /// There is a new window with this in its title.
+    WindowAppears(String),
+    /// The target is gone.
+    WindowCloses,
+    /// The element with this reference is ticked, or not.
+    ElementChecked(String, bool),
+    /// The element with this reference has this value.
+    ElementValue(String, String),
+}
