@@ -16,6 +16,8 @@ mod pump;
 mod screen;
 mod seat;
 pub mod setup;
+#[cfg(test)]
+mod stand_in;
 mod sys;
 mod toplevel;
 mod window;

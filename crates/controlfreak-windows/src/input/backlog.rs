@@ -65,3 +65,70 @@ fn is_marked(window: Window) -> bool {
     // SAFETY: takes no pointer. Without erasing it sends no message, so it cannot hang.
     unsafe { GetUpdateRect(window.hwnd(), None, false) }.as_bool()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use controlfreak_core::backend::{Delivery, InputEvent};
+    use controlfreak_core::geometry::Rect;
+    use windows::Win32::UI::WindowsAndMessaging::{WINDOW_STYLE, WM_KEYUP, WM_PAINT};
+
+    use super::super::control::Native;
+    use super::super::inject;
+    use super::*;
+    use crate::stand_in::{PATIENCE, StandIn, take_turn};
+
+    const KEYS: usize = 20;
+
+    /// A window in front that is slow over each key, and the number that it has read.
+    fn slow_reader(ever_repaints: bool) -> (StandIn, Arc<AtomicUsize>) {
+        let reader = StandIn::new(Rect::new(100, 100, 200, 100), WINDOW_STYLE(0));
+        let read = Arc::<AtomicUsize>::default();
+        let count = Arc::clone(&read);
+        reader.bring_to_front();
+        reader.behave(move |message, _, _| match message {
+            WM_KEYUP => {
+                thread::sleep(Duration::from_millis(3));
+                count.fetch_add(1, Ordering::SeqCst);
+                Some(0)
+            }
+            WM_PAINT if !ever_repaints && count.load(Ordering::SeqCst) < 2 * KEYS => Some(0),
+            _ => None,
+        });
+        (reader, read)
+    }
+
+    fn send_keys() -> Backlog {
+        let key = Native::Unit(0xE9).into();
+        let events = [InputEvent::Press(key), InputEvent::Release(key)].repeat(KEYS);
+        assert_eq!(inject::send(&events), Delivery::Complete);
+        let mut backlog = Backlog::default();
+        backlog.add(KEYS);
+        backlog
+    }
+
+    #[test]
+    fn keys_count_as_read_only_once_a_slow_window_has_read_them() {
+        let _turn = take_turn();
+        let (reader, read) = slow_reader(true);
+        let hang = reader.hang();
+        let mut backlog = send_keys();
+        assert!(!backlog.drain(reader.window, Duration::from_millis(20)));
+        drop(hang);
+        assert!(backlog.drain(reader.window, PATIENCE));
+        assert_eq!(read.load(Ordering::SeqCst), KEYS);
+    }
+
+    #[test]
+    fn a_window_that_never_finishes_repainting_still_gets_all_its_keys() {
+        let _turn = take_turn();
+        let (reader, read) = slow_reader(false);
+        // The second round lets the window repaint at last.
+        for round in 1..=2 {
+            assert!(send_keys().drain(reader.window, PATIENCE));
+            assert_eq!(read.load(Ordering::SeqCst), round * KEYS);
+        }
+    }
+}

@@ -50,3 +50,32 @@ fn default_window(focus: Window) -> Option<Window> {
     // SAFETY: takes no pointer.
     Window::new(unsafe { ImmGetDefaultIMEWnd(focus.hwnd()) })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicIsize, Ordering};
+
+    use controlfreak_core::geometry::Rect;
+    use windows::Win32::UI::WindowsAndMessaging::WINDOW_STYLE;
+
+    use super::*;
+    use crate::stand_in::{StandIn, take_turn};
+
+    #[test]
+    fn an_input_method_is_switched_by_message_and_one_that_is_gone_is_no_failure() {
+        let _turn = take_turn();
+        let window = StandIn::new(Rect::new(0, 0, 10, 10), WINDOW_STYLE(0));
+        let open = Arc::new(AtomicIsize::new(1));
+        let status = Arc::clone(&open);
+        window.behave(move |message, command, value| {
+            let is_switch = (message, command) == (WM_IME_CONTROL, IMC_SETOPENSTATUS);
+            is_switch.then(|| status.store(value, Ordering::SeqCst)).map(|()| 0)
+        });
+        let method = InputMethod(window.window.handle());
+        method.set_open(false).unwrap();
+        assert_eq!(open.load(Ordering::SeqCst), 0);
+        drop(window);
+        assert_eq!(method.set_open(true), Ok(()));
+    }
+}

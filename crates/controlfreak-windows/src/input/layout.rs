@@ -139,3 +139,19 @@ pub(super) fn named(name: NamedKey) -> Native {
     };
     Native::Key(key, scan_code)
 }
+
+#[cfg(test)]
+mod tests {
+    use controlfreak_core::ErrorCode;
+
+    use super::*;
+
+    #[test]
+    fn a_shortcut_uses_the_letters_own_key_and_a_missing_key_is_refused() {
+        let layout = Layout::of(None);
+        let chord = layout.chord(&[Key::Modifier(Modifier::Ctrl), Key::Character('s')]).unwrap();
+        assert_eq!(chord, [plain(LEFT_CTRL), plain(layout.key(keys::VK_S.0))]);
+        let refusal = layout.chord(&[Key::Character('語')]).unwrap_err();
+        assert_eq!(refusal.code, ErrorCode::InvalidArguments);
+    }
+}

@@ -100,3 +100,6 @@ impl Windows for TopLevelWindows {
         place::request(window.into(), placement)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,111 @@
+//! For tests: real windows on a thread of their own, which a test can make slow or stuck.
+
+use std::cell::RefCell;
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use controlfreak_core::geometry::Rect;
+use parking_lot::{Mutex, MutexGuard};
+use windows::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
+use windows::Win32::UI::WindowsAndMessaging::{
+    CreateWindowExW, DefWindowProcW, DestroyWindow, GWLP_WNDPROC, SetForegroundWindow,
+    SetWindowLongPtrW, WINDOW_STYLE, WS_EX_TOPMOST, WS_POPUP, WS_VISIBLE,
+};
+use windows::core::w;
+
+use crate::pump::{Pump, Resident};
+use crate::sys::poll;
+use crate::window::Window;
+
+/// Generous, so that a busy machine fails no test.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Answers a message, or leaves it to Windows.
+type Behaviour = Arc<dyn Fn(u32, usize, isize) -> Option<isize> + Send + Sync>;
+
+thread_local! {
+    static BEHAVIOUR: RefCell<Option<Behaviour>> = const { RefCell::new(None) };
+}
+
+/// There is one desktop, so tests that use it take turns.
+pub(crate) fn take_turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    crate::dpi::require_physical_pixels().unwrap();
+    TURN.lock()
+}
+
+/// A frameless window above all others. Dropping this destroys it.
+pub(crate) struct StandIn {
+    pub(crate) window: Window,
+    thread: Pump<Owner>,
+}
+
+struct Owner;
+
+impl Resident for Owner {}
+
+impl StandIn {
+    pub(crate) fn new(bounds: Rect, style: WINDOW_STYLE) -> Self {
+        let thread = Pump::start("A test's window", || Ok(Owner)).unwrap();
+        let Rect { left, top, width, height } = bounds;
+        let (width, height) = (width.cast_signed(), height.cast_signed());
+        let style = style | WS_POPUP | WS_VISIBLE;
+        // SAFETY: the class is the system's, and `procedure` has a window procedure's signature.
+        let create = move |_: &mut Owner| unsafe {
+            let (class, above) = (w!("Static"), WS_EX_TOPMOST);
+            let hwnd = CreateWindowExW(
+                above, class, None, style, left, top, width, height, None, None, None, None,
+            )
+            .unwrap();
+            SetWindowLongPtrW(hwnd, GWLP_WNDPROC, procedure as *const () as isize);
+            Window::new(hwnd).unwrap()
+        };
+        Self { window: thread.call(create).unwrap(), thread }
+    }
+
+    pub(crate) fn behave(
+        &self,
+        behaviour: impl Fn(u32, usize, isize) -> Option<isize> + Send + Sync + 'static,
+    ) {
+        self.thread.call(|_| BEHAVIOUR.set(Some(Arc::new(behaviour)))).unwrap();
+    }
+
+    pub(crate) fn bring_to_front(&self) {
+        let window = self.window;
+        // SAFETY: takes no pointer.
+        let ask = move |_: &mut Owner| _ = unsafe { SetForegroundWindow(window.hwnd()) };
+        let in_front = || self.thread.call(ask).is_ok() && Window::foreground() == Some(window);
+        assert!(poll(PATIENCE, in_front));
+    }
+
+    /// The window reads no message until the result is dropped.
+    pub(crate) fn hang(&self) -> impl Sized {
+        let (release, released) = mpsc::channel::<()>();
+        let (report, stuck) = mpsc::channel();
+        self.thread.post(move |_| {
+            report.send(()).unwrap();
+            _ = released.recv();
+        });
+        stuck.recv().unwrap();
+        release
+    }
+}
+
+impl Drop for StandIn {
+    fn drop(&mut self) {
+        let window = self.window;
+        // SAFETY: runs on the thread that made the window.
+        let destroyed = self.thread.call(move |_| unsafe { DestroyWindow(window.hwnd()) }.is_ok());
+        assert!(destroyed == Ok(true) || thread::panicking());
+    }
+}
+
+extern "system" fn procedure(hwnd: HWND, message: u32, first: WPARAM, second: LPARAM) -> LRESULT {
+    let behaviour = BEHAVIOUR.with_borrow(Clone::clone);
+    match behaviour.and_then(|behaviour| behaviour(message, first.0, second.0)) {
+        Some(answer) => LRESULT(answer),
+        // SAFETY: passes the message on as it came.
+        None => unsafe { DefWindowProcW(hwnd, message, first, second) },
+    }
+}
