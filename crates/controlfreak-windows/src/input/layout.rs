@@ -4,8 +4,8 @@ use controlfreak_core::backend::Keystroke;
 use controlfreak_core::input::{Key, Modifier, NamedKey};
 use controlfreak_core::{Error, Result};
 use windows::Win32::UI::Input::KeyboardAndMouse::{
-    self as keys, GetKeyboardLayout, HKL, MAPVK_VK_TO_VSC, MapVirtualKeyExW, VIRTUAL_KEY,
-    VkKeyScanExW,
+    self as keys, GetKeyboardLayout, HKL, MAPVK_VK_TO_VSC, MapVirtualKeyExW, ToUnicodeEx,
+    VIRTUAL_KEY, VkKeyScanExW,
 };
 
 use super::control::{
@@ -78,7 +78,23 @@ impl Layout {
             7 => &[LEFT_CTRL, RIGHT_ALT, LEFT_SHIFT],
             _ => return None,
         };
-        Some((key.into(), modifiers))
+        // The answer may be the key of a look-alike, or of `?`.
+        (self.unit_of(key, shift_state) == Some(unit)).then_some((key.into(), modifiers))
+    }
+
+    /// The first UTF-16 unit that `key` gives, with modifiers as `VkKeyScanEx` encodes them.
+    fn unit_of(self, key: u8, shift_state: u8) -> Option<u16> {
+        const KEEP_DEAD_KEY_STATE: u32 = 4;
+        let (mut state, mut units) = ([0; 256], [0; 8]);
+        for (bit, modifier) in [keys::VK_SHIFT, keys::VK_CONTROL, keys::VK_MENU].iter().enumerate()
+        {
+            state[usize::from(modifier.0)] = (shift_state >> bit & 1) << 7;
+        }
+        // SAFETY: reads one slice and writes within the other.
+        let count = unsafe {
+            ToUnicodeEx(key.into(), 0, &state, &mut units, KEEP_DEAD_KEY_STATE, Some(self.0))
+        };
+        (count != 0).then_some(units[0])
     }
 
     fn key(self, key: u16) -> Native {
@@ -151,6 +167,7 @@ mod tests {
         let layout = Layout::of(None);
         let chord = layout.chord(&[Key::Modifier(Modifier::Ctrl), Key::Character('s')]).unwrap();
         assert_eq!(chord, [plain(LEFT_CTRL), plain(layout.key(keys::VK_S.0))]);
+        assert!(layout.chord(&['/', '?', '+'].map(Key::Character)).is_ok());
         let refusal = layout.chord(&[Key::Character('語')]).unwrap_err();
         assert_eq!(refusal.code, ErrorCode::InvalidArguments);
     }
