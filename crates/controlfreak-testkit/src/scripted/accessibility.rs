@@ -62,7 +62,8 @@ impl Accessibility for ScriptedDesktop {
         self.with(|world| {
             world.expect_safeguards("an element action");
             let place = Place::of(&primitive.node);
-            let (Place(window, Some(index)), 1, Some(_)) = (place, taken, world.inspect(place)) else {
+            let (Place(window, Some(index)), 1, Some(_)) = (place, taken, world.inspect(place))
+            else {
                 return;
             };
             match primitive.verb {
@@ -92,7 +93,8 @@ impl World {
         let (id, bounds) = (place.id(), window.facts.bounds);
         let Some(index) = place.1 else {
             let name = window.facts.title.clone();
-            let node = Node { id, role: Role::Window, name, value: None, states: States::default() };
+            let node =
+                Node { id, role: Role::Window, name, value: None, states: States::default() };
             return Some(Inspection { node, bounds: Some(bounds), verbs: Vec::new() });
         };
         let widget = window.widgets.get(index)?;

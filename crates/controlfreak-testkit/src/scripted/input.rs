@@ -118,7 +118,9 @@ impl ScriptedDesktop {
     pub(super) fn delivery(&self, call: Call, events: usize) -> (usize, Delivery) {
         let accepted = match self.fault_at(call) {
             None => return (events, Delivery::Complete),
-            Some(Fault::Unknown(most)) => return (most.min(events), Delivery::Unknown(call.error())),
+            Some(Fault::Unknown(most)) => {
+                return (most.min(events), Delivery::Unknown(call.error()));
+            }
             Some(Fault::Error) => 0,
             Some(Fault::Partial(most)) => most.min(events.saturating_sub(1)),
         };
@@ -131,9 +133,9 @@ impl Pressed {
         use NamedKey::{RightAlt, RightCtrl, RightShift, RightWin};
         match self {
             Self::Button(_) => HeldKind::Button,
-            Self::Key(Key::Modifier(_) | Key::Named(RightCtrl | RightAlt | RightShift | RightWin)) => {
-                HeldKind::Modifier
-            }
+            Self::Key(
+                Key::Modifier(_) | Key::Named(RightCtrl | RightAlt | RightShift | RightWin),
+            ) => HeldKind::Modifier,
             Self::Key(_) | Self::Text(_) => HeldKind::Key,
         }
     }
@@ -210,13 +212,11 @@ impl World {
             };
         }
         let Some(window) = window else { return };
+        let is_menu =
+            self.find(window).is_some_and(|w| matches!(w.facts.role, WindowRole::Menu { .. }));
         match event {
             Event::Down(Pressed::Text(unit)) => self.window(window).take_text(unit),
-            Event::Down(Pressed::Button(_)) if self.foreground != Some(window) => {
-                if !matches!(self.window(window).facts.role, WindowRole::Menu { .. }) {
-                    self.raise(window);
-                }
-            }
+            Event::Down(Pressed::Button(_)) if !is_menu => self.raise(window),
             Event::Up(Pressed::Button(MouseButton::Left)) => {
                 let pointer = self.pointer;
                 if let Some(widget) = self.window(window).widget_at(pointer) {

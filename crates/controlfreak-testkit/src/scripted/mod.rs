@@ -109,7 +109,9 @@ impl ScriptedDesktop {
 
     /// When `call` has been made.
     pub fn times_of(&self, call: Call) -> Vec<Duration> {
-        self.with(|world| world.calls.iter().filter(|made| made.0 == call).map(|made| made.1).collect())
+        self.with(|world| {
+            world.calls.iter().filter(|made| made.0 == call).map(|made| made.1).collect()
+        })
     }
 
     /// Panics if anything is still held or borrowed, or if input ever bypassed a safeguard.

@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Display, Recognition, RepaintWatch, Sample, Screen, TextLine, TextRecognizer, WindowHandle, Word,
+    Display, Recognition, RepaintWatch, Sample, Screen, TextLine, TextRecognizer, WindowHandle,
+    Word,
 };
 use controlfreak_core::geometry::Rect;
 use controlfreak_core::time::Signal;
@@ -55,7 +56,7 @@ impl Screen for ScriptedDesktop {
 
     fn watch(&self, _: Rect, repainted: Arc<Signal>) -> Result<Option<RepaintWatch>> {
         self.call(Call::Watch, |world| {
-            let watch = world.announces_repaints.then(|| Arc::new(repainted))?;
+            let watch = world.announces_repaints.then_some(repainted)?;
             world.watches.push(Arc::downgrade(&watch));
             Some(Box::new(watch) as RepaintWatch)
         })

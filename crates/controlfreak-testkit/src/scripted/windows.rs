@@ -22,12 +22,16 @@ impl Windows for ScriptedDesktop {
     fn list(&self) -> Result<Vec<WindowFacts>> {
         self.call(Call::ListWindows, |world| {
             let all = world.windows.iter().map(|window| &window.facts);
-            all.filter(|facts| facts.is_shown && facts.role != WindowRole::Indicator).cloned().collect()
+            all.filter(|facts| facts.is_shown && facts.role != WindowRole::Indicator)
+                .cloned()
+                .collect()
         })
     }
 
     fn inspect(&self, window: WindowHandle) -> Result<Option<WindowFacts>> {
-        self.call(Call::InspectWindow, |world| world.find(window).map(|window| window.facts.clone()))
+        self.call(Call::InspectWindow, |world| {
+            world.find(window).map(|window| window.facts.clone())
+        })
     }
 
     fn foreground(&self) -> Result<Option<WindowHandle>> {
@@ -50,7 +54,13 @@ impl Windows for ScriptedDesktop {
         Ok(exists.then(|| self.answers_within(window, timeout)))
     }
 
-    fn activate(&self, _: &Clearance<'_>, window: WindowHandle, _: u32, _: Duration) -> Result<Activation> {
+    fn activate(
+        &self,
+        _: &Clearance<'_>,
+        window: WindowHandle,
+        _: u32,
+        _: Duration,
+    ) -> Result<Activation> {
         self.call(Call::Activate, |world| {
             world.expect_safeguards("activation");
             if world.activation == Activation::Accepted {
@@ -88,7 +98,8 @@ impl VirtualDesktops for ScriptedDesktop {
 
     fn desktops_of(&self, windows: &[WindowHandle]) -> Result<Vec<Option<String>>> {
         self.call(Call::DesktopsOf, |world| {
-            let id = |window: &Window| window.own_desktop().map(|index| DESKTOP_IDS[index].to_owned());
+            let id =
+                |window: &Window| window.own_desktop().map(|index| DESKTOP_IDS[index].to_owned());
             windows.iter().map(|&window| world.find(window).and_then(id)).collect()
         })
     }
@@ -139,7 +150,8 @@ impl World {
         }
         self.current_desktop = index;
         for window in &mut self.windows {
-            window.facts.on_current_desktop = Some(window.own_desktop().is_none_or(|own| own == index));
+            window.facts.on_current_desktop =
+                Some(window.own_desktop().is_none_or(|own| own == index));
         }
         self.focus_topmost();
         self.announce(DesktopEvent::DesktopSwitched);
@@ -154,7 +166,9 @@ impl World {
         let facts = &mut self.window(window).facts;
         (facts.state, facts.bounds) = match placement {
             Placement::Bounds(bounds) => (WindowState::Normal, bounds),
-            Placement::State(state @ WindowState::Maximized) => (state, primary.unwrap_or_default()),
+            Placement::State(state @ WindowState::Maximized) => {
+                (state, primary.unwrap_or_default())
+            }
             Placement::State(state) => (state, facts.bounds),
         };
         if facts.state == WindowState::Minimized && self.foreground == Some(window) {

@@ -75,7 +75,7 @@ pub struct World {
     pub(super) borrowed_keyboards: usize,
     pub(super) labels: Vec<String>,
     pub(super) events: Vec<DesktopEvent>,
-    pub(super) watches: Vec<Weak<Arc<Signal>>>,
+    pub(super) watches: Vec<Weak<Signal>>,
     pub(super) misuse: Vec<String>,
     timers: Vec<(Duration, Box<dyn Reaction>)>,
     repainted: bool,
@@ -240,7 +240,7 @@ impl World {
         true
     }
 
-    pub(super) fn take_repainted_watches(&mut self) -> Vec<Arc<Arc<Signal>>> {
+    pub(super) fn take_repainted_watches(&mut self) -> Vec<Arc<Signal>> {
         if !std::mem::take(&mut self.repainted) {
             return Vec::new();
         }
