@@ -1,4 +1,26 @@
 //! The portable OCR engine.
+//!
+//! A frame goes through four steps:
+//!
+//! 1. `detect` finds rows of ink: by their edges on flat backgrounds, and with a network elsewhere.
+//! 2. `split` cuts each row into labels at wide gaps, and sets apart what may be an icon.
+//! 3. `recognizer` reads each piece, unless its pixels are in the `cache`.
+//! 4. `spell` places the words on the ink, and `verdict` drops what is not legible text.
 #![forbid(unsafe_code)]
 
 pub mod models;
+
+mod bounds;
+mod cache;
+mod detect;
+mod engine;
+mod plane;
+mod recognizer;
+mod spacing;
+mod spell;
+mod split;
+mod strip;
+mod verdict;
+mod workers;
+
+pub use engine::PortableOcr;

@@ -1,0 +1,140 @@
+//! Marks the steps in brightness, and erases those that are rules and borders.
+
+use std::ops::Range;
+
+use super::blobs::Blob;
+use crate::bounds::{Bounds, stretches};
+use crate::plane::Plane;
+
+/// The least step that counts: under that of thin grey text, over that of gradients.
+const STEP: u8 = 18;
+
+/// The pixel differs from the one above it.
+const LEVEL: u8 = 1;
+/// The pixel differs from the one on its left.
+const UPRIGHT: u8 = 2;
+/// Either.
+pub(super) const EDGE: u8 = LEVEL | UPRIGHT;
+/// A level edge was erased here.
+const RULE: u8 = 4;
+
+/// No stroke of small text is this long.
+const SHORTEST_RULE: usize = 24;
+/// How far a rounded corner keeps a side from the rule that it meets.
+const CORNER: usize = 5;
+/// Dots that make a focus rectangle's side rather than an ellipsis.
+const FEWEST_DOTS: usize = 6;
+
+/// The edges of `luma`. They cover ink, and one more column and row to its right and below.
+pub(super) fn find(luma: &Plane) -> Plane {
+    let mut edges = Plane::blank(luma.width, luma.height);
+    for y in 0..luma.height {
+        let (row, above, marks) = (luma.row(y), luma.row(y.saturating_sub(1)), edges.row_mut(y));
+        for ((mark, here), above) in marks.iter_mut().zip(row).zip(above) {
+            *mark = LEVEL * u8::from(here.abs_diff(*above) > STEP);
+        }
+        for ((mark, here), left) in marks[1..].iter_mut().zip(&row[1..]).zip(row) {
+            *mark |= UPRIGHT * u8::from(here.abs_diff(*left) > STEP);
+        }
+    }
+    edges
+}
+
+/// Paints over the dotted focus rectangles in `blob`, which hug their text. Says if it had any.
+pub(super) fn paint_out_dots(luma: &mut Plane, blob: &Blob) -> bool {
+    let mut sides: Vec<(Range<usize>, usize)> = Vec::new();
+    for run in blob.runs.iter().filter(|run| run.columns.len() >= 2 * FEWEST_DOTS) {
+        let triples: Vec<_> = luma.row(run.y)[run.columns.clone()].array_windows().collect();
+        let dotted = |[a, b, c]: &&[u8; 3]| a == c && a.abs_diff(*b) > STEP;
+        let long = stretches(&triples, dotted).filter(|dots| dots.len() >= 2 * FEWEST_DOTS);
+        let start = run.columns.start;
+        sides.extend(long.map(|dots| (start + dots.start..start + dots.end + 2, run.y)));
+    }
+    let mut painted = false;
+    for [(top_side, top), (bottom_side, bottom)] in sides.array_windows() {
+        let aligned = top_side.start.abs_diff(bottom_side.start) <= 2
+            && top_side.end.abs_diff(bottom_side.end) <= 2;
+        if aligned && bottom - top >= FEWEST_DOTS {
+            let columns = top_side.start.min(bottom_side.start)..top_side.end.max(bottom_side.end);
+            paint_out_rectangle(luma, Bounds::new(columns, *top..bottom + 1));
+            painted = true;
+        }
+    }
+    painted
+}
+
+fn paint_out_rectangle(luma: &mut Plane, outline: Bounds) {
+    let background = super::background(luma.crop(outline).values).0;
+    for y in [outline.top, outline.bottom - 1] {
+        luma.fill(Bounds::new(outline.columns(), y..y + 1), background);
+    }
+    for x in (outline.left..outline.left + 2).chain(outline.right - 2..outline.right) {
+        let dots =
+            (outline.top + 2..outline.bottom - 1).filter(|&y| luma.at(x, y) != luma.at(x, y - 1));
+        if 4 * dots.count() >= 3 * (outline.height() - 3) {
+            luma.fill(Bounds::new(x..x + 1, outline.rows()), background);
+        }
+    }
+}
+
+/// Erases the rules and borders in `blob`, which frees any text that touches them.
+pub(super) fn erase_rules(edges: &mut Plane, luma: &Plane, blob: &Blob) {
+    let height = blob.bounds.height();
+    // A large letter has long strokes too, but none much longer than it is tall.
+    let shortest = if height > super::TALLEST_TEXT { 0 } else { height * 5 / 4 }.max(SHORTEST_RULE);
+    let mut is_ruled = height > super::TALLEST_TEXT;
+    for run in blob.runs.iter().filter(|run| run.y > 0 && run.columns.len() >= shortest) {
+        let (row, above) = (luma.row(run.y), luma.row(run.y - 1));
+        let marks = &mut edges.row_mut(run.y)[run.columns.clone()];
+        let slope = |(x, mark): (usize, &u8)| (mark & LEVEL != 0).then(|| row[x] > above[x]);
+        let slopes: Vec<_> = run.columns.clone().zip(&*marks).map(slope).collect();
+        for rising in [true, false] {
+            for rule in stretches(&slopes, |&s| s == Some(rising)).filter(|r| r.len() >= shortest) {
+                is_ruled = true;
+                for mark in &mut marks[rule] {
+                    *mark = *mark & UPRIGHT | RULE;
+                }
+            }
+        }
+    }
+    if is_ruled {
+        erase_sides(edges, blob);
+    }
+}
+
+/// Erases the upright edges that are long, or that run from one rule to another.
+fn erase_sides(edges: &mut Plane, blob: &Blob) {
+    let upright = |edges: &Plane, x, y| edges.at(x, y) & UPRIGHT != 0;
+    for run in &blob.runs {
+        for x in run.columns.clone() {
+            if !upright(edges, x, run.y) || (run.y > 0 && upright(edges, x, run.y - 1)) {
+                continue;
+            }
+            let length = (run.y..edges.height).take_while(|&y| upright(edges, x, y)).count();
+            let side = Bounds::new(x..x + 1, run.y..run.y + length);
+            if length >= 2 * SHORTEST_RULE || (length >= 12 && spans_rules(edges, side, 1)) {
+                for y in side.rows() {
+                    edges.row_mut(y)[x] &= !UPRIGHT;
+                }
+            }
+        }
+    }
+}
+
+/// Whether `blob` is what is left of a border: a corner, or a side between two rules.
+pub(super) fn is_scrap(edges: &Plane, blob: Bounds) -> bool {
+    let is_corner = blob.width().max(blob.height()) <= CORNER;
+    let is_side = 3 * blob.width() <= 2 * blob.height();
+    (is_corner && touches_rule(edges, blob, 1)) || (is_side && spans_rules(edges, blob, 1))
+}
+
+fn spans_rules(edges: &Plane, part: Bounds, reach: usize) -> bool {
+    [part.top, part.bottom - 1]
+        .iter()
+        .all(|&y| touches_rule(edges, Bounds::new(part.columns(), y..y + 1), reach))
+}
+
+fn touches_rule(edges: &Plane, part: Bounds, reach: usize) -> bool {
+    let near = part.grown(reach, edges.bounds());
+    near.rows().any(|y| edges.row(y)[near.columns()].iter().any(|mark| mark & RULE != 0))
+}

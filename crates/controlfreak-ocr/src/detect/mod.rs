@@ -1,0 +1,113 @@
+//! Finds where text may be.
+
+mod blobs;
+mod chain;
+mod edges;
+mod network;
+
+use blobs::Blob;
+pub(crate) use network::{Clutter, Detector};
+
+use crate::bounds::Bounds;
+use crate::plane::Plane;
+
+/// Taller text is left to the network.
+const TALLEST_TEXT: usize = 120;
+
+/// How far a flat background may stray from its usual brightness.
+const FLAT: u8 = 10;
+
+/// Ink in one line, on one background.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Row {
+    pub bounds: Bounds,
+    pub background: u8,
+}
+
+/// What edges alone tell of a frame.
+pub(crate) struct Survey {
+    /// The rows whose background is flat, or nearly so.
+    pub rows: Vec<Row>,
+    /// Where there is too much going on to tell.
+    pub clutter: Clutter,
+}
+
+/// Surveys a frame, and paints out the focus rectangles in it.
+pub(crate) fn survey(luma: &mut Plane) -> Survey {
+    let mut edges = edges::find(luma);
+    let mut blobs = blobs::find(&edges, edges::EDGE);
+    if blobs.iter().filter(|blob| edges::paint_out_dots(luma, blob)).count() > 0 {
+        edges = edges::find(luma);
+        blobs = blobs::find(&edges, edges::EDGE);
+    }
+    for blob in blobs {
+        edges::erase_rules(&mut edges, luma, &blob);
+    }
+
+    let blobs = blobs::find(&edges, edges::EDGE);
+    let mut clutter = Clutter::new(luma.bounds());
+    let mut links = Vec::new();
+    for (index, blob) in blobs.iter().enumerate() {
+        let Some(bounds) = ink_of(blob, luma) else { continue };
+        if edges::is_scrap(&edges, blob.bounds) {
+            continue;
+        }
+        let (background, flat_percent) = surroundings(luma, bounds);
+        if bounds.height() > TALLEST_TEXT || flat_percent < 50 {
+            clutter.add(blob);
+        } else if !is_container(blob, &blobs[index + 1..]) {
+            links.push(Row { bounds, background });
+        }
+    }
+    let mut rows = chain::rows(links, &edges);
+    rows.retain(|row| row.bounds.height() >= chain::SHORTEST_LETTER);
+    Survey { rows, clutter }
+}
+
+/// Whether `row` is on a control or a page, rather than on a calm part of a picture.
+pub(crate) fn is_on_flat_ground(luma: &Plane, row: Row) -> bool {
+    let ring: Vec<_> = luma.ring(row.bounds, 2).collect();
+    let flat = ring.iter().filter(|value| value.abs_diff(row.background) <= 2);
+    4 * flat.count() >= 3 * ring.len()
+}
+
+/// The ink under a blob of edges, which reach one pixel further unless the frame ends there.
+fn ink_of(blob: &Blob, luma: &Plane) -> Option<Bounds> {
+    let Bounds { left, top, right, bottom } = blob.bounds;
+    let right = right - usize::from(right < luma.width);
+    let bottom = bottom - usize::from(bottom < luma.height);
+    (right > left && bottom > top).then_some(Bounds { left, top, right, bottom })
+}
+
+fn surroundings(luma: &Plane, ink: Bounds) -> (u8, usize) {
+    background(luma.ring(ink, 1).chain(luma.ring(ink, 2)).collect())
+}
+
+/// The median of `values`, and the percentage of them that are close to it.
+fn background(mut values: Vec<u8>) -> (u8, usize) {
+    let middle = values.len() / 2;
+    let median = *values.select_nth_unstable(middle).1;
+    let close = values.iter().filter(|value| value.abs_diff(median) <= FLAT).count();
+    (median, 100 * close / values.len())
+}
+
+/// Whether `blob` is a key, a badge or a tile around its label, and not a letter around its holes.
+fn is_container(blob: &Blob, later: &[Blob]) -> bool {
+    let outer = blob.bounds;
+    let (width, height) = (outer.width(), outer.height());
+    if height < 15 || 10 * width < 9 * height || blob.pixel_count() > 8 * (width + height) {
+        return false;
+    }
+    let beside = later.iter().map(|blob| blob.bounds).take_while(|inner| inner.top < outer.bottom);
+    let inside: Vec<_> =
+        beside.filter(|&inner| outer.encloses(inner) && inner.height() >= 7).collect();
+    let Some(content) = inside.iter().copied().reduce(Bounds::union) else { return false };
+    let is_centred = 4 * (content.left + content.right).abs_diff(outer.left + outer.right) <= width
+        && 4 * (content.top + content.bottom).abs_diff(outer.top + outer.bottom) <= height;
+    let middle = outer.top + height / 2;
+    let waist = blob.runs.iter().filter(|run| run.y == middle).map(blobs::Run::bounds);
+    let is_round = waist.reduce(Bounds::union).is_some_and(|waist| waist.width() + 2 >= width);
+    let is_wordy = inside.len() > 2 || 2 * content.width() >= 5 * content.height();
+    let is_roomy = 5 * content.height() <= 3 * height;
+    (is_centred && is_round && is_roomy) || (is_wordy && (is_round || height >= 40))
+}

@@ -1,0 +1,197 @@
+//! The engine: loads the models when they are first needed, and takes a frame through each step.
+
+use std::cmp::Reverse;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use controlfreak_core::backend::{Recognition, TextLine, TextRecognizer};
+use controlfreak_core::{Error, Result, text};
+use controlfreak_pixels::Frame;
+use parking_lot::Mutex;
+use rten::{Model, ModelOptions};
+
+use crate::bounds::Bounds;
+use crate::detect::{self, Detector, Row, Survey};
+use crate::plane::Plane;
+use crate::recognizer::{self, Recognizer};
+use crate::spell::{self, Token};
+use crate::split::{self, Phrase};
+use crate::strip::Strip;
+use crate::verdict::{self, Verdict};
+use crate::workers::{self, Cancelled, Worker, Workers};
+use crate::{models, spacing};
+
+/// Reads Latin, Chinese and Japanese text with the PP-OCRv6 models, on this machine's processor.
+pub struct PortableOcr {
+    folder: Option<PathBuf>,
+    /// A failure to load is not kept, so models that are installed later need no restart.
+    loaded: Mutex<Option<Arc<Loaded>>>,
+}
+
+struct Loaded {
+    folder: PathBuf,
+    workers: Workers,
+    recognizer: Recognizer,
+    /// Most screens never need it.
+    detector: Mutex<Option<Arc<Detector>>>,
+}
+
+/// Something to read as one label.
+enum Job {
+    Ink(Phrase),
+    Picture(Bounds),
+}
+
+impl PortableOcr {
+    /// An engine with the models in `folder`, or else wherever [`models::locate`] finds them.
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        Self { folder, loaded: Mutex::new(None) }
+    }
+
+    fn load(&self) -> Result<Loaded> {
+        let folder = models::locate(self.folder.as_deref())?;
+        let mut model = models::RECOGNIZER.read(&folder)?;
+        recognizer::allow_any_height(&mut model);
+        let recognizer = Recognizer::new(parse(model)?)?;
+        Ok(Loaded { folder, workers: Workers::new(), recognizer, detector: Mutex::new(None) })
+    }
+}
+
+impl TextRecognizer for PortableOcr {
+    fn recognize(
+        &self,
+        frame: &Frame,
+        _language: Option<&str>,
+        cancelled: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Recognition> {
+        let loaded = once(&self.loaded, || self.load())?;
+        let is_empty = frame.bytes().is_empty();
+        let lines = if is_empty { Vec::new() } else { loaded.read(frame, cancelled)? };
+        Ok(Recognition { engine: "portable".to_owned(), language: None, lines })
+    }
+}
+
+impl Loaded {
+    fn read(&self, frame: &Frame, cancelled: Cancelled<'_>) -> Result<Vec<TextLine>> {
+        workers::check(cancelled)?;
+        let mut luma = Plane::luma(frame);
+        let Survey { mut rows, clutter } = detect::survey(&mut luma);
+        workers::check(cancelled)?;
+
+        let patches = clutter.patches(&rows);
+        rows.retain(|&row| !patches.meet(row.bounds) || detect::is_on_flat_ground(&luma, row));
+        let mut pictured = self.detect(frame, &patches.tiles(luma.bounds()), cancelled)?;
+        share_out(&mut rows, &mut pictured);
+
+        let phrases = self.workers.map(&rows, cancelled, |&row, _| {
+            Ok(Strip::lift(&luma, row).map(|strip| split::phrases(&strip)).unwrap_or_default())
+        })?;
+        let inked = phrases.into_iter().flatten().map(Job::Ink);
+        let mut jobs: Vec<_> = inked.chain(pictured.into_iter().map(Job::Picture)).collect();
+        // Long jobs first, so that the workers finish together.
+        jobs.sort_by_key(|job| Reverse(job.bounds().width()));
+        let lines = self.workers.map(&jobs, cancelled, |job, worker| match job {
+            Job::Ink(phrase) => self.read_phrase(phrase, worker),
+            Job::Picture(bounds) => self.read_picture(&luma, *bounds, worker),
+        })?;
+
+        let mut lines: Vec<_> = lines.into_iter().flatten().collect();
+        lines.retain(|line| !is_cut(line, frame));
+        text::sort_for_reading(&mut lines);
+        Ok(lines)
+    }
+
+    fn detect(
+        &self,
+        frame: &Frame,
+        tiles: &[Bounds],
+        cancelled: Cancelled<'_>,
+    ) -> Result<Vec<Bounds>> {
+        if tiles.is_empty() {
+            return Ok(Vec::new());
+        }
+        let load = || Ok(Detector::new(parse(models::DETECTOR.read(&self.folder)?)?));
+        once(&self.detector, load)?.lines(frame, tiles, &self.workers, cancelled)
+    }
+
+    fn read_phrase(&self, phrase: &Phrase, worker: &Worker<'_>) -> Result<Vec<TextLine>> {
+        let (mut tokens, mut verdicts) = (Vec::new(), Vec::new());
+        for piece in &phrase.pieces {
+            let glyphs = self.recognizer.read_ink(&piece.strip, worker)?;
+            let own = spell::tokens_on_ink(&piece.strip, phrase.ascent, &glyphs);
+            let only = own.len() == 1;
+            verdicts.extend(
+                own.iter().map(|token| verdict::on_token(token, piece, only, phrase.ascent)),
+            );
+            tokens.extend(own);
+        }
+        let mut verdicts = verdicts.into_iter();
+        let mut lines = Vec::new();
+        for label in spacing::labels(&tokens, phrase.ascent) {
+            let judged: Vec<_> = label.iter().cloned().zip(verdicts.by_ref()).collect();
+            for part in judged.split(|(_, verdict)| *verdict == Verdict::Icon) {
+                let (tokens, verdicts): (Vec<_>, Vec<_>) = part.iter().cloned().unzip();
+                lines.extend(line(&tokens).filter(|_| !verdicts.contains(&Verdict::Illegible)));
+            }
+        }
+        Ok(lines)
+    }
+
+    fn read_picture(
+        &self,
+        luma: &Plane,
+        bounds: Bounds,
+        worker: &Worker<'_>,
+    ) -> Result<Vec<TextLine>> {
+        let glyphs = self.recognizer.read_picture(&luma.crop(bounds), worker)?;
+        let tokens = spell::tokens_in_box(bounds, &glyphs);
+        Ok(line(&tokens).filter(|_| glyphs.len() > 1).into_iter().collect())
+    }
+}
+
+fn line(label: &[Token]) -> Option<TextLine> {
+    text::line_of(label.iter().map(Token::to_word).collect()).filter(|_| verdict::is_legible(label))
+}
+
+impl Job {
+    fn bounds(&self) -> Bounds {
+        match self {
+            Self::Ink(Phrase { pieces, .. }) => pieces
+                .iter()
+                .map(|piece| piece.strip.bounds)
+                .reduce(Bounds::union)
+                .unwrap_or_default(),
+            Self::Picture(bounds) => *bounds,
+        }
+    }
+}
+
+/// Where both found the same text, keeps the rows if they have all of it, and else the network's box.
+fn share_out(rows: &mut Vec<Row>, pictured: &mut Vec<Bounds>) {
+    let shared = |line: Bounds, row: &Row| {
+        let is_level = 2 * line.shared_rows(row.bounds) >= row.bounds.height().min(line.height());
+        if is_level { line.shared_columns(row.bounds) } else { 0 }
+    };
+    pictured.retain(|&line| {
+        let covered: usize = rows.iter().map(|row| shared(line, row)).sum();
+        covered == 0 || covered + line.height() * 3 / 2 < line.width()
+    });
+    rows.retain(|row| pictured.iter().all(|&line| 2 * shared(line, row) < row.bounds.width()));
+}
+
+/// Whether `line` may go on past the frame's edge.
+fn is_cut(line: &TextLine, frame: &Frame) -> bool {
+    let (ink, whole) = (line.bounds, controlfreak_core::geometry::Rect::from(frame.area()));
+    ink.left <= 0 || ink.top <= 0 || ink.right() >= whole.right() || ink.bottom() >= whole.bottom()
+}
+
+fn once<T>(slot: &Mutex<Option<Arc<T>>>, load: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+    let mut slot = slot.lock();
+    let loaded = slot.take().map_or_else(|| load().map(Arc::new), Ok)?;
+    Ok(Arc::clone(slot.insert(loaded)))
+}
+
+fn parse(model: Vec<u8>) -> Result<Model> {
+    let loaded = ModelOptions::with_all_ops().prepack_weights(true).load(model);
+    loaded.map_err(|cause| Error::platform("Loading an OCR model", cause))
+}

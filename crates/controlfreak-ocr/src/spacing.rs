@@ -1,0 +1,52 @@
+//! Tells the gap between two labels from the space between two words.
+//!
+//! No one width does: a monospaced font's space is wider than the gap in a tight menu bar.
+
+use crate::bounds::real;
+use crate::spell::Token;
+
+/// The labels that `tokens` make.
+pub(crate) fn labels(tokens: &[Token], ascent: usize) -> impl Iterator<Item = &[Token]> {
+    let pitch = pitch(tokens, real(ascent));
+    tokens.chunk_by(move |a, b| match pitch {
+        Some(pitch) => spaces_between(a, b, pitch) < 1.45,
+        None => gap(a, b) < 0.9 * real(ascent),
+    })
+}
+
+/// The width of every character, if the words and the spaces between them fit one.
+fn pitch(tokens: &[Token], ascent: f32) -> Option<f32> {
+    let words: Vec<_> = tokens.iter().filter(|token| !token.glyphs.is_empty()).collect();
+    let width = |word: &&Token| real(word.bounds.width());
+    let cells = |word: &&Token| {
+        real(word.glyphs.len())
+            - bearing(word.characters().next())
+            - bearing(word.characters().last())
+    };
+    let pitch = words.iter().map(width).sum::<f32>() / words.iter().map(cells).sum::<f32>();
+
+    let misfit =
+        |word: &&&Token| (width(word) / pitch - cells(word)).abs() > 0.35 + 0.02 * cells(word);
+    let misfits = words.iter().filter(misfit).count();
+    let spaces: Vec<_> = words.array_windows().map(|[a, b]| spaces_between(a, b, pitch)).collect();
+    let is_whole = |count: &&f32| (*count - count.round().max(1.0)).abs() <= 0.3;
+    let uneven = spaces.len() - spaces.iter().filter(is_whole).count();
+    (pitch >= 0.6 * ascent && 4 * (misfits + uneven) <= words.len() + spaces.len()).then_some(pitch)
+}
+
+fn spaces_between(a: &Token, b: &Token, pitch: f32) -> f32 {
+    gap(a, b) / pitch - bearing(a.characters().last()) - bearing(b.characters().next())
+}
+
+fn gap(a: &Token, b: &Token) -> f32 {
+    real(a.bounds.columns_between(b.bounds))
+}
+
+/// The share of its cell that a monospaced character leaves blank on either side.
+fn bearing(character: Option<char>) -> f32 {
+    match character {
+        Some('.' | ',' | ':' | ';' | '\'' | '`' | '|' | '!') => 0.33,
+        Some('(' | ')' | '[' | ']' | '-' | '"') => 0.24,
+        _ => 0.08,
+    }
+}

@@ -1,0 +1,92 @@
+//! Cuts a row into phrases that are surely apart, and sets off what may be an icon.
+
+use crate::bounds::{Bounds, real};
+use crate::strip::Strip;
+
+/// Ink without a gap wider than any space. It may still hold several labels, as a menu bar does.
+pub(crate) struct Phrase {
+    /// Each is read by itself.
+    pub pieces: Vec<Piece>,
+    /// The height of its capitals.
+    pub ascent: usize,
+}
+
+pub(crate) struct Piece {
+    pub strip: Strip,
+    /// It stands out from the letters beside it, as an icon or a check box does.
+    pub stands_out: bool,
+}
+
+/// The rows that a line's capitals fill, measured from the top of its strip.
+#[derive(Clone, Copy)]
+struct Band {
+    top: usize,
+    baseline: usize,
+}
+
+pub(crate) fn phrases(row: &Strip) -> Vec<Phrase> {
+    let words = words(row);
+    let widest_space = real(Band::of(row, &words).ascent()) * 1.6;
+    let apart = words.chunk_by(|a, b| real(a.columns_between(*b)) <= widest_space);
+    apart.map(|words| phrase(row, words)).collect()
+}
+
+/// The boxes of the clumps of ink that a space may set apart.
+fn words(row: &Strip) -> Vec<Bounds> {
+    let space = (row.ink.height / 5).max(3);
+    let clumps = row.clumps();
+    let words = clumps.chunk_by(|a, b| b.start - a.end < space);
+    words.filter_map(|word| row.extent(word[0].start..word[word.len() - 1].end)).collect()
+}
+
+fn phrase(row: &Strip, words: &[Bounds]) -> Phrase {
+    let band = Band::of(row, words);
+    let gaps = |index: usize| {
+        let neighbours = [index.checked_sub(1), Some(index + 1)].into_iter().flatten();
+        neighbours
+            .filter_map(|other| words.get(other))
+            .map(move |&other| words[index].columns_between(other))
+    };
+    let stands_out = |index: usize| {
+        let word = words[index];
+        let protrudes = word.top < band.top && word.bottom > band.baseline;
+        let is_taller = 10 * word.height() > 11 * band.ascent();
+        let is_set_off =
+            gaps(index).count() == 1 && gaps(index).all(|gap| 2 * gap >= band.ascent());
+        word.is_squarish() && (protrudes || (is_set_off && is_taller))
+    };
+    // Beside Chinese, an icon is the size of a letter.
+    let leads = |index: usize| {
+        let word = words[index];
+        let is_full_size = word.is_squarish() && word.height() >= band.ascent().max(12);
+        index == 0 && is_full_size && gaps(0).all(|gap| 2 * gap >= word.height())
+    };
+    let is_alone = |index: usize| stands_out(index) || leads(index);
+    let indices: Vec<_> = (0..words.len()).collect();
+    let groups = indices.chunk_by(|&a, &b| !is_alone(a) && !is_alone(b));
+    let pieces = groups.filter_map(|group| {
+        let strip = row.part(words[group[0]].left..words[group[group.len() - 1]].right)?;
+        Some(Piece { strip, stands_out: stands_out(group[0]) })
+    });
+    Phrase { pieces: pieces.collect(), ascent: band.ascent() }
+}
+
+impl Band {
+    /// Measures the words that cannot be icons, or all if there are none such.
+    fn of(row: &Strip, words: &[Bounds]) -> Self {
+        let sure = words.iter().filter(|word| !word.is_squarish() && word.height() >= 5);
+        let sure: Vec<_> = sure.copied().collect();
+        let words = if sure.is_empty() { words } else { &sure };
+        let all = words.iter().copied().reduce(Bounds::union).unwrap_or(row.ink.bounds());
+        let mut letters = row.ink.crop(all);
+        for [word, next] in words.array_windows() {
+            letters
+                .fill(Bounds::new(word.right - all.left..next.left - all.left, 0..all.height()), 0);
+        }
+        Self { top: all.top, baseline: all.top + crate::strip::baseline(&letters) }
+    }
+
+    fn ascent(self) -> usize {
+        self.baseline - self.top
+    }
+}

@@ -1,0 +1,95 @@
+//! Tells legible text from icons, and from scripts that the network can only guess at.
+
+use controlfreak_core::text::is_unspaced;
+
+use crate::bounds::{Bounds, nearest, real};
+use crate::recognizer::Glyph;
+use crate::spell::{Token, is_pictograph};
+use crate::split::Piece;
+use crate::strip::Strip;
+
+/// What a word is, where it can be told from the word alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Text,
+    /// Not text, so a label ends here.
+    Icon,
+    /// Text that was not read, so the rest of its label is not the whole of it.
+    Illegible,
+}
+
+/// Judges a token of `piece`, which may be its `only` one.
+pub(crate) fn on_token(token: &Token, piece: &Piece, only: bool, ascent: usize) -> Verdict {
+    let is_compact = 2 * token.bounds.width() <= 3 * token.bounds.height().max(ascent);
+    match token.glyphs[..] {
+        [] if is_compact => Verdict::Icon,
+        [glyph] if is_pictograph(glyph.character) => Verdict::Icon,
+        [glyph]
+            if only && is_compact && (piece.stands_out || !stands_alone(glyph, token.bounds)) =>
+        {
+            Verdict::Icon
+        }
+        _ if only && piece.stands_out && !is_confident(&token.glyphs) => Verdict::Icon,
+        _ if has_unread_ink(token, ascent) || has_low_capital(token, &piece.strip) => {
+            Verdict::Illegible
+        }
+        _ => Verdict::Text,
+    }
+}
+
+/// Whether the tokens of a label, taken together, can be believed.
+pub(crate) fn is_legible(label: &[Token]) -> bool {
+    let glyphs: Vec<_> = label.iter().flat_map(|token| &token.glyphs).copied().collect();
+    match glyphs[..] {
+        [glyph] => stands_alone(glyph, label[0].bounds),
+        _ => is_confident(&glyphs),
+    }
+}
+
+fn is_confident(glyphs: &[Glyph]) -> bool {
+    let total: f32 = glyphs.iter().map(|glyph| glyph.confidence).sum();
+    total / real(glyphs.len()) >= 0.85
+}
+
+/// Whether one character is likelier than an icon that looks like it.
+fn stands_alone(glyph: Glyph, bounds: Bounds) -> bool {
+    let is_round = 8 * bounds.width() >= 7 * bounds.height();
+    match glyph.character {
+        'O' | 'o' | '0' | 'Q' | 'C' | 'D' if is_round => false,
+        '口' | '回' | '一' | '三' => false,
+        character if is_unspaced(character) => glyph.confidence >= 0.95,
+        character => character.is_ascii() && glyph.confidence >= 0.6,
+    }
+}
+
+/// The network skips the letters that it does not know, which leaves too few for the ink.
+fn has_unread_ink(token: &Token, ascent: usize) -> bool {
+    let room = |character| match character {
+        'm' | 'w' | 'M' | 'W' | '@' | '%' | '\u{2000}'.. => 1.8,
+        _ => 1.15,
+    };
+    let widest = token.characters().map(room).sum::<f32>() + 0.3;
+    real(token.bounds.width()) > widest * real(ascent)
+}
+
+/// Cyrillic's small letters have the shapes of Latin capitals, but not their height.
+fn has_low_capital(token: &Token, strip: &Strip) -> bool {
+    let tops = |glyph: &Glyph, reach: f32| {
+        let reach = reach * real(token.bounds.height());
+        let x = glyph.x - real(strip.bounds.left);
+        let columns = nearest(x - reach)..(nearest(x + reach) + 1).min(strip.ink.width);
+        columns.filter_map(|x| strip.extent(x..x + 1)).map(|ink| ink.top)
+    };
+    let of = |letters: &'static str| {
+        token.glyphs.iter().filter(|glyph| letters.contains(glyph.character))
+    };
+    let capital = of("BHKMT").filter_map(|glyph| tops(glyph, 0.45).min()).max();
+    let tallest = token.bounds.top - strip.bounds.top;
+    let is_plain = token.characters().all(|character| character.is_ascii_alphabetic());
+    let is_low = |top: usize| 6 * top.saturating_sub(tallest) >= token.bounds.height();
+    // With nothing taller beside them, they show by being no taller than the small letters.
+    let mut small = of("aeopcx").map(|glyph| tops(glyph, 0.2).collect::<Vec<_>>()).peekable();
+    let is_level = small.peek().is_some()
+        && small.all(|tops| tops.iter().filter(|&&top| top <= tallest).count() * 2 > tops.len());
+    is_plain && capital.is_some_and(|top| is_low(top) || is_level)
+}
