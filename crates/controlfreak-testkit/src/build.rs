@@ -1,9 +1,14 @@
 //! Building the programs under test.
 
+use std::collections::BTreeMap;
 use std::env;
+use std::path::PathBuf;
 use std::process::Command;
 
-use crate::paths;
+use anyhow::{Result, ensure};
+use parking_lot::Mutex;
+
+use crate::{Platform, paths};
 
 /// The Windows target that Linux can link for.
 pub const WINDOWS_TARGET: &str = "x86_64-pc-windows-gnu";
@@ -20,4 +25,45 @@ pub fn cargo() -> Command {
         }
     }
     command
+}
+
+/// The debug build of `controlfreak` for `platform`, brought up to date on the first call.
+pub fn server(platform: Platform) -> Result<PathBuf> {
+    debug("controlfreak", platform)
+}
+
+/// The release build of `controlfreak` for `platform`, with only the product's own features.
+pub fn release_server(platform: Platform) -> Result<PathBuf> {
+    build("controlfreak", platform, "release", &["--release", "--package", "controlfreak-server"])
+}
+
+/// The fixture application for `platform`, brought up to date on the first call.
+pub fn fixture(platform: Platform) -> Result<PathBuf> {
+    debug("fixture", platform)
+}
+
+/// Naming the workspace shares compiled dependencies with the check.
+fn debug(name: &str, platform: Platform) -> Result<PathBuf> {
+    build(name, platform, "debug", &["--workspace"])
+}
+
+fn build(name: &str, platform: Platform, profile: &str, arguments: &[&str]) -> Result<PathBuf> {
+    static OUTCOMES: Mutex<BTreeMap<PathBuf, bool>> = Mutex::new(BTreeMap::new());
+
+    let mut command = cargo();
+    command.args(["build", "--quiet", "--bin", name]).args(arguments);
+    let mut path = paths::target();
+    if platform.is_wine() {
+        command.args(["--target", WINDOWS_TARGET]);
+        path.push(WINDOWS_TARGET);
+    }
+    path.extend([profile, name]);
+    if platform == Platform::Windows {
+        path.set_extension("exe");
+    }
+    let mut outcomes = OUTCOMES.lock();
+    let built = outcomes.entry(path.clone());
+    let built = built.or_insert_with(|| command.status().is_ok_and(|status| status.success()));
+    ensure!(*built, "{} does not build", path.display());
+    Ok(path)
 }

@@ -1,8 +1,22 @@
 //! For tests only: the scripted desktop, fixture applications and a client.
 
-mod build;
+pub mod build;
+mod client;
+mod desktop;
+pub mod fixture;
 pub mod paths;
+mod process;
 pub mod scripted;
+mod wait;
 pub mod wine;
 
 pub use build::{WINDOWS_TARGET, cargo};
+pub use client::{Client, Manner, Pending, Reply};
+#[cfg(target_os = "linux")]
+pub use desktop::Console;
+pub use desktop::{Desktop, Platform, Setup};
+pub use fixture::Fixture;
+pub use process::Process;
+pub use wait::{PATIENCE, eventually, poll};
+#[cfg(target_os = "linux")]
+pub use xkeysym::Keysym;

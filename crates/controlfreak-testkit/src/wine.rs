@@ -1,8 +1,11 @@
 //! Running Windows programs on Linux.
 
+use std::env;
 use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
 
 use crate::paths;
 
@@ -27,6 +30,19 @@ pub fn command(prefix: &Path) -> Command {
     program("wine64", prefix)
 }
 
+/// A command that runs `wineserver` for `prefix`.
+pub fn server(prefix: &Path) -> Command {
+    program("wineserver64", prefix)
+}
+
+/// The version of the Wine in use, such as `wine-10.0`.
+pub fn version() -> Result<String> {
+    let output = command(&paths::cache()).arg("--version").output();
+    let output = output.ok().filter(|output| output.status.success());
+    let text = String::from_utf8(output.context("no Wine: run `cargo xtask provision`")?.stdout)?;
+    Ok(text.split_whitespace().take(1).collect())
+}
+
 fn program(name: &str, prefix: &Path) -> Command {
     let program = Path::new(PROGRAMS).join(name);
     let mut command = if is_on_system() {
@@ -40,7 +56,7 @@ fn program(name: &str, prefix: &Path) -> Command {
     };
     command
         .env("WINEPREFIX", prefix)
-        .env("WINEDEBUG", "-all")
+        .env("WINEDEBUG", env::var_os("WINEDEBUG").unwrap_or_else(|| "-all".into()))
         .env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=")
         .env("LANG", "C.UTF-8")
         // Debian's Wine aborts when this is set.

@@ -1,0 +1,110 @@
+//! What a server has written.
+
+use std::collections::HashMap;
+use std::io::{BufRead, BufReader, Read};
+use std::process::Child;
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use parking_lot::{Condvar, Mutex};
+use serde_json::Value;
+
+/// A response, as it came.
+pub(super) struct Answer {
+    pub(super) message: Value,
+    pub(super) size: usize,
+    pub(super) arrived: Instant,
+}
+
+#[derive(Default)]
+pub(super) struct Inbox {
+    contents: Mutex<Contents>,
+    news: Condvar,
+    /// The readers pass through this after each line.
+    turnstile: Mutex<()>,
+}
+
+#[derive(Default)]
+struct Contents {
+    answers: HashMap<u64, Answer>,
+    notifications: Vec<Value>,
+    stderr: String,
+    has_junk: bool,
+    is_closed: bool,
+}
+
+impl Inbox {
+    pub(super) fn listen(child: &mut Child) -> Result<Arc<Self>> {
+        let stdout = child.stdout.take().context("stdout is not piped")?;
+        let stderr = child.stderr.take().context("stderr is not piped")?;
+        let inbox = Arc::new(Self::default());
+        let (protocol, diagnostics) = (Arc::clone(&inbox), Arc::clone(&inbox));
+        thread::spawn(move || {
+            protocol.lines(stdout).for_each(|line| protocol.file(&line));
+            protocol.contents.lock().is_closed = true;
+            protocol.news.notify_all();
+        });
+        thread::spawn(move || {
+            for line in diagnostics.lines(stderr) {
+                diagnostics.contents.lock().stderr.extend([&*String::from_utf8_lossy(&line), "\n"]);
+            }
+        });
+        Ok(inbox)
+    }
+
+    pub(super) fn take(&self, id: u64, timeout: Duration) -> Result<Answer> {
+        let mut contents = self.contents.lock();
+        let is_awaited = |now: &mut Contents| !now.is_closed && !now.answers.contains_key(&id);
+        self.news.wait_while_for(&mut contents, is_awaited, timeout);
+        match contents.answers.remove(&id) {
+            Some(answer) => Ok(answer),
+            None if contents.is_closed => bail!("the server closed its output"),
+            None => bail!("{timeout:?} passed"),
+        }
+    }
+
+    pub(super) fn has(&self, id: u64) -> bool {
+        self.contents.lock().answers.contains_key(&id)
+    }
+
+    pub(super) fn is_clean(&self) -> bool {
+        !self.contents.lock().has_junk
+    }
+
+    pub(super) fn notifications(&self) -> Vec<Value> {
+        self.contents.lock().notifications.clone()
+    }
+
+    pub(super) fn stderr(&self) -> String {
+        self.contents.lock().stderr.clone()
+    }
+
+    pub(super) fn hold(&self) -> impl Sized {
+        self.turnstile.lock()
+    }
+
+    fn lines(&self, pipe: impl Read) -> impl Iterator<Item = Vec<u8>> {
+        let lines = BufReader::with_capacity(1 << 16, pipe).split(b'\n').map_while(Result::ok);
+        lines.inspect(|_| drop(self.turnstile.lock()))
+    }
+
+    fn file(&self, line: &[u8]) {
+        let arrived = Instant::now();
+        let message = serde_json::from_slice::<Value>(line);
+        let mut contents = self.contents.lock();
+        match message {
+            Err(_) => contents.has_junk = true,
+            Ok(message) => match message["id"].as_u64().filter(|_| message["method"].is_null()) {
+                Some(id) => {
+                    drop(
+                        contents.answers.insert(id, Answer { message, size: line.len(), arrived }),
+                    );
+                }
+                None => contents.notifications.push(message),
+            },
+        }
+        self.news.notify_all();
+    }
+}

@@ -1,0 +1,106 @@
+//! Desktops to test on: off-screen ones on Linux, and the real one on Windows.
+
+#[cfg(windows)]
+mod native;
+mod pool;
+mod setup;
+#[cfg(target_os = "linux")]
+mod simulated;
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Result;
+use controlfreak_core::geometry::Rect;
+use controlfreak_fixture::Pane;
+
+#[cfg(windows)]
+use self::native::Host;
+pub use self::setup::{Platform, Setup};
+#[cfg(target_os = "linux")]
+pub use self::simulated::Console;
+#[cfg(target_os = "linux")]
+use self::simulated::Host;
+use crate::{Client, Fixture, Manner, build};
+
+/// A desktop. All that was started on a simulated one ends with it, or with this process.
+pub struct Desktop {
+    /// Which programs it runs.
+    pub platform: Platform,
+    /// What it is like.
+    pub setup: Setup,
+    host: Host,
+    is_spoilt: AtomicBool,
+}
+
+impl Desktop {
+    /// Starts a new desktop. Tests [borrow](Self::lend) one instead.
+    pub fn start(platform: Platform, setup: Setup) -> Result<Self> {
+        Ok(Self { platform, setup, host: Host::start(platform, setup)?, is_spoilt: false.into() })
+    }
+
+    /// Its displays, primary first.
+    pub fn displays(&self) -> Vec<Rect> {
+        self.setup.displays(self.platform)
+    }
+
+    /// A folder for files, which ends with the desktop.
+    pub fn folder(&self) -> &Path {
+        self.host.folder()
+    }
+
+    /// `path` as the platform's programs spell it.
+    pub fn path(&self, path: &Path) -> PathBuf {
+        if self.platform.is_wine() {
+            return format!("Z:{}", path.display()).replace('/', "\\").into();
+        }
+        path.into()
+    }
+
+    /// A command that runs one of the platform's programs here. This [spoils](Self::spoil) it.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        self.spoil();
+        self.host.command(program.as_ref())
+    }
+
+    /// Keeps other tests from getting this desktop, because something on it has changed for good.
+    pub fn spoil(&self) {
+        self.is_spoilt.store(true, Ordering::Relaxed);
+    }
+
+    /// A command that runs `binary`, a build of the server, here.
+    pub fn serve(&self, binary: &Path) -> Command {
+        let mut command = self.host.command(binary.as_ref());
+        // Continuous integration on Windows runs elevated.
+        command.args(cfg!(windows).then_some("--allow-elevated"));
+        command
+    }
+
+    /// A command that runs the server's debug build here.
+    pub fn server_command(&self) -> Command {
+        self.serve(&build::server(self.platform).expect("the server"))
+    }
+
+    /// Starts the server with these `arguments`, and connects a validating client.
+    #[track_caller]
+    pub fn server(&self, arguments: &[&str]) -> Client {
+        Client::start(self.server_command().args(arguments), Manner::default()).expect("a server")
+    }
+
+    /// Starts the fixture application, with its main window open and in front.
+    #[track_caller]
+    pub fn fixture(&self) -> Fixture<'_> {
+        let fixture = self.bare_fixture();
+        fixture.open(Pane::Main);
+        fixture
+    }
+
+    /// Starts the fixture application, with no window.
+    #[track_caller]
+    pub fn bare_fixture(&self) -> Fixture<'_> {
+        let program = build::fixture(self.platform).expect("the fixture");
+        Fixture::start(self, &mut self.host.command(program.as_ref())).expect("a fixture")
+    }
+}

@@ -1,0 +1,60 @@
+//! The kinds of desktop.
+
+use controlfreak_core::geometry::Rect;
+
+/// Which build of the server runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Platform {
+    /// The Linux build.
+    X11,
+    /// The Windows build: under Wine on Linux.
+    Windows,
+}
+
+impl Platform {
+    /// The platform of this program.
+    pub const HOST: Self = if cfg!(windows) { Self::Windows } else { Self::X11 };
+
+    /// Whether this machine needs Wine for it.
+    pub fn is_wine(self) -> bool {
+        self != Self::HOST
+    }
+}
+
+/// What a desktop is like. A real Windows desktop is as it is, and passes for the standard one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Setup {
+    /// The width and height of each display.
+    pub size: (u32, u32),
+    /// Whether a second display stands left of the primary, at a negative origin on Windows.
+    pub has_second_display: bool,
+    /// Dots per inch: 96 is 100%.
+    pub dpi: u32,
+    /// Whether windows can be translucent.
+    pub has_compositor: bool,
+}
+
+impl Setup {
+    /// One display of 1920×1080 at 100%, without a compositor.
+    pub const STANDARD: Self =
+        Self { size: (1920, 1080), has_second_display: false, dpi: 96, has_compositor: false };
+    /// Two displays.
+    pub const TWO_DISPLAYS: Self = Self { has_second_display: true, ..Self::STANDARD };
+    /// 150% scaling.
+    pub const SCALED: Self = Self { dpi: 144, ..Self::STANDARD };
+    /// With a compositor.
+    pub const COMPOSITED: Self = Self { has_compositor: true, ..Self::STANDARD };
+    /// One display of 3840×2160.
+    pub const LARGE: Self = Self { size: (3840, 2160), ..Self::STANDARD };
+
+    /// The displays in `platform`'s virtual desktop, primary first.
+    pub fn displays(self, platform: Platform) -> Vec<Rect> {
+        let (width, height) = self.size;
+        let lefts: &[i32] = match (self.has_second_display, platform) {
+            (false, _) => &[0],
+            (true, Platform::X11) => &[width.cast_signed(), 0],
+            (true, Platform::Windows) => &[0, -width.cast_signed()],
+        };
+        lefts.iter().map(|left| Rect::new(*left, 0, width, height)).collect()
+    }
+}

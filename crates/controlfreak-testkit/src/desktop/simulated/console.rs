@@ -1,0 +1,165 @@
+//! The person at the desk.
+
+use anyhow::{Context, Result, ensure};
+use controlfreak_core::geometry::{Point, Rect};
+use controlfreak_pixels::{Frame, Rgb};
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{
+    AtomEnum, BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt, ImageFormat,
+    KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyButMask, MOTION_NOTIFY_EVENT, PropMode, Window,
+};
+use x11rb::protocol::xtest::ConnectionExt as _;
+use x11rb::rust_connection::RustConnection;
+use x11rb::wrapper::ConnectionExt as _;
+use xkeysym::Keysym;
+
+use crate::wait::{eventually, poll};
+
+/// Sees the screen as it really is, indicator and all, and makes input that Wine takes for physical.
+/// Positions are those of the desktop's platform. Methods panic if the display has gone.
+pub struct Console {
+    connection: RustConnection,
+    root: Window,
+    /// Where the platform has the X screen's corner.
+    origin: Point,
+    /// The value of `DISPLAY`.
+    pub display: String,
+}
+
+impl Console {
+    pub(super) fn connect(display: String, left: i32, dpi: u32) -> Result<Self> {
+        let (connection, screen) = x11rb::connect(Some(&display))?;
+        let root = connection.setup().roots[screen].root;
+        let (name, resources) = (AtomEnum::RESOURCE_MANAGER, format!("Xft.dpi:\t{dpi}\n"));
+        connection
+            .change_property8(
+                PropMode::REPLACE,
+                root,
+                name,
+                AtomEnum::STRING,
+                resources.as_bytes(),
+            )?
+            .check()?;
+        Ok(Self { connection, root, origin: Point::new(left, 0), display })
+    }
+
+    /// What `area` of the screen shows.
+    pub fn look(&self, area: Rect) -> Frame {
+        let read = || {
+            let Rect { left, top, width, height } = area.relative_to(self.origin);
+            let (x, y, columns, rows) =
+                (left.try_into()?, top.try_into()?, width.try_into()?, height.try_into()?);
+            let image = self.connection.get_image(
+                ImageFormat::Z_PIXMAP,
+                self.root,
+                x,
+                y,
+                columns,
+                rows,
+                !0,
+            )?;
+            Frame::from_bgrx(width, height, image.reply()?.data).context("a depth of 24")
+        };
+        read().expect("the screen")
+    }
+
+    /// The colour of one pixel.
+    pub fn pixel(&self, Point { x, y }: Point) -> Rgb {
+        self.look(Rect::new(x, y, 1, 1)).pixel(0, 0).expect("one pixel")
+    }
+
+    /// Waits until a pixel has this colour.
+    #[track_caller]
+    pub fn wait_for_pixel(&self, point: Point, colour: Rgb) {
+        eventually(&format!("{point:?} is {colour:?}"), || self.pixel(point) == colour);
+    }
+
+    /// Presses and releases a key.
+    pub fn tap(&self, key: Keysym) {
+        self.key(key, true);
+        self.key(key, false);
+    }
+
+    /// Puts a key down, or lets it up.
+    pub fn key(&self, key: Keysym, down: bool) {
+        let kind = if down { KEY_PRESS_EVENT } else { KEY_RELEASE_EVENT };
+        self.keycode(key).and_then(|code| self.fake(kind, code, Point::default())).expect("a key");
+    }
+
+    /// Puts a physical mouse button down, or lets it up: 1 is the left one.
+    pub fn button(&self, button: u8, down: bool) {
+        let kind = if down { BUTTON_PRESS_EVENT } else { BUTTON_RELEASE_EVENT };
+        self.fake(kind, button, Point::default()).expect("a button");
+    }
+
+    /// Moves the pointer.
+    pub fn move_to(&self, point: Point) {
+        self.fake(MOTION_NOTIFY_EVENT, 0, point.relative_to(self.origin)).expect("a move");
+    }
+
+    /// Clicks the left button at `point`.
+    pub fn click(&self, point: Point) {
+        self.move_to(point);
+        self.button(1, true);
+        self.button(1, false);
+    }
+
+    /// The title of the window that the window manager has made active.
+    pub fn active_title(&self) -> Option<String> {
+        let window = *self.windows("_NET_ACTIVE_WINDOW").ok()?.first()?;
+        String::from_utf8(self.property(window, "_NET_WM_NAME").ok()?).ok()
+    }
+
+    /// The connection, for what only X11 has.
+    pub fn connection(&self) -> &RustConnection {
+        &self.connection
+    }
+
+    pub(super) fn wait_for_compositor(&self) -> Result<()> {
+        let selection = self.atom("_NET_WM_CM_S0")?;
+        let owner =
+            || Some(self.connection.get_selection_owner(selection).ok()?.reply().ok()?.owner);
+        poll(|| owner().filter(|owner| *owner != 0))
+            .map(drop)
+            .context("the compositor did not start")
+    }
+
+    /// Waits for the windows to go, and fails if a key, button or lock was left on.
+    pub(super) fn tidy(&self) -> Result<()> {
+        let is_bare = || self.windows("_NET_CLIENT_LIST").map(|all| all.is_empty());
+        poll(|| is_bare().map(|bare| bare.then_some(())).transpose())
+            .context("windows remain")??;
+        let keys = self.connection.query_keymap()?.reply()?.keys;
+        let mask = self.connection.query_pointer(self.root)?.reply()?.mask;
+        ensure!(keys == [0; 32] && mask == KeyButMask::default(), "input is held");
+        Ok(())
+    }
+
+    fn fake(&self, kind: u8, detail: u8, Point { x, y }: Point) -> Result<()> {
+        let (x, y) = (x.try_into()?, y.try_into()?);
+        Ok(self.connection.xtest_fake_input(kind, detail, 0, self.root, x, y, 0)?.check()?)
+    }
+
+    fn keycode(&self, key: Keysym) -> Result<u8> {
+        let (first, last) =
+            (self.connection.setup().min_keycode, self.connection.setup().max_keycode);
+        let map = self.connection.get_keyboard_mapping(first, last - first + 1)?.reply()?;
+        let mut keys = (first..=last).zip(map.keysyms.chunks(map.keysyms_per_keycode.into()));
+        Ok(keys.find(|(_, keysyms)| keysyms[0] == key.raw()).context("no key has that keysym")?.0)
+    }
+
+    fn atom(&self, name: &str) -> Result<u32> {
+        Ok(self.connection.intern_atom(false, name.as_bytes())?.reply()?.atom)
+    }
+
+    fn property(&self, window: Window, name: &str) -> Result<Vec<u8>> {
+        let request =
+            self.connection.get_property(false, window, self.atom(name)?, AtomEnum::ANY, 0, 4096);
+        Ok(request?.reply()?.value)
+    }
+
+    fn windows(&self, name: &str) -> Result<Vec<Window>> {
+        let bytes = self.property(self.root, name)?;
+        Ok(bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect())
+    }
+}

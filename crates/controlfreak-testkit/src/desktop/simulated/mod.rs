@@ -1,0 +1,84 @@
+//! An off-screen desktop: an X server, Openbox and a session bus, with Wine on top for Windows.
+
+mod console;
+mod display;
+mod group;
+mod prefix;
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+pub use self::console::Console;
+use self::group::Group;
+use super::{Desktop, Platform, Setup};
+use crate::wine;
+
+pub(super) struct Host {
+    console: Console,
+    prefix: Option<PathBuf>,
+    group: Group,
+}
+
+impl Host {
+    pub(super) fn start(platform: Platform, setup: Setup) -> Result<Self> {
+        let mut group = Group::new()?;
+        let display = display::start(&mut group, setup)?;
+        let left = setup.displays(platform).iter().map(|display| display.left).min().unwrap_or(0);
+        let console = Console::connect(display, left, setup.dpi)?;
+
+        let mut bus = group.command("dbus-daemon");
+        bus.args(["--session", "--nofork", "--print-address"]);
+        bus.arg(format!("--address=unix:path={}/bus", group.folder().display()));
+        let address = group.start_and_hear(&mut bus)?;
+        group.export("DBUS_SESSION_BUS_ADDRESS", address);
+        // The machine's own login manager knows nothing of this desktop.
+        let missing = format!("unix:path={}/no-system-bus", group.folder().display());
+        group.export("DBUS_SYSTEM_BUS_ADDRESS", missing);
+
+        group.start_and_hear(group.command("openbox").args([
+            "--sm-disable",
+            "--startup",
+            "echo up",
+        ]))?;
+        if setup.has_compositor {
+            group.start(&mut group.command("xcompmgr"))?;
+            console.wait_for_compositor()?;
+        }
+        let prefix =
+            platform.is_wine().then(|| prefix::start(&mut group, setup.dpi)).transpose()?;
+        Ok(Self { console, prefix, group })
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        self.group.folder()
+    }
+
+    pub(super) fn command(&self, program: &OsStr) -> Command {
+        let Some(prefix) = &self.prefix else { return self.group.command(program) };
+        let mut command = self.group.adopt(wine::command(prefix));
+        command.arg(program);
+        command
+    }
+
+    /// Readies the desktop for the next test.
+    pub(super) fn tidy(&self) -> Result<()> {
+        self.console.tidy()
+    }
+}
+
+impl Desktop {
+    /// The screen, keyboard and mouse, as the person at the desk has them.
+    pub fn console(&self) -> &Console {
+        &self.host.console
+    }
+
+    /// A command that runs a Linux program here, under Wine's windows too. This
+    /// [spoils](Self::spoil) the desktop.
+    pub fn linux_command(&self, program: impl AsRef<OsStr>) -> Command {
+        self.spoil();
+        self.host.group.command(program)
+    }
+}

@@ -1,0 +1,166 @@
+//! Driving the fixture application. Its [protocol](controlfreak_fixture) is exported here too.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{self, Child, Stdio};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+
+use anyhow::{Context, Result};
+use controlfreak_core::geometry::{Point, Rect};
+pub use controlfreak_fixture::*;
+use parking_lot::Mutex;
+
+use crate::Desktop;
+use crate::wait::{PATIENCE, poll};
+
+/// A running fixture. Its methods panic, as assertions do. Dropping it ends the application.
+pub struct Fixture<'a> {
+    desktop: &'a Desktop,
+    line: Mutex<(Child, Receiver<State>)>,
+    events: Arc<Mutex<Vec<(Pane, Event)>>>,
+}
+
+impl<'a> Fixture<'a> {
+    pub(crate) fn start(desktop: &'a Desktop, command: &mut process::Command) -> Result<Self> {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let stdout = BufReader::new(child.stdout.take().context("stdout is not piped")?);
+        let (answer, answers) = mpsc::channel();
+        let events = Arc::<Mutex<Vec<_>>>::default();
+        let log = Arc::clone(&events);
+        thread::spawn(move || {
+            let lines = stdout.lines().map_while(Result::ok);
+            for message in lines.map_while(|line| serde_json::from_str(&line).ok()) {
+                match message {
+                    Message::Event(pane, event) => log.lock().push((pane, event)),
+                    Message::Done(state) => drop(answer.send(state)),
+                }
+            }
+        });
+        Ok(Self { desktop, line: Mutex::new((child, answers)), events })
+    }
+
+    /// Has `command` obeyed. The window manager may take longer: see [`Self::wait_until`].
+    #[track_caller]
+    #[expect(clippy::needless_pass_by_value, reason = "callers build the command in place")]
+    pub fn tell(&self, command: Command) -> State {
+        let (child, answers) = &mut *self.line.lock();
+        let line = serde_json::to_string(&command).expect("a command") + "\n";
+        let stdin = child.stdin.as_mut().expect("a pipe");
+        stdin.write_all(line.as_bytes()).expect("the fixture has exited");
+        answers.recv_timeout(PATIENCE).expect("the fixture does not answer")
+    }
+
+    /// How things stand, once the input that has reached the application is handled.
+    #[track_caller]
+    pub fn state(&self) -> State {
+        self.tell(Command::Report)
+    }
+
+    /// Waits until `condition` holds.
+    #[track_caller]
+    pub fn wait_until(&self, what: &str, condition: impl Fn(&State) -> bool) -> State {
+        let Some(state) = poll(|| Some(self.state()).filter(&condition)) else {
+            panic!("gave up waiting until {what}: {:?}", self.state());
+        };
+        state
+    }
+
+    /// Opens a window in its usual place on the primary display.
+    #[track_caller]
+    pub fn open(&self, pane: Pane) {
+        let spec = pane.spec();
+        let bounds = spec.bounds.offset_by(self.desktop.displays()[0].origin());
+        self.open_as(pane, Spec { bounds, ..spec });
+    }
+
+    /// Opens a window, and waits until it is in place, in front and painted.
+    #[track_caller]
+    pub fn open_as(&self, pane: Pane, spec: Spec) {
+        let (title, bounds) = (spec.title.clone(), spec.bounds);
+        self.tell(Command::Open(pane, spec));
+        #[cfg(target_os = "linux")]
+        {
+            let console = self.desktop.console();
+            let is_active = || console.active_title().is_some_and(|active| active == title);
+            crate::eventually("the window manager has activated the window", is_active);
+            let corner = Point::new(FIELD.right() + 5, FIELD.top).offset_by(bounds.origin());
+            if bounds.contains(corner) {
+                crate::eventually("the window is painted", || console.pixel(corner) != [0; 3]);
+            }
+        }
+        self.wait_until(&format!("{title} is in front at {bounds:?}"), |state| {
+            state.panes[&pane].is_focused && state.panes[&pane].bounds == bounds
+        });
+    }
+
+    /// Moves a window's client area, and waits until it is there.
+    #[track_caller]
+    pub fn place(&self, pane: Pane, bounds: Rect) {
+        self.tell(Command::Move(pane, bounds));
+        self.wait_until("the window has moved", |state| state.panes[&pane].bounds == bounds);
+    }
+
+    /// Brings a window to the front, and waits until it is there.
+    #[track_caller]
+    pub fn focus(&self, pane: Pane) {
+        self.tell(Command::Focus(pane));
+        self.wait_until("the window is in front", |state| state.panes[&pane].is_focused);
+    }
+
+    /// A window as it is now.
+    #[track_caller]
+    pub fn pane(&self, pane: Pane) -> PaneState {
+        self.state().panes.remove(&pane).expect("the window is not open")
+    }
+
+    /// Where a point of a window's client area is on the screen.
+    #[track_caller]
+    pub fn on_screen(&self, pane: Pane, point: Point) -> Point {
+        point.offset_by(self.pane(pane).bounds.origin())
+    }
+
+    /// Everything that a window has reported so far. This does not ask the application, which may
+    /// be hung.
+    pub fn reported(&self, pane: Pane) -> Vec<Event> {
+        let events = self.events.lock();
+        events.iter().filter(|(to, _)| *to == pane).map(|(_, event)| event.clone()).collect()
+    }
+
+    /// Everything that has reached a window but the pointer's movements.
+    #[track_caller]
+    pub fn input(&self, pane: Pane) -> Vec<Event> {
+        self.state();
+        let mut events = self.reported(pane);
+        events.retain(|event| !matches!(event, Event::Motion(_)));
+        events
+    }
+
+    /// Asserts that, but for movements, a window has received exactly `expected`.
+    #[track_caller]
+    pub fn assert_input(&self, pane: Pane, expected: &[Event]) {
+        poll(|| (self.input(pane).len() >= expected.len()).then_some(()));
+        assert_eq!(self.input(pane), expected);
+    }
+
+    /// Asserts that a window's field comes to hold exactly `expected`.
+    #[track_caller]
+    pub fn assert_text(&self, pane: Pane, expected: &str) {
+        let is_final = |text: &String| text == expected || !expected.starts_with(text.as_str());
+        let text = poll(|| Some(self.pane(pane).text).filter(is_final));
+        assert_eq!(text.unwrap_or_else(|| self.pane(pane).text), expected);
+    }
+
+    /// Waits until no key or button is down.
+    #[track_caller]
+    pub fn assert_nothing_held(&self) {
+        self.wait_until("nothing is held", |state| state.held.is_empty());
+    }
+}
+
+impl Drop for Fixture<'_> {
+    fn drop(&mut self) {
+        // Waiting closes its input, and it exits on that even when it is hung.
+        let _ = self.line.get_mut().0.wait();
+    }
+}

@@ -1,0 +1,6 @@
+//! What most scenarios need.
+
+pub(crate) use controlfreak_core::backend::MouseButton;
+pub(crate) use controlfreak_core::geometry::{Point, Rect};
+pub(crate) use controlfreak_testkit::fixture::*;
+pub(crate) use controlfreak_testkit::*;
