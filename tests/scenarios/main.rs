@@ -4,4 +4,6 @@
 
 #[cfg(target_os = "linux")]
 mod harness;
+mod pointer;
 mod prelude;
+mod scene;

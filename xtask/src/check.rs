@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use controlfreak_testkit::{WINDOWS_TARGET, cargo, paths};
 
-use crate::{provision, shell};
+use crate::{provision, shell, wine};
 
 #[derive(Args)]
 pub(crate) struct Options {
@@ -30,6 +30,19 @@ enum Gate {
 /// The `--target` arguments for each platform that this machine can build for.
 const TARGETS: &[&[&str]] =
     if cfg!(windows) { &[&[]] } else { &[&[], &["--target", WINDOWS_TARGET]] };
+
+/// Packages whose tests have no Windows code, or start Wine themselves.
+const NOT_UNDER_WINE: &[&str] = &[
+    "controlfreak-core",
+    "controlfreak-fixture",
+    "controlfreak-linux",
+    "controlfreak-mcp",
+    "controlfreak-ocr",
+    "controlfreak-pixels",
+    "controlfreak-testkit",
+    "scenarios",
+    "xtask",
+];
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let gates = if options.gates.is_empty() { Gate::value_variants() } else { &options.gates };
@@ -56,6 +69,9 @@ fn lint() -> Result<()> {
     }
     if cfg!(target_os = "linux") {
         shell::run(Command::new(provision::actionlint()?).current_dir(paths::workspace()))?;
+        let mut deny = Command::new(provision::cargo_deny()?);
+        deny.args(["--log-level", "error", "check", "bans", "licenses", "sources"]);
+        shell::run(deny.current_dir(paths::workspace()))?;
     }
     Ok(())
 }
@@ -72,5 +88,11 @@ fn doc() -> Result<()> {
 
 fn test() -> Result<()> {
     provision::for_tests()?;
-    shell::run(cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]))
+    let test = ["test", "--workspace", "--locked", "--no-fail-fast"];
+    let host = shell::run(cargo().args(test));
+    if cfg!(windows) {
+        return host;
+    }
+    let excluded = NOT_UNDER_WINE.iter().flat_map(|package| ["--exclude", package]);
+    host.and(wine::run(&test.into_iter().chain(excluded).chain(["--tests"]).collect::<Vec<_>>()))
 }

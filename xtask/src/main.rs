@@ -5,6 +5,7 @@
 mod check;
 mod provision;
 mod shell;
+mod wine;
 
 use anyhow::Result;
 use clap::Parser;
@@ -17,11 +18,17 @@ enum Task {
     Check(check::Options),
     /// Installs what the tests need, and nothing else.
     Provision,
+    /// Runs Cargo for Windows, with Wine as its runner: `cargo xtask wine test -p CRATE`.
+    Wine {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true, required = true)]
+        arguments: Vec<String>,
+    },
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Check(options) => check::run(&options),
         Task::Provision => provision::for_tests(),
+        Task::Wine { arguments } => wine::run(&arguments),
     }
 }

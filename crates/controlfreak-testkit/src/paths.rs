@@ -20,3 +20,8 @@ pub fn cache() -> PathBuf {
         .map_or_else(|| env::home_dir().unwrap_or_default().join(".cache"), PathBuf::from)
         .join("controlfreak-dev")
 }
+
+/// The portable OCR engine's models, once they are provisioned.
+pub fn ocr_models() -> PathBuf {
+    cache().join("ocr-models")
+}

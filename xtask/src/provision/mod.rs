@@ -1,23 +1,38 @@
 //! Installs what is missing on Debian, Ubuntu or Windows. System packages need root; everything
 //! else goes to [`paths::cache`].
 
+mod python;
+mod tools;
 mod wine;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use controlfreak_testkit::{WINDOWS_TARGET, paths};
 
+pub(crate) use self::python::ocr_models;
+pub(crate) use self::tools::{actionlint, cargo_deny};
 use crate::shell;
 
 /// What a test desktop is made of.
 const DESKTOP_PACKAGES: &[&str] = &["dbus", "fonts-liberation", "openbox", "x11-xkb-utils", "xvfb"];
 
 /// What the tests need besides.
-const TEST_PACKAGES: &[&str] =
-    &["x11-xserver-utils", "xcompmgr", "xserver-xorg-core", "xserver-xorg-video-dummy"];
+const TEST_PACKAGES: &[&str] = &[
+    "fonts-crosextra-carlito",
+    "fonts-dejavu-core",
+    "fonts-noto-cjk",
+    "fonts-open-sans",
+    "icewm",
+    "nsis",
+    "x11-xserver-utils",
+    "xcompmgr",
+    "xterm",
+    "xserver-xorg-core",
+    "xserver-xorg-video-dummy",
+];
 
 /// The official MCP client, and the tools that check our script for it.
 const NODE_PACKAGES: &[&str] = &["@modelcontextprotocol/sdk@1"];
@@ -27,6 +42,7 @@ pub(crate) fn for_tests() -> Result<()> {
     desktop()?;
     apt(TEST_PACKAGES)?;
     npm("typescript", NODE_PACKAGES)?;
+    ocr_models()?;
     windows()
 }
 
@@ -109,29 +125,4 @@ pub(crate) fn cached(
     fill(&folder)?;
     fs::write(receipt, contents)?;
     Ok(folder)
-}
-
-/// The path of actionlint, which neither Debian nor Ubuntu has.
-pub(crate) fn actionlint() -> Result<PathBuf> {
-    if shell::is_installed("actionlint") {
-        return Ok("actionlint".into());
-    }
-    let folder = cached("actionlint", "actionlint", |folder| {
-        if shell::is_installed("micromamba") {
-            let mut command = Command::new("micromamba");
-            command.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "actionlint"]);
-            shell::run(command.arg("--prefix").arg(folder.join("environment")))?;
-            fs::copy(folder.join("environment/bin/actionlint"), folder.join("actionlint"))?;
-            return Ok(());
-        }
-        if !shell::is_installed("go") {
-            apt(&["golang-go"])?;
-        }
-        // The last version that Debian 12's Go can build.
-        let module = "github.com/rhysd/actionlint/cmd/actionlint@v1.6.27";
-        shell::run(Command::new("go").args(["install", module]).env("GOBIN", folder))
-    })?;
-    let program = folder.join("actionlint");
-    ensure!(program.is_file(), "{} was not installed", program.display());
-    Ok(program)
 }

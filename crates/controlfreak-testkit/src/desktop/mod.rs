@@ -23,7 +23,7 @@ pub use self::setup::{Platform, Setup};
 pub use self::simulated::Console;
 #[cfg(target_os = "linux")]
 use self::simulated::Host;
-use crate::{Client, Fixture, Manner, build};
+use crate::{Client, Fixture, Manner, build, paths};
 
 /// A desktop. All that was started on a simulated one ends with it, or with this process.
 pub struct Desktop {
@@ -70,9 +70,10 @@ impl Desktop {
         self.is_spoilt.store(true, Ordering::Relaxed);
     }
 
-    /// A command that runs `binary`, a build of the server, here.
+    /// A command that runs `binary`, a build of the server, here, with the OCR models.
     pub fn serve(&self, binary: &Path) -> Command {
         let mut command = self.host.command(binary.as_ref());
+        command.env("CONTROLFREAK_OCR_MODELS", self.path(&paths::ocr_models()));
         // Continuous integration on Windows runs elevated.
         command.args(cfg!(windows).then_some("--allow-elevated"));
         command
