@@ -1,7 +1,11 @@
 //! Who a process is, and how far Windows trusts it.
 
+use std::collections::VecDeque;
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+
 use controlfreak_core::Result;
 use controlfreak_core::backend::{Integrity, Privilege, Process};
+use parking_lot::Mutex;
 use windows::Win32::Foundation::{FILETIME, HANDLE};
 use windows::Win32::Security::{
     GetSidSubAuthority, GetSidSubAuthorityCount, GetTokenInformation, TOKEN_ELEVATION,
@@ -16,20 +20,46 @@ use windows::core::{Owned, PWSTR};
 
 use crate::sys::{self, failed, size_of_u32};
 
-/// What Windows will tell about the process with this id.
-pub(crate) fn describe(id: u32) -> Process {
+/// The processes that were asked about lately, oldest first.
+///
+/// What is remembered cannot go stale. An open handle keeps a process's id from being reused, its
+/// name and creation time never change, and its integrity can only fall.
+#[derive(Default)]
+pub(crate) struct Processes(Mutex<VecDeque<(Process, OwnedHandle)>>);
+
+impl Processes {
+    const REMEMBERED: usize = 64;
+
+    /// What Windows will tell about the process with this id.
+    pub(crate) fn describe(&self, id: u32) -> Process {
+        let mut known = self.0.lock();
+        if let Some((process, _)) = known.iter().find(|(process, _)| process.id == id) {
+            return process.clone();
+        }
+        let handle = open(id);
+        let raw = handle.as_ref().map(|handle| HANDLE(handle.as_raw_handle()));
+        let token = raw.and_then(|raw| Token::of(raw).ok());
+        let process = Process {
+            id,
+            started: raw.and_then(creation_time),
+            name: raw.and_then(executable_name).unwrap_or_default(),
+            integrity: token.map_or(Integrity::Unreadable, |token| token.integrity()),
+        };
+        if let Some(handle) = handle.filter(|_| process.integrity != Integrity::Unreadable) {
+            if known.len() == Self::REMEMBERED {
+                known.pop_front();
+            }
+            known.push_back((process.clone(), handle));
+        }
+        process
+    }
+}
+
+fn open(id: u32) -> Option<OwnedHandle> {
     // SAFETY: the handle is new, so nothing else owns it.
-    let opened = unsafe {
-        OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, false, id).map(|handle| Owned::new(handle))
-    };
-    let process = opened.as_deref().ok().copied();
-    Process {
-        id,
-        started: process.and_then(creation_time),
-        name: process.and_then(executable_name).unwrap_or_default(),
-        integrity: process
-            .and_then(|process| Token::of(process).ok())
-            .map_or(Integrity::Unreadable, |token| token.integrity()),
+    unsafe {
+        let handle = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, false, id).ok()?;
+        Some(OwnedHandle::from_raw_handle(handle.0))
     }
 }
 

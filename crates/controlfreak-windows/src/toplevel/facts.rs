@@ -1,8 +1,6 @@
 //! Gathering what Windows says about a top-level window.
 
-use std::collections::HashMap;
-
-use controlfreak_core::backend::{Process, WindowFacts, WindowState};
+use controlfreak_core::backend::{WindowFacts, WindowState};
 use controlfreak_core::geometry::Rect;
 use windows::Win32::Graphics::Dwm::DWM_CLOAKED_APP;
 use windows::Win32::UI::WindowsAndMessaging::{
@@ -12,65 +10,53 @@ use windows::core::HSTRING;
 
 use super::ghost;
 use super::role::{self, CORE_WINDOW, Looks};
-use crate::process;
+use crate::process::Processes;
 use crate::sys::{self, size_of_u32};
 use crate::window::{Window, state_of};
 
 /// The class of the frame that the system draws around a UWP application.
 const UWP_FRAME: &str = "ApplicationFrameWindow";
 
-/// One look at the desktop. It asks about each process once, and remembers nothing afterwards.
-#[derive(Default)]
-pub(super) struct Survey {
-    processes: HashMap<u32, Process>,
-}
-
-impl Survey {
-    /// `None` if the window is destroyed.
-    pub(super) fn facts(&mut self, window: Window) -> Option<WindowFacts> {
-        let creator = window.creator()?;
-        let ghost = ghost::of(window);
-        let on_screen = ghost.unwrap_or(window);
-        let (style, cloaking) = (on_screen.style(), on_screen.cloaking());
-        let state = state_of(style);
-        let (title, class_name) = (window.title(), window.class_name());
-        let process = self.process(creator.process);
-        let hosted_process = (class_name == UWP_FRAME)
-            .then(|| hosted_by(window, state, &title))
-            .flatten()
-            .map(|id| self.process(id));
-        let is_empty_uwp_shell =
-            class_name == CORE_WINDOW || (class_name == UWP_FRAME && hosted_process.is_none());
-        let looks = Looks {
-            class: &class_name,
-            executable: &process.name,
-            style,
-            extended_style: window.extended_style(),
-        };
-        let facts = WindowFacts {
-            handle: window.handle(),
-            role: role::of(window, &looks),
-            bounds: match state {
-                WindowState::Minimized => restored_bounds(window)?,
-                _ => on_screen.visible_bounds()?,
-            },
-            owner: window.owner().map(Window::handle),
-            is_shown: style.contains(WS_VISIBLE) && !is_put_away(cloaking, is_empty_uwp_shell),
-            is_enabled: !style.contains(WS_DISABLED) && ghost.is_none(),
-            on_current_desktop: cloaking.map(|reasons| reasons == 0),
-            title,
-            class_name,
-            process,
-            hosted_process,
-            state,
-        };
-        // A window that died halfway would leave blanks that look like answers.
-        (window.creator() == Some(creator)).then_some(facts)
-    }
-
-    fn process(&mut self, id: u32) -> Process {
-        self.processes.entry(id).or_insert_with(|| process::describe(id)).clone()
-    }
+/// `None` if the window is destroyed.
+pub(super) fn gather(window: Window, processes: &Processes) -> Option<WindowFacts> {
+    let creator = window.creator()?;
+    let ghost = ghost::of(window);
+    let on_screen = ghost.unwrap_or(window);
+    let (style, cloaking) = (on_screen.style(), on_screen.cloaking());
+    let state = state_of(style);
+    let (title, class_name) = (window.title(), window.class_name());
+    let process = processes.describe(creator.process);
+    let hosted_process = (class_name == UWP_FRAME)
+        .then(|| hosted_by(window, state, &title))
+        .flatten()
+        .map(|id| processes.describe(id));
+    let is_empty_uwp_shell =
+        class_name == CORE_WINDOW || (class_name == UWP_FRAME && hosted_process.is_none());
+    let looks = Looks {
+        class: &class_name,
+        executable: &process.name,
+        style,
+        extended_style: window.extended_style(),
+    };
+    let facts = WindowFacts {
+        handle: window.handle(),
+        role: role::of(window, &looks),
+        bounds: match state {
+            WindowState::Minimized => restored_bounds(window)?,
+            _ => on_screen.visible_bounds()?,
+        },
+        owner: window.owner().map(Window::handle),
+        is_shown: style.contains(WS_VISIBLE) && !is_put_away(cloaking, is_empty_uwp_shell),
+        is_enabled: !style.contains(WS_DISABLED) && ghost.is_none(),
+        on_current_desktop: cloaking.map(|reasons| reasons == 0),
+        title,
+        class_name,
+        process,
+        hosted_process,
+        state,
+    };
+    // A window that died halfway would leave blanks that look like answers.
+    (window.creator() == Some(creator)).then_some(facts)
 }
 
 /// The shell cloaks the windows of other virtual desktops, which count as shown, but also closed

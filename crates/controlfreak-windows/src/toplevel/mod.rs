@@ -18,17 +18,22 @@ use controlfreak_core::{Clearance, Result};
 use windows::Win32::UI::WindowsAndMessaging::WS_VISIBLE;
 
 pub(crate) use self::activate::take_foreground;
-use self::facts::Survey;
 use self::watcher::Watcher;
+use crate::process::Processes;
 use crate::window::Window;
 
 pub(crate) struct TopLevelWindows {
     watcher: Watcher,
+    processes: Processes,
 }
 
 impl TopLevelWindows {
     pub(crate) fn watch(listener: Listener) -> Result<Self> {
-        Watcher::start(listener).map(|watcher| Self { watcher })
+        Watcher::start(listener).map(|watcher| Self { watcher, processes: Processes::default() })
+    }
+
+    fn facts(&self, window: Window) -> Option<WindowFacts> {
+        facts::gather(window, &self.processes)
     }
 }
 
@@ -45,11 +50,11 @@ impl Windows for TopLevelWindows {
             .filter(|front| !windows.contains(front) && Some(*front) != Window::desktop());
         windows.splice(0..0, unlisted);
 
-        let (mut survey, mut list) = (Survey::default(), Vec::<WindowFacts>::new());
+        let mut list = Vec::<WindowFacts>::new();
         for window in windows.into_iter().filter(|window| window.style().contains(WS_VISIBLE)) {
             let window = ghost::original(window);
             if list.iter().all(|listed| listed.handle != window.handle()) {
-                list.extend(survey.facts(window).filter(|facts| {
+                list.extend(self.facts(window).filter(|facts| {
                     facts.is_shown
                         && !facts.bounds.is_empty()
                         && facts.role != WindowRole::Indicator
@@ -57,13 +62,13 @@ impl Windows for TopLevelWindows {
             }
         }
         if list.iter().all(|facts| facts.role != WindowRole::Shell(ShellPart::Desktop)) {
-            list.extend(Window::desktop().and_then(|desktop| survey.facts(desktop)));
+            list.extend(Window::desktop().and_then(|desktop| self.facts(desktop)));
         }
         Ok(list)
     }
 
     fn inspect(&self, window: WindowHandle) -> Result<Option<WindowFacts>> {
-        Ok(Survey::default().facts(window.into()))
+        Ok(self.facts(window.into()))
     }
 
     fn foreground(&self) -> Result<Option<WindowHandle>> {
