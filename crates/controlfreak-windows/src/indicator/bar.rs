@@ -113,7 +113,8 @@ impl Stage {
             Some(drawing) => drawing.excluded_by,
             None => probe::excluded_blending(strip.bounds.origin()),
         };
-        let pane = Pane::new(TITLE, &strip, excluded_by)?;
+        let pane =
+            Pane::new(TITLE, &strip, excluded_by).or_else(|_| Pane::new(TITLE, &strip, None))?;
         pane.show()?;
         self.drawing = Some(Drawing { primary, text, excluded_by, pane });
         Ok(())

@@ -11,6 +11,9 @@ use controlfreak_core::Result;
 use controlfreak_core::backend::{DesktopEvent, Listener};
 use windows::Win32::Foundation::{LPARAM, LRESULT, WPARAM};
 use windows::Win32::System::LibraryLoader::GetModuleHandleW;
+use windows::Win32::System::Threading::{
+    GetCurrentThread, SetThreadPriority, THREAD_PRIORITY_TIME_CRITICAL,
+};
 use windows::Win32::UI::Input::KeyboardAndMouse::VK_ESCAPE;
 use windows::Win32::UI::WindowsAndMessaging::{
     CallNextHookEx, HC_ACTION, HHOOK, KBDLLHOOKSTRUCT, LLKHF_INJECTED, LLKHF_UP, SetWindowsHookExW,
@@ -41,6 +44,9 @@ pub(super) struct EscapeWatch {
 impl EscapeWatch {
     pub(super) fn new(listener: Listener) -> Self {
         LISTENER.with(|slot| _ = slot.set(listener));
+        // Every key on the desktop waits for this thread, also while OCR has all the cores.
+        // SAFETY: takes no pointer.
+        _ = unsafe { SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_TIME_CRITICAL) };
         Self { hook: None, backstop: None }
     }
 

@@ -93,12 +93,15 @@ impl Painter for EdgePainter {
 
 impl Drawing {
     fn new(displays: Vec<Rect>, palette: Palette) -> Result<Self> {
+        let draw = |style, excluded_by| {
+            let strips = displays.iter().flat_map(|&display| glow_strips(display, style, palette));
+            let panes = strips.map(|strip| Pane::new(TITLE, &strip, excluded_by));
+            panes.collect::<Result<_>>().map(|panes| (style, panes))
+        };
         // The origin is the primary display's corner.
-        let excluded_by = probe::excluded_blending(Point::default());
-        let style = if excluded_by.is_some() { GlowStyle::Full } else { GlowStyle::Narrow };
-        let strips = displays.iter().flat_map(|&display| glow_strips(display, style, palette));
-        let panes =
-            strips.map(|strip| Pane::new(TITLE, &strip, excluded_by)).collect::<Result<_>>()?;
+        let full = probe::excluded_blending(Point::default())
+            .and_then(|blending| draw(GlowStyle::Full, Some(blending)).ok());
+        let (style, panes) = full.map_or_else(|| draw(GlowStyle::Narrow, None), Ok)?;
         Ok(Self { displays, palette, style, panes })
     }
 }

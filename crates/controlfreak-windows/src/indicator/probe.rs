@@ -18,6 +18,9 @@ use crate::sys::poll;
 const TITLE: &str = "ControlFreak probe";
 const SIDE: u32 = 4;
 const TIMEOUT: Duration = Duration::from_millis(250);
+/// With HDR on, the compositor blends in linear light, which gives a lighter grey.
+const GREY: RangeInclusive<u8> = 112..=200;
+const WHITE: RangeInclusive<u8> = 248..=255;
 
 /// The first way of blending that passes at `place`.
 pub(super) fn excluded_blending(place: Point) -> Option<Blending> {
@@ -47,10 +50,18 @@ fn passes(blending: Blending, bounds: Rect) -> Result<bool> {
             pixel.is_some_and(|pixel| pixel.iter().all(|channel| shades.contains(channel)))
         })
     };
-    // With HDR on, the compositor blends in linear light, which gives a lighter grey.
-    if !captured_as(112..=200) {
+    if !captured_as(GREY) {
         return Ok(false);
     }
     veil.set_excluded(true)?;
-    Ok(captured_as(248..=255))
+    if !captured_as(WHITE) {
+        return Ok(false);
+    }
+    // The exclusion has to outlast what happens to a pane between sessions.
+    veil.hide();
+    await_composition();
+    veil.set_opacity(u8::MAX - 1)?;
+    veil.show()?;
+    await_composition();
+    Ok(captured_as(WHITE))
 }

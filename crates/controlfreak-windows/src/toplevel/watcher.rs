@@ -111,8 +111,7 @@ extern "system" fn on_event(
 /// No event announces a switch of virtual desktops, so look whenever one may have happened.
 fn notice_virtual_desktop() {
     let now = desktops::current();
-    let before = VIRTUAL_DESKTOP.replace(now);
-    if before.is_some() && before != now {
+    if VIRTUAL_DESKTOP.replace(now) != now {
         tell(DesktopEvent::DesktopSwitched);
     }
 }
