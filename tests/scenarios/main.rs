@@ -6,4 +6,7 @@
 mod harness;
 mod pointer;
 mod prelude;
+mod safeguards;
 mod scene;
+#[cfg(target_os = "linux")]
+mod win32;

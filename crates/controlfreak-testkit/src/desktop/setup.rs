@@ -32,18 +32,27 @@ pub struct Setup {
     pub dpi: u32,
     /// Whether windows can be translucent.
     pub has_compositor: bool,
+    /// Whether Wine draws a desktop of its own, with a taskbar.
+    pub has_wine_shell: bool,
 }
 
 impl Setup {
     /// One display of 1920×1080 at 100%, without a compositor.
-    pub const STANDARD: Self =
-        Self { size: (1920, 1080), has_second_display: false, dpi: 96, has_compositor: false };
+    pub const STANDARD: Self = Self {
+        size: (1920, 1080),
+        has_second_display: false,
+        dpi: 96,
+        has_compositor: false,
+        has_wine_shell: false,
+    };
     /// Two displays.
     pub const TWO_DISPLAYS: Self = Self { has_second_display: true, ..Self::STANDARD };
     /// 150% scaling.
     pub const SCALED: Self = Self { dpi: 144, ..Self::STANDARD };
     /// With a compositor.
     pub const COMPOSITED: Self = Self { has_compositor: true, ..Self::STANDARD };
+    /// Wine's own desktop.
+    pub const WINE_SHELL: Self = Self { has_wine_shell: true, ..Self::STANDARD };
     /// One display of 3840×2160.
     pub const LARGE: Self = Self { size: (3840, 2160), ..Self::STANDARD };
 

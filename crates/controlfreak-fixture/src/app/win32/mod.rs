@@ -2,6 +2,7 @@
 
 #![expect(unsafe_code, reason = "Win32 is a C interface")]
 
+mod errands;
 mod input;
 mod procedure;
 mod windows;
@@ -50,6 +51,9 @@ thread_local! {
 }
 
 pub(crate) fn run() -> Result<()> {
+    if let [_, errand, arguments @ ..] = &std::env::args().collect::<Vec<_>>()[..] {
+        return errands::run(errand, arguments);
+    }
     // SAFETY: the class refers only to a static name and to a procedure of the right type.
     let doorbell = unsafe {
         SetProcessDpiAwarenessContext(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2)?;

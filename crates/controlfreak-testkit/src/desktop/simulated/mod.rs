@@ -47,8 +47,7 @@ impl Host {
             group.start(&mut group.command("xcompmgr"))?;
             console.wait_for_compositor()?;
         }
-        let prefix =
-            platform.is_wine().then(|| prefix::start(&mut group, setup.dpi)).transpose()?;
+        let prefix = platform.is_wine().then(|| prefix::start(&mut group, setup)).transpose()?;
         Ok(Self { console, prefix, group })
     }
 

@@ -9,15 +9,21 @@ use std::process::{Command, Stdio};
 use anyhow::{Result, ensure};
 
 use super::group::Group;
-use crate::{Platform, build, paths, wine};
+use crate::{Platform, Setup, build, paths, wine};
 
 /// Boots Windows on the group's display, and returns its prefix.
-pub(super) fn start(group: &mut Group, dpi: u32) -> Result<PathBuf> {
+pub(super) fn start(group: &mut Group, setup: Setup) -> Result<PathBuf> {
     let (template, prefix) = (template()?, group.folder().join("prefix"));
     run(Command::new("cp").arg("-a").arg(template.join("prefix")).arg(&prefix))?;
     symlink(template.join("windows"), prefix.join("drive_c/windows"))?;
     let mut registry = File::options().append(true).open(prefix.join("user.reg"))?;
-    writeln!(registry, "\n[Control Panel\\\\Desktop]\n\"LogPixels\"=dword:{dpi:08x}")?;
+    writeln!(registry, "\n[Control Panel\\\\Desktop]\n\"LogPixels\"=dword:{:08x}", setup.dpi)?;
+    if setup.has_wine_shell {
+        let (key, (width, height)) = (r"Software\\Wine\\Explorer", setup.size);
+        writeln!(registry, "[{key}]\n\"Desktop\"=\"Default\"")?;
+        writeln!(registry, "[{key}\\\\Desktops]\n\"Default\"=\"{width}x{height}\"")?;
+        writeln!(registry, "[{key}\\\\Desktops\\\\Default]\n\"EnableShell\"=dword:00000001")?;
+    }
 
     // Wine shuts down with its last program, so a fixture without a window stays.
     let mut keeper = group.adopt(wine::command(&prefix));

@@ -1,0 +1,116 @@
+//! Small programs that play Windows' own part in a scenario: `fixture ERRAND [ARGUMENTS]`.
+
+use std::io::{self, Write};
+use std::{process, thread};
+
+use anyhow::{Result, bail, ensure};
+use windows::Win32::Foundation::HANDLE;
+use windows::Win32::Security::{GetTokenInformation, TOKEN_QUERY, TokenLinkedToken};
+use windows::Win32::System::Console::{
+    GetStdHandle, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE,
+};
+use windows::Win32::System::Registry::{
+    HKEY_CURRENT_USER, REG_BINARY, REG_SZ, REG_VALUE_TYPE, RegSetKeyValueW,
+};
+use windows::Win32::System::Threading::{
+    CreateProcessAsUserW, GetCurrentProcess, GetExitCodeProcess, INFINITE, OpenProcessToken,
+    PROCESS_CREATION_FLAGS, PROCESS_INFORMATION, STARTF_USESTDHANDLES, STARTUPINFOW,
+    WaitForSingleObject,
+};
+use windows::Win32::UI::Input::KeyboardAndMouse::{
+    KEYBD_EVENT_FLAGS, KEYEVENTF_KEYUP, MOD_CONTROL, MOD_WIN, RegisterHotKey, VK_ESCAPE, VK_LEFT,
+    VK_RIGHT, keybd_event,
+};
+use windows::Win32::UI::WindowsAndMessaging::{GetMessageW, MSG, WM_HOTKEY};
+use windows::core::{HSTRING, PWSTR};
+
+pub(super) fn run(errand: &str, arguments: &[String]) -> Result<()> {
+    match errand {
+        "elevate" => elevate(arguments),
+        "escape" => inject_escape(),
+        "desktops" => keep_virtual_desktops(),
+        _ => bail!("the errands are elevate, escape and desktops"),
+    }
+}
+
+/// Runs a program with this user's elevated token, which Wine hands out without asking.
+fn elevate(command: &[String]) -> Result<()> {
+    let quoted: Vec<_> = command.iter().map(|word| format!("\"{word}\"")).collect();
+    let mut line: Vec<_> = quoted.join(" ").encode_utf16().chain([0]).collect();
+    let (mut own, mut linked) = (HANDLE::default(), HANDLE::default());
+    let (mut child, mut length, mut code) = (PROCESS_INFORMATION::default(), 0, 0);
+    // SAFETY: every pointer is to a local of the size that the call expects.
+    unsafe {
+        OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &raw mut own)?;
+        let (buffer, size) = (Some((&raw mut linked).cast()), size_of::<HANDLE>().try_into()?);
+        GetTokenInformation(own, TokenLinkedToken, buffer, size, &raw mut length)?;
+        let start = STARTUPINFOW {
+            cb: size_of::<STARTUPINFOW>().try_into()?,
+            dwFlags: STARTF_USESTDHANDLES,
+            hStdInput: GetStdHandle(STD_INPUT_HANDLE)?,
+            hStdOutput: GetStdHandle(STD_OUTPUT_HANDLE)?,
+            hStdError: GetStdHandle(STD_ERROR_HANDLE)?,
+            ..STARTUPINFOW::default()
+        };
+        let (line, flags) = (Some(PWSTR(line.as_mut_ptr())), PROCESS_CREATION_FLAGS(0));
+        let (start, out) = (&raw const start, &raw mut child);
+        CreateProcessAsUserW(
+            Some(linked),
+            None,
+            line,
+            None,
+            None,
+            true,
+            flags,
+            None,
+            None,
+            start,
+            out,
+        )?;
+        WaitForSingleObject(child.hProcess, INFINITE);
+        GetExitCodeProcess(child.hProcess, &raw mut code)?;
+    }
+    process::exit(code.cast_signed())
+}
+
+fn inject_escape() -> Result<()> {
+    for flags in [KEYBD_EVENT_FLAGS(0), KEYEVENTF_KEYUP] {
+        // SAFETY: takes no pointer.
+        unsafe { keybd_event(VK_ESCAPE.0.try_into()?, 1, flags, 0) };
+    }
+    Ok(())
+}
+
+/// Records three virtual desktops as Explorer does, and switches on its shortcut, until input closes.
+fn keep_virtual_desktops() -> Result<()> {
+    const IDS: [[u8; 16]; 3] = [[0x11; 16], [0x22; 16], [0x33; 16]];
+    let name: Vec<_> = "Büro\0".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    record("", "VirtualDesktopIDs", REG_BINARY, IDS.as_flattened())?;
+    record(r"\Desktops\{22222222-2222-2222-2222-222222222222}", "Name", REG_SZ, &name)?;
+    for key in [VK_LEFT, VK_RIGHT] {
+        // SAFETY: takes no pointer.
+        unsafe { RegisterHotKey(None, key.0.into(), MOD_CONTROL | MOD_WIN, key.0.into()) }?;
+    }
+    writeln!(io::stdout(), "ready")?;
+    thread::spawn(|| process::exit(io::copy(&mut io::stdin(), &mut io::sink()).is_err().into()));
+
+    let (mut current, mut message) = (0usize, MSG::default());
+    // SAFETY: writes one message.
+    while unsafe { GetMessageW(&raw mut message, None, WM_HOTKEY, WM_HOTKEY) }.as_bool() {
+        let leftwards = message.wParam.0 == usize::from(VK_LEFT.0);
+        current = if leftwards { current.saturating_sub(1) } else { (current + 1).min(2) };
+        record("", "CurrentVirtualDesktop", REG_BINARY, &IDS[current])?;
+    }
+    Ok(())
+}
+
+fn record(subkey: &str, name: &str, kind: REG_VALUE_TYPE, value: &[u8]) -> Result<()> {
+    let key =
+        format!(r"Software\Microsoft\Windows\CurrentVersion\Explorer\VirtualDesktops{subkey}");
+    let (key, name) = (HSTRING::from(key), HSTRING::from(name));
+    let (data, length) = (Some(value.as_ptr().cast()), value.len().try_into()?);
+    // SAFETY: reads `length` bytes.
+    let status = unsafe { RegSetKeyValueW(HKEY_CURRENT_USER, &key, &name, kind.0, data, length) };
+    ensure!(status.is_ok(), "cannot write {name:?}: {status:?}");
+    Ok(())
+}

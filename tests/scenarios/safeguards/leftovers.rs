@@ -1,0 +1,81 @@
+//! Nothing is left behind, and nothing runs while there is nothing to do.
+
+use std::time::Duration;
+use std::{fs, thread};
+
+use controlfreak_core::indicator::{BAR_BACKGROUND, Palette};
+
+use crate::prelude::*;
+
+scenarios!(simulated(Setup::STANDARD):
+    a_server_killed_with_a_chord_and_a_button_down_leaves_nothing,
+    a_server_killed_in_mid_text_leaves_the_keyboard_working,
+    a_killed_guardian_is_replaced_before_anything_goes_down,
+    a_server_with_nothing_to_do_uses_no_processor,
+);
+
+fn kill_and_expect_nothing_left(desktop: &Desktop, scene: &Scene<'_>) {
+    scene.server.kill();
+    scene.app.assert_nothing_held();
+    eventually("every helper has exited", || scene.server.processes().is_empty());
+    let console = desktop.console();
+    eventually("the indicator is gone", || {
+        console.pixel(Point::new(1, 300)) != Palette::new(false).base
+            && console.pixel(Point::new(960, 19)) != BAR_BACKGROUND
+    });
+}
+
+fn a_server_killed_with_a_chord_and_a_button_down_leaves_nothing(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let _unanswered = scene.begin_long_drag();
+    kill_and_expect_nothing_left(desktop, &scene);
+    let released = |event: &Event| matches!(event, Event::ButtonUp(MouseButton::Left, _));
+    assert_eq!(scene.app.input(Pane::Main).iter().filter(|event| released(event)).count(), 1);
+}
+
+fn a_server_killed_in_mid_text_leaves_the_keyboard_working(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let _unanswered = scene.begin_long_text();
+    kill_and_expect_nothing_left(desktop, &scene);
+    desktop.console().tap(Keysym::Escape);
+    desktop.console().tap(Keysym::z);
+    scene.app.wait_until("z arrives", |state| state.panes[&Pane::Main].text.ends_with("xz"));
+    assert!(scene.app.input(Pane::Main).contains(&Event::KeyUp("escape".into())));
+}
+
+fn a_killed_guardian_is_replaced_before_anything_goes_down(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    scene.press("f5").completed();
+    let guardian = scene.helper("guardian");
+    guardian.signal("KILL");
+    eventually("the guardian is gone", || !scene.server.processes().contains(&guardian));
+    // Wine closes a dead process's pipes a moment later, and this waits behind that.
+    scene.status();
+    let _unanswered = scene.begin_long_drag();
+    kill_and_expect_nothing_left(desktop, &scene);
+}
+
+fn a_server_with_nothing_to_do_uses_no_processor(desktop: &Desktop) {
+    // In hundredths of a second, over one second. The best of several tries, since starting lingers.
+    let comes_down_to = |scene: &Scene<'_>, most: u64| {
+        let used = || scene.server.processes().iter().map(processor_time).sum::<u64>();
+        (0..5).any(|_| {
+            let before = used();
+            thread::sleep(Duration::from_secs(1));
+            used() - before <= most
+        })
+    };
+    let scene = Scene::new(desktop);
+    scene.open_session();
+    scene.click().completed();
+    assert!(comes_down_to(&scene, 2), "armed, it takes 3% of a core or more");
+    scene.end_session();
+    assert!(comes_down_to(&scene, 0), "idle, it still runs");
+}
+
+/// User and system time, in hundredths of a second.
+fn processor_time(process: &Process) -> u64 {
+    let stat = fs::read_to_string(format!("/proc/{}/stat", process.id)).expect("a living process");
+    let (_, fields) = stat.rsplit_once(')').expect("a name in brackets");
+    fields.split_whitespace().skip(11).take(2).flat_map(str::parse::<u64>).sum()
+}
