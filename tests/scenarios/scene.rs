@@ -66,6 +66,26 @@ impl<'a> Scene<'a> {
         json!({"display_id": display["id"], "x": x, "y": y})
     }
 
+    /// The arguments of a region, for a part of the main window's client area.
+    #[track_caller]
+    pub(crate) fn region(&self, part: Rect) -> Value {
+        let size = json!({"width": part.width, "height": part.height});
+        with(self.point(Pane::Main, part.origin()), size)
+    }
+
+    /// Ends the session and takes a fresh reference, as a client does after a refusal.
+    #[track_caller]
+    pub(crate) fn start_over(&mut self, pane: Pane) {
+        self.server.call("end_control_session", json!({})).ok();
+        self.target = self.id(pane);
+    }
+
+    /// The server's status.
+    #[track_caller]
+    pub(crate) fn status(&self) -> Reply {
+        self.server.call("get_server_status", json!({})).ok()
+    }
+
     /// [`Self::point`] for [`SPOT`] in the main window.
     #[track_caller]
     pub(crate) fn spot(&self) -> Value {
@@ -93,4 +113,44 @@ pub(crate) fn with(mut object: Value, more: Value) -> Value {
         object.extend(more);
     }
     object
+}
+
+/// The arguments of a drag between two points of [`Scene::point`]'s.
+pub(crate) fn drag(start: &Value, end: &Value) -> Value {
+    let ends = [("start", start), ("end", end)].into_iter();
+    ends.flat_map(|(prefix, point)| {
+        ["display_id", "x", "y"].map(|name| (format!("{prefix}_{name}"), point[name].clone()))
+    })
+    .collect()
+}
+
+/// Starts a second application, with one window over a corner of the main one, and in front.
+#[track_caller]
+pub(crate) fn rival(desktop: &Desktop) -> Fixture<'_> {
+    let rival = desktop.bare_fixture();
+    rival.open(Pane::Rival);
+    rival
+}
+
+/// The colour that an unscaled image has for a point of the screen.
+#[track_caller]
+pub(crate) fn colour_in(shot: &Reply, image: &Frame, point: Point) -> Option<Rgb> {
+    let source: Rect = shot.at("/source_bounds");
+    assert_eq!((image.width(), image.height()), (source.width, source.height), "it is scaled");
+    let Point { x, y } = point.relative_to(source.origin());
+    image.pixel(x.try_into().ok()?, y.try_into().ok()?)
+}
+
+/// Waits until `capture_window` shows the four markers in the very corners of the client area.
+#[track_caller]
+pub(crate) fn assert_markers(scene: &Scene) {
+    let client = scene.app.pane(Pane::Main).bounds;
+    let (right, bottom) = (client.right() - 1, client.bottom() - 1);
+    let corners = [(client.left, client.top), (right, client.top), (client.left, bottom), (right, bottom)];
+    let arguments = json!({"window_id": scene.target, "native": true, "include_cursor": false});
+    eventually("the capture has all four markers", || {
+        let shot = scene.server.call("capture_window", arguments.clone()).ok();
+        let image = shot.image();
+        corners.map(|(x, y)| colour_in(&shot, &image, Point::new(x, y))) == MARKERS.map(Some)
+    });
 }

@@ -1,0 +1,79 @@
+//! Dragging.
+
+use crate::prelude::*;
+
+scenarios!(both:
+    a_drag_presses_moves_and_releases,
+    a_drag_into_another_window_needs_that_window_approved,
+    a_drag_on_the_title_bar_is_refused,
+    a_drag_stops_and_lets_go_when_its_window_moves,
+    a_cancelled_drag_leaves_nothing_held,
+);
+
+const END: Point = Point::new(330, 210);
+
+fn long_drag(scene: &Scene) -> Value {
+    let slowly = json!({"duration_ms": 10_000, "modifiers": ["shift"]});
+    with(drag(&scene.spot(), &scene.point(Pane::Main, END)), slowly)
+}
+
+fn a_drag_presses_moves_and_releases(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    scene.act("drag_mouse", drag(&scene.spot(), &scene.point(Pane::Main, END))).completed();
+
+    let [press, _] = click_at(SPOT);
+    let [_, release] = click_at(END);
+    scene.app.assert_input(Pane::Main, &[press.clone(), release]);
+    // Toolkits start a drag only on movement with the button down.
+    let mut held = scene.app.reported(Pane::Main).into_iter().skip_while(|event| *event != press);
+    assert!(held.any(|event| matches!(event, Event::Motion(point) if point != SPOT)));
+}
+
+fn a_drag_into_another_window_needs_that_window_approved(desktop: &Desktop) {
+    let rival = rival(desktop);
+    let mut scene = Scene::new(desktop);
+    let drop = Point::new(700, 500);
+    let across = drag(&scene.spot(), &scene.point(Pane::Main, drop));
+    scene.act("drag_mouse", across.clone()).refused("target_invalidated");
+    scene.app.assert_input(Pane::Main, &[]);
+
+    scene.start_over(Pane::Main);
+    let approved = with(across, json!({"end_target_ref": scene.id(Pane::Rival)}));
+    scene.act("drag_mouse", approved).completed();
+    let state = rival.wait_until("the button is up", |state| state.held.is_empty());
+    assert_eq!(state.pointer, scene.app.on_screen(Pane::Main, drop));
+    eventually("the press has come", || scene.app.input(Pane::Main).first() == click_at(SPOT).first());
+}
+
+fn a_drag_on_the_title_bar_is_refused(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let before = scene.app.pane(Pane::Main).bounds;
+    let title_bar = scene.point(Pane::Main, Point::new(300, -10));
+    let refusal = scene.act("drag_mouse", drag(&title_bar, &scene.spot()));
+    assert_eq!(refusal["status"], "not_started", "{refusal:?}");
+    assert!(refusal.at::<String>("/error/message").contains("arrange_window"), "{refusal:?}");
+    assert_eq!(scene.app.pane(Pane::Main).bounds, before);
+}
+
+fn a_drag_stops_and_lets_go_when_its_window_moves(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let elsewhere = scene.app.pane(Pane::Main).bounds.offset_by(Point::new(40, 30));
+    scene.app.tell(Command::On(Trigger::Press, vec![Command::Move(Pane::Main, elsewhere)]));
+
+    let result = scene.act("drag_mouse", long_drag(&scene)).ok();
+    assert_eq!(result["status"], "partially_sent", "{result:?}");
+    assert_eq!(result["error"]["code"], "target_invalidated");
+    assert_eq!(result["input"]["cleanup"], "succeeded");
+    scene.app.assert_nothing_held();
+}
+
+fn a_cancelled_drag_leaves_nothing_held(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let dragging = scene.begin("drag_mouse", long_drag(&scene));
+    scene.app.wait_until("the button is down", |state| state.held.contains(&"button 1".into()));
+    dragging.cancel();
+
+    scene.app.assert_nothing_held();
+    assert_ne!(scene.app.state().pointer, scene.app.on_screen(Pane::Main, END));
+    assert!(!dragging.is_answered(), "a cancelled request gets no answer");
+}

@@ -1,0 +1,97 @@
+//! Listing, focusing and arranging windows.
+
+use crate::prelude::*;
+
+scenarios!(both:
+    windows_are_listed_with_the_foreground_first,
+    a_title_in_any_script_is_listed_exactly,
+    focusing_sends_no_input,
+    focusing_restores_a_minimized_window_and_goes_on_with_it,
+    a_window_is_put_exactly_where_it_is_asked,
+    a_window_is_maximized_restored_and_minimized,
+    virtual_desktops_are_listed_where_the_system_has_them,
+);
+
+fn windows_are_listed_with_the_foreground_first(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let _rival = rival(desktop);
+    assert_eq!(scene.windows()[0], scene.window(Pane::Rival));
+    let (main, front) = (scene.window(Pane::Main), scene.window(Pane::Rival));
+    assert_eq!([&main["is_foreground"], &front["is_foreground"]], [false, true]);
+    assert_ne!(main["process_id"], front["process_id"]);
+
+    let name = if desktop.platform == Platform::Windows { "fixture.exe" } else { "fixture" };
+    assert_eq!([&main["process_name"], &main["class_name"], &main["kind"]], [name, "Fixture", "app"]);
+    let (frame, client) = (bounds(&main), scene.app.pane(Pane::Main).bounds);
+    assert!(frame.encloses(client) && frame.top < client.top, "{frame:?} around {client:?}");
+}
+
+fn a_title_in_any_script_is_listed_exactly(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let title = "无标题 \"Zoë\" \\ 😀";
+    scene.app.tell(Command::Retitle(Pane::Main, title.into()));
+    eventually("it is listed", || scene.windows()[0]["title"] == title);
+}
+
+fn focusing_sends_no_input(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let rival = rival(desktop);
+    let pointer = rival.state().pointer;
+    let arguments = json!({"window_id": scene.target, "timeout_ms": 5000});
+    let focused = scene.server.call("focus_window", arguments).completed();
+    assert_eq!(focused["action"]["window"]["is_foreground"], true);
+    assert_eq!(focused["input"]["sent_events"], 0);
+
+    assert!(scene.app.pane(Pane::Main).is_focused);
+    assert_eq!(rival.state().pointer, pointer);
+    scene.app.assert_input(Pane::Main, &[]);
+    rival.assert_input(Pane::Rival, &[]);
+}
+
+fn focusing_restores_a_minimized_window_and_goes_on_with_it(desktop: &Desktop) {
+    let mut scene = Scene::new(desktop);
+    scene.app.tell(Command::Minimize(Pane::Main));
+    eventually("it is listed as minimized", || scene.window(Pane::Main)["is_minimized"] == true);
+
+    let arguments = json!({"window_id": scene.id(Pane::Main), "timeout_ms": 5000});
+    scene.target = scene.server.call("focus_window", arguments).completed().at("/action/window/id");
+    scene.act("click_mouse", scene.spot()).completed();
+    scene.app.assert_input(Pane::Main, &click_at(SPOT));
+}
+
+fn a_window_is_put_exactly_where_it_is_asked(desktop: &Desktop) {
+    let mut scene = Scene::new(desktop);
+    let place = json!({"display_id": "primary", "x": 213, "y": 157, "width": 701, "height": 503});
+    let moved = scene.act("arrange_window", place).completed();
+    let expected = Rect::new(213, 157, 701, 503);
+    assert_eq!(moved.at::<Rect>("/action/window/bounds"), expected);
+    assert!(expected.encloses(scene.app.pane(Pane::Main).bounds));
+
+    scene.target = moved.at("/action/window/id");
+    scene.act("click_mouse", scene.spot()).completed();
+    scene.app.assert_input(Pane::Main, &click_at(SPOT));
+}
+
+fn a_window_is_maximized_restored_and_minimized(desktop: &Desktop) {
+    let mut scene = Scene::new(desktop);
+    let normal = scene.app.pane(Pane::Main).bounds;
+    let mut arrange = |state: &str| {
+        let result = scene.act("arrange_window", json!({"state": state})).completed();
+        scene.target = result.at("/action/window/id");
+        scene.app.pane(Pane::Main)
+    };
+    assert!(arrange("maximized").bounds.width > normal.width + 300);
+    assert_eq!(arrange("normal").bounds, normal);
+    assert!(arrange("minimized").is_minimized);
+}
+
+fn virtual_desktops_are_listed_where_the_system_has_them(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let listing = scene.server.call("list_virtual_desktops", json!({})).ok();
+    let desktops: Vec<Value> = listing.at("/desktops");
+    assert_eq!(listing["count"], desktops.len());
+    assert!(!desktops.is_empty() || desktop.platform == Platform::Windows);
+    for entry in desktops {
+        assert_eq!(entry["windows"].to_string().contains(&scene.target), entry["is_current"], "{listing:?}");
+    }
+}
