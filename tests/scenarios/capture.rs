@@ -33,18 +33,24 @@ fn a_default_screenshot_is_shrunk_and_names_the_window_in_front(desktop: &Deskto
     let scene = Scene::new(desktop);
     let shot = scene.server.call("capture_display", json!({})).ok();
     let image = shot.image();
-    assert_eq!((shot.at("/image_width"), shot.at("/image_height")), (image.width(), image.height()));
+    assert_eq!(
+        (shot.at("/image_width"), shot.at("/image_height")),
+        (image.width(), image.height())
+    );
     assert_eq!(image.width(), shot.at::<Rect>("/display/bounds").width.min(1280));
     assert_eq!(shot["source_bounds"], shot["display"]["bounds"]);
     assert_eq!(shot.image_file().map(|file| file.len()), Some(shot.at("/byte_length")));
 
-    scene.act("click_mouse", with(scene.spot(), json!({"target_ref": shot["target_ref"]}))).completed();
+    scene
+        .act("click_mouse", with(scene.spot(), json!({"target_ref": shot["target_ref"]})))
+        .completed();
     scene.app.assert_input(Pane::Main, &click_at(SPOT));
 }
 
 fn a_native_screenshot_has_the_screens_own_pixels(desktop: &Desktop) {
     let scene = patched(desktop);
-    let shot = scene.server.call("capture_display", json!({"native": true, "include_cursor": false})).ok();
+    let shot =
+        scene.server.call("capture_display", json!({"native": true, "include_cursor": false})).ok();
     let image = shot.image();
     let colour = |x, y| colour_in(&shot, &image, scene.app.on_screen(Pane::Main, Point::new(x, y)));
     assert_eq!([colour(300, 210), colour(329, 239)], [Some(TEAL); 2]);
@@ -144,6 +150,7 @@ fn an_action_shows_its_target_afterwards(desktop: &Desktop) {
     assert_eq!(click["observation"]["foreground_window"]["id"], scene.target);
     let source: Rect = click.at("/observation/screenshot/source_bounds");
     assert_eq!(source, bounds(&scene.window(Pane::Main)));
-    let Point { x, y } = scene.app.on_screen(Pane::Main, PATCH.centre()).relative_to(source.origin());
+    let Point { x, y } =
+        scene.app.on_screen(Pane::Main, PATCH.centre()).relative_to(source.origin());
     assert_eq!(click.image().pixel(x.unsigned_abs(), y.unsigned_abs()), Some(TEAL));
 }

@@ -42,7 +42,9 @@ fn a_drag_into_another_window_needs_that_window_approved(desktop: &Desktop) {
     scene.act("drag_mouse", approved).completed();
     let state = rival.wait_until("the button is up", |state| state.held.is_empty());
     assert_eq!(state.pointer, scene.app.on_screen(Pane::Main, drop));
-    eventually("the press has come", || scene.app.input(Pane::Main).first() == click_at(SPOT).first());
+    eventually("the press has come", || {
+        scene.app.input(Pane::Main).first() == click_at(SPOT).first()
+    });
 }
 
 fn a_drag_on_the_title_bar_is_refused(desktop: &Desktop) {

@@ -42,7 +42,10 @@ pub(crate) fn chords(scene: &Scene, count: usize) -> Vec<String> {
 }
 
 fn every_printable_ascii_character_arrives(desktop: &Desktop) {
-    assert_types(&Scene::new(desktop), &("THIS is A test".chars().chain(' '..='~').collect::<String>()));
+    assert_types(
+        &Scene::new(desktop),
+        &("THIS is A test".chars().chain(' '..='~').collect::<String>()),
+    );
 }
 
 fn text_in_any_script_arrives_exactly(desktop: &Desktop) {
@@ -68,7 +71,8 @@ fn line_ends_and_tabs_are_keys(desktop: &Desktop) {
 fn a_slow_application_gets_every_character(desktop: &Desktop) {
     let scene = Scene::new(desktop);
     scene.app.tell(Command::Slow(8));
-    let text: String = ('一'..).zip(('a'..='z').cycle()).take(100).flat_map(<[char; 2]>::from).collect();
+    let text: String =
+        ('一'..).zip(('a'..='z').cycle()).take(100).flat_map(<[char; 2]>::from).collect();
     assert_types(&scene, &text);
 }
 
@@ -139,7 +143,9 @@ fn typing_stops_when_another_window_takes_the_focus(desktop: &Desktop) {
     scene.app.tell(Command::Slow(5));
     let text = "0123456789".repeat(600);
     let typing = scene.begin("type_text", json!({"text": text}));
-    eventually("typing has begun", || !scene.app.reported(Pane::Main).is_empty() && chords(&scene, 1).len() > 20);
+    eventually("typing has begun", || {
+        !scene.app.reported(Pane::Main).is_empty() && chords(&scene, 1).len() > 20
+    });
     rival.focus(Pane::Rival);
 
     let result = typing.wait().ok();
@@ -161,7 +167,8 @@ fn cancelled_typing_stops_and_leaves_nothing_held(desktop: &Desktop) {
 
     // Actions run in order, so this one marks the end of the first.
     scene.act("type_text", json!({"text": "."})).completed();
-    let state = scene.app.wait_until("the mark has come", |s| s.panes[&Pane::Main].text.ends_with('.'));
+    let state =
+        scene.app.wait_until("the mark has come", |s| s.panes[&Pane::Main].text.ends_with('.'));
     let typed = state.panes[&Pane::Main].text.trim_end_matches('.');
     assert!(typed.len() < text.len() && text.starts_with(typed), "{typed}");
     scene.app.assert_nothing_held();

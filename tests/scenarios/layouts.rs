@@ -20,7 +20,10 @@ fn with_layout<'a>(desktop: &'a Desktop, layout: &str) -> Scene<'a> {
 fn a_german_layout_types_altgr_characters_and_fires_no_shortcut(desktop: &Desktop) {
     let scene = with_layout(desktop, "de");
     assert_types(&scene, "{a}\\@€ yz äÖß ^`´~");
-    let shortcuts: Vec<_> = chords(&scene, 1).into_iter().filter(|c| c.contains("ctrl+") || c.contains("alt+")).collect();
+    let shortcuts: Vec<_> = chords(&scene, 1)
+        .into_iter()
+        .filter(|c| c.contains("ctrl+") || c.contains("alt+"))
+        .collect();
     assert_eq!(shortcuts, [""; 0]);
 }
 

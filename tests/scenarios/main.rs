@@ -2,11 +2,29 @@
 //!
 //! `cargo test -p scenarios NAME::x11` runs one scenario on one platform; so does `NAME::windows`.
 
+mod bad_days;
+mod capture;
+#[cfg(target_os = "linux")]
+mod displays;
+mod drag;
 #[cfg(target_os = "linux")]
 mod harness;
+mod keyboard;
+#[cfg(target_os = "linux")]
+mod layouts;
+#[cfg(target_os = "linux")]
+mod lost_display;
 mod pointer;
+mod popups;
 mod prelude;
+mod protocol;
 mod safeguards;
 mod scene;
+mod sdk;
+mod targets;
+#[cfg(target_os = "linux")]
+mod virtual_desktops;
+mod waits;
 #[cfg(target_os = "linux")]
 mod win32;
+mod windows;

@@ -110,7 +110,8 @@ fn bare_coordinates_are_refused_once_an_image_was_cropped(desktop: &Desktop) {
     scene.act("click_mouse", bare.clone()).completed();
     scene.server.call("capture_region", scene.region(Rect::new(0, 0, 300, 200))).ok();
 
-    let message: String = scene.act("click_mouse", bare).refused("invalid_arguments").at("/error/message");
+    let message: String =
+        scene.act("click_mouse", bare).refused("invalid_arguments").at("/error/message");
     assert!(message.contains("observation_id") && message.contains("display_id"), "{message}");
     scene.app.assert_input(Pane::Main, &click_at(SPOT));
 }

@@ -37,7 +37,9 @@ fn a_menu_is_opened_and_an_item_clicked(desktop: &Desktop) {
     let scene = Scene::new(desktop);
     let item = with(open_menu(&scene, true), json!({"allow_popups": true}));
     scene.act("click_mouse", item).completed();
-    eventually("the item is chosen", || scene.app.input(Pane::Main).contains(&Event::MenuChoice(1)));
+    eventually("the item is chosen", || {
+        scene.app.input(Pane::Main).contains(&Event::MenuChoice(1))
+    });
 }
 
 fn escape_closes_a_menu(desktop: &Desktop) {
@@ -50,7 +52,9 @@ fn escape_closes_a_menu(desktop: &Desktop) {
 
 fn an_action_names_the_dialog_that_it_opened(desktop: &Desktop) {
     let scene = Scene::new(desktop);
-    scene.app.tell(Command::On(Trigger::Click, vec![Command::Open(Pane::Dialog, Pane::Dialog.spec())]));
+    scene
+        .app
+        .tell(Command::On(Trigger::Click, vec![Command::Open(Pane::Dialog, Pane::Dialog.spec())]));
     let observing = json!({"observation": {"mode": "metadata"}});
     let click = scene.act("click_mouse", with(scene.spot(), observing)).completed();
 
@@ -80,7 +84,8 @@ fn a_dialog_of_a_dialog_takes_input(desktop: &Desktop) {
     let click = with(scene.point(Pane::InnerDialog, point), json!({"allow_popups": true}));
     scene.act("click_mouse", click).completed();
     scene.app.assert_input(Pane::InnerDialog, &click_at(point));
-    let own_reference = json!({"target_ref": scene.id(Pane::InnerDialog), "text": "yes", "allow_popups": true});
+    let own_reference =
+        json!({"target_ref": scene.id(Pane::InnerDialog), "text": "yes", "allow_popups": true});
     scene.act("type_text", own_reference).completed();
     scene.app.assert_text(Pane::InnerDialog, "yes");
 }
@@ -88,6 +93,8 @@ fn a_dialog_of_a_dialog_takes_input(desktop: &Desktop) {
 fn allowing_popups_approves_no_other_window_of_the_application(desktop: &Desktop) {
     let scene = Scene::new(desktop);
     scene.app.open(Pane::Rival);
-    scene.act("type_text", json!({"text": "no", "allow_popups": true})).refused("target_invalidated");
+    scene
+        .act("type_text", json!({"text": "no", "allow_popups": true}))
+        .refused("target_invalidated");
     scene.app.assert_input(Pane::Rival, &[]);
 }

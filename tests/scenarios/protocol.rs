@@ -75,7 +75,9 @@ fn a_client_that_would_drop_the_image_gets_no_structured_content(desktop: &Deskt
     let server = Client::start(&mut desktop.server_command(), manner).expect("a server");
     let is_structured = |reply: &Reply| reply.message["result"].get("structuredContent").is_some();
     let shot = server.call("capture_display", json!({})).ok();
-    assert!(!is_structured(&shot) && shot.image_file().is_some() && shot["observation_id"].is_string());
+    assert!(
+        !is_structured(&shot) && shot.image_file().is_some() && shot["observation_id"].is_string()
+    );
     assert!(is_structured(&server.call("list_displays", json!({})).ok()));
 }
 
@@ -88,7 +90,8 @@ fn diagnostics_hold_no_text_or_title(desktop: &Desktop) {
 
     let stderr = scene.server.stderr();
     assert!(!stderr.contains("hunter2") && !stderr.contains("Fixture"), "{stderr}");
-    let events: Vec<Value> = stderr.lines().map(|line| serde_json::from_str(line).expect("JSON")).collect();
+    let events: Vec<Value> =
+        stderr.lines().map(|line| serde_json::from_str(line).expect("JSON")).collect();
     assert_eq!(events[0]["event"], "server_started");
     let typed = events.iter().find(|event| event["tool"] == "type_text").expect("its event");
     assert_eq!([&typed["event"], &typed["status"]], ["tool_completed", "completed"]);

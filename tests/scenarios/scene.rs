@@ -146,7 +146,8 @@ pub(crate) fn colour_in(shot: &Reply, image: &Frame, point: Point) -> Option<Rgb
 pub(crate) fn assert_markers(scene: &Scene) {
     let client = scene.app.pane(Pane::Main).bounds;
     let (right, bottom) = (client.right() - 1, client.bottom() - 1);
-    let corners = [(client.left, client.top), (right, client.top), (client.left, bottom), (right, bottom)];
+    let corners =
+        [(client.left, client.top), (right, client.top), (client.left, bottom), (right, bottom)];
     let arguments = json!({"window_id": scene.target, "native": true, "include_cursor": false});
     eventually("the capture has all four markers", || {
         let shot = scene.server.call("capture_window", arguments.clone()).ok();

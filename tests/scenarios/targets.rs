@@ -21,7 +21,8 @@ fn an_unchanged_window_keeps_its_reference(desktop: &Desktop) {
     let scene = Scene::new(desktop);
     scene.act("type_text", json!({"text": "a"})).completed();
     scene.app.tell(Command::Retitle(Pane::Main, "Fixture*".into()));
-    let retitled = poll(|| scene.windows().into_iter().find(|window| window["title"] == "Fixture*"));
+    let retitled =
+        poll(|| scene.windows().into_iter().find(|window| window["title"] == "Fixture*"));
     assert_eq!(retitled.expect("the new title")["id"], scene.target);
     scene.act("type_text", json!({"text": "b"})).completed();
     scene.app.assert_text(Pane::Main, "ab");
@@ -99,7 +100,8 @@ fn a_session_approves_one_window(desktop: &Desktop) {
 
 fn a_session_is_armed_and_ended(desktop: &Desktop) {
     let scene = Scene::new(desktop);
-    let begun = scene.server.call("begin_control_session", json!({"target_ref": scene.target})).ok();
+    let begun =
+        scene.server.call("begin_control_session", json!({"target_ref": scene.target})).ok();
     assert_eq!(begun["status"], "armed");
     assert_eq!(scene.status()["session"]["approved_target_ref"], scene.target);
 
@@ -130,7 +132,8 @@ fn activate_brings_the_target_forward_first(desktop: &Desktop) {
 fn a_click_that_closes_its_window_is_completed(desktop: &Desktop) {
     let scene = Scene::new(desktop);
     scene.app.tell(Command::On(Trigger::Click, vec![Command::Close(Pane::Main)]));
-    let click = scene.act("click_mouse", with(scene.spot(), json!({"observation": {}}))).completed();
+    let click =
+        scene.act("click_mouse", with(scene.spot(), json!({"observation": {}}))).completed();
     assert_eq!(click["target_closed"], true, "{click:?}");
     assert_eq!(scene.status()["session"]["state"], "dormant");
 }

@@ -13,7 +13,8 @@ fn a_switch_ends_the_session_and_can_be_undone_with_no_target(desktop: &Desktop)
     assert_eq!(scene.status()["session"]["state"], "dormant");
     scene.act("type_text", json!({"text": "away"})).refused("target_invalidated");
 
-    let back = scene.server.call("switch_virtual_desktop", json!({"direction": "left"})).completed();
+    let back =
+        scene.server.call("switch_virtual_desktop", json!({"direction": "left"})).completed();
     assert_eq!(back["action"]["completed_steps"], 1);
     scene.start_over(Pane::Main);
     scene.act("type_text", json!({"text": "back", "activate": true})).completed();

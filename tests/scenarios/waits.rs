@@ -53,7 +53,8 @@ fn a_wait_with_no_change_times_out_as_a_success(desktop: &Desktop) {
 fn change_since_baseline(scene: &Scene, region: Value, patch: Rect) -> Reply {
     let baseline = scene.server.call("capture_visual_baseline", region).ok();
     scene.app.tell(Command::Patch(patch, NAVY));
-    let arguments = json!({"baseline_id": baseline["baseline_id"], "timeout_ms": 30_000, "stable_ms": 50});
+    let arguments =
+        json!({"baseline_id": baseline["baseline_id"], "timeout_ms": 30_000, "stable_ms": 50});
     let change = scene.server.call("wait_for_change_since", arguments).ok();
     assert_eq!([&change["changed"], &change["timed_out"]], [true, false]);
     change
@@ -101,16 +102,20 @@ fn an_action_waits_for_a_late_repaint(desktop: &Desktop) {
     let scene = Scene::new(desktop);
     let repaint = Command::After(30, vec![Command::Patch(AREA, NAVY)]);
     scene.app.tell(Command::On(Trigger::Click, vec![repaint]));
-    let click = scene.act("click_mouse", observing(&scene, json!({"region": scene.region(AREA)}))).completed();
+    let click = scene
+        .act("click_mouse", observing(&scene, json!({"region": scene.region(AREA)})))
+        .completed();
     assert_eq!(click["observation"]["settle"]["outcome"], "settled", "{click:?}");
     assert_eq!(click.image().pixel(1, 1), Some(NAVY));
 }
 
 fn a_blinking_caret_is_not_change(desktop: &Desktop) {
     let scene = Scene::new(desktop);
-    let blink = [[0; 3], Pane::Main.colour()].map(|colour| Command::Patch(Rect::new(400, 300, 1, 16), colour));
+    let blink = [[0; 3], Pane::Main.colour()]
+        .map(|colour| Command::Patch(Rect::new(400, 300, 1, 16), colour));
     scene.app.tell(Command::Cycle(40, blink.into()));
-    let click = scene.act("click_mouse", observing(&scene, json!({"mode": "metadata"}))).completed();
+    let click =
+        scene.act("click_mouse", observing(&scene, json!({"mode": "metadata"}))).completed();
     assert_eq!(click["observation"]["settle"]["outcome"], "unchanged", "{click:?}");
 }
 

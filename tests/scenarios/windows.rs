@@ -21,7 +21,10 @@ fn windows_are_listed_with_the_foreground_first(desktop: &Desktop) {
     assert_ne!(main["process_id"], front["process_id"]);
 
     let name = if desktop.platform == Platform::Windows { "fixture.exe" } else { "fixture" };
-    assert_eq!([&main["process_name"], &main["class_name"], &main["kind"]], [name, "Fixture", "app"]);
+    assert_eq!(
+        [&main["process_name"], &main["class_name"], &main["kind"]],
+        [name, "Fixture", "app"]
+    );
     let (frame, client) = (bounds(&main), scene.app.pane(Pane::Main).bounds);
     assert!(frame.encloses(client) && frame.top < client.top, "{frame:?} around {client:?}");
 }
@@ -92,6 +95,10 @@ fn virtual_desktops_are_listed_where_the_system_has_them(desktop: &Desktop) {
     assert_eq!(listing["count"], desktops.len());
     assert!(!desktops.is_empty() || desktop.platform == Platform::Windows);
     for entry in desktops {
-        assert_eq!(entry["windows"].to_string().contains(&scene.target), entry["is_current"], "{listing:?}");
+        assert_eq!(
+            entry["windows"].to_string().contains(&scene.target),
+            entry["is_current"],
+            "{listing:?}"
+        );
     }
 }

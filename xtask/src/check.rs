@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use controlfreak_testkit::{WINDOWS_TARGET, cargo, paths};
+use controlfreak_testkit::{WINDOWS_TARGET, cargo, paths, typescript};
 
 use crate::{provision, shell, wine};
 
@@ -67,6 +67,13 @@ fn lint() -> Result<()> {
         clippy.args(["clippy", "--workspace", "--all-targets", "--locked"]).args(*target);
         shell::run(clippy.args(["--", "--deny", "warnings"]))?;
     }
+    provision::typescript()?;
+    shell::run(
+        typescript::tool("@biomejs/biome/bin/biome")
+            .args(["ci", "--error-on-warnings"])
+            .current_dir(typescript::sources()),
+    )?;
+    typescript::compile()?;
     if cfg!(target_os = "linux") {
         shell::run(Command::new(provision::actionlint()?).current_dir(paths::workspace()))?;
         let mut deny = Command::new(provision::cargo_deny()?);

@@ -7,6 +7,7 @@ pub mod fixture;
 pub mod paths;
 mod process;
 pub mod scripted;
+pub mod typescript;
 mod wait;
 pub mod wine;
 

@@ -62,11 +62,6 @@ impl<'a> Scene<'a> {
     }
 
     #[track_caller]
-    pub(crate) fn status(&self) -> Reply {
-        self.server.call("get_server_status", json!({})).ok()
-    }
-
-    #[track_caller]
     pub(crate) fn wait_for_status(&self, pointer: &str, expected: &str) -> Reply {
         let status = poll(|| Some(self.status()).filter(|it| it.at::<Value>(pointer) == expected));
         status.unwrap_or_else(|| panic!("{pointer} never was {expected}: {:?}", self.status()))

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use controlfreak_testkit::{WINDOWS_TARGET, paths};
+use controlfreak_testkit::{WINDOWS_TARGET, paths, typescript};
 
 pub(crate) use self::python::ocr_models;
 pub(crate) use self::tools::{actionlint, cargo_deny};
@@ -35,15 +35,25 @@ const TEST_PACKAGES: &[&str] = &[
 ];
 
 /// The official MCP client, and the tools that check our script for it.
-const NODE_PACKAGES: &[&str] = &["@modelcontextprotocol/sdk@1"];
+const NODE_PACKAGES: &[&str] = &[
+    "@biomejs/biome@2.6.9",
+    "@modelcontextprotocol/sdk@1.32.2",
+    "@types/node@26.6.6",
+    "typescript@7.0.2",
+];
 
 /// Everything that `cargo test` needs.
 pub(crate) fn for_tests() -> Result<()> {
     desktop()?;
     apt(TEST_PACKAGES)?;
-    npm("typescript", NODE_PACKAGES)?;
+    typescript()?;
     ocr_models()?;
     windows()
+}
+
+/// The packages that [`typescript`](mod@typescript) uses.
+pub(crate) fn typescript() -> Result<()> {
+    npm(typescript::PACKAGES, NODE_PACKAGES).map(drop)
 }
 
 /// An off-screen X11 desktop.

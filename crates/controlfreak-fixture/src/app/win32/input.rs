@@ -1,5 +1,7 @@
 //! Turning input messages into events.
 
+use std::collections::BTreeSet;
+
 use controlfreak_core::backend::MouseButton;
 use controlfreak_core::geometry::Point;
 use controlfreak_fixture::{Event, Modifier};
@@ -42,7 +44,9 @@ pub(super) fn decode(message: &MSG, window: HWND) -> Option<Event> {
 pub(super) fn held() -> Vec<String> {
     // SAFETY: the call takes any number.
     let is_down = |key: &u16| unsafe { GetAsyncKeyState((*key).into()) } < 0;
-    (1..255).filter(is_down).map(VIRTUAL_KEY).map(name).collect()
+    // A modifier is down both as itself and as its left or right key.
+    let names: BTreeSet<_> = (1..255).filter(is_down).map(VIRTUAL_KEY).map(name).collect();
+    names.into_iter().collect()
 }
 
 /// The state of `key` when the message in hand was sent: negative if down, odd if toggled.

@@ -14,7 +14,7 @@ use anyhow::Result;
 pub use self::console::Console;
 use self::group::Group;
 use super::{Desktop, Platform, Setup};
-use crate::wine;
+use crate::{Process, wine};
 
 pub(super) struct Host {
     console: Console,
@@ -72,6 +72,11 @@ impl Desktop {
     /// The screen, keyboard and mouse, as the person at the desk has them.
     pub fn console(&self) -> &Console {
         &self.host.console
+    }
+
+    /// Every process of this desktop, from its X server to the programs on it.
+    pub fn processes(&self) -> Vec<Process> {
+        Process::all_with(&format!("TEST_DESKTOP={}", self.folder().display()))
     }
 
     /// A command that runs a Linux program here, under Wine's windows too. This

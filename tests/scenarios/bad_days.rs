@@ -1,0 +1,142 @@
+//! Applications and clients that misbehave. Each day ends with a truthful result, nothing held,
+//! and a server that still works.
+
+use crate::prelude::*;
+
+scenarios!(both:
+    an_application_that_dies_in_mid_text_gets_no_more,
+    an_application_that_dies_in_mid_drag_leaves_nothing_held,
+    an_application_that_hangs_in_mid_text_blocks_neither_status_nor_stop,
+    two_hundred_calls_at_once_are_all_answered_and_actions_keep_their_order,
+    a_client_that_stops_reading_loses_no_answer,
+    cancelling_at_random_never_garbles_text_or_leaves_a_key_down,
+    lines_that_are_no_requests_do_not_end_the_connection,
+    two_servers_that_act_at_once_never_mix_their_text,
+);
+
+/// Asserts that the server can still drive a new application.
+#[track_caller]
+fn assert_still_works(desktop: &Desktop, scene: Scene) {
+    drop(scene.app);
+    scene.server.call("end_control_session", json!({})).ok();
+    let scene = Scene::of(scene.server, desktop.fixture());
+    scene.app.assert_nothing_held();
+    scene.act("type_text", json!({"text": "Well again"})).completed();
+    scene.app.assert_text(Pane::Main, "Well again");
+}
+
+fn an_application_that_dies_in_mid_text_gets_no_more(desktop: &Desktop) {
+    let behind = rival(desktop);
+    let scene = Scene::new(desktop);
+    scene.app.tell(Command::On(Trigger::Keys(5), vec![Command::Crash]));
+    let result = scene.act("type_text", json!({"text": "x".repeat(200), "interval_ms": 100})).ok();
+    assert_eq!(result["status"], "partially_sent", "{result:?}");
+    assert!(behind.pane(Pane::Rival).text.len() <= 1, "the window behind got the text");
+    assert_still_works(desktop, scene);
+}
+
+fn an_application_that_dies_in_mid_drag_leaves_nothing_held(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let path = drag(&scene.spot(), &scene.point(Pane::Main, Point::new(400, 300)));
+    scene.app.tell(Command::On(Trigger::Press, vec![Command::Crash]));
+    let result =
+        scene.act("drag_mouse", with(path, json!({"duration_ms": 10_000, "modifiers": ["ctrl"]})));
+    assert_eq!(
+        [&result["status"], &result["input"]["cleanup"]],
+        ["partially_sent", "succeeded"],
+        "{result:?}"
+    );
+    assert_still_works(desktop, scene);
+}
+
+fn an_application_that_hangs_in_mid_text_blocks_neither_status_nor_stop(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    scene.app.tell(Command::On(Trigger::Keys(3), vec![Command::Hang]));
+    let text = "abcdefghij".repeat(200);
+    let typing = scene.begin("type_text", json!({"text": text}));
+    let is_press = |event: &&Event| matches!(event, Event::KeyDown(..));
+    eventually("it hangs", || scene.app.reported(Pane::Main).iter().filter(is_press).count() == 3);
+
+    scene.status();
+    scene.server.call("capture_display", json!({})).ok();
+    scene.server.call("stop_desktop_work", json!({})).ok();
+    let result = typing.wait().ok();
+    assert_eq!(result["status"], "partially_sent", "{result:?}");
+
+    scene.app.tell(Command::Resume);
+    scene.app.assert_text(Pane::Main, &text[..result.at::<usize>("/action/sent_utf16_units")]);
+    scene.app.assert_nothing_held();
+}
+
+fn two_hundred_calls_at_once_are_all_answered_and_actions_keep_their_order(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let region = scene.region(Rect::new(0, 0, 64, 64));
+    let call = |number: u32| match number % 4 {
+        0 => scene.begin("type_text", json!({"text": format!("{number} ")})),
+        1 => scene.server.begin("list_windows", json!({})),
+        2 if number % 20 == 2 => scene.server.begin("capture_region", region.clone()),
+        _ => scene.server.begin("get_server_status", json!({})),
+    };
+    for pending in (0..200).map(call).collect::<Vec<_>>() {
+        pending.wait().ok();
+    }
+    let numbers: Vec<_> = (0..200).step_by(4).map(|number| format!("{number} ")).collect();
+    scene.app.assert_text(Pane::Main, &numbers.concat());
+}
+
+fn a_client_that_stops_reading_loses_no_answer(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let deaf = scene.server.stop_reading();
+    // Far more than the pipes hold.
+    let mut calls: Vec<_> = (0..8).map(|_| scene.server.request("tools/list", json!({}))).collect();
+    calls.push(scene.begin("type_text", json!({"text": "Unheard"})));
+    scene.app.assert_text(Pane::Main, "Unheard");
+    scene.app.assert_nothing_held();
+
+    drop(deaf);
+    for pending in calls {
+        pending.wait().ok();
+    }
+}
+
+fn cancelling_at_random_never_garbles_text_or_leaves_a_key_down(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let word = "AbCdEfGhIj";
+    for round in 0..25 {
+        let typing = scene.begin("type_text", json!({"text": word, "interval_ms": 2}));
+        std::thread::sleep(std::time::Duration::from_millis(round * 7 % 40));
+        typing.cancel();
+        scene.act("type_text", json!({"text": "\n"})).completed();
+    }
+    let lines = |state: &State| state.panes[&Pane::Main].text.matches('\n').count();
+    let state = scene.app.wait_until("every line has ended", |state| lines(state) == 25);
+    let text = &state.panes[&Pane::Main].text;
+    assert!(text.lines().all(|line| word.starts_with(line)), "{text}");
+    scene.app.assert_nothing_held();
+}
+
+fn lines_that_are_no_requests_do_not_end_the_connection(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let (deep, long) = ("[".repeat(10_000), format!("\"{}\"", "x".repeat(3_000_000)));
+    for line in ["", "not JSON", "{\"jsonrpc\": \"2.0\", \"id\"", "[]", "{}", &deep, &long] {
+        scene.server.send_line(line);
+    }
+    assert!(scene.server.call("no_such_tool", json!({})).is_error);
+    assert_still_works(desktop, scene);
+}
+
+fn two_servers_that_act_at_once_never_mix_their_text(desktop: &Desktop) {
+    let first = Scene::new(desktop);
+    let second = desktop.server(&[]);
+    let target = second.call("list_windows", json!({})).ok()["windows"][0]["id"].clone();
+    let texts = ["a", "b"].map(|letter| letter.repeat(40));
+
+    let one = first.begin("type_text", json!({"text": texts[0]}));
+    let other = second.begin("type_text", json!({"target_ref": target, "text": texts[1]}));
+    let (one, other) = (one.wait(), other.wait());
+    let (winner, loser, text) =
+        if one.is_error { (other, one, &texts[1]) } else { (one, other, &texts[0]) };
+    winner.completed();
+    loser.refused("desktop_in_use");
+    first.app.assert_text(Pane::Main, text);
+}
