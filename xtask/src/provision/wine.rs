@@ -10,9 +10,9 @@ use controlfreak_testkit::wine;
 use super::{apt, cached};
 use crate::shell;
 
-/// Debian 13's Wine 10, and the libraries that it loads by name.
+/// Debian 13's Wine 10, the libraries that it loads by name, and the UTF-8 locale for file names.
 const UNPACKED: &str = "wine,wine64,libxcomposite1,libxcursor1,libxfixes3,libxi6,libxinerama1,\
-    libxrandr2,libxrender1,fonts-wine,fonts-liberation,dash,coreutils";
+    libxrandr2,libxrender1,fonts-wine,fonts-liberation,dash,coreutils,libc-bin";
 
 pub(super) fn install() -> Result<()> {
     if wine::is_on_system() {
