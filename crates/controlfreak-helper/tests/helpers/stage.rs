@@ -43,7 +43,6 @@ impl Stage {
     pub(crate) fn await_no_helper(&self) {
         let presence = File::options().write(true).open(self.path("presence")).unwrap();
         until(|| presence.try_lock().is_ok());
-        presence.unlock().unwrap();
     }
 }
 
