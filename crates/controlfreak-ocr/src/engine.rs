@@ -19,7 +19,7 @@ use crate::split::{self, Phrase};
 use crate::strip::Strip;
 use crate::verdict::{self, Verdict};
 use crate::workers::{self, Cancelled, Worker, Workers};
-use crate::{models, spacing};
+use crate::{language, models, spacing};
 
 /// Reads Latin, Chinese and Japanese text with the PP-OCRv6 models, on this machine's processor.
 pub struct PortableOcr {
@@ -61,9 +61,10 @@ impl TextRecognizer for PortableOcr {
     fn recognize(
         &self,
         frame: &Frame,
-        _language: Option<&str>,
+        language: Option<&str>,
         cancelled: &(dyn Fn() -> bool + Sync),
     ) -> Result<Recognition> {
+        language.map_or(Ok(()), language::check)?;
         let loaded = once(&self.loaded, || self.load())?;
         let is_empty = frame.bytes().is_empty();
         let lines = if is_empty { Vec::new() } else { loaded.read(frame, cancelled)? };
@@ -95,10 +96,7 @@ impl Loaded {
             Job::Picture(bounds) => self.read_picture(&luma, *bounds, worker),
         })?;
 
-        let mut lines: Vec<_> = lines.into_iter().flatten().collect();
-        lines.retain(|line| !is_cut(line, frame));
-        text::sort_for_reading(&mut lines);
-        Ok(lines)
+        Ok(text::page_of(lines.into_iter().flatten().collect(), frame))
     }
 
     fn detect(
@@ -177,12 +175,6 @@ fn share_out(rows: &mut Vec<Row>, pictured: &mut Vec<Bounds>) {
         covered == 0 || covered + line.height() * 3 / 2 < line.width()
     });
     rows.retain(|row| pictured.iter().all(|&line| 2 * shared(line, row) < row.bounds.width()));
-}
-
-/// Whether `line` may go on past the frame's edge.
-fn is_cut(line: &TextLine, frame: &Frame) -> bool {
-    let (ink, whole) = (line.bounds, controlfreak_core::geometry::Rect::from(frame.area()));
-    ink.left <= 0 || ink.top <= 0 || ink.right() >= whole.right() || ink.bottom() >= whole.bottom()
 }
 
 fn once<T>(slot: &Mutex<Option<Arc<T>>>, load: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {

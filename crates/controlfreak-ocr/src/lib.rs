@@ -14,6 +14,8 @@ mod bounds;
 mod cache;
 mod detect;
 mod engine;
+mod fallback;
+mod language;
 mod plane;
 mod recognizer;
 mod spacing;
@@ -24,3 +26,4 @@ mod verdict;
 mod workers;
 
 pub use engine::PortableOcr;
+pub use fallback::Fallback;

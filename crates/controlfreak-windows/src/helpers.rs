@@ -19,7 +19,7 @@ use windows::Win32::System::Threading::{
 };
 
 use crate::sys::size_of_u32;
-use crate::{dpi, indicator, input, screen, toplevel};
+use crate::{dpi, indicator, input, ocr, screen, toplevel};
 
 /// Runs this process as the helper with that role, until the server has gone.
 pub fn run_helper(role: Role) -> ! {
@@ -29,7 +29,8 @@ pub fn run_helper(role: Role) -> ! {
         Role::Guardian => guard(Ok(input::Leftovers::undo)),
         Role::WindowPrinting => serve(|job, _| ready.clone().map(|()| screen::print(job))),
         Role::Activation => serve(|request, _| Ok(toplevel::take_foreground(request))),
-        Role::SystemOcr | Role::Accessibility => {
+        Role::SystemOcr => serve(ocr::read()),
+        Role::Accessibility => {
             serve(|(), _| Err::<(), _>(Error::unsupported("This build has no such helper.")))
         }
     }

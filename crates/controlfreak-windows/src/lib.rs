@@ -10,6 +10,7 @@ mod helpers;
 mod indicator;
 mod input;
 mod lock;
+mod ocr;
 mod platform;
 mod process;
 mod pump;
@@ -23,4 +24,5 @@ mod toplevel;
 mod window;
 
 pub use helpers::{launcher, run_helper};
+pub use ocr::SystemOcr;
 pub use platform::Win32;

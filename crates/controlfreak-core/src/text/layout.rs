@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use controlfreak_pixels::Frame;
+
 use crate::backend::{TextLine, Word};
 use crate::geometry::Rect;
 
@@ -43,8 +45,17 @@ pub fn line_of(words: Vec<Word>) -> Option<TextLine> {
     Some(TextLine { text, bounds, words })
 }
 
+/// What an engine returns of the `lines` that it saw in `frame`: in reading order, and without
+/// those that touch the edge, which may go on beyond it.
+pub fn page_of(lines: Vec<TextLine>, frame: &Frame) -> Vec<TextLine> {
+    let inside = Rect::new(1, 1, frame.width().saturating_sub(2), frame.height().saturating_sub(2));
+    let mut lines = within(lines, inside).lines;
+    sort_for_reading(&mut lines);
+    lines
+}
+
 /// Orders lines by row from the top, and from the left within a row.
-pub fn sort_for_reading(lines: &mut [TextLine]) {
+fn sort_for_reading(lines: &mut [TextLine]) {
     lines.sort_by_key(|line| (line.bounds.centre().y, line.bounds.left));
     let mut rest = lines;
     while let Some(first) = rest.first().map(|line| line.bounds) {

@@ -7,7 +7,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub use layout::{CONTEXT_MARGIN, Contained, is_unspaced, line_of, sort_for_reading, within};
+pub use layout::{CONTEXT_MARGIN, Contained, is_unspaced, line_of, page_of, within};
 pub use query::{MAX_QUERY_SCALARS, MatchMode, Query};
 pub use search::{Found, Match, MatchTier, Miss, find, find_unique};
 

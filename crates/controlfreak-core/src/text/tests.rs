@@ -166,10 +166,10 @@ fn only_chinese_and_japanese_words_are_joined_without_spaces() {
 }
 
 #[test]
-fn a_row_reads_from_the_left_though_its_lines_are_not_level() {
-    let mut lines = [line("c", 0, 14), line("b", 50, 0), line("a", 0, 2)];
-    sort_for_reading(&mut lines);
-    assert_eq!(lines.map(|line| line.text), ["a", "b", "c"]);
+fn a_page_reads_by_rows_and_leaves_out_what_touches_its_edge() {
+    let lines = vec![line("c", 1, 15), line("b", 50, 1), line("a", 1, 3), line("cut", 76, 1)];
+    let page = page_of(lines, &controlfreak_pixels::Frame::filled(100, 30, [0; 3]));
+    assert_eq!(page.iter().map(|line| &line.text).collect::<Vec<_>>(), ["a", "b", "c"]);
 }
 
 fn labels() -> impl Strategy<Value = Vec<String>> {

@@ -1,0 +1,71 @@
+//! One engine in place of another that is missing.
+
+use controlfreak_core::backend::{Recognition, TextRecognizer};
+use controlfreak_core::{ErrorCode, Result};
+use controlfreak_pixels::Frame;
+
+use crate::models::unavailable;
+
+/// Uses the first engine, or the second where the first is unavailable or lacks the language.
+///
+/// Any other failure is reported: a second attempt after a deadline would outlast the client.
+pub struct Fallback<First, Second>(pub First, pub Second);
+
+impl<First: TextRecognizer, Second: TextRecognizer> TextRecognizer for Fallback<First, Second> {
+    fn recognize(
+        &self,
+        frame: &Frame,
+        language: Option<&str>,
+        cancelled: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Recognition> {
+        match self.0.recognize(frame, language, cancelled) {
+            Err(first) if first.code == ErrorCode::OcrUnavailable => {
+                self.1.recognize(frame, language, cancelled).map_err(|second| match second.code {
+                    ErrorCode::OcrUnavailable => unavailable(format!("{first} {second}")),
+                    _ => second,
+                })
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use controlfreak_core::Error;
+    use controlfreak_core::ErrorCode::{OcrUnavailable, PlatformOperationFailed};
+
+    use super::*;
+
+    struct Named(&'static str, Option<ErrorCode>);
+
+    impl TextRecognizer for Named {
+        fn recognize(
+            &self,
+            _: &Frame,
+            _: Option<&str>,
+            _: &(dyn Fn() -> bool + Sync),
+        ) -> Result<Recognition> {
+            let read = Recognition { engine: self.0.to_owned(), language: None, lines: Vec::new() };
+            self.1.map_or(Ok(read), |code| Err(Error::new(code, self.0)))
+        }
+    }
+
+    #[test]
+    fn only_an_unavailable_engine_is_replaced() {
+        for (first, second, expected) in [
+            (None, None, Ok("a")),
+            (Some(OcrUnavailable), None, Ok("b")),
+            (Some(PlatformOperationFailed), None, Err("a")),
+            (Some(OcrUnavailable), Some(PlatformOperationFailed), Err("b")),
+            (Some(OcrUnavailable), Some(OcrUnavailable), Err("a b")),
+        ] {
+            let engines = Fallback(Named("a", first), Named("b", second));
+            let outcome = engines.recognize(&Frame::filled(1, 1, [0; 3]), None, &|| false);
+            assert_eq!(
+                outcome.as_ref().map(|read| &*read.engine).map_err(|e| &*e.message),
+                expected
+            );
+        }
+    }
+}
