@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read};
-use std::process::Child;
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use parking_lot::{Condvar, Mutex};
 use serde_json::Value;
 
@@ -36,9 +35,10 @@ struct Contents {
 }
 
 impl Inbox {
-    pub(super) fn listen(child: &mut Child) -> Result<Arc<Self>> {
-        let stdout = child.stdout.take().context("stdout is not piped")?;
-        let stderr = child.stderr.take().context("stderr is not piped")?;
+    pub(super) fn listen(
+        stdout: impl Read + Send + 'static,
+        stderr: impl Read + Send + 'static,
+    ) -> Arc<Self> {
         let inbox = Arc::new(Self::default());
         let (protocol, diagnostics) = (Arc::clone(&inbox), Arc::clone(&inbox));
         thread::spawn(move || {
@@ -51,7 +51,7 @@ impl Inbox {
                 diagnostics.contents.lock().stderr.extend([&*String::from_utf8_lossy(&line), "\n"]);
             }
         });
-        Ok(inbox)
+        inbox
     }
 
     pub(super) fn take(&self, id: u64, timeout: Duration) -> Result<Answer> {

@@ -4,8 +4,8 @@ mod inbox;
 mod reply;
 mod schema;
 
-use std::io::Write;
-use std::process::{self, Child, ChildStdin, Command, ExitStatus, Stdio};
+use std::io::{self, Read, Write};
+use std::process::{self, Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
@@ -22,6 +22,8 @@ use crate::wait::{PATIENCE, poll};
 
 /// An environment variable by which a server's descendants are found.
 const FAMILY: &str = "MCP_TEST_FAMILY";
+
+type Stdin = Box<dyn Write + Send>;
 
 /// How a client introduces itself, and what it expects.
 #[derive(Clone, Copy, Debug)]
@@ -42,8 +44,8 @@ impl Default for Manner {
 
 /// A server and the connection to it. Threads may share it. Dropping it ends the server.
 pub struct Client {
-    child: Mutex<Child>,
-    stdin: Mutex<Option<ChildStdin>>,
+    child: Option<Mutex<Child>>,
+    stdin: Mutex<Option<Stdin>>,
     inbox: Arc<Inbox>,
     family: String,
     next_id: AtomicU64,
@@ -70,11 +72,7 @@ impl Client {
     pub fn start(command: &mut Command, manner: Manner) -> Result<Self> {
         let started = Instant::now();
         let mut client = Self::spawn(command)?;
-        let about = json!({"name": manner.name, "version": "1"});
-        let hello =
-            json!({"protocolVersion": manner.revision, "capabilities": {}, "clientInfo": about});
-        client.greeting = client.request("initialize", hello).wait_for(PATIENCE)?.body;
-        client.notify("notifications/initialized", json!({}));
+        client.greeting = client.shake_hands(manner)?;
         let mut listing = client.request("tools/list", json!({})).wait_for(PATIENCE)?;
         client.start_up = listing.arrived - started;
         client.tools = serde_json::from_value(listing.body["tools"].take())?;
@@ -89,17 +87,39 @@ impl Client {
         command.env(FAMILY, &family);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().with_context(|| format!("cannot start {command:?}"))?;
-        Ok(Self {
-            stdin: Mutex::new(child.stdin.take()),
-            inbox: Inbox::listen(&mut child)?,
-            child: Mutex::new(child),
+        let stdin = child.stdin.take().context("stdin is not piped")?;
+        let stdout = child.stdout.take().context("stdout is not piped")?;
+        let stderr = child.stderr.take().context("stderr is not piped")?;
+        Ok(Self::new(Box::new(stdin), Inbox::listen(stdout, stderr), Some(child), family))
+    }
+
+    /// Connects to a server that runs in this process, and says nothing to it.
+    pub fn attach(stdout: impl Read + Send + 'static, stdin: impl Write + Send + 'static) -> Self {
+        Self::new(Box::new(stdin), Inbox::listen(stdout, io::empty()), None, String::new())
+    }
+
+    fn new(stdin: Stdin, inbox: Arc<Inbox>, child: Option<Child>, family: String) -> Self {
+        Self {
+            stdin: Mutex::new(Some(stdin)),
+            inbox,
+            child: child.map(Mutex::new),
             family,
             next_id: AtomicU64::new(1),
             validates: false,
             greeting: Value::Null,
             tools: Vec::new(),
             start_up: Duration::ZERO,
-        })
+        }
+    }
+
+    /// Sends `initialize` and `initialized`, and returns the server's greeting.
+    pub fn shake_hands(&self, manner: Manner) -> Result<Value> {
+        let about = json!({"name": manner.name, "version": "1"});
+        let hello =
+            json!({"protocolVersion": manner.revision, "capabilities": {}, "clientInfo": about});
+        let greeting = self.request("initialize", hello).wait_for(PATIENCE)?.body;
+        self.notify("notifications/initialized", json!({}));
+        Ok(greeting)
     }
 
     /// Calls a tool and waits for its result.
@@ -172,15 +192,20 @@ impl Client {
     pub fn kill(&self) {
         match self.processes().iter().find(|process| !process.has_argument("--helper")) {
             Some(server) => server.signal("KILL"),
-            None => drop(self.child.lock().kill()),
+            None => drop(self.child.as_ref().map(|child| child.lock().kill())),
         }
         self.wait_for_exit();
+    }
+
+    /// Closes the server's stdin.
+    pub fn hang_up(&self) {
+        self.stdin.lock().take();
     }
 
     /// Closes the server's stdin and waits for it to exit.
     #[track_caller]
     pub fn close(&self) -> ExitStatus {
-        self.stdin.lock().take();
+        self.hang_up();
         self.wait_for_exit()
     }
 
@@ -191,7 +216,8 @@ impl Client {
     }
 
     fn exit_status(&self) -> Option<ExitStatus> {
-        poll(|| self.child.lock().try_wait().ok()?)
+        let child = self.child.as_ref()?;
+        poll(|| child.lock().try_wait().ok()?)
     }
 
     fn check(&self, tool: &str, reply: &Reply) -> Result<()> {
@@ -205,12 +231,13 @@ impl Client {
 impl Drop for Client {
     #[expect(clippy::print_stderr, reason = "a failed test shows what the server said")]
     fn drop(&mut self) {
-        self.stdin.lock().take();
+        self.hang_up();
+        let Some(child) = &self.child else { return };
         if thread::panicking() {
             eprintln!("The server's stderr:\n{}", self.stderr());
         }
         if thread::panicking() || !self.validates || self.exit_status().is_none() {
-            let child = self.child.get_mut();
+            let mut child = child.lock();
             let _ = child.kill().and_then(|()| child.wait());
         }
     }

@@ -147,6 +147,13 @@ impl World {
         self.held.iter().map(|&control| self.meaning(control)).collect()
     }
 
+    /// Releases what the guardian was last told of, as after the server's death, and returns that.
+    pub fn run_guardian(&mut self) -> Vec<Pressed> {
+        let entrusted = std::mem::take(&mut self.entrusted);
+        self.held.retain(|control| !entrusted.contains(control));
+        entrusted.into_iter().map(|control| self.meaning(control)).collect()
+    }
+
     pub(super) fn control(&mut self, pressed: Pressed) -> Control {
         let numbered = |first: u32, index| first + u32::try_from(index).unwrap_or(0);
         Control(match pressed {

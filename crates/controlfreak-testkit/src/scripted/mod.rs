@@ -4,6 +4,7 @@
 //! is recorded, and [`ScriptedDesktop::assert_left_clean`] reports it.
 
 mod accessibility;
+mod blockage;
 mod call;
 mod clock;
 mod input;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+pub use blockage::Blockage;
 pub use call::{Call, Fault};
 use controlfreak_core::backend::{Desktop, Listener, Platform, Privilege};
 use controlfreak_core::time::Clock;

@@ -198,6 +198,11 @@ impl World {
         self.windows.iter().map(|w| &w.facts).find(|w| w.title == title).map(|w| w.handle)
     }
 
+    /// Every window, with the id of its process.
+    pub fn processes(&self) -> Vec<(WindowHandle, u32)> {
+        self.windows.iter().map(|window| (window.facts.handle, window.facts.process.id)).collect()
+    }
+
     /// Has `change` happen when `delay` has passed; without a delay, at once.
     pub fn after(&mut self, delay: Duration, change: impl Reaction) {
         if delay.is_zero() {
