@@ -86,7 +86,10 @@ impl<'a> Fixture<'a> {
             crate::eventually("the window manager has activated the window", is_active);
             let corner = Point::new(FIELD.right() + 5, FIELD.top).offset_by(bounds.origin());
             if bounds.contains(corner) {
-                crate::eventually("the window is painted", || console.pixel(corner) != [0; 3]);
+                // A blended glow may tint it.
+                let is_tinted = |colour| self.desktop.setup.has_compositor && colour != [0; 3];
+                let is_painted = |colour| colour == pane.colour() || is_tinted(colour);
+                crate::eventually("the window is painted", || is_painted(console.pixel(corner)));
             }
         }
         self.wait_until(&format!("{title} is in front at {bounds:?}"), |state| {

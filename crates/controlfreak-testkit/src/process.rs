@@ -24,6 +24,12 @@ impl Process {
             .collect()
     }
 
+    /// The id of the process that started it.
+    pub(crate) fn parent(&self) -> Option<u32> {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.id)).ok()?;
+        status.lines().find_map(|line| line.strip_prefix("PPid:"))?.trim().parse().ok()
+    }
+
     /// Whether one of its arguments is `argument`.
     pub fn has_argument(&self, argument: &str) -> bool {
         self.command_line.iter().skip(1).any(|found| found == argument)

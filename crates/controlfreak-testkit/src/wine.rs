@@ -3,7 +3,7 @@
 use std::env;
 use std::path::Path;
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 
@@ -17,12 +17,15 @@ const PROGRAMS: &str = "/usr/lib/wine";
 
 /// Whether the system has Wine 9 or newer.
 pub fn is_on_system() -> bool {
-    static MAJOR: LazyLock<Option<u32>> = LazyLock::new(|| {
-        let output = Command::new(Path::new(PROGRAMS).join("wine64")).arg("--version").output();
+    static MAJOR: OnceLock<Option<u32>> = OnceLock::new();
+    let loader = Path::new(PROGRAMS).join("wine64");
+    let ask = || {
+        let output = Command::new(&loader).arg("--version").output();
         let version = String::from_utf8(output.ok()?.stdout).ok()?;
         version.strip_prefix("wine-")?.split('.').next()?.parse().ok()
-    });
-    MAJOR.is_some_and(|major| major >= 9)
+    };
+    // Its absence is not remembered, since provisioning may follow.
+    loader.exists() && MAJOR.get_or_init(ask).is_some_and(|major| major >= 9)
 }
 
 /// A command that runs the Windows program given as its first argument, in `prefix`.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use controlfreak_testkit::wine;
 
 use super::{apt, cached};
@@ -19,7 +19,12 @@ pub(super) fn install() -> Result<()> {
         return Ok(());
     }
     if !fs::read_to_string("/etc/os-release")?.contains("VERSION_CODENAME=bookworm") {
-        return apt(&["wine", "wine64", "fonts-wine"]);
+        apt(&["wine", "wine64", "fonts-wine"])?;
+        ensure!(
+            wine::is_on_system(),
+            "this system's Wine is older than 9: use Ubuntu 24.04 or newer"
+        );
+        return Ok(());
     }
     apt(&["bubblewrap", "debian-archive-keyring", "mmdebstrap"])?;
     cached(wine::UNPACKED, "Wine 10 from Debian 13", unpack).map(drop)

@@ -183,14 +183,21 @@ impl Client {
         self.inbox.hold()
     }
 
-    /// The server and its living descendants, oldest first. Empty except on Linux.
+    /// The server and its living descendants. Empty except on Linux.
     pub fn processes(&self) -> Vec<Process> {
         Process::all_with(&format!("{FAMILY}={}", self.family))
     }
 
+    /// The server itself, on Linux: our child, or the child of the sandbox that Wine runs in.
+    pub fn process(&self) -> Option<Process> {
+        let (child, family) = (self.child.lock().id(), self.processes());
+        let itself = family.iter().find(|process| process.id == child);
+        itself.or_else(|| family.iter().find(|process| process.parent() == Some(child))).cloned()
+    }
+
     /// Kills the server, and none of its helpers, without warning.
     pub fn kill(&self) {
-        match self.processes().iter().find(|process| !process.has_argument("--helper")) {
+        match self.process() {
             Some(server) => server.signal("KILL"),
             None => drop(self.child.as_ref().map(|child| child.lock().kill())),
         }
