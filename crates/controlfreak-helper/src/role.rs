@@ -18,17 +18,20 @@ pub enum Role {
     WindowPrinting,
     /// Asks for the foreground.
     Activation,
+    /// Keeps a private desktop, and clears it away.
+    PrivateDesktop,
 }
 
 impl Role {
     /// Every role.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Glow,
         Self::Guardian,
         Self::SystemOcr,
         Self::Accessibility,
         Self::WindowPrinting,
         Self::Activation,
+        Self::PrivateDesktop,
     ];
 
     /// Its name on the command line.
@@ -40,6 +43,7 @@ impl Role {
             Self::Accessibility => "accessibility",
             Self::WindowPrinting => "window-printing",
             Self::Activation => "activation",
+            Self::PrivateDesktop => "private-desktop",
         }
     }
 }

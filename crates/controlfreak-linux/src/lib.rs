@@ -2,3 +2,24 @@
 #![cfg(target_os = "linux")]
 
 pub mod setup;
+
+mod desktops;
+mod helpers;
+mod indicator;
+mod input;
+mod lock;
+mod patience;
+mod platform;
+mod private_desktop;
+mod privilege;
+mod process;
+mod screen;
+mod seat;
+mod watcher;
+mod wayland;
+mod windows;
+mod x11;
+
+pub use helpers::{launcher, run_helper};
+pub use platform::Linux;
+pub use private_desktop::PrivateDesktop;

@@ -29,6 +29,7 @@ pub fn run_helper(role: Role) -> ! {
         Role::Guardian => guard(Ok(input::Leftovers::undo)),
         Role::WindowPrinting => serve(|job, _| ready.clone().map(|()| screen::print(job))),
         Role::Activation => serve(|request, _| Ok(toplevel::take_foreground(request))),
+        Role::PrivateDesktop => std::process::exit(2),
         Role::SystemOcr => serve(ocr::read()),
         Role::Accessibility => {
             serve(|(), _| Err::<(), _>(Error::unsupported("This build has no such helper.")))

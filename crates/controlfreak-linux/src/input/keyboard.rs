@@ -1,0 +1,204 @@
+//! The keyboard for the length of one action.
+//!
+//! A character that the layout has is typed with its own key. Any other is put on a spare keycode.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use controlfreak_core::backend::{Keyboard, Keystroke, Pace, WindowFacts};
+use controlfreak_core::input::{Key, NamedKey};
+use controlfreak_core::{Clearance, Error, Result};
+use x11rb::protocol::xkb::{ConnectionExt as _, GetStateReply, ID};
+use xkeysym::Keysym;
+
+use super::layout::{Layout, Stroke};
+use super::recipient::Recipient;
+use super::repairs::{self, KeyboardChanges};
+use super::spares::Spares;
+use super::{X11Input, keysyms};
+use crate::x11::Query;
+
+const BATCH_CHARACTERS: usize = 32;
+const GROUPS: u8 = 4;
+/// How long borrowed keys are kept for an application that has stopped reading.
+const LAST_CHANCE: Duration = Duration::from_secs(1);
+
+pub(super) struct X11Keyboard<'a> {
+    input: &'a X11Input,
+    recipient: Recipient,
+    layout: Layout,
+    /// The strokes of one group, with Num Lock as it is.
+    strokes: HashMap<Keysym, Stroke>,
+    group: Option<u8>,
+    /// Found when the first is needed.
+    spares: Option<Spares>,
+    /// Whether the application may have yet to look up a borrowed key.
+    borrowed_in_flight: bool,
+    changes: KeyboardChanges,
+}
+
+impl<'a> X11Keyboard<'a> {
+    pub(super) fn new(input: &'a X11Input, window: Option<&WindowFacts>) -> Result<Self> {
+        Ok(Self {
+            input,
+            recipient: Recipient::new(window),
+            layout: Layout::of(&input.link, input.devices.keyboard)?,
+            strokes: HashMap::new(),
+            group: None,
+            spares: None,
+            borrowed_in_flight: false,
+            changes: KeyboardChanges::default(),
+        })
+    }
+
+    /// Follows the user, who may switch layouts in the middle of a text.
+    fn follow_state(&mut self) -> Result<GetStateReply> {
+        let state = self.input.link.xkb_get_state(ID::USE_CORE_KBD.into()).answer()?;
+        let group = state.group.into();
+        if self.group.replace(group) != Some(group) {
+            self.strokes =
+                self.layout.strokes(group, u16::from(state.locked_mods) & self.layout.num_lock());
+        }
+        Ok(state)
+    }
+
+    fn stroke_for_key(&mut self, key: Key) -> Result<Stroke> {
+        let keysym = keysyms::of_key(key);
+        let known = self.strokes.get(&keysym).copied();
+        if let Key::Character(character) = key {
+            return known.or_else(|| self.shortcut_key(character)).ok_or_else(|| {
+                Error::invalid_arguments(
+                    "The active keyboard layout has no key for one of these characters. Use \
+                     type_text to enter a character.",
+                )
+            });
+        }
+        let alt_gr = (key == Key::Named(NamedKey::RightAlt)).then_some(Keysym::ISO_Level3_Shift);
+        let known = known.or_else(|| self.strokes.get(&alt_gr?).copied());
+        // A Shift that nobody asked for would make it another shortcut.
+        match known.filter(|&stroke| stroke == Stroke::plain(stroke.keycode)) {
+            Some(stroke) => Ok(stroke),
+            None if keysym.is_modifier_key() => Err(Error::invalid_arguments(
+                "The active keyboard layout lacks one of these modifier or lock keys.",
+            )),
+            None => self.borrow(keysym)?.ok_or_else(no_spare_key),
+        }
+    }
+
+    /// Toolkits match a shortcut against the other groups when the active one lacks its character.
+    fn shortcut_key(&self, character: char) -> Option<Stroke> {
+        let keysym = keysyms::of_character(character);
+        let in_group = |group| {
+            self.layout.strokes(group, 0).remove(&keysym).filter(|stroke| stroke.alt_gr.is_none())
+        };
+        (0..GROUPS)
+            .find_map(in_group)
+            .or_else(|| keysyms::us_position(character).map(Stroke::plain))
+    }
+
+    /// `None` if this batch has used every spare key.
+    fn borrow(&mut self, keysym: Keysym) -> Result<Option<Stroke>> {
+        let shift = self.strokes.get(&Keysym::Shift_L).map(|shift| shift.keycode);
+        let spares = match &mut self.spares {
+            Some(spares) => spares,
+            none => {
+                // A change reaches the user's own keyboard too, whose keymap may differ.
+                let shared = Layout::of(&self.input.link, ID::USE_CORE_KBD.into())?;
+                let unused: Vec<_> = shared.unused_keycodes().collect();
+                let spare: Vec<_> =
+                    self.layout.unused_keycodes().filter(|key| unused.contains(key)).collect();
+                none.insert(Spares::new(&spare, shift.is_some()))
+            }
+        };
+        self.borrowed_in_flight = true;
+        let stroke = |(keycode, shifted)| Stroke {
+            shift: shift.filter(|_| shifted),
+            ..Stroke::plain(keycode)
+        };
+        Ok(spares.lend(keysym).map(stroke))
+    }
+
+    /// Puts the borrowed symbols on their keys and turns the modifiers in `unlock` off, once the
+    /// guardian knows. Those in `locked` are turned on again afterwards.
+    fn apply(&mut self, unlock: u16, locked: u16) -> Result<()> {
+        let changes = KeyboardChanges {
+            borrowed: self.spares.as_ref().map(Spares::lent).unwrap_or_default(),
+            unlocked: self.changes.unlocked | (unlock & locked),
+        };
+        self.record(changes)?;
+        repairs::set_locked(&self.input.link, unlock, false)?;
+        repairs::remap(
+            &self.input.link,
+            &self.spares.as_mut().map(Spares::take_changes).unwrap_or_default(),
+        )
+    }
+
+    fn record(&mut self, changes: KeyboardChanges) -> Result<()> {
+        if changes != self.changes {
+            self.input.guardian.update(|repairs| repairs.keyboard = changes.clone())?;
+            self.changes = changes;
+        }
+        Ok(())
+    }
+}
+
+impl Keyboard for X11Keyboard<'_> {
+    fn resolve(&mut self, keys: &[Key]) -> Result<Vec<Keystroke>> {
+        self.follow_state()?;
+        let strokes = keys
+            .iter()
+            .map(|&key| self.stroke_for_key(key).map(Keystroke::from))
+            .collect::<Result<_>>()?;
+        self.apply(0, 0)?;
+        Ok(strokes)
+    }
+
+    fn pace(&mut self) -> Result<Pace> {
+        // The server queues events without limit, so no application loses any by being slow.
+        Ok(Pace { batch_characters: BATCH_CHARACTERS, interval: Duration::ZERO })
+    }
+
+    fn stage(&mut self, _: &Clearance<'_>, text: &[char]) -> Result<Vec<Keystroke>> {
+        let state = self.follow_state()?;
+        if let Some(spares) = &mut self.spares {
+            spares.begin_batch();
+        }
+        let mut strokes = Vec::with_capacity(text.len());
+        for keysym in text.iter().copied().map(keysyms::of_character) {
+            let known = self.strokes.get(&keysym).copied();
+            let Some(stroke) =
+                known.map_or_else(|| self.borrow(keysym), |known| Ok(Some(known)))?
+            else {
+                break;
+            };
+            strokes.push(stroke.into());
+        }
+        if strokes.is_empty() {
+            return Err(no_spare_key());
+        }
+        let in_effect = u16::from(state.locked_mods | state.latched_mods);
+        self.apply(in_effect & !self.layout.num_lock(), state.locked_mods.into())?;
+        Ok(strokes)
+    }
+
+    fn await_consumed(&mut self, timeout: Duration) -> Result<bool> {
+        let consumed =
+            self.recipient.await_consumed(self.input, self.borrowed_in_flight, timeout)?;
+        self.borrowed_in_flight &= !consumed;
+        Ok(consumed)
+    }
+
+    fn restore(&mut self) -> Result<()> {
+        let waited =
+            if self.borrowed_in_flight { self.await_consumed(LAST_CHANCE) } else { Ok(true) };
+        self.changes.undo(&self.input.link)?;
+        self.record(KeyboardChanges::default())?;
+        waited.map(drop)
+    }
+}
+
+fn no_spare_key() -> Error {
+    Error::unsupported(
+        "The keyboard layout lacks a key that is needed, and has no unused keycode to put it on.",
+    )
+}

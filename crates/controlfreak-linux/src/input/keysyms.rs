@@ -1,0 +1,93 @@
+//! The X names of keys and characters.
+
+use controlfreak_core::input::{Key, Modifier, NamedKey};
+use x11rb::protocol::xproto::Keycode;
+use xkeysym::Keysym;
+
+const UNICODE: u32 = 0x0100_0000;
+
+pub(super) fn of_key(key: Key) -> Keysym {
+    match key {
+        Key::Modifier(Modifier::Ctrl) => Keysym::Control_L,
+        Key::Modifier(Modifier::Alt) => Keysym::Alt_L,
+        Key::Modifier(Modifier::Shift) => Keysym::Shift_L,
+        Key::Modifier(Modifier::Win) => Keysym::Super_L,
+        Key::Character(character) => of_character(character),
+        Key::Function(number) => Keysym::new(Keysym::F1.raw() + u32::from(number) - 1),
+        Key::NumpadDigit(digit) => Keysym::new(Keysym::KP_0.raw() + u32::from(digit)),
+        Key::Named(named) => of_named(named),
+    }
+}
+
+/// Never one of the older keysyms beyond Latin-1, about some of which toolkits disagree.
+pub(super) fn of_character(character: char) -> Keysym {
+    match character {
+        '\n' => Keysym::Return,
+        '\t' => Keysym::Tab,
+        ' '..='\u{FF}' => Keysym::new(character.into()),
+        _ => Keysym::new(UNICODE | u32::from(character)),
+    }
+}
+
+/// The same value for all of a character's keysyms. Keypad and function keys stay themselves.
+pub(super) fn canonical(keysym: Keysym) -> Keysym {
+    let is_function = (0xFD00..=0xFFFF).contains(&keysym.raw());
+    keysym.key_char().filter(|_| !is_function).map_or(keysym, of_character)
+}
+
+pub(super) fn is_modifier(keysym: Keysym) -> bool {
+    let is_lock = matches!(keysym, Keysym::Caps_Lock | Keysym::Shift_Lock | Keysym::Num_Lock);
+    keysym.is_modifier_key() && !is_lock
+}
+
+/// Where a Latin letter is on a US keyboard, in the evdev keycodes of every current server.
+pub(super) fn us_position(letter: char) -> Option<Keycode> {
+    let rows = [(24, "qwertyuiop"), (38, "asdfghjkl"), (52, "zxcvbnm")];
+    let mut keys = rows.into_iter().flat_map(|(first, row)| row.chars().zip(first..));
+    keys.find(|&(printed, _)| printed == letter).map(|(_, keycode)| keycode)
+}
+
+fn of_named(key: NamedKey) -> Keysym {
+    match key {
+        NamedKey::RightCtrl => Keysym::Control_R,
+        NamedKey::RightAlt => Keysym::Alt_R,
+        NamedKey::RightShift => Keysym::Shift_R,
+        NamedKey::RightWin => Keysym::Super_R,
+        NamedKey::Enter => Keysym::Return,
+        NamedKey::Tab => Keysym::Tab,
+        NamedKey::Space => Keysym::space,
+        NamedKey::Escape => Keysym::Escape,
+        NamedKey::Backspace => Keysym::BackSpace,
+        NamedKey::Delete => Keysym::Delete,
+        NamedKey::Insert => Keysym::Insert,
+        NamedKey::Home => Keysym::Home,
+        NamedKey::End => Keysym::End,
+        NamedKey::PageUp => Keysym::Page_Up,
+        NamedKey::PageDown => Keysym::Page_Down,
+        NamedKey::Left => Keysym::Left,
+        NamedKey::Right => Keysym::Right,
+        NamedKey::Up => Keysym::Up,
+        NamedKey::Down => Keysym::Down,
+        NamedKey::Menu => Keysym::Menu,
+        NamedKey::PrintScreen => Keysym::Print,
+        NamedKey::Pause => Keysym::Pause,
+        NamedKey::CapsLock => Keysym::Caps_Lock,
+        NamedKey::NumLock => Keysym::Num_Lock,
+        NamedKey::ScrollLock => Keysym::Scroll_Lock,
+        NamedKey::NumpadAdd => Keysym::KP_Add,
+        NamedKey::NumpadSubtract => Keysym::KP_Subtract,
+        NamedKey::NumpadMultiply => Keysym::KP_Multiply,
+        NamedKey::NumpadDivide => Keysym::KP_Divide,
+        NamedKey::NumpadDecimal => Keysym::KP_Decimal,
+        NamedKey::NumpadEnter => Keysym::KP_Enter,
+        NamedKey::VolumeUp => Keysym::XF86_AudioRaiseVolume,
+        NamedKey::VolumeDown => Keysym::XF86_AudioLowerVolume,
+        NamedKey::VolumeMute => Keysym::XF86_AudioMute,
+        NamedKey::MediaPlayPause => Keysym::XF86_AudioPlay,
+        NamedKey::MediaStop => Keysym::XF86_AudioStop,
+        NamedKey::MediaNext => Keysym::XF86_AudioNext,
+        NamedKey::MediaPrevious => Keysym::XF86_AudioPrev,
+        NamedKey::BrowserBack => Keysym::XF86_Back,
+        NamedKey::BrowserForward => Keysym::XF86_Forward,
+    }
+}

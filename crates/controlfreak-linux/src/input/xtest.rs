@@ -1,0 +1,161 @@
+//! Controls, and the XTEST requests that work them.
+
+use controlfreak_core::backend::{Axis, Control, InputEvent, MouseButton};
+use controlfreak_core::{Error, Result};
+use x11rb::protocol::xinput::{ConnectionExt as _, Device, DeviceType};
+use x11rb::protocol::xproto::{
+    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, KEY_PRESS_EVENT,
+    KEY_RELEASE_EVENT, Keycode, MOTION_NOTIFY_EVENT,
+};
+use x11rb::protocol::xtest::ConnectionExt as _;
+use x11rb::{CURRENT_TIME, NONE};
+
+use crate::x11::{self, Command, Link, Query};
+
+/// Sets a button's [`Control`] apart from a key's, which is its keycode.
+const BUTTON: u32 = 0x100;
+
+/// What a [`Control`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Switch {
+    Key(Keycode),
+    /// By its number before the pointer mapping.
+    Button(u8),
+}
+
+impl From<Switch> for Control {
+    fn from(switch: Switch) -> Self {
+        match switch {
+            Switch::Key(keycode) => Self(keycode.into()),
+            Switch::Button(number) => Self(BUTTON | u32::from(number)),
+        }
+    }
+}
+
+impl From<Control> for Switch {
+    fn from(Control(code): Control) -> Self {
+        let [number, ..] = code.to_le_bytes();
+        if code & BUTTON == 0 { Self::Key(number) } else { Self::Button(number) }
+    }
+}
+
+/// The devices that XTEST input comes from. Each has a keymap or button map of its own, which
+/// need not be that of the user's hardware.
+#[derive(Clone, Copy)]
+pub(super) struct Devices {
+    pub(super) keyboard: u16,
+    pointer: u8,
+}
+
+impl Devices {
+    pub(super) fn find(link: &Link) -> Result<Self> {
+        link.xtest_get_version(2, 2).answer()?;
+        link.xinput_xi_query_version(2, 2).answer()?;
+        let devices = link.xinput_xi_query_device(Device::ALL).answer()?.infos;
+        let find = |kind| {
+            let mut ours =
+                devices.iter().filter(|device| device.name.starts_with(b"Virtual core XTEST"));
+            ours.find(|device| device.type_ == kind).map(|device| device.deviceid)
+        };
+        let pointer = find(DeviceType::SLAVE_POINTER).and_then(|id| u8::try_from(id).ok());
+        let devices = find(DeviceType::SLAVE_KEYBOARD).zip(pointer);
+        let (keyboard, pointer) =
+            devices.ok_or_else(|| Error::unsupported("This X server has no XTEST devices."))?;
+        Ok(Self { keyboard, pointer })
+    }
+
+    pub(super) fn buttons(self, link: &Link) -> Result<Buttons> {
+        let (own, shared) =
+            (link.xinput_get_device_button_mapping(self.pointer), link.get_pointer_mapping());
+        let (own, shared) = (own.answer()?.map, shared.answer()?.map);
+        let through_shared = |number: u8| shared.get(usize::from(number).checked_sub(1)?).copied();
+        Ok(Buttons(own.into_iter().map(|number| through_shared(number).unwrap_or(0)).collect()))
+    }
+}
+
+/// What applications take each of our buttons for, from the first on.
+#[derive(Default)]
+pub(super) struct Buttons(Vec<u8>);
+
+impl Buttons {
+    pub(super) fn for_button(&self, button: MouseButton) -> Result<Switch> {
+        self.giving(match button {
+            MouseButton::Left => 1,
+            MouseButton::Middle => 2,
+            MouseButton::Right => 3,
+        })
+    }
+
+    fn for_wheel(&self, axis: Axis, distance: i32) -> Result<Switch> {
+        self.giving(match (axis, distance > 0) {
+            (Axis::Vertical, true) => 4,
+            (Axis::Vertical, false) => 5,
+            (Axis::Horizontal, false) => 6,
+            (Axis::Horizontal, true) => 7,
+        })
+    }
+
+    pub(super) fn giving(&self, logical: u8) -> Result<Switch> {
+        let found = (1..=u8::MAX).zip(&self.0).find(|&(_, &mapped)| mapped == logical);
+        found.map(|(number, _)| Switch::Button(number)).ok_or_else(|| {
+            Error::unsupported(format!("This desktop's pointer mapping has no button {logical}."))
+        })
+    }
+}
+
+/// One XTEST request.
+#[derive(Clone, Copy)]
+pub(super) struct Fake {
+    kind: u8,
+    detail: u8,
+    at: (i16, i16),
+}
+
+impl Fake {
+    pub(super) fn switch(switch: Switch, down: bool) -> Self {
+        let (kind, detail) = match switch {
+            Switch::Key(keycode) => {
+                (if down { KEY_PRESS_EVENT } else { KEY_RELEASE_EVENT }, keycode)
+            }
+            Switch::Button(number) => {
+                (if down { BUTTON_PRESS_EVENT } else { BUTTON_RELEASE_EVENT }, number)
+            }
+        };
+        Self { kind, detail, at: (0, 0) }
+    }
+
+    pub(super) fn plan(link: &Link, devices: Devices, events: &[InputEvent]) -> Result<Vec<Self>> {
+        let scrolls = events.iter().any(|event| matches!(event, InputEvent::Wheel(..)));
+        let buttons = if scrolls { devices.buttons(link)? } else { Buttons::default() };
+        let mut fakes = Vec::with_capacity(events.len());
+        for &event in events {
+            match event {
+                InputEvent::Move(to) => {
+                    let at = (x11::coordinate(to.x), x11::coordinate(to.y));
+                    fakes.push(Self { kind: MOTION_NOTIFY_EVENT, detail: 0, at });
+                }
+                InputEvent::Press(control) => fakes.push(Self::switch(control.into(), true)),
+                InputEvent::Release(control) => fakes.push(Self::switch(control.into(), false)),
+                InputEvent::Wheel(axis, distance) => {
+                    let wheel = buttons.for_wheel(axis, distance)?;
+                    fakes.extend([true, false].map(|down| Self::switch(wheel, down)));
+                }
+            }
+        }
+        Ok(fakes)
+    }
+
+    pub(super) fn pressed_key(self) -> Option<Keycode> {
+        (self.kind == KEY_PRESS_EVENT).then_some(self.detail)
+    }
+}
+
+/// Returns once the server has taken all of `fakes`.
+pub(super) fn send(link: &Link, fakes: impl IntoIterator<Item = Fake>) -> Result<()> {
+    let request = |Fake { kind, detail, at: (x, y) }| {
+        let root = if kind == MOTION_NOTIFY_EVENT { link.root } else { NONE };
+        link.xtest_fake_input(kind, detail, CURRENT_TIME, root, x, y, 0)
+    };
+    let requests: Vec<_> = fakes.into_iter().map(request).collect();
+    requests.into_iter().try_for_each(Command::confirm)
+}

@@ -1,0 +1,103 @@
+//! The [`Platform`], which puts the parts together.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use controlfreak_core::backend::{Desktop, Listener, Platform, Privilege};
+use controlfreak_core::indicator::Palette;
+use controlfreak_core::time::Clock;
+use controlfreak_core::{Error, Result};
+use controlfreak_helper::SupervisedGlow;
+use rustix::time::{ClockId, clock_gettime};
+use x11rb::protocol::{composite, damage, randr, render, res, shape, xfixes, xinput, xtest};
+
+use crate::desktops::EwmhDesktops;
+use crate::indicator::Bar;
+use crate::input::X11Input;
+use crate::lock::SelectionLock;
+use crate::privilege::privilege;
+use crate::process::Processes;
+use crate::screen::X11Screen;
+use crate::seat::Logind;
+use crate::watcher::Watcher;
+use crate::wayland::open_unless_wayland;
+use crate::windows::X11Windows;
+
+const EXTENSIONS: [&str; 9] = [
+    composite::X11_EXTENSION_NAME,
+    damage::X11_EXTENSION_NAME,
+    randr::X11_EXTENSION_NAME,
+    render::X11_EXTENSION_NAME,
+    res::X11_EXTENSION_NAME,
+    shape::X11_EXTENSION_NAME,
+    xfixes::X11_EXTENSION_NAME,
+    xinput::X11_EXTENSION_NAME,
+    xtest::X11_EXTENSION_NAME,
+];
+
+/// Linux, with the X11 desktop that `DISPLAY` names.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Linux;
+
+struct BootClock;
+
+impl Linux {
+    /// Touches nothing yet.
+    pub fn new() -> Self {
+        Self
+    }
+}
+
+impl Platform for Linux {
+    fn name(&self) -> &'static str {
+        "x11"
+    }
+
+    fn clock(&self) -> Arc<dyn Clock> {
+        Arc::new(BootClock)
+    }
+
+    fn privilege(&self) -> Result<Privilege> {
+        Ok(privilege())
+    }
+
+    fn connect(&self, listener: Listener) -> Result<Desktop> {
+        let link = Arc::new(open_unless_wayland()?);
+        for name in EXTENSIONS {
+            if !link.has_extension(name)? {
+                return Err(Error::unsupported(format!(
+                    "This X server lacks the {name} extension. Enable it, or start the server with \
+                     --private-desktop."
+                )));
+            }
+        }
+        let hidden_window = link.create_hidden_window()?;
+        let processes = Processes::new(&link, hidden_window)?;
+        let (watcher, bar) = (Watcher::start(listener.clone())?, Bar::start(listener)?);
+        Ok(Desktop {
+            screen: Box::new(X11Screen::new(link.clone(), watcher.clone())?),
+            input: Box::new(X11Input::new(
+                link.clone(),
+                watcher.clone(),
+                bar.clone(),
+                hidden_window,
+            )?),
+            windows: Box::new(X11Windows { link: link.clone(), watcher, processes }),
+            desktops: Box::new(EwmhDesktops(link.clone())),
+            seat: Box::new(Logind::find(&link)?),
+            lock: Box::new(SelectionLock(link)),
+            glow: Box::new(SupervisedGlow::new(
+                crate::launcher(),
+                Palette::new(privilege().elevated),
+            )),
+            bar: Box::new(bar),
+        })
+    }
+}
+
+impl Clock for BootClock {
+    fn now(&self) -> Duration {
+        clock_gettime(ClockId::Boottime).try_into().unwrap_or_default()
+    }
+}

@@ -1,0 +1,90 @@
+//! What `/proc` says about processes.
+
+use std::fs;
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::{Integrity, Process};
+use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _, QueryClientIdsReply};
+
+use crate::x11::{Link, Pending, Query};
+
+/// The fields in use of `/proc/PID/stat`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Status {
+    /// `R` when running, `S` when waiting for input, `T` when stopped, and so on.
+    pub(crate) state: char,
+    pub(crate) parent: u32,
+    /// In clock ticks since boot.
+    pub(crate) started: u64,
+}
+
+impl Status {
+    pub(crate) fn of(id: u32) -> Option<Self> {
+        Self::parse(&String::from_utf8_lossy(&fs::read(format!("/proc/{id}/stat")).ok()?))
+    }
+
+    fn parse(line: &str) -> Option<Self> {
+        // The name before it may hold anything, parentheses too.
+        let mut fields = line.rsplit_once(") ")?.1.split(' ');
+        Some(Self {
+            state: fields.next()?.chars().next()?,
+            parent: fields.next()?.parse().ok()?,
+            started: fields.nth(17)?.parse().ok()?,
+        })
+    }
+}
+
+/// The process behind a window. The server has its id from the kernel, so unlike `_NET_WM_PID` it
+/// is not the application's own claim.
+pub(crate) struct ProcessId<'a>(Pending<'a, QueryClientIdsReply>);
+
+impl<'a> ProcessId<'a> {
+    pub(crate) fn ask(link: &'a Link, resource: u32) -> Self {
+        let spec = ClientIdSpec { client: resource, mask: ClientIdMask::LOCAL_CLIENT_PID };
+        Self(link.res_query_client_ids(&[spec]))
+    }
+
+    /// 0 for a client on another machine.
+    pub(crate) fn read(self) -> Result<u32> {
+        let reply = self.0.answer_if_any()?;
+        Ok(reply.and_then(|reply| reply.ids.first()?.value.first().copied()).unwrap_or(0))
+    }
+}
+
+/// Looks up the processes that the X server names.
+#[derive(Clone, Copy)]
+pub(crate) struct Processes {
+    /// False in a container or on another machine, where the server's ids are not those of `/proc`.
+    visible: bool,
+}
+
+impl Processes {
+    /// `own_window` is any window that `link` made.
+    pub(crate) fn new(link: &Link, own_window: u32) -> Result<Self> {
+        Ok(Self { visible: ProcessId::ask(link, own_window).read()? == std::process::id() })
+    }
+
+    pub(crate) fn describe(self, id: u32) -> Process {
+        let started = self.visible.then(|| Status::of(id)).flatten().map(|status| status.started);
+        let name = started.and_then(|_| executable_name(id)).unwrap_or_default();
+        Process { id, started, name, integrity: Integrity::NotApplicable }
+    }
+}
+
+fn executable_name(id: u32) -> Option<String> {
+    let path = fs::read_link(format!("/proc/{id}/exe")).ok()?;
+    let name = path.file_name()?.to_string_lossy();
+    // An upgrade replaces the file of a running program.
+    Some(name.strip_suffix(" (deleted)").unwrap_or(&name).to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_cannot_pose_as_the_fields_after_it() {
+        let line = "7 (a) R 9 (b) S 1 7 7 0 -1 4194560 10 0 0 0 1 2 0 0 20 0 1 0 4242 1000 50";
+        assert_eq!(Status::parse(line), Some(Status { state: 'S', parent: 1, started: 4242 }));
+    }
+}

@@ -1,0 +1,199 @@
+//! Captures that never show a glow or a bar.
+//!
+//! X11 cannot keep a window out of a capture. So the server is asked to keep each top-level window's
+//! pixels off screen too, and wherever an indicator lies, the screen is put together again from
+//! those pixels.
+
+mod canvas;
+mod displays;
+mod layers;
+mod reader;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::{Display, RepaintWatch, Screen, WindowHandle};
+use controlfreak_core::geometry::Rect;
+use controlfreak_core::time::Signal;
+use controlfreak_pixels::Frame;
+use parking_lot::Mutex;
+use x11rb::protocol::composite::{ConnectionExt as _, Redirect};
+use x11rb::protocol::xproto::{ConnectionExt as _, Window};
+
+use self::canvas::Canvas;
+pub(crate) use self::displays::displays;
+pub(crate) use self::layers::layers;
+use self::reader::Reader;
+use crate::watcher::{Roster, Watcher};
+use crate::windows::tree::{self, TopLevel};
+use crate::x11::{self, Command, Compositor, Link, Query};
+
+/// How long after connecting applications get to paint the parts that were covered until then.
+const FIRST_PAINT: Duration = Duration::from_millis(200);
+const FIRST_PAINT_PING: Duration = Duration::from_secs(1);
+
+pub(crate) struct X11Screen {
+    link: Arc<Link>,
+    watcher: Watcher,
+    method: &'static str,
+    studio: Mutex<Studio>,
+    connected: Instant,
+    /// The frames that may still hold pixels of whatever covered them when we connected.
+    unpainted: Mutex<HashSet<Window>>,
+}
+
+/// The buffers that every capture reuses.
+struct Studio {
+    canvas: Canvas,
+    reader: Reader,
+}
+
+impl X11Screen {
+    pub(crate) fn new(link: Arc<Link>, watcher: Watcher) -> Result<Self> {
+        link.composite_query_version(0, 4).answer()?;
+        link.composite_redirect_subwindows(link.root, Redirect::AUTOMATIC).confirm()?;
+        let studio = Studio { canvas: Canvas::new(&link)?, reader: Reader::new(&link)? };
+        Ok(Self {
+            method: if studio.reader.shares_memory() { "x11_shm" } else { "x11_get_image" },
+            studio: Mutex::new(studio),
+            connected: Instant::now(),
+            unpainted: Mutex::new(partly_hidden(&link)?),
+            link,
+            watcher,
+        })
+    }
+
+    /// Whether all of the window's pixels are its own. A hung window never paints the rest.
+    fn await_first_paint(&self, top: TopLevel) -> Result<bool> {
+        if self.unpainted.lock().contains(&top.frame) {
+            if self.watcher.ping(top.window, FIRST_PAINT_PING)? == Some(false) {
+                return Ok(false);
+            }
+            thread::sleep(FIRST_PAINT.saturating_sub(self.connected.elapsed()));
+            self.unpainted.lock().remove(&top.frame);
+        }
+        Ok(true)
+    }
+}
+
+/// The frames of which the server has so far kept only a part.
+fn partly_hidden(link: &Link) -> Result<HashSet<Window>> {
+    if link.compositor()? != Compositor::Absent {
+        return Ok(HashSet::new());
+    }
+    let screen = Rect::new(
+        0,
+        0,
+        link.screen().width_in_pixels.into(),
+        link.screen().height_in_pixels.into(),
+    );
+    let stack = layers::stack(link)?;
+    let hidden = stack.iter().enumerate().filter(|&(height, layer)| {
+        let covered = stack[height + 1..]
+            .iter()
+            .any(|above| above.bounds.intersection(layer.bounds).is_some());
+        covered || !screen.encloses(layer.bounds)
+    });
+    Ok(hidden.map(|(_, layer)| layer.window).collect())
+}
+
+impl Studio {
+    fn read_screen(&mut self, link: &Link, area: Rect) -> Result<Frame> {
+        if self.canvas.matches_screen(link) {
+            return self.reader.read(link, link.root, area);
+        }
+        self.canvas.begin(link, area)?;
+        self.canvas.paint_screen(link)?;
+        self.read_canvas(link, area, area)
+    }
+
+    /// Paints `parts` of `area` as they would be without indicators.
+    fn compose(
+        &mut self,
+        link: &Link,
+        area: Rect,
+        parts: &[Rect],
+        compositor: Compositor,
+    ) -> Result<()> {
+        let wallpaper = link.property(link.root, link.atoms._XROOTPMAP_ID);
+        let stack = layers::stack(link)?;
+        let blend = compositor != Compositor::Absent;
+        self.canvas.begin(link, area)?;
+        // The property outlives a wallpaper that has been freed.
+        let wallpaper = wallpaper.resource()?.filter(|_| blend);
+        match wallpaper {
+            Some(wallpaper) if link.get_geometry(wallpaper).answer_if_any()?.is_some() => {
+                self.canvas.paint_wallpaper(link, wallpaper, parts)?;
+            }
+            _ => parts.iter().try_for_each(|&part| self.canvas.paint_background(link, part))?,
+        }
+        stack.iter().try_for_each(|layer| self.canvas.paint_layer(link, layer, parts, blend))
+    }
+
+    fn read_canvas(&mut self, link: &Link, area: Rect, part: Rect) -> Result<Frame> {
+        self.reader.read(link, self.canvas.pixmap, part.relative_to(area.origin()))
+    }
+}
+
+impl Screen for X11Screen {
+    fn displays(&self) -> Result<Vec<Display>> {
+        displays(&self.link)
+    }
+
+    fn capture_method(&self) -> &'static str {
+        self.method
+    }
+
+    fn capture(&self, area: Rect) -> Result<Frame> {
+        let (link, studio) = (&*self.link, &mut *self.studio.lock());
+        let compositor = link.compositor()?;
+        // Under a plain compositor every capture is composed, or the shadows that it draws would
+        // vanish when the glow appears, and count as a change.
+        if compositor != Compositor::Plain {
+            let (mut spoiled, moves) =
+                self.watcher.current(|it| (it.indicator_areas(), it.indicator_moves()))?;
+            spoiled = spoiled.iter().filter_map(|indicator| indicator.intersection(area)).collect();
+            let mut frame = studio.read_screen(link, area)?;
+            if self.watcher.current(Roster::indicator_moves)? == moves {
+                if !spoiled.is_empty() {
+                    studio.compose(link, area, &spoiled, compositor)?;
+                }
+                for part in spoiled {
+                    let (x, y) = (part.left.abs_diff(area.left), part.top.abs_diff(area.top));
+                    frame.paste(&studio.read_canvas(link, area, part)?, x, y);
+                }
+                return Ok(frame);
+            }
+        }
+        studio.compose(link, area, &[area], compositor)?;
+        studio.read_canvas(link, area, area)
+    }
+
+    fn capture_window(&self, window: WindowHandle, bounds: Rect) -> Result<Option<Frame>> {
+        let link = &*self.link;
+        let located = tree::locate(link, x11::window(window))?.filter(|top| top.frame != link.root);
+        let Some(top) = located else { return Ok(None) };
+        let layer =
+            || Ok(layers(link, &[top.frame])?.pop().filter(|layer| layer.bounds.encloses(bounds)));
+        let (Some(before), true) = (layer()?, self.await_first_paint(top)?) else {
+            return Ok(None);
+        };
+
+        let studio = &mut *self.studio.lock();
+        studio.canvas.begin(link, bounds)?;
+        if before.shape != [before.bounds] {
+            studio.canvas.paint_black(link)?;
+        }
+        studio.canvas.paint_layer(link, &before, &[bounds], false)?;
+        let frame = studio.read_canvas(link, bounds, bounds)?;
+        // A window that went meanwhile has left an earlier capture on the canvas.
+        layer().map(|after| after.filter(|after| after.bounds == before.bounds).map(|_| frame))
+    }
+
+    fn watch(&self, area: Rect, repainted: Arc<Signal>) -> Result<Option<RepaintWatch>> {
+        self.watcher.watch(area, repainted).map(Some)
+    }
+}

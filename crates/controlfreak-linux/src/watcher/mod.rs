@@ -1,0 +1,95 @@
+//! Follows the desktop's events on a connection of its own.
+
+mod pings;
+mod repaints;
+mod roster;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::{Listener, RepaintWatch};
+use controlfreak_core::geometry::Rect;
+use controlfreak_core::time::Signal;
+use x11rb::protocol::Event;
+use x11rb::protocol::damage::ConnectionExt as _;
+use x11rb::protocol::xproto::Window;
+
+pub(crate) use self::pings::Answer;
+use self::pings::Pings;
+use self::repaints::Repaints;
+pub(crate) use self::roster::{Origin, Roster};
+use crate::x11::{EventLoop, Handler, Link, Query};
+
+#[derive(Clone)]
+pub(crate) struct Watcher(Arc<EventLoop<Watch>>);
+
+struct Watch {
+    roster: Roster,
+    pings: Pings,
+    repaints: Repaints,
+}
+
+/// Ends a watch for repaints when it is dropped.
+struct Subscription(Watcher, Arc<Signal>);
+
+impl Watcher {
+    pub(crate) fn start(listener: Listener) -> Result<Self> {
+        let link = Link::open()?;
+        link.damage_query_version(1, 1).answer()?;
+        let roster = Roster::new(&link, listener)?;
+        let watch = Watch { roster, pings: Pings::default(), repaints: Repaints::default() };
+        Ok(Self(Arc::new(EventLoop::start("x11-watcher", link, watch)?)))
+    }
+
+    /// Reads the roster once it reflects everything that happened before this call.
+    pub(crate) fn current<T>(&self, read: impl FnOnce(&Roster) -> T) -> Result<T> {
+        self.0.current(|watch| read(&watch.roster))
+    }
+
+    /// Reads the roster without a round trip.
+    pub(crate) fn latest<T>(&self, read: impl FnOnce(&Roster) -> T) -> T {
+        self.0.latest(|watch| read(&watch.roster))
+    }
+
+    /// Whether `window` answers within `timeout`; `None` if it has no way to, or goes.
+    pub(crate) fn ping(&self, window: Window, timeout: Duration) -> Result<Option<bool>> {
+        Ok(self.send_ping(window)?.and_then(|answer| answer.wait(timeout)))
+    }
+
+    /// `None` if `window` has no way to answer.
+    pub(crate) fn send_ping(&self, window: Window) -> Result<Option<Arc<Answer>>> {
+        self.0.with(|watch, link| watch.pings.send(link, window))
+    }
+
+    pub(crate) fn watch(&self, area: Rect, repainted: Arc<Signal>) -> Result<RepaintWatch> {
+        let subscription = Subscription(self.clone(), repainted.clone());
+        self.0
+            .with(|watch, link| watch.repaints.subscribe(link, &watch.roster, area, repainted))?;
+        Ok(Box::new(subscription))
+    }
+}
+
+impl Drop for Subscription {
+    fn drop(&mut self) {
+        // It fails only when the server has gone, and its watches with it.
+        drop(self.0.0.with(|watch, link| watch.repaints.unsubscribe(link, &self.1)));
+    }
+}
+
+impl Handler for Watch {
+    fn handle(&mut self, link: &Link, event: Event) -> Result<()> {
+        self.roster.handle(link, &event)?;
+        self.pings.handle(link, &event);
+        self.repaints.handle(link, &self.roster, &event)
+    }
+
+    fn follow_up(&mut self, link: &Link) -> Result<Option<Duration>> {
+        self.repaints.announce(link)
+    }
+
+    fn recover(&mut self, link: &Link) -> Result<()> {
+        self.repaints.assume_everything();
+        self.roster.rebuild(link)
+    }
+}

@@ -1,0 +1,297 @@
+//! What only events can tell about windows: that one has gone, and what a menu opened over.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::{DesktopEvent, Listener};
+use controlfreak_core::geometry::Rect;
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::{
+    Atom, AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, MapState, Property,
+    PropertyNotifyEvent, Window,
+};
+
+use crate::indicator::INDICATOR_CLASS;
+use crate::windows::{WmState, tree};
+use crate::x11::{self, Command, Link, Query};
+
+/// A compositor may go on showing a window for this long after it has gone.
+const AFTERIMAGE: Duration = Duration::from_secs(1);
+/// Marks an event that a client sent.
+const SYNTHETIC: u8 = 0x80;
+
+pub(crate) struct Roster {
+    listener: Listener,
+    /// Every window that is or was a child of the root.
+    windows: HashMap<Window, Entry>,
+    current_desktop: Option<u32>,
+    afterimages: Vec<(Rect, Instant)>,
+    indicator_moves: u64,
+}
+
+#[derive(Default)]
+struct Entry {
+    /// A window manager unmaps such a window to minimize it, which does not withdraw it.
+    managed: bool,
+    is_dock: bool,
+    /// The window whose input this modal dialog blocks.
+    blocks: Option<Window>,
+    origin: Origin,
+    is_indicator: bool,
+    /// Where an indicator is on screen.
+    covers: Option<Rect>,
+}
+
+/// Where an override-redirect window came from.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Origin {
+    #[default]
+    Unknown,
+    /// It appeared while this window was in front.
+    Over(Window),
+    /// The window manager or a panel opened it.
+    Shell,
+}
+
+impl Roster {
+    pub(super) fn new(link: &Link, listener: Listener) -> Result<Self> {
+        let mut roster = Self {
+            listener,
+            windows: HashMap::new(),
+            current_desktop: None,
+            afterimages: Vec::new(),
+            indicator_moves: 0,
+        };
+        roster.survey(link)?;
+        Ok(roster)
+    }
+
+    pub(crate) fn origin(&self, window: Window) -> Origin {
+        self.windows.get(&window).map(|entry| entry.origin).unwrap_or_default()
+    }
+
+    /// The windows behind a modal dialog.
+    pub(crate) fn blocked(&self) -> Vec<Window> {
+        self.windows.values().filter_map(|entry| entry.blocks).collect()
+    }
+
+    pub(super) fn is_indicator(&self, window: Window) -> bool {
+        self.windows.get(&window).is_some_and(|entry| entry.is_indicator)
+    }
+
+    /// Where the screen may show some server's glow or bar.
+    pub(crate) fn indicator_areas(&self) -> Vec<Rect> {
+        let recent = self.afterimages.iter().filter(|(_, gone)| gone.elapsed() < AFTERIMAGE);
+        let shown = self.windows.values().filter_map(|entry| entry.covers);
+        shown.chain(recent.map(|&(area, _)| area)).collect()
+    }
+
+    /// Grows whenever an indicator may have come to cover other pixels.
+    pub(crate) fn indicator_moves(&self) -> u64 {
+        self.indicator_moves
+    }
+
+    pub(super) fn rebuild(&mut self, link: &Link) -> Result<()> {
+        self.windows.clear();
+        self.indicator_moves += 1;
+        (self.listener)(DesktopEvent::DesktopSwitched);
+        self.survey(link)
+    }
+
+    fn survey(&mut self, link: &Link) -> Result<()> {
+        let events = EventMask::SUBSTRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE;
+        let options = ChangeWindowAttributesAux::new().event_mask(events);
+        link.change_window_attributes(link.root, &options).queue()?;
+        self.current_desktop = link.property(link.root, link.atoms._NET_CURRENT_DESKTOP).word()?;
+        let tops = link.query_tree(link.root).answer()?.children;
+        let clients: Vec<_> = tree::listed(link, &tops)?.iter().map(|top| top.window).collect();
+        self.enrol(link, &[tops.as_slice(), &clients].concat())?;
+
+        let attributes: Vec<_> = tops.iter().map(|&top| link.get_window_attributes(top)).collect();
+        for (&top, attributes) in tops.iter().zip(attributes) {
+            let attributes = attributes.answer_if_any()?;
+            if attributes
+                .is_some_and(|it| it.override_redirect && it.map_state == MapState::VIEWABLE)
+            {
+                self.popped_up(link, top)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn handle(&mut self, link: &Link, event: &Event) -> Result<()> {
+        match event {
+            Event::CreateNotify(created) => {
+                // Its predecessor was framed and destroyed before we could listen to it.
+                if self.windows.remove(&created.window).is_some() {
+                    self.retire(created.window);
+                }
+                self.enrol(link, &[created.window])?;
+            }
+            Event::DestroyNotify(gone) => {
+                self.retire(gone.window);
+                self.windows.remove(&gone.window);
+            }
+            Event::ReparentNotify(moved)
+                if moved.event == link.root && moved.parent == link.root =>
+            {
+                self.retire(moved.window);
+                self.enrol(link, &[moved.window])?;
+            }
+            Event::UnmapNotify(hidden) => {
+                let managed = self.windows.get(&hidden.window).is_some_and(|entry| entry.managed);
+                if !managed || hidden.response_type & SYNTHETIC != 0 {
+                    self.retire(hidden.window);
+                }
+            }
+            Event::MapNotify(shown) if shown.event == link.root => {
+                if shown.override_redirect {
+                    self.popped_up(link, shown.window)?;
+                }
+                self.changed(shown.window);
+            }
+            Event::ConfigureNotify(moved)
+                if moved.event == link.root
+                    && self
+                        .windows
+                        .get(&moved.window)
+                        .is_some_and(|entry| entry.covers.is_some()) =>
+            {
+                let (left, top) = (moved.x.into(), moved.y.into());
+                let area = Rect::new(left, top, moved.width.into(), moved.height.into());
+                self.cover(moved.window, Some(area));
+            }
+            Event::FocusIn(focused) => self.changed(focused.event),
+            Event::PropertyNotify(change) => self.property_changed(link, change)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn property_changed(&mut self, link: &Link, change: &PropertyNotifyEvent) -> Result<()> {
+        let (atoms, PropertyNotifyEvent { window, atom, .. }) = (&link.atoms, *change);
+        let listed = [atoms._NET_WM_NAME, AtomEnum::WM_NAME.into(), atoms._NET_CLIENT_LIST];
+        let recorded =
+            [atoms.WM_STATE, atoms._NET_WM_STATE, Atom::from(AtomEnum::WM_TRANSIENT_FOR)];
+        if atom == atoms._NET_CURRENT_DESKTOP && window == link.root {
+            let desktop = link.property(window, atom).word()?;
+            if std::mem::replace(&mut self.current_desktop, desktop) != desktop {
+                (self.listener)(DesktopEvent::DesktopSwitched);
+            }
+        } else if recorded.contains(&atom) {
+            // The property may be back by the time that it is read.
+            if atom == atoms.WM_STATE && change.state == Property::DELETE {
+                self.retire(window);
+            }
+            self.refresh(link, &[window])?;
+            self.changed(window);
+        } else if listed.contains(&atom) || atom == atoms._NET_ACTIVE_WINDOW {
+            self.changed(window);
+        }
+        Ok(())
+    }
+
+    /// Listens to `windows` themselves, since the root says nothing of them once they are framed.
+    fn enrol(&mut self, link: &Link, windows: &[Window]) -> Result<()> {
+        let events =
+            EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE | EventMask::FOCUS_CHANGE;
+        let options = ChangeWindowAttributesAux::new().event_mask(events);
+        for &window in windows {
+            link.change_window_attributes(window, &options).queue()?;
+            self.windows.entry(window).or_default();
+        }
+        self.refresh(link, windows)
+    }
+
+    fn refresh(&mut self, link: &Link, windows: &[Window]) -> Result<()> {
+        let atoms = &link.atoms;
+        let names = [
+            atoms.WM_STATE,
+            atoms._NET_WM_STATE,
+            atoms._NET_WM_WINDOW_TYPE,
+            AtomEnum::WM_TRANSIENT_FOR.into(),
+        ];
+        let ask =
+            |window| (link.get_geometry(window), names.map(|name| link.property(window, name)));
+        let asked: Vec<_> = windows.iter().copied().map(ask).collect();
+        for (&window, (geometry, [state, states, types, owner])) in windows.iter().zip(asked) {
+            let exists = geometry.answer_if_any()?.is_some();
+            let managed = WmState::read(state)? != WmState::Withdrawn;
+            let modal = states.words()?.contains(&atoms._NET_WM_STATE_MODAL);
+            let is_dock = types.words()?.contains(&atoms._NET_WM_WINDOW_TYPE_DOCK);
+            let blocks = owner.resource()?.filter(|_| managed && modal);
+            let Some(entry) = self.windows.get_mut(&window) else { continue };
+            let withdrawn = entry.managed && !managed;
+            (entry.managed, entry.is_dock, entry.blocks) = (managed, is_dock, blocks);
+            if withdrawn || !exists {
+                self.retire(window);
+            }
+            if !exists {
+                self.windows.remove(&window);
+            }
+        }
+        Ok(())
+    }
+
+    fn popped_up(&mut self, link: &Link, window: Window) -> Result<()> {
+        let class = link.property(window, AtomEnum::WM_CLASS);
+        let geometry = link.get_geometry(window);
+        let is_indicator = class.class_name()? == INDICATOR_CLASS;
+        let Some(geometry) = geometry.answer_if_any()? else {
+            // It has gone too soon to tell what it was.
+            self.indicator_moves += 1;
+            return Ok(());
+        };
+        let origin = if is_indicator { Origin::Unknown } else { self.find_origin(link, window)? };
+        let entry = self.windows.entry(window).or_default();
+        (entry.is_indicator, entry.origin) = (is_indicator, origin);
+        if is_indicator {
+            self.cover(window, Some(x11::outer_rect(&geometry)));
+        }
+        Ok(())
+    }
+
+    fn find_origin(&self, link: &Link, window: Window) -> Result<Origin> {
+        let docks = self.windows.iter().filter(|(_, entry)| entry.is_dock).map(|(&dock, _)| dock);
+        let manager = link.window_manager()?;
+        if docks.chain(manager).any(|shell| link.client_of(shell) == link.client_of(window)) {
+            return Ok(Origin::Shell);
+        }
+        // A menu may have taken the focus already, but never counts as the active window.
+        let active = manager.map(|_| link.property(link.root, link.atoms._NET_ACTIVE_WINDOW));
+        let front = match active {
+            Some(active) => active.resource()?,
+            None => tree::focused(link)?,
+        };
+        Ok(front.filter(|&front| front != window).map_or(Origin::Unknown, Origin::Over))
+    }
+
+    fn cover(&mut self, indicator: Window, area: Option<Rect>) {
+        let Some(entry) = self.windows.get_mut(&indicator).filter(|entry| entry.covers != area)
+        else {
+            return;
+        };
+        self.indicator_moves += 1;
+        self.afterimages.retain(|&(old, gone)| gone.elapsed() < AFTERIMAGE && Some(old) != area);
+        self.afterimages
+            .extend(std::mem::replace(&mut entry.covers, area).map(|old| (old, Instant::now())));
+    }
+
+    /// Toolkits hide a dialog and later show it for another purpose, so withdrawing a window ends
+    /// it just as destroying it does.
+    fn retire(&mut self, window: Window) {
+        self.cover(window, None);
+        if let Some(entry) = self.windows.get_mut(&window) {
+            entry.blocks = None;
+        }
+        (self.listener)(DesktopEvent::WindowDestroyed(x11::handle(window)));
+        self.changed(window);
+    }
+
+    fn changed(&self, window: Window) {
+        if !self.is_indicator(window) {
+            (self.listener)(DesktopEvent::WindowsChanged);
+        }
+    }
+}

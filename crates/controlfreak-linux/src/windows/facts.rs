@@ -1,0 +1,155 @@
+//! Describing windows, all of them in one round trip.
+
+use std::collections::HashMap;
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::{Process, ShellPart, WindowFacts, WindowRole, WindowState};
+use x11rb::protocol::xproto::{
+    AtomEnum, ConnectionExt as _, GetWindowAttributesReply, MapState, Window,
+};
+
+use super::outline::OutlineQuery;
+use super::tree::TopLevel;
+use super::{WmState, X11Windows};
+use crate::desktops::desktop_of;
+use crate::indicator::INDICATOR_CLASS;
+use crate::process::ProcessId;
+use crate::watcher::{Origin, Roster};
+use crate::x11::{self, Link, Pending, Property, Query};
+
+struct Questions<'a> {
+    window: Window,
+    attributes: Pending<'a, GetWindowAttributesReply>,
+    outline: OutlineQuery<'a>,
+    process: ProcessId<'a>,
+    title: Property<'a>,
+    legacy_title: Property<'a>,
+    class: Property<'a>,
+    wm_state: Property<'a>,
+    states: Property<'a>,
+    types: Property<'a>,
+    owner: Property<'a>,
+    desktop: Property<'a>,
+}
+
+/// What holds for all the windows of one round trip.
+struct Context {
+    current_desktop: Option<u32>,
+    blocked: Vec<Window>,
+    processes: HashMap<u32, Process>,
+}
+
+impl<'a> Questions<'a> {
+    fn ask(link: &'a Link, top: TopLevel) -> Self {
+        let (window, atoms) = (top.window, &link.atoms);
+        Self {
+            window,
+            attributes: link.get_window_attributes(window),
+            outline: OutlineQuery::ask(link, top),
+            process: ProcessId::ask(link, window),
+            title: link.property(window, atoms._NET_WM_NAME),
+            legacy_title: link.property(window, AtomEnum::WM_NAME),
+            class: link.property(window, AtomEnum::WM_CLASS),
+            wm_state: link.property(window, atoms.WM_STATE),
+            states: link.property(window, atoms._NET_WM_STATE),
+            types: link.property(window, atoms._NET_WM_WINDOW_TYPE),
+            owner: link.property(window, AtomEnum::WM_TRANSIENT_FOR),
+            desktop: link.property(window, atoms._NET_WM_DESKTOP),
+        }
+    }
+}
+
+impl X11Windows {
+    /// The facts about those of `windows` that still exist, in the same order.
+    pub(super) fn describe(&self, windows: &[TopLevel]) -> Result<Vec<WindowFacts>> {
+        let link = &*self.link;
+        let current_desktop = link.property(link.root, link.atoms._NET_CURRENT_DESKTOP);
+        let asked: Vec<_> = windows.iter().map(|&top| Questions::ask(link, top)).collect();
+        let mut context = Context {
+            current_desktop: current_desktop.word()?,
+            blocked: self.watcher.latest(Roster::blocked),
+            processes: HashMap::new(),
+        };
+        asked.into_iter().filter_map(|asked| self.read(asked, &mut context).transpose()).collect()
+    }
+
+    fn read(&self, asked: Questions<'_>, context: &mut Context) -> Result<Option<WindowFacts>> {
+        let (window, root) = (asked.window, self.link.root);
+        let Some(attributes) = asked.attributes.answer_if_any()? else { return Ok(None) };
+        let Some(outline) = asked.outline.read()? else { return Ok(None) };
+        let process_id = asked.process.read()?;
+        let process = context
+            .processes
+            .entry(process_id)
+            .or_insert_with(|| self.processes.describe(process_id));
+        let (title, legacy_title) = (asked.title.text()?, asked.legacy_title.text()?);
+        let class_name = asked.class.class_name()?;
+        let wm_state = WmState::read(asked.wm_state)?;
+        let (states, types) = (asked.states.words()?, asked.types.words()?);
+        // Being transient for the root means being so for a whole group of windows.
+        let owner = asked.owner.resource()?.filter(|&owner| owner != root && owner != window);
+        let desktops = desktop_of(asked.desktop)?.zip(context.current_desktop);
+        let on_current_desktop = desktops.is_none_or(|(own, current)| own == current);
+
+        let title = if window == root { Some("Desktop".into()) } else { title.or(legacy_title) };
+        // Window managers also call the windows of other desktops iconic.
+        let iconic = wm_state == WmState::Iconic && on_current_desktop;
+        Ok(Some(WindowFacts {
+            handle: x11::handle(window),
+            title: title.unwrap_or_default().trim_end_matches('\0').to_owned(),
+            process: process.clone(),
+            hosted_process: None,
+            bounds: outline.visible,
+            state: self.state(&states, iconic),
+            role: self.role(window, attributes.override_redirect, &class_name, &types, owner)?,
+            class_name,
+            owner: owner.map(x11::handle),
+            is_shown: attributes.map_state == MapState::VIEWABLE || wm_state != WmState::Withdrawn,
+            is_enabled: !context.blocked.contains(&window),
+            on_current_desktop: Some(on_current_desktop),
+        }))
+    }
+
+    fn state(&self, states: &[u32], iconic: bool) -> WindowState {
+        let (atoms, has) = (&self.link.atoms, |state| states.contains(&state));
+        let maximized =
+            has(atoms._NET_WM_STATE_MAXIMIZED_HORZ) && has(atoms._NET_WM_STATE_MAXIMIZED_VERT);
+        if iconic || has(atoms._NET_WM_STATE_HIDDEN) {
+            WindowState::Minimized
+        } else if maximized || has(atoms._NET_WM_STATE_FULLSCREEN) {
+            WindowState::Maximized
+        } else {
+            WindowState::Normal
+        }
+    }
+
+    fn role(
+        &self,
+        window: Window,
+        unmanaged: bool,
+        class_name: &str,
+        types: &[u32],
+        owner: Option<Window>,
+    ) -> Result<WindowRole> {
+        let (atoms, is) = (&self.link.atoms, |kind| types.contains(&kind));
+        Ok(if unmanaged && class_name == INDICATOR_CLASS {
+            WindowRole::Indicator
+        } else if window == self.link.root || is(atoms._NET_WM_WINDOW_TYPE_DESKTOP) {
+            WindowRole::Shell(ShellPart::Desktop)
+        } else if is(atoms._NET_WM_WINDOW_TYPE_DOCK) {
+            WindowRole::Shell(ShellPart::Taskbar)
+        } else if is(atoms._NET_WM_WINDOW_TYPE_TOOLTIP) || is(atoms._NET_WM_WINDOW_TYPE_DND) {
+            WindowRole::Decoration
+        } else if !unmanaged || is(atoms._NET_WM_WINDOW_TYPE_NOTIFICATION) {
+            WindowRole::Ordinary
+        } else {
+            let menu =
+                |over: Option<Window>| WindowRole::Menu { opened_over: over.map(x11::handle) };
+            match self.watcher.current(|roster| roster.origin(window))? {
+                Origin::Shell => WindowRole::Shell(ShellPart::Launcher),
+                Origin::Over(front) => menu(Some(front)),
+                Origin::Unknown => menu(owner),
+            }
+        })
+    }
+}

@@ -1,0 +1,112 @@
+//! Top-level windows, by ICCCM and EWMH where a window manager runs, and by the window tree.
+
+mod arrange;
+mod facts;
+mod outline;
+pub(crate) mod tree;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use controlfreak_core::backend::{
+    Activation, Placement, ShellPart, WindowFacts, WindowHandle, WindowRole, Windows,
+};
+use controlfreak_core::geometry::Point;
+use controlfreak_core::{Clearance, Result};
+use x11rb::protocol::xproto::ConnectionExt as _;
+
+use self::tree::TopLevel;
+use crate::process::Processes;
+use crate::watcher::Watcher;
+use crate::x11::{self, Link, Property, Query};
+
+pub(crate) struct X11Windows {
+    pub(crate) link: Arc<Link>,
+    pub(crate) watcher: Watcher,
+    pub(crate) processes: Processes,
+}
+
+/// The `WM_STATE` that a window manager gives to each window that it manages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WmState {
+    Withdrawn,
+    Normal,
+    Iconic,
+}
+
+impl WmState {
+    const ICONIC: u32 = 3;
+
+    pub(crate) fn read(property: Property<'_>) -> Result<Self> {
+        Ok(match property.word()? {
+            None | Some(0) => Self::Withdrawn,
+            Some(Self::ICONIC) => Self::Iconic,
+            Some(_) => Self::Normal,
+        })
+    }
+}
+
+impl Windows for X11Windows {
+    fn catch_up(&self) -> Result<()> {
+        // Refusals of requests whose replies were no longer wanted would pile up here.
+        while self.link.next_event()?.is_some() {}
+        self.watcher.current(|_| ())
+    }
+
+    fn list(&self) -> Result<Vec<WindowFacts>> {
+        let (link, root) = (&*self.link, self.link.root);
+        let mut windows = tree::listed(link, &link.query_tree(root).answer()?.children)?;
+        windows.push(TopLevel { window: root, frame: root });
+        let mut windows = self.describe(&windows)?;
+        let Some(background) = windows.pop() else { return Ok(windows) };
+        windows.retain(|window| match window.role {
+            WindowRole::Indicator => false,
+            // Toolkits and window managers keep tiny or off-screen windows for their own use.
+            WindowRole::Menu { .. } | WindowRole::Shell(ShellPart::Launcher) => background
+                .bounds
+                .intersection(window.bounds)
+                .is_some_and(|seen| seen.pixel_count() > 1),
+            _ => window.is_shown,
+        });
+        if !windows.iter().any(|window| window.role == background.role) {
+            windows.push(background);
+        }
+        Ok(windows)
+    }
+
+    fn inspect(&self, window: WindowHandle) -> Result<Option<WindowFacts>> {
+        let located = tree::locate(&self.link, x11::window(window))?;
+        Ok(self.describe(located.as_slice())?.pop())
+    }
+
+    fn foreground(&self) -> Result<Option<WindowHandle>> {
+        Ok(tree::focused(&self.link)?.map(x11::handle))
+    }
+
+    fn window_at(&self, point: Point) -> Result<Option<WindowHandle>> {
+        Ok(tree::at(&self.link, point)?.map(x11::handle))
+    }
+
+    fn is_frame_at(&self, window: WindowHandle, point: Point) -> Result<bool> {
+        let outline = arrange::outline(&self.link, x11::window(window))?;
+        Ok(outline.is_some_and(|it| !(it.client.contains(point) && it.visible.contains(point))))
+    }
+
+    fn ping(&self, window: WindowHandle, timeout: Duration) -> Result<Option<bool>> {
+        self.watcher.ping(x11::window(window), timeout)
+    }
+
+    fn activate(
+        &self,
+        _: &Clearance<'_>,
+        window: WindowHandle,
+        _attempt: u32,
+        _budget: Duration,
+    ) -> Result<Activation> {
+        arrange::activate(&self.link, x11::window(window))
+    }
+
+    fn place(&self, _: &Clearance<'_>, window: WindowHandle, placement: Placement) -> Result<()> {
+        arrange::place(&self.link, x11::window(window), placement)
+    }
+}

@@ -1,0 +1,148 @@
+//! Finding applications' windows inside the frames that a window manager puts around them.
+
+use std::collections::{HashMap, HashSet};
+
+use controlfreak_core::Result;
+use controlfreak_core::geometry::Point;
+use x11rb::NONE;
+use x11rb::protocol::xproto::{ConnectionExt as _, InputFocus, MapState, Window, WindowClass};
+
+use super::WmState;
+use crate::x11::{self, Link, Query};
+
+/// Window managers nest an application's window at most this deep in a frame.
+const MAX_FRAME_DEPTH: usize = 4;
+
+/// A top-level window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TopLevel {
+    /// The application's own window.
+    pub(crate) window: Window,
+    /// The child of the root that holds it, or the window itself if it has no frame.
+    pub(crate) frame: Window,
+}
+
+/// The top-level windows that are managed or on screen, topmost first. `stack` is the root's children.
+pub(crate) fn listed(link: &Link, stack: &[Window]) -> Result<Vec<TopLevel>> {
+    let heights: HashMap<_, _> =
+        stack.iter().zip(0..).map(|(&frame, height)| (frame, height)).collect();
+    let managed = link.property(link.root, link.atoms._NET_CLIENT_LIST).words()?;
+    let mut found = framed(link, &managed, |window| heights.contains_key(&window))?;
+
+    let frames: HashSet<_> = found.iter().map(|top| top.frame).collect();
+    let others = stack.iter().filter(|frame| !frames.contains(frame));
+    let asked: Vec<_> = others.map(|&frame| (frame, link.get_window_attributes(frame))).collect();
+    let mut shown = Vec::new();
+    for (frame, attributes) in asked {
+        let attributes = attributes.answer_if_any()?;
+        if attributes.is_some_and(|it| {
+            it.map_state == MapState::VIEWABLE && it.class != WindowClass::INPUT_ONLY
+        }) {
+            shown.push(frame);
+        }
+    }
+    found.extend(contents(link, &shown)?);
+    found
+        .sort_by_key(|top| std::cmp::Reverse(heights.get(&top.frame).copied().unwrap_or(u32::MAX)));
+    Ok(found)
+}
+
+/// `window` with its frame, unless it has gone.
+pub(crate) fn locate(link: &Link, window: Window) -> Result<Option<TopLevel>> {
+    Ok(framed(link, &[window], |window| window == link.root)?.pop())
+}
+
+/// The top-level window that keys go to. The root stands for the window manager.
+pub(crate) fn focused(link: &Link) -> Result<Option<Window>> {
+    let mut window = link.get_input_focus().answer()?.focus;
+    if window == NONE {
+        return Ok(None);
+    }
+    if window == link.root || window == u32::from(InputFocus::POINTER_ROOT) {
+        let pointer = link.query_pointer(link.root).answer()?;
+        return at(link, Point::new(pointer.root_x.into(), pointer.root_y.into()));
+    }
+    loop {
+        let (state, family) = (link.property(window, link.atoms.WM_STATE), link.query_tree(window));
+        let (state, family) = (WmState::read(state)?, family.answer_if_any()?);
+        match family {
+            None => return Ok(None),
+            Some(_) if state != WmState::Withdrawn => return Ok(Some(window)),
+            Some(family) if family.parent == link.root || family.parent == NONE => break,
+            Some(family) => window = family.parent,
+        }
+    }
+    // A window manager keeps the focus while no application has it, or while that one is shaded.
+    let manager = link.window_manager()?.map(|manager| link.client_of(manager));
+    Ok(Some(if manager == Some(link.client_of(window)) { link.root } else { window }))
+}
+
+/// The top-level window that a click at `point` goes to. The server respects input shapes.
+pub(crate) fn at(link: &Link, point: Point) -> Result<Option<Window>> {
+    let (x, y) = (x11::coordinate(point.x), x11::coordinate(point.y));
+    let child_of = |parent| link.translate_coordinates(link.root, parent, x, y);
+    let frame = child_of(link.root).answer()?.child;
+    if frame == NONE {
+        return Ok(Some(link.root));
+    }
+    let mut window = frame;
+    while window != NONE {
+        let (state, inside) = (link.property(window, link.atoms.WM_STATE), child_of(window));
+        let (state, inside) = (WmState::read(state)?, inside.answer_if_any()?);
+        match inside {
+            None => return Ok(None),
+            Some(_) if state != WmState::Withdrawn => return Ok(Some(window)),
+            Some(inside) => window = inside.child,
+        }
+    }
+    Ok(contents(link, &[frame])?.pop().map(|top| top.window))
+}
+
+/// Climbs from each of `windows` to the root, one level of all of them in each round trip.
+fn framed(
+    link: &Link,
+    windows: &[Window],
+    is_frame: impl Fn(Window) -> bool,
+) -> Result<Vec<TopLevel>> {
+    let mut climbing: Vec<_> =
+        windows.iter().map(|&window| TopLevel { window, frame: window }).collect();
+    let mut arrived = Vec::new();
+    while !climbing.is_empty() {
+        arrived.extend(climbing.extract_if(.., |top| is_frame(top.frame)));
+        let asked: Vec<_> =
+            climbing.drain(..).map(|top| (top, link.query_tree(top.frame))).collect();
+        for (top, family) in asked {
+            match family.answer_if_any()? {
+                Some(family) if family.parent == link.root => arrived.push(top),
+                Some(family) => climbing.push(TopLevel { frame: family.parent, ..top }),
+                None => {}
+            }
+        }
+    }
+    Ok(arrived)
+}
+
+/// The managed window in each of `frames`, or else the frame itself.
+fn contents(link: &Link, frames: &[Window]) -> Result<Vec<TopLevel>> {
+    let mut level: Vec<_> = frames.iter().map(|&frame| TopLevel { window: frame, frame }).collect();
+    let mut managed = HashMap::new();
+    for _ in 0..MAX_FRAME_DEPTH {
+        let ask = |top: TopLevel| {
+            (top, link.property(top.window, link.atoms.WM_STATE), link.query_tree(top.window))
+        };
+        let asked: Vec<_> = level.drain(..).map(ask).collect();
+        for (top, state, family) in asked {
+            let children =
+                family.answer_if_any()?.map(|family| family.children).unwrap_or_default();
+            if WmState::read(state)? == WmState::Withdrawn {
+                level.extend(children.into_iter().map(|window| TopLevel { window, ..top }));
+            } else {
+                // Of a frame's tabs, the topmost comes last.
+                managed.insert(top.frame, top.window);
+            }
+        }
+        level.retain(|top| !managed.contains_key(&top.frame));
+    }
+    let inside = |frame| TopLevel { window: managed.get(&frame).copied().unwrap_or(frame), frame };
+    Ok(frames.iter().copied().map(inside).collect())
+}

@@ -1,0 +1,145 @@
+//! A connection whose events are handled as they come, and at once on demand.
+
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use controlfreak_core::{Error, Result};
+use parking_lot::Mutex;
+use rustix::event::{EventfdFlags, eventfd};
+use x11rb::protocol::Event;
+
+use super::Link;
+
+/// Ends a [`Link::wait`] from another thread: the present one, or else the next.
+pub(crate) struct Bell(OwnedFd);
+
+impl Bell {
+    pub(crate) fn new() -> Result<Self> {
+        eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)
+            .map(Self)
+            .map_err(|cause| Error::platform("eventfd", cause))
+    }
+
+    pub(crate) fn ring(&self) {
+        // It fails only if it is ringing already.
+        rustix::io::write(&self.0, &1u64.to_ne_bytes()).ok();
+    }
+
+    pub(super) fn silence(&self) {
+        // It fails only if it is silent already.
+        rustix::io::read(&self.0, &mut [0; 8]).ok();
+    }
+}
+
+impl AsFd for Bell {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+/// The state that an [`EventLoop`] keeps.
+pub(crate) trait Handler: Send + 'static {
+    fn handle(&mut self, link: &Link, event: Event) -> Result<()>;
+
+    /// Does whatever the events so far have left to do. Returns the time after which it wants to be
+    /// called again, if it does.
+    fn follow_up(&mut self, link: &Link) -> Result<Option<Duration>>;
+
+    /// Starts afresh, since a failure may have lost events.
+    fn recover(&mut self, link: &Link) -> Result<()>;
+}
+
+/// Owns a connection and a thread, and ends both when it is dropped.
+pub(crate) struct EventLoop<H>(Arc<Shared<H>>);
+
+struct Shared<H> {
+    link: Link,
+    bell: Bell,
+    /// The socket is read only under this lock, and the events read are handled before it is
+    /// released. So none can lie in a buffer while the thread sleeps.
+    state: Mutex<State<H>>,
+}
+
+struct State<H> {
+    handler: H,
+    interrupted: bool,
+}
+
+impl<H: Handler> EventLoop<H> {
+    pub(crate) fn start(name: &str, link: Link, handler: H) -> Result<Self> {
+        let state = Mutex::new(State { handler, interrupted: false });
+        let shared = Arc::new(Shared { link, bell: Bell::new()?, state });
+        let this = Self(shared.clone());
+        thread::Builder::new()
+            .name(name.into())
+            .spawn(move || shared.run())
+            .map_err(|cause| Error::platform("Starting a thread", cause))?;
+        Ok(this)
+    }
+
+    /// Runs `job` on this thread, and then handles the events that have arrived.
+    pub(crate) fn with<T>(&self, job: impl FnOnce(&mut H, &Link) -> Result<T>) -> Result<T> {
+        let state = &mut *self.0.state.lock();
+        let outcome = job(&mut state.handler, &self.0.link);
+        if state.drain(&self.0.link)?.is_some() {
+            self.wake();
+        }
+        outcome
+    }
+
+    /// Reads the state once it reflects everything that happened before this call.
+    pub(crate) fn current<T>(&self, read: impl FnOnce(&H) -> T) -> Result<T> {
+        self.with(|_, link| link.sync())?;
+        Ok(self.latest(read))
+    }
+
+    /// Reads the state as it is, without asking the server.
+    pub(crate) fn latest<T>(&self, read: impl FnOnce(&H) -> T) -> T {
+        read(&self.0.state.lock().handler)
+    }
+
+    /// Has the thread call [`Handler::follow_up`]. Never blocks.
+    pub(crate) fn wake(&self) {
+        self.0.bell.ring();
+    }
+}
+
+impl<H> Drop for EventLoop<H> {
+    fn drop(&mut self) {
+        self.0.link.stream().close();
+    }
+}
+
+impl<H: Handler> Shared<H> {
+    fn run(&self) {
+        loop {
+            let outcome = self.state.lock().drain(&self.link);
+            match outcome {
+                Err(_) if self.link.stream().is_closed() => return,
+                // After a failure, the next event or caller starts the recovery.
+                timeout => self.link.wait(&self.bell, timeout.unwrap_or(None)),
+            }
+        }
+    }
+}
+
+impl<H: Handler> State<H> {
+    fn drain(&mut self, link: &Link) -> Result<Option<Duration>> {
+        if std::mem::replace(&mut self.interrupted, true) {
+            self.handler.recover(link)?;
+        }
+        loop {
+            while let Some(event) = link.next_event()? {
+                self.handler.handle(link, event)?;
+            }
+            let timeout = self.handler.follow_up(link)?;
+            let Some(event) = link.next_event()? else {
+                self.interrupted = false;
+                return Ok(timeout);
+            };
+            self.handler.handle(link, event)?;
+        }
+    }
+}
