@@ -90,15 +90,15 @@ fn scaling_keeps_colours_in_place_and_leaves_no_seams() {
 
 #[test]
 fn a_photograph_becomes_a_jpeg_of_the_same_size_and_content() {
-    let mut frame = noise(1283, 723, 1);
+    let mut frame = noise(1283, 1411, 1);
     for (index, pixel) in (0u32..).zip(frame.bytes_mut().as_chunks_mut::<4>().0) {
-        let shades = [index % 1283 / 8, index / 1283 / 4, 220];
+        let shades = [index % 1283 / 8, index / 1283 / 8, 220];
         for (channel, shade) in pixel.iter_mut().zip(shades) {
             *channel = *channel / 16 + u8::try_from(shade).unwrap();
         }
     }
     let image = encode(&frame, Sizing::Native, BUDGET).unwrap();
-    assert_eq!((image.mime_type, image.width, image.height), ("image/jpeg", 1283, 723));
+    assert_eq!((image.mime_type, image.width, image.height), ("image/jpeg", 1283, 1411));
     assert!(compare(&frame, &decode(&image), &[]).mean < 0.02);
 }
 
