@@ -5,6 +5,9 @@ use std::path::PathBuf;
 
 use crate::store::LARGEST_FILE_MIB;
 
+/// How Windows says that a file is held, for which there is no [`io::ErrorKind`].
+const SHARING_VIOLATION: i32 = 32;
+
 /// A cause and its remedy. It never quotes a configuration file.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "each message says it")]
@@ -68,8 +71,9 @@ pub enum Fault {
 impl Fault {
     /// For `map_err`: an I/O error met while trying to `action`.
     pub(crate) fn during(action: &'static str) -> impl Fn(io::Error) -> Self {
-        move |cause| match cause.kind() {
-            io::ErrorKind::ResourceBusy => Self::Busy,
+        move |cause| match (cause.kind(), cause.raw_os_error()) {
+            (io::ErrorKind::ResourceBusy, _) => Self::Busy,
+            (_, Some(SHARING_VIOLATION)) if cfg!(windows) => Self::Busy,
             _ => Self::Io { action, cause },
         }
     }

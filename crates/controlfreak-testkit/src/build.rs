@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -66,4 +66,19 @@ fn build(name: &str, platform: Platform, profile: &str, arguments: &[&str]) -> R
     let built = built.or_insert_with(|| command.status().is_ok_and(|status| status.success()));
     ensure!(*built, "{} does not build", path.display());
     Ok(path)
+}
+
+/// A command that builds the Windows installer `output` from the files in `payload`.
+pub fn installer(payload: &Path, version: &str, output: &Path, compress: bool) -> Command {
+    let mut makensis = Command::new("makensis");
+    makensis.args(["-V2", "-WX", &format!("-DVERSION={version}")]);
+    makensis.args(
+        [("PAYLOAD", payload), ("OUTPUT", output)]
+            .map(|(name, path)| format!("-D{name}={}", path.display())),
+    );
+    makensis.arg(if compress { "-DCOMPRESS=auto" } else { "-DCOMPRESS=off" });
+    makensis.arg(paths::workspace().join("packaging/windows/installer.nsi"));
+    // Without a UTF-8 locale it cannot read a path that is not ASCII.
+    makensis.env("LC_ALL", "C.UTF-8");
+    makensis
 }

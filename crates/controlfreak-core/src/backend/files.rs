@@ -7,7 +7,7 @@ use std::path::Path;
 /// Opens and creates files with the protection that the system offers. The server never uses it.
 pub trait FileGuards {
     /// Opens a file to read and write it, keeping others out as far as the system can.
-    /// Fails at once with [`io::ErrorKind::ResourceBusy`] if another program holds it.
+    /// Fails at once if another program holds it.
     fn open_exclusive(&self, path: &Path) -> io::Result<File>;
 
     /// Whether `path` still leads to `file`, which came from [`FileGuards::open_exclusive`].

@@ -37,7 +37,8 @@ pub struct Answer {
 }
 
 impl Answer {
-    fn new(code: u8, message: impl Into<String>) -> Self {
+    /// An answer that shows and logs `message`.
+    pub fn new(code: u8, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), plan: None }
     }
 }
@@ -89,7 +90,8 @@ impl Installer<'_> {
             );
         }
         let executable = self.directory.join(EXECUTABLE);
-        if self.guards.open_exclusive(&executable).is_ok() || !executable.exists() {
+        // A running program refuses writers. A virus scanner that is only reading it does not.
+        if File::options().write(true).open(&executable).is_ok() || !executable.exists() {
             return Answer::default();
         }
         Answer::new(BLOCKED, describe_blockers(&executable, &processes_using(&executable)))
@@ -134,7 +136,7 @@ impl Installer<'_> {
     }
 
     /// Adds a line to the log, if the user asked for one.
-    pub fn log(&self, text: &str) {
+    fn log(&self, text: &str) {
         if let Some(log) = self.switches.log.as_ref().filter(|_| !text.is_empty()) {
             // `begin` proved that it can be written, and a lost line is no reason to stop halfway.
             let file = File::options().append(true).open(log);

@@ -8,9 +8,7 @@ use std::path::Path;
 use std::ptr;
 
 use controlfreak_core::backend::FileGuards;
-use windows::Win32::Foundation::{
-    ERROR_SHARING_VIOLATION, GENERIC_WRITE, HANDLE, HLOCAL, LocalFree,
-};
+use windows::Win32::Foundation::{GENERIC_WRITE, HANDLE, HLOCAL, LocalFree};
 use windows::Win32::Security::Authorization::{GetSecurityInfo, SE_FILE_OBJECT, SetSecurityInfo};
 use windows::Win32::Security::{
     DACL_SECURITY_INFORMATION, PROTECTED_DACL_SECURITY_INFORMATION, PSECURITY_DESCRIPTOR,
@@ -23,13 +21,7 @@ pub struct Files;
 
 impl FileGuards for Files {
     fn open_exclusive(&self, path: &Path) -> io::Result<File> {
-        File::options().read(true).write(true).share_mode(0).open(path).map_err(|error| {
-            if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION.0.cast_signed()) {
-                io::ErrorKind::ResourceBusy.into()
-            } else {
-                error
-            }
-        })
+        File::options().read(true).write(true).share_mode(0).open(path)
     }
 
     /// Nobody can rename, replace or delete a file that is open without `FILE_SHARE_DELETE`.
