@@ -15,6 +15,7 @@ mod recognizer;
 mod safeguards;
 mod screen;
 mod seat;
+pub mod test_window;
 mod windows;
 
 use std::sync::Arc;

@@ -1,0 +1,115 @@
+//! The self-test's window, made of standard controls so that Windows itself describes them.
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::test_window::{BACKGROUND, LABEL, Received, SIZE, TITLE};
+use controlfreak_core::geometry::Point;
+use windows::Win32::Foundation::{COLORREF, HWND, LPARAM, LRESULT, POINT, WPARAM};
+use windows::Win32::Graphics::Gdi::{
+    ClientToScreen, CreateFontIndirectW, CreateSolidBrush, LOGFONTW,
+};
+use windows::Win32::UI::HiDpi::GetDpiForSystem;
+use windows::Win32::UI::Input::KeyboardAndMouse::SetFocus;
+use windows::Win32::UI::WindowsAndMessaging::{self as wm, MSG, WINDOW_EX_STYLE, WINDOW_STYLE};
+use windows::core::{HSTRING, PCWSTR, w};
+
+use crate::{dpi, sys};
+
+const CLASS: PCWSTR = w!("ControlFreakSelfTest");
+
+/// Shows the window, without activating it, and tells `report` of its input until it is closed.
+pub fn show_test_window(report: impl Fn(Received)) -> Result<()> {
+    dpi::require_physical_pixels()?;
+    let (window, field) = create().map_err(sys::failed("CreateWindowExW"))?;
+    let mut message = MSG::default();
+    // SAFETY: `message` is writable, and both windows are this thread's own.
+    while unsafe { wm::GetMessageW(&raw mut message, None, 0, 0) }.0 > 0 {
+        // SAFETY: `message` is as Windows gave it.
+        unsafe {
+            _ = wm::TranslateMessage(&raw const message);
+            wm::DispatchMessageW(&raw const message);
+        }
+        match message.message {
+            wm::WM_LBUTTONDOWN if message.hwnd == window => report(click(&message)),
+            wm::WM_CHAR => report(text(field)),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// The window and its text field. The brush and the font last as long as the process.
+fn create() -> windows::core::Result<(HWND, HWND)> {
+    // SAFETY: takes no argument.
+    let dots = unsafe { GetDpiForSystem() }.cast_signed();
+    let scale = |length: i32| length * dots / dpi::UNSCALED.cast_signed();
+    let make = |class, text: &str, style, parent, place: [i32; 4]| {
+        let ([x, y, width, height], text) = (place.map(scale), HSTRING::from(text));
+        let plain = WINDOW_EX_STYLE::default();
+        // SAFETY: the strings are terminated and outlive the call.
+        unsafe {
+            wm::CreateWindowExW(
+                plain, class, &text, style, x, y, width, height, parent, None, None, None,
+            )
+        }
+    };
+    let [red, green, blue] = BACKGROUND;
+    // SAFETY: the class refers only to a static name and to a procedure of the right type.
+    unsafe {
+        wm::RegisterClassW(&wm::WNDCLASSW {
+            lpfnWndProc: Some(procedure),
+            hCursor: wm::LoadCursorW(None, wm::IDC_ARROW)?,
+            hbrBackground: CreateSolidBrush(COLORREF(u32::from_le_bytes([red, green, blue, 0]))),
+            lpszClassName: CLASS,
+            ..wm::WNDCLASSW::default()
+        });
+    }
+    let (width, height) = (i32::from(SIZE.0), i32::from(SIZE.1));
+    let frame = wm::WS_CAPTION | wm::WS_SYSMENU;
+    let window = make(CLASS, TITLE, frame, None, [160, 120, width, height])?;
+    let child = wm::WS_CHILD | wm::WS_VISIBLE;
+    let label = make(w!("STATIC"), LABEL, child, Some(window), [20, 20, width - 46, 32])?;
+    let style = child | wm::WS_BORDER | WINDOW_STYLE(wm::ES_AUTOHSCROLL.cast_unsigned());
+    let field = make(w!("EDIT"), "", style, Some(window), [20, 64, width - 46, 32])?;
+
+    let mut font = LOGFONTW { lfHeight: -scale(20), ..LOGFONTW::default() };
+    font.lfFaceName.iter_mut().zip("Arial".encode_utf16()).for_each(|(slot, unit)| *slot = unit);
+    // SAFETY: `font` is initialised, and the windows are this thread's own.
+    unsafe {
+        let font = WPARAM(CreateFontIndirectW(&raw const font).0 as usize);
+        for control in [label, field] {
+            wm::SendMessageW(control, wm::WM_SETFONT, Some(font), None);
+        }
+        _ = wm::ShowWindow(window, wm::SW_SHOWNOACTIVATE);
+    }
+    Ok((window, field))
+}
+
+extern "system" fn procedure(window: HWND, message: u32, word: WPARAM, long: LPARAM) -> LRESULT {
+    // SAFETY: Windows calls this on the window's thread, with arguments that suit the message.
+    unsafe {
+        match message {
+            wm::WM_SETFOCUS => {
+                _ = SetFocus(wm::FindWindowExW(Some(window), None, w!("EDIT"), None).ok());
+            }
+            wm::WM_DESTROY => wm::PostQuitMessage(0),
+            _ => return wm::DefWindowProcW(window, message, word, long),
+        }
+    }
+    LRESULT(0)
+}
+
+fn click(message: &MSG) -> Received {
+    let [x0, x1, y0, y1, ..] = message.lParam.0.to_le_bytes();
+    let [x, y] = [[x0, x1], [y0, y1]].map(|half| i16::from_le_bytes(half).into());
+    let mut point = POINT { x, y };
+    // SAFETY: `point` is writable.
+    _ = unsafe { ClientToScreen(message.hwnd, &raw mut point) };
+    Received::Click(Point::new(point.x, point.y))
+}
+
+fn text(field: HWND) -> Received {
+    let mut buffer = [0; 256];
+    // SAFETY: the field is this thread's own, and the buffer carries its length.
+    unsafe { wm::GetWindowTextW(field, &mut buffer) };
+    Received::Text(sys::text(&buffer))
+}
