@@ -79,6 +79,21 @@ fn lint() -> Result<()> {
         let mut deny = Command::new(provision::cargo_deny()?);
         deny.args(["--log-level", "error", "check", "bans", "licenses", "sources"]);
         shell::run(deny.current_dir(paths::workspace()))?;
+        lint_python()?;
+    }
+    Ok(())
+}
+
+fn lint_python() -> Result<()> {
+    let tools = provision::python_tools()?;
+    for (tool, arguments) in [
+        ("ruff", ["format", "--check", "--line-length=100"]),
+        ("ruff", ["check", "--extend-select=ANN,B,I,UP", "--line-length=100"]),
+        ("mypy", ["--strict", "--exclude-gitignore", "."]),
+    ] {
+        let mut command = Command::new(tools.join(tool));
+        command.env(format!("{}_CACHE_DIR", tool.to_uppercase()), paths::target().join(tool));
+        shell::run(command.args(arguments).current_dir(paths::workspace()))?;
     }
     Ok(())
 }

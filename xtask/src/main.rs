@@ -2,7 +2,9 @@
 
 #![expect(clippy::print_stdout, reason = "this program talks to a person at a terminal")]
 
+mod accept;
 mod check;
+mod package;
 mod provision;
 mod shell;
 mod wine;
@@ -16,6 +18,10 @@ use clap::Parser;
 enum Task {
     /// Runs the formatter, the linters and every test.
     Check(check::Options),
+    /// Builds the installer, the archives and the bundle in `dist/`.
+    Package,
+    /// Installs the server as users do, and tries it with real MCP clients.
+    Accept(accept::Options),
     /// Installs what the tests need, and nothing else.
     Provision,
     /// Runs Cargo for Windows, with Wine as its runner: `cargo xtask wine test -p CRATE`.
@@ -28,6 +34,8 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Check(options) => check::run(&options),
+        Task::Package => package::run().map(drop),
+        Task::Accept(options) => accept::run(&options),
         Task::Provision => provision::for_tests(),
         Task::Wine { arguments } => wine::run(&arguments),
     }

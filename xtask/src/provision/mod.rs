@@ -12,8 +12,8 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use controlfreak_testkit::{WINDOWS_TARGET, paths, typescript};
 
-pub(crate) use self::python::ocr_models;
-pub(crate) use self::tools::{actionlint, cargo_deny};
+pub(crate) use self::python::{ocr_models, python_tools};
+pub(crate) use self::tools::{actionlint, cargo_deny, recent_node};
 use crate::shell;
 
 /// What a test desktop is made of.

@@ -42,3 +42,15 @@ fn module(name: &str) -> Command {
     python.args(["-m", name]);
     python
 }
+
+/// The `bin` folder of an environment with what our Python files import, and their linters.
+pub(crate) fn python_tools() -> Result<PathBuf> {
+    const PACKAGES: &[&str] = &["mcp~=2.4", "mypy", "ruff"];
+    apt(&["python3-venv"])?;
+    let folder = cached("python", &PACKAGES.join(" "), |folder| {
+        shell::run(module("venv").arg(folder))?;
+        let mut pip = Command::new(folder.join("bin/pip"));
+        shell::run(pip.args(["install", "--quiet", "--no-compile"]).args(PACKAGES))
+    })?;
+    Ok(folder.join("bin"))
+}

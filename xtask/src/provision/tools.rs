@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use controlfreak_testkit::cargo;
 
 use super::{apt, cached};
@@ -37,9 +37,25 @@ fn install(name: &str, compile: impl FnOnce(&Path) -> Result<()>) -> Result<Path
         if !shell::is_installed("micromamba") {
             return compile(&folder.join("root"));
         }
-        let mut command = Command::new("micromamba");
-        command.args(["create", "--yes", "--quiet", "--channel", "conda-forge", name]);
-        shell::run(command.arg("--prefix").arg(folder.join("root")))
+        conda_forge(name, folder)
     })?;
     Ok(folder.join("root/bin").join(name))
+}
+
+/// The path of a Node.js that is new enough for the MCP Inspector.
+pub(crate) fn recent_node() -> Result<PathBuf> {
+    let mut node = Command::new("node");
+    node.args(["--eval", "process.exit(parseInt(process.versions.node) >= 24 ? 0 : 1)"]);
+    if node.status().is_ok_and(|status| status.success()) {
+        return Ok("node".into());
+    }
+    ensure!(shell::is_installed("micromamba"), "install Node.js 24 or newer, or micromamba");
+    let folder = cached("node", "Node.js", |folder| conda_forge("nodejs>=24", folder))?;
+    Ok(folder.join("root/bin/node"))
+}
+
+fn conda_forge(package: &str, folder: &Path) -> Result<()> {
+    let mut command = Command::new("micromamba");
+    command.args(["create", "--yes", "--quiet", "--channel", "conda-forge", package]);
+    shell::run(command.arg("--prefix").arg(folder.join("root")))
 }
