@@ -8,9 +8,11 @@
 //! |---|---|---|
 //! | [`Helper`] | [`serve`] | requests with a deadline |
 //! | [`SupervisedGlow`] | [`serve_glow`] | the glow, through a platform's [`Painter`] |
+//! | [`SupervisedAccessibility`] | [`serve_accessibility`] | elements, through a platform's [`Provider`] |
 //! | [`Guardian`] | [`guard`] | undoing what a dead server left behind |
 #![forbid(unsafe_code)]
 
+mod accessibility;
 mod child;
 mod glow;
 mod guardian;
@@ -20,6 +22,7 @@ mod process;
 mod role;
 mod wire;
 
+pub use accessibility::{Performed, Provider, SupervisedAccessibility, serve_accessibility};
 pub use child::serve;
 pub use glow::{Painter, Scene, SupervisedGlow, Waker, serve_glow};
 pub use guardian::{Guardian, guard};

@@ -3,6 +3,7 @@
 
 pub mod setup;
 
+mod accessibility;
 mod desktops;
 mod helpers;
 mod indicator;

@@ -1,5 +1,6 @@
 //! The controls inside a window, as its application describes them.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -92,24 +93,24 @@ pub struct Node {
 pub struct Page {
     /// Their parent.
     pub parent: NodeId,
-    /// The index of the first. `None` is 0 if all fit, and otherwise the first one on screen.
+    /// The index of the first. `None` asks for those on and around the screen.
     pub start: Option<usize>,
     /// The most to list.
     pub length: usize,
 }
 
 impl Page {
+    /// Whether [`Page::range`] needs to know of a child that is on screen.
+    pub fn needs_anchor(&self, total: usize) -> bool {
+        self.start.is_none() && total > self.length
+    }
+
     /// The indices that this page covers among `total` children.
-    pub fn range(
-        &self,
-        total: usize,
-        first_on_screen: impl FnOnce() -> usize,
-    ) -> std::ops::Range<usize> {
-        let start = match self.start {
-            Some(start) => start.min(total),
-            None if total <= self.length => 0,
-            None => first_on_screen().min(total - self.length),
+    pub fn range(&self, total: usize, on_screen: Option<usize>) -> Range<usize> {
+        let around = |anchor: usize| {
+            anchor.saturating_sub(self.length / 2).min(total.saturating_sub(self.length))
         };
+        let start = self.start.or(on_screen.map(around)).unwrap_or(0).min(total);
         start..total.min(start + self.length)
     }
 }
@@ -147,6 +148,20 @@ pub enum Verb {
     SetValue,
     Focus,
     ScrollIntoView,
+}
+
+impl Verb {
+    /// Every verb.
+    pub const ALL: [Self; 8] = [
+        Self::Invoke,
+        Self::Toggle,
+        Self::Select,
+        Self::Expand,
+        Self::Collapse,
+        Self::SetValue,
+        Self::Focus,
+        Self::ScrollIntoView,
+    ];
 }
 
 /// One call into an application.

@@ -29,7 +29,7 @@ impl Line {
             reference,
             depth: kept.depth,
             role: kept.node.role,
-            offscreen: kept.node.states.has(State::Offscreen),
+            offscreen: [State::Offscreen, State::Hidden].iter().any(|&s| kept.node.states.has(s)),
             description: Description(kept).to_string(),
             unread: if is_closed { 0 } else { kept.unread },
         }

@@ -1,6 +1,6 @@
 //! Finding a referenced element as it is now.
 
-use super::references::{Entry, Subject, stale};
+use super::references::{Entry, Subject, gone, stale};
 use super::{Cancelled, Elements, ReadText, Role, State, one_call};
 use crate::backend::{Inspection, Patience, WindowHandle};
 use crate::geometry::{Point, Rect};
@@ -82,7 +82,7 @@ impl Elements {
             [id].into_iter().chain(witness_ids).chain(&**viewports).cloned().collect();
         let mut answers = self.backend.inspect(&ids, patience)?.into_iter();
         let inspection = answers.next().flatten().filter(|found| found.node.role == *role);
-        let inspection = inspection.ok_or_else(|| stale("gone", "That element is gone"))?;
+        let inspection = inspection.ok_or_else(gone)?;
         for witness in witnesses.iter() {
             if answers.next().flatten().is_none_or(|found| found.node.name != witness.name) {
                 return Err(stale("content_changed", "That item now shows something else"));

@@ -19,11 +19,12 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-pub use action::ElementAction;
+pub use action::{ElementAction, parse_number};
 pub use locate::Located;
 pub use operation::{Operation, Step};
 pub use read::{Limit, Outline, ReadOptions, Source};
 pub use readback::{Field, Readback};
+pub use references::gone;
 pub use role::Role;
 pub use states::{State, States};
 

@@ -137,9 +137,11 @@ impl Operation<'_> {
         }
         let click_does_it = match verb {
             Verb::Invoke => true,
-            Verb::Toggle => states.checked().is_some() || states.has(State::Mixed),
+            Verb::Toggle => states.is_checkable(),
             Verb::Select => role.is_option(),
-            Verb::Expand => role.opens_popup(),
+            Verb::Expand => {
+                role.opens_popup() && (*role != Role::MenuItem || states.has(State::Collapsed))
+            }
             Verb::Focus => role.is_field() && *role != Role::ComboBox,
             Verb::ScrollIntoView if element.visible_bounds.is_some() => return Ok(None),
             Verb::SetValue if role.is_field() && *role != Role::ComboBox => {

@@ -31,14 +31,20 @@ pub(super) struct Kept {
 
 /// Whether anything below `node` could be kept, or could name it.
 pub(super) fn children_matter(node: &Node) -> bool {
-    use Role::{Button, CheckBox, Header, Image, Ornament, Password, ProgressBar, Radio};
-    use Role::{Slider, SpinButton, Terminal, Text, TextBox};
+    use Role::{Button, CheckBox, ComboBox, Header, Image, Ornament, Password, Radio, Text};
     match node.role {
         _ if node.states.has(State::Childless) => false,
-        Ornament | Password | TextBox | SpinButton | Slider | ProgressBar | Terminal => false,
+        Ornament | Password => false,
+        role if role.has_value() => role == ComboBox,
         Button | CheckBox | Radio | Header | Image | Text => is_blank(&node.name),
         _ => true,
     }
+}
+
+/// Whether `node` is a panel that a button will show over the window. Its controls are listed while
+/// it is closed, since nothing else tells what such a button leads to.
+pub(super) fn is_closed_popover(node: &Node, parent: &Node) -> bool {
+    parent.role == Role::Window && node.role == Role::Group && node.states.has(State::Hidden)
 }
 
 /// The nodes of `tree` that matter, in reading order. The root always does.
@@ -50,12 +56,14 @@ pub(super) fn prune(tree: &Tree, lineage: &Lineage) -> Vec<Kept> {
 
 fn judge(node: &Node, parent: &Node) -> Verdict {
     let name = node.name.trim();
-    let has_state = node.states.checked().is_some()
+    let is_hidden = node.states.has(State::Hidden);
+    let has_state = node.states.is_checkable()
         || [State::Expanded, State::Collapsed].iter().any(|&state| node.states.has(state));
     match node.role {
-        _ if node.states.has(State::Hidden) => Verdict::DropSubtree,
         Role::Ornament => Verdict::DropSubtree,
+        _ if is_hidden && parent.role == Role::ComboBox => Verdict::DropSubtree,
         Role::Layout | Role::Viewport => Verdict::DropNode,
+        Role::Text | Role::Image | Role::Group | Role::ScrollBar if is_hidden => Verdict::DropNode,
         Role::Text | Role::Image | Role::Group | Role::Cell | Role::Window
             if !has_state && (name.is_empty() || name == parent.name.trim()) =>
         {

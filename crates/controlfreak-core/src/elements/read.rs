@@ -124,7 +124,11 @@ impl Elements {
         let within = within.transpose()?;
 
         let deadline = self.clock.now() + options.timeout;
-        let reach = if question.name.is_some() { Reach::Search } else { Reach::Glance };
+        let reach = if question.name.is_some() {
+            Reach::Search
+        } else {
+            Reach::Glance(options.max_elements)
+        };
         let fetch = || {
             let walk = Walk::new(self, reach, deadline, cancelled);
             match &within {

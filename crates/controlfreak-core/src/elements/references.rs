@@ -141,3 +141,8 @@ pub(super) fn stale(reason: &str, what_happened: &str) -> Error {
     let message = format!("{what_happened}. Call `read_window` for a current reference.");
     Error::new(ErrorCode::ElementStale, message).with("reason", reason)
 }
+
+/// The error for an element that no longer exists.
+pub fn gone() -> Error {
+    stale("gone", "That element is gone")
+}

@@ -15,7 +15,7 @@ macro_rules! roles {
             Layout,
             /// Shows a scrolled part of its children.
             Viewport,
-            /// A scroll bar, separator or title bar.
+            /// A separator or a title bar.
             Ornament,
             $(#[doc = concat!("`", $name, "`")] $role,)*
         }
@@ -54,6 +54,7 @@ roles! {
     SpinButton "spinbutton" | "spinner",
     Slider "slider",
     ProgressBar "progressbar",
+    ScrollBar "scrollbar",
     Link "link" | "hyperlink",
     TabList "tablist",
     Tab "tab" | "tabitem",
@@ -79,8 +80,11 @@ impl Role {
 
     /// Whether a backend should fetch its value.
     pub fn has_value(self) -> bool {
-        use Role::{ComboBox, ProgressBar, Slider, SpinButton, Terminal, TextBox};
-        matches!(self, TextBox | SpinButton | ComboBox | Slider | ProgressBar | Terminal)
+        use Role::{ComboBox, ProgressBar, ScrollBar, Slider, SpinButton, Terminal, TextBox};
+        matches!(
+            self,
+            TextBox | SpinButton | ComboBox | Slider | ProgressBar | ScrollBar | Terminal
+        )
     }
 
     /// Whether it is one of many, so that an application may reuse it for other content.
@@ -89,7 +93,7 @@ impl Role {
     }
 
     /// Whether `select` can choose it by name.
-    pub(super) fn is_option(self) -> bool {
+    pub fn is_option(self) -> bool {
         self.is_row() || matches!(self, Self::MenuItem | Self::Tab | Self::Radio)
     }
 

@@ -53,6 +53,11 @@ impl States {
         (self.has(State::Checked) || self.has(State::Unchecked)).then(|| self.has(State::Checked))
     }
 
+    /// Whether it can be ticked.
+    pub fn is_checkable(self) -> bool {
+        self.checked().is_some() || self.has(State::Mixed)
+    }
+
     /// Its words in an outline.
     pub(super) fn words(self) -> impl Iterator<Item = &'static str> {
         [
@@ -66,6 +71,7 @@ impl States {
             (State::Disabled, "disabled"),
             (State::ReadOnly, "readonly"),
             (State::Offscreen, "offscreen"),
+            (State::Hidden, "hidden"),
         ]
         .into_iter()
         .filter_map(move |(state, word)| self.has(state).then_some(word))

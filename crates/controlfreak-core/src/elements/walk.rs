@@ -10,8 +10,8 @@ use crate::{ErrorCode, Result};
 /// The most nodes that one read fetches.
 const MOST_NODES: usize = 20_000;
 
-/// The most children that a glance lists for one parent.
-const PAGE_LENGTH: usize = 200;
+/// The fewest children that are asked for at once.
+const PAGE_LENGTH: usize = 250;
 
 /// The most parents in one call.
 const PAGES_A_CALL: usize = 64;
@@ -29,8 +29,8 @@ pub(super) struct Branch {
     /// How many more children it has.
     pub unread: usize,
     depth: usize,
-    /// Whether it belongs to a combo box, whose options matter while they are hidden.
-    in_combo_box: bool,
+    /// Whether its children matter even while they are hidden.
+    keeps_hidden: bool,
 }
 
 /// Nodes by index. The root is the first.
@@ -49,8 +49,8 @@ pub(super) fn descendants(tree: &Tree, top: usize) -> impl Iterator<Item = usize
 /// How much of a long run of children to fetch.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reach {
-    /// One page, from the first on screen.
-    Glance,
+    /// One page around those on screen, long enough to fill this many lines.
+    Glance(usize),
     /// All of them.
     Search,
 }
@@ -85,6 +85,10 @@ impl<'a> Walk<'a> {
     pub(super) fn tree(&mut self, root: Node) -> Result<Tree> {
         self.seen.insert(root.id.clone());
         let first = (self.reach == Reach::Search).then_some(0);
+        let length = match self.reach {
+            Reach::Glance(lines) => lines.max(PAGE_LENGTH),
+            Reach::Search => PAGE_LENGTH,
+        };
         let mut queue = VecDeque::from_iter((root.role != Role::Password).then_some((0, first)));
         let mut tree = vec![Branch::new(root, 0, false)];
         while !queue.is_empty() {
@@ -100,7 +104,7 @@ impl<'a> Walk<'a> {
             let page = |&(index, start): &(usize, _)| Page {
                 parent: tree[index].node.id.clone(),
                 start,
-                length: PAGE_LENGTH,
+                length,
             };
             let pages: Vec<_> = asked.iter().map(page).collect();
             let answers = match self.elements.backend.children(&pages, self.patience()) {
@@ -115,7 +119,7 @@ impl<'a> Walk<'a> {
                     self.reached(Limit::TreeChanged);
                     continue;
                 };
-                let covered = start.unwrap_or(0) + PAGE_LENGTH;
+                let covered = start.unwrap_or(0) + length;
                 tree[parent].unread = children.total.saturating_sub(covered);
                 for node in children.nodes {
                     queue.extend(self.graft(&mut tree, parent, node).map(|index| (index, first)));
@@ -130,13 +134,14 @@ impl<'a> Walk<'a> {
 
     /// Adds a child, and returns its index if its own children are wanted.
     fn graft(&mut self, tree: &mut Tree, parent: usize, node: Node) -> Option<usize> {
-        let Branch { depth, in_combo_box, .. } = tree[parent];
-        if (node.states.has(State::Hidden) && !in_combo_box) || !self.seen.insert(node.id.clone()) {
+        let Branch { depth, keeps_hidden, .. } = tree[parent];
+        let keeps_hidden = keeps_hidden || prune::is_closed_popover(&node, &tree[parent].node);
+        if (node.states.has(State::Hidden) && !keeps_hidden) || !self.seen.insert(node.id.clone()) {
             return None;
         }
         let wanted = prune::children_matter(&node);
         let index = tree.len();
-        tree.push(Branch::new(node, depth + 1, in_combo_box));
+        tree.push(Branch::new(node, depth + 1, keeps_hidden));
         tree[parent].children.push(index);
         if wanted && depth + 1 >= MOST_DEPTH {
             self.reached(Limit::Nodes);
@@ -153,9 +158,9 @@ impl<'a> Walk<'a> {
 }
 
 impl Branch {
-    fn new(mut node: Node, depth: usize, in_combo_box: bool) -> Self {
+    fn new(mut node: Node, depth: usize, keeps_hidden: bool) -> Self {
         node.value.take_if(|_| node.role == Role::Password);
-        let in_combo_box = in_combo_box || node.role == Role::ComboBox;
-        Self { node, children: Vec::new(), unread: 0, depth, in_combo_box }
+        let keeps_hidden = keeps_hidden || node.role == Role::ComboBox;
+        Self { node, children: Vec::new(), unread: 0, depth, keeps_hidden }
     }
 }

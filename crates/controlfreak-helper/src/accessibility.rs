@@ -1,0 +1,155 @@
+//! Accessibility in a helper, since every call runs an application's code and may never return.
+
+use std::sync::Arc;
+
+use controlfreak_core::backend::{
+    Accessibility, Children, Delivery, Host, Inspection, Node, NodeId, Page, Patience, Primitive,
+};
+use controlfreak_core::{Clearance, Error, ErrorCode, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::{CallError, Helper, Launcher, Role, serve};
+
+/// A platform's half of [`Accessibility`], which may block for as long as the application does.
+pub trait Provider {
+    /// See [`Accessibility::root`].
+    fn root(&mut self, window: &Host) -> Result<Option<Node>>;
+
+    /// See [`Accessibility::children`].
+    fn children(&mut self, pages: &[Page]) -> Vec<Option<Children>>;
+
+    /// See [`Accessibility::inspect`].
+    fn inspect(&mut self, nodes: &[NodeId]) -> Vec<Option<Inspection>>;
+
+    /// See [`Accessibility::focused`].
+    fn focused(&mut self, window: &Host) -> Result<Option<NodeId>>;
+
+    /// Returns once the application has dealt with the call. An error means that nothing was done.
+    fn perform(&mut self, primitive: &Primitive) -> Result<Performed>;
+}
+
+/// What became of a call that reached an application.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Performed {
+    /// The application took it.
+    Taken,
+    /// It failed for this reason, perhaps after doing something.
+    InDoubt(String),
+}
+
+#[derive(Serialize, Deserialize)]
+enum Request {
+    Root(Host),
+    Children(Vec<Page>),
+    Inspect(Vec<NodeId>),
+    Focused(Host),
+    Perform(Primitive),
+}
+
+#[derive(Serialize, Deserialize)]
+enum Response {
+    Root(Option<Node>),
+    Children(Vec<Option<Children>>),
+    Inspect(Vec<Option<Inspection>>),
+    Focused(Option<NodeId>),
+    Perform(Performed),
+}
+
+/// Runs the helper behind a [`SupervisedAccessibility`].
+pub fn serve_accessibility(mut provider: impl Provider) -> ! {
+    serve(|request, _| {
+        Ok(match request {
+            Request::Root(window) => Response::Root(provider.root(&window)?),
+            Request::Children(pages) => Response::Children(provider.children(&pages)),
+            Request::Inspect(nodes) => Response::Inspect(provider.inspect(&nodes)),
+            Request::Focused(window) => Response::Focused(provider.focused(&window)?),
+            Request::Perform(primitive) => Response::Perform(provider.perform(&primitive)?),
+        })
+    })
+}
+
+/// The server's side of [`serve_accessibility`].
+pub struct SupervisedAccessibility(Helper<Request, Response>);
+
+impl SupervisedAccessibility {
+    /// Starts nothing yet.
+    pub fn new(launcher: Arc<dyn Launcher>) -> Self {
+        Self(Helper::new(launcher, Role::Accessibility))
+    }
+
+    fn call(&self, request: &Request, patience: Patience<'_>) -> Result<Response, CallError> {
+        self.0.call(request, patience.timeout, patience.cancelled)
+    }
+
+    fn ask(&self, request: &Request, patience: Patience<'_>) -> Result<Response> {
+        self.call(request, patience).map_err(explain)
+    }
+}
+
+impl Accessibility for SupervisedAccessibility {
+    fn root(&self, window: &Host, patience: Patience<'_>) -> Result<Option<Node>> {
+        match self.ask(&Request::Root(window.clone()), patience)? {
+            Response::Root(root) => Ok(root),
+            _ => Err(mismatch()),
+        }
+    }
+
+    fn children(&self, pages: &[Page], patience: Patience<'_>) -> Result<Vec<Option<Children>>> {
+        match self.ask(&Request::Children(pages.to_vec()), patience)? {
+            Response::Children(children) => Ok(children),
+            _ => Err(mismatch()),
+        }
+    }
+
+    fn inspect(&self, nodes: &[NodeId], patience: Patience<'_>) -> Result<Vec<Option<Inspection>>> {
+        match self.ask(&Request::Inspect(nodes.to_vec()), patience)? {
+            Response::Inspect(inspections) => Ok(inspections),
+            _ => Err(mismatch()),
+        }
+    }
+
+    fn focused(&self, window: &Host, patience: Patience<'_>) -> Result<Option<NodeId>> {
+        match self.ask(&Request::Focused(window.clone()), patience)? {
+            Response::Focused(node) => Ok(node),
+            _ => Err(mismatch()),
+        }
+    }
+
+    fn perform(&self, _: &Clearance<'_>, call: &Primitive, patience: Patience<'_>) -> Delivery {
+        match self.call(&Request::Perform(call.clone()), patience) {
+            Ok(Response::Perform(Performed::Taken)) => Delivery::Complete,
+            Ok(Response::Perform(Performed::InDoubt(cause))) => {
+                Delivery::Unknown(Error::platform("The element's action", cause))
+            }
+            Ok(_) => Delivery::Unknown(mismatch()),
+            Err(error @ (CallError::Failed(_) | CallError::NotSent(_))) => {
+                Delivery::Partial { accepted: 0, cause: error.into() }
+            }
+            Err(CallError::TimedOut) => Delivery::Unknown(Error {
+                retryable: false,
+                ..Error::new(
+                    ErrorCode::TargetNotResponding,
+                    "The application has not finished the action: it is busy, or has opened a \
+                     dialog. Do not repeat it. Look with `list_windows`, and call `read_window` \
+                     again before you use an element reference.",
+                )
+            }),
+            Err(error) => Delivery::Unknown(error.into()),
+        }
+    }
+}
+
+fn explain(error: CallError) -> Error {
+    match error {
+        CallError::TimedOut => Error::new(
+            ErrorCode::TargetNotResponding,
+            "The application did not describe its elements in time. Capture it instead, or try \
+             again later.",
+        ),
+        other => other.into(),
+    }
+}
+
+fn mismatch() -> Error {
+    Error::platform("A call to the accessibility helper", "it answered another question")
+}

@@ -1,0 +1,171 @@
+//! Operating an object through whichever interface it offers.
+
+use controlfreak_core::backend::Verb;
+use controlfreak_core::elements::{Role, State, States, gone};
+use controlfreak_core::{Error, Result};
+use controlfreak_helper::Performed;
+use futures_util::future::join_all;
+use futures_util::join;
+use zbus::Variant;
+use zbus::{Connection, Message};
+
+use super::bus;
+use super::object::{ACTION, COMPONENT, EDITABLE_TEXT, Object, PROPERTIES, SELECTION, VALUE};
+use super::vocabulary::{self, Flag, Flags};
+
+/// The names that GTK, Qt and browsers give to what a click does, best first.
+const CLICKS: &[&str] = &[
+    "click",
+    "press",
+    "jump",
+    "toggle",
+    "check",
+    "uncheck",
+    "select",
+    "open",
+    "activate",
+    "dodefault",
+    "clickancestor",
+];
+const OPENERS: &[&str] =
+    &["expand or contract", "open", "showmenu", "press", "click", "activate", "dodefault"];
+const MOST_ACTIONS: i32 = 16;
+
+/// `ATSPI_SCROLL_ANYWHERE`.
+const SCROLL_ANYWHERE: u32 = 6;
+
+/// What an object can be operated by.
+pub(super) struct Means<'a> {
+    role: Role,
+    flags: Flags,
+    states: States,
+    interfaces: Vec<String>,
+    /// In lower case, by index.
+    actions: Vec<String>,
+    /// Its parent, if that keeps a selection.
+    selector: Option<Object<'a>>,
+}
+
+enum Method<'a> {
+    Action(i32),
+    SelectIn(Object<'a>),
+    SetText,
+    SetNumber,
+    GrabFocus,
+    ScrollTo,
+}
+
+impl<'a> Means<'a> {
+    pub(super) fn verbs(&self) -> Vec<Verb> {
+        Verb::ALL.into_iter().filter(|&verb| self.method(verb).is_some()).collect()
+    }
+
+    fn method(&self, verb: Verb) -> Option<Method<'a>> {
+        let Self { role, states, .. } = *self;
+        let offers = |interface| self.interfaces.iter().any(|name| name == interface);
+        let action = |names: &[&str]| {
+            let index =
+                names.iter().find_map(|name| self.actions.iter().position(|a| a == name))?;
+            index.try_into().ok().map(Method::Action)
+        };
+        let is_menu = matches!(role, Role::ComboBox | Role::Menu);
+        match verb {
+            // A text field's only action is Enter.
+            Verb::Invoke if !role.is_field() || is_menu => action(CLICKS),
+            Verb::Toggle if states.is_checkable() => action(CLICKS),
+            Verb::Select if matches!(role, Role::MenuItem | Role::Radio) => action(CLICKS),
+            Verb::Select if role.is_option() => action(&["select", "click", "dodefault"])
+                .or_else(|| self.selector.clone().map(Method::SelectIn)),
+            Verb::Expand if is_menu || states.has(State::Collapsed) => action(OPENERS),
+            Verb::Collapse if states.has(State::Expanded) => action(OPENERS),
+            Verb::SetValue if role == Role::ProgressBar => None,
+            Verb::SetValue if offers(VALUE) && (offers(EDITABLE_TEXT) || !role.is_field()) => {
+                Some(Method::SetNumber)
+            }
+            Verb::SetValue if offers(EDITABLE_TEXT) => Some(Method::SetText),
+            Verb::Focus if self.flags.has(Flag::Focusable) => Some(Method::GrabFocus),
+            Verb::ScrollIntoView if offers(COMPONENT) => Some(Method::ScrollTo),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Object<'a> {
+    pub(super) async fn first_action(&self) -> Option<String> {
+        self.call(ACTION, "GetName", &0).await
+    }
+
+    pub(super) async fn means(&self) -> Option<Means<'a>> {
+        let (native_role, flags, interfaces) =
+            join!(self.native_role(), self.flags(), self.interfaces());
+        let (native_role, flags) = (native_role?, flags?);
+        let actions = async {
+            interfaces.iter().find(|name| *name == ACTION)?;
+            let count = self.property::<i32>(ACTION, "NActions").await?.min(MOST_ACTIONS);
+            let names = (0..count).map(async |index| {
+                let name = self.call::<String>(ACTION, "GetName", &index).await;
+                name.unwrap_or_default().to_lowercase()
+            });
+            Some(join_all(names).await)
+        };
+        let selector = async {
+            let parent = flags.has(Flag::Selectable).then_some(self)?.parent().await?;
+            parent.interfaces().await.iter().any(|name| name == SELECTION).then_some(parent)
+        };
+        let (actions, selector) = join!(actions, selector);
+        let actions = actions.unwrap_or_default();
+        let role = vocabulary::role(native_role, flags);
+        let is_toggle = role == Role::Cell && actions.first().is_some_and(|name| name == "toggle");
+        let states = vocabulary::states(native_role, role, flags).with(State::Unchecked, is_toggle);
+        Some(Means { role, flags, states, interfaces, actions, selector })
+    }
+
+    pub(super) async fn perform(&self, verb: Verb, value: &str) -> Result<Performed> {
+        let method = self.means().await.and_then(|means| means.method(verb)).ok_or_else(gone)?;
+        // A handler that runs a modal dialog blocks the connection that called it until the dialog
+        // closes. With one of its own for each call, the dialog can still be read and answered.
+        let spare = match self.peer() {
+            Some((address, _)) => bus::connect_peer(address).await.ok(),
+            None => None,
+        };
+        let line = spare.as_ref().unwrap_or(self.connection());
+        let reply = self.call_by(line, method, value).await?;
+        // GTK answers before it runs the handler, and answers this once the handler lets it.
+        self.application.root().native_role().await;
+        match reply.map(|reply| reply.body().deserialize::<bool>()) {
+            Ok(Ok(false)) if verb == Verb::ScrollIntoView => Err(Error::unsupported(
+                "This application cannot scroll to an element. Use `focus`, `scroll_mouse`, or \
+                 `set_value` on its scroll bar.",
+            )),
+            Ok(Ok(false)) => Ok(Performed::InDoubt("the application declined it".into())),
+            Ok(_) => Ok(Performed::Taken),
+            // The text of a D-Bus error could repeat the value.
+            Err(_) => Ok(Performed::InDoubt("the application gave no proper answer".into())),
+        }
+    }
+
+    async fn call_by(
+        &self,
+        line: &Connection,
+        method: Method<'_>,
+        value: &str,
+    ) -> Result<zbus::Result<Message>> {
+        Ok(match method {
+            Method::Action(index) => self.send(line, ACTION, "DoAction", &index).await,
+            Method::SelectIn(parent) => {
+                let index = self.index().await.ok_or_else(gone)?;
+                if parent.flags().await.is_some_and(|flags| flags.has(Flag::Multiselectable)) {
+                    drop(parent.send(line, SELECTION, "ClearSelection", &()).await);
+                }
+                parent.send(line, SELECTION, "SelectChild", &index).await
+            }
+            Method::SetText => self.send(line, EDITABLE_TEXT, "SetTextContents", &value).await,
+            Method::SetNumber => {
+                let number = Variant::from(controlfreak_core::elements::parse_number(value)?);
+                self.send(line, PROPERTIES, "Set", &(VALUE, "CurrentValue", number)).await
+            }
+            Method::GrabFocus => self.send(line, COMPONENT, "GrabFocus", &()).await,
+            Method::ScrollTo => self.send(line, COMPONENT, "ScrollTo", &SCROLL_ANYWHERE).await,
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! Listing children, and finding the one that has the keyboard.
+
+use std::collections::HashMap;
+
+use controlfreak_core::backend::{Children, Page};
+use controlfreak_core::elements::Role;
+use futures_util::future::join_all;
+use futures_util::join;
+
+use super::describe::Detail;
+use super::object::{ACCESSIBLE, Address, COLLECTION, COMPONENT, ON_SCREEN, Object};
+use super::vocabulary::{self, Flag};
+
+/// Into how many parts each search for a child on screen cuts a long run of children.
+const SAMPLINGS: [usize; 3] = [16, 128, 1024];
+
+impl Object<'_> {
+    pub(super) async fn list(&self, page: &Page) -> Option<Children> {
+        let total = usize::try_from(self.property::<i32>(ACCESSIBLE, "ChildCount").await?).ok()?;
+        let on_screen =
+            if page.needs_anchor(total) { self.child_on_screen(total).await } else { None };
+        let children = match page.range(total, on_screen) {
+            range if range.is_empty() => Vec::new(),
+            range if range.len() == total => self.children().await?,
+            range => {
+                let children = join_all(range.map(|index| self.child(index))).await;
+                children.into_iter().flatten().collect()
+            }
+        };
+        let nodes = join_all(children.iter().map(|child| child.describe(Detail::Listing))).await;
+        Some(Children { nodes: nodes.into_iter().flatten().collect(), total })
+    }
+
+    async fn child_on_screen(&self, total: usize) -> Option<usize> {
+        let (native_role, flags) = join!(self.native_role(), self.flags());
+        if matches!(vocabulary::role(native_role?, flags?), Role::Table | Role::Tree)
+            && let Some(index) = self.child_in_the_middle().await
+        {
+            return Some(index);
+        }
+        for parts in SAMPLINGS {
+            let samples = (0..total).step_by(total.div_ceil(parts)).map(async |index| {
+                self.child(index).await?.flags().await?.has(Flag::Showing).then_some(index)
+            });
+            if let Some(index) = join_all(samples).await.into_iter().flatten().next() {
+                return Some(index);
+            }
+        }
+        None
+    }
+
+    async fn child_in_the_middle(&self) -> Option<usize> {
+        let middle = self.extents().await?.centre();
+        let point = (middle.x, middle.y, ON_SCREEN);
+        let found = self.at(self.call(COMPONENT, "GetAccessibleAtPoint", &point).await?)?;
+        let (parent, index) = join!(found.parent(), found.index());
+        parent?.is(self).then_some(index?)?.try_into().ok()
+    }
+
+    /// Has the application search its own tree, which takes one message.
+    pub(super) async fn focused_field(&self) -> Option<Self> {
+        const MATCH_ALL: i32 = 1;
+        const IN_READING_ORDER: u32 = 1;
+        let states = vec![1 << Flag::Focused as i32 | 1 << Flag::Editable as i32, 0];
+        let (attributes, roles, interfaces) =
+            (HashMap::<String, String>::new(), Vec::<i32>::new(), Vec::<String>::new());
+        let all = MATCH_ALL;
+        let rule = (states, all, attributes, all, roles, all, interfaces, all, false);
+        let query = (rule, IN_READING_ORDER, 1, true);
+        self.at(self.call::<Vec<Address>>(COLLECTION, "GetMatches", &query).await?.pop()?)
+    }
+}
