@@ -5,12 +5,18 @@ use std::os::unix::process::CommandExt;
 use std::process::{self, Child, Command};
 use std::sync::Arc;
 
-use controlfreak_helper::{Containment, Launcher, Role};
+use controlfreak_core::backend::Accessibility;
+use controlfreak_helper::{Containment, Launcher, Role, SupervisedAccessibility, serve_accessibility};
 use rustix::process::{Signal, getpid, getppid, set_parent_process_death_signal};
 
 /// Starts this executable's helpers.
 pub fn launcher() -> Arc<dyn Launcher> {
     Arc::new(LinuxLauncher)
+}
+
+/// Elements, through a helper that starts when it is first needed.
+pub fn accessibility() -> Box<dyn Accessibility> {
+    Box::new(SupervisedAccessibility::new(launcher()))
 }
 
 /// Runs this process as a helper.
@@ -19,7 +25,8 @@ pub fn run_helper(role: Role) -> ! {
         Role::Glow => crate::indicator::run_glow(),
         Role::Guardian => crate::input::run_guardian(),
         Role::PrivateDesktop => crate::private_desktop::run_keeper(),
-        Role::Accessibility | Role::SystemOcr | Role::WindowPrinting | Role::Activation => {
+        Role::Accessibility => serve_accessibility(crate::accessibility::AtSpi::default()),
+Role::SystemOcr | Role::WindowPrinting | Role::Activation => {
             process::exit(2)
         }
     }

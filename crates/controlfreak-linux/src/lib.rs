@@ -21,6 +21,6 @@ mod wayland;
 mod windows;
 mod x11;
 
-pub use helpers::{launcher, run_helper};
+pub use helpers::{accessibility, launcher, run_helper};
 pub use platform::Linux;
 pub use private_desktop::PrivateDesktop;

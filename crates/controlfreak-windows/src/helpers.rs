@@ -6,8 +6,8 @@ use std::os::windows::process::CommandExt;
 use std::process::{Child, Command};
 use std::sync::Arc;
 
-use controlfreak_core::Error;
-use controlfreak_helper::{Containment, Launcher, Role, guard, serve, serve_glow};
+use controlfreak_core::backend::Accessibility;
+use controlfreak_helper::{Containment, Launcher, Role, SupervisedAccessibility, guard, serve, serve_accessibility, serve_glow};
 use windows::Win32::Foundation::{HANDLE, HANDLE_FLAG_INHERIT, HANDLE_FLAGS, SetHandleInformation};
 use windows::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
@@ -19,7 +19,12 @@ use windows::Win32::System::Threading::{
 };
 
 use crate::sys::size_of_u32;
-use crate::{dpi, indicator, input, ocr, screen, toplevel};
+use crate::{accessibility, dpi, indicator, input, ocr, screen, toplevel};
+
+/// Elements, through a helper that starts when it is first needed.
+pub fn accessibility() -> Box<dyn Accessibility> {
+    Box::new(SupervisedAccessibility::new(launcher()))
+}
 
 /// Runs this process as the helper with that role, until the server has gone.
 pub fn run_helper(role: Role) -> ! {
@@ -31,9 +36,7 @@ pub fn run_helper(role: Role) -> ! {
         Role::Activation => serve(|request, _| Ok(toplevel::take_foreground(request))),
         Role::PrivateDesktop => std::process::exit(2),
         Role::SystemOcr => serve(ocr::read()),
-        Role::Accessibility => {
-            serve(|(), _| Err::<(), _>(Error::unsupported("This build has no such helper.")))
-        }
+        Role::Accessibility => serve_accessibility(accessibility::Sources::new()),
     }
 }
 

@@ -2,6 +2,7 @@
 #![cfg(windows)]
 #![expect(unsafe_code, reason = "Win32 is a C interface; every block says why it is sound")]
 
+mod accessibility;
 mod clock;
 mod desktops;
 mod dpi;
@@ -23,6 +24,6 @@ mod sys;
 mod toplevel;
 mod window;
 
-pub use helpers::{launcher, run_helper};
+pub use helpers::{accessibility, launcher, run_helper};
 pub use ocr::SystemOcr;
 pub use platform::Win32;

@@ -12,6 +12,8 @@ mod references;
 mod role;
 mod snapshot;
 mod states;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use std::sync::Arc;

@@ -100,18 +100,28 @@ fn judge(before: &str, after: &str, text: &str) -> Readback {
     let is_swallowed = |key| after.matches(key).count() < text.matches(key).count();
     if before != after && is_inserted(&before, &after, &text) {
         Readback::Verified
-    } else if is_swallowed('\n') || is_swallowed('\t') {
-        Readback::Unverified
-    } else if before == after && !before.contains(&text) && !is_same_number(&after, &text) {
-        Readback::Contradicted
-    } else if changed_part(&skeleton(&before), &skeleton(&after), skeleton(&text).len())
-        .contains(&skeleton(&text))
-        || is_same_number(&after, &text)
-    {
+    } else if is_swallowed('\n') || is_swallowed('\t') || is_reformatted(&before, &after, &text) {
         Readback::Unverified
     } else {
         Readback::Contradicted
     }
+}
+
+/// Whether `text` may be there in another form, with more around it, or in place of its like.
+fn is_reformatted(before: &str, after: &str, text: &str) -> bool {
+    let number = |text: &str| text.trim().parse::<f64>().ok();
+    if let Some((typed, shown)) = number(text).zip(number(after)) {
+        if typed.total_cmp(&shown).is_eq() {
+            return true;
+        } else if before.is_empty() && !after.contains(text) {
+            return false;
+        }
+    }
+    if before == after {
+        return after.contains(text);
+    }
+    let [before, after, text] = [before, after, text].map(skeleton);
+    changed_part(&before, &after, text.len().saturating_sub(1)).contains(&text)
 }
 
 /// Whether `after` is `before` with one stretch, perhaps empty, replaced by `text`.
@@ -129,9 +139,6 @@ fn is_inserted(before: &str, after: &str, text: &str) -> bool {
 
 /// The part of `after` that differs from `before`, with `margin` bytes on each side.
 fn changed_part<'a>(before: &str, after: &'a str, margin: usize) -> &'a str {
-    if before == after {
-        return after;
-    }
     let (head, tail) = shared_ends(before, after);
     let (start, end) = (head.min(after.len() - tail), head.max(after.len() - tail));
     &after[after.floor_char_boundary(start.saturating_sub(margin))
@@ -147,10 +154,6 @@ fn shared_ends(one: &str, other: &str) -> (usize, usize) {
 
 /// What masks, automatic indentation and changes of case leave as it is.
 fn skeleton(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-fn is_same_number(one: &str, other: &str) -> bool {
-    let number = |text: &str| text.trim().parse::<f64>().ok().map(f64::to_bits);
-    number(one).is_some() && number(one) == number(other)
+    let is_filler = |c: char| c.is_whitespace() || "()-./,:_".contains(c);
+    text.chars().filter(|&c| !is_filler(c)).flat_map(char::to_lowercase).collect()
 }

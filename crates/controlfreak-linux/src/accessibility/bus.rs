@@ -10,13 +10,13 @@ use super::object::{ACCESSIBLE, Address, ROOT_PATH};
 
 /// Connects to the bus that toolkits choose: the environment's, the display's or the session's.
 pub(super) async fn connect() -> Result<Connection> {
-    let address = match std::env::var("AT_SPI_BUS_ADDRESS").ok().or_else(address_on_display) {
-        Some(address) => address,
-        None => {
-            let (session, name) = (Connection::session().await?, Some("org.a11y.Bus"));
-            let reply = session.call_method(name, "/org/a11y/bus", name, "GetAddress", &()).await?;
-            reply.body().deserialize()?
-        }
+    let announced = std::env::var("AT_SPI_BUS_ADDRESS").ok().or_else(address_on_display);
+    let address = if let Some(address) = announced {
+        address
+    } else {
+        let (session, name) = (Connection::session().await?, Some("org.a11y.Bus"));
+        let reply = session.call_method(name, "/org/a11y/bus", name, "GetAddress", &()).await?;
+        reply.body().deserialize()?
     };
     Builder::address(local(&address)?).build().await
 }

@@ -1,6 +1,6 @@
 //! Turning an object into a node, with no more questions than its role needs.
 
-use controlfreak_core::backend::{INSPECTED_CHARACTERS, Inspection, LISTED_CHARACTERS, Node};
+use controlfreak_core::backend::{INSPECTED_CHARACTERS, Inspection, Node};
 use controlfreak_core::elements::{Role, State};
 use futures_util::join;
 
@@ -11,13 +11,6 @@ use super::vocabulary::{self, Flag, Flags};
 /// `ATSPI_RELATION_LABELLED_BY`.
 const LABELLED_BY: u32 = 2;
 
-/// How much of a value to fetch.
-#[derive(Clone, Copy)]
-pub(super) enum Detail {
-    Listing = LISTED_CHARACTERS as isize + 1,
-    Inspection = INSPECTED_CHARACTERS as isize + 1,
-}
-
 impl Object<'_> {
     /// Chromium and Electron build their trees once a client asks either of these.
     pub(super) async fn wake(&self) {
@@ -25,13 +18,13 @@ impl Object<'_> {
         drop(join!(ask("GetAttributes"), ask("GetRelationSet")));
     }
 
-    pub(super) async fn describe(&self, detail: Detail) -> Option<Node> {
+    pub(super) async fn describe(&self, characters: usize) -> Option<Node> {
         let (native_role, flags) = join!(self.native_role(), self.flags());
         let (native_role, flags) = (native_role?, flags.filter(|f| !f.has(Flag::Defunct))?);
         let role = vocabulary::role(native_role, flags);
         let (name, value, absence, is_toggle) = join!(
             self.name(role),
-            self.value(role, detail),
+            self.value(role, characters),
             self.absence(role, flags),
             // GTK marks a cell with a check box in no other way.
             async { role == Role::Cell && self.first_action().await.as_deref() == Some("toggle") },
@@ -48,7 +41,7 @@ impl Object<'_> {
 
     pub(super) async fn inspect(&self) -> Option<Inspection> {
         let (node, extents, means) =
-            join!(self.describe(Detail::Inspection), self.extents(), self.means());
+            join!(self.describe(INSPECTED_CHARACTERS + 1), self.extents(), self.means());
         let bounds = extents.zip(self.application.scale.get());
         let bounds = bounds.map(|(extents, scale)| scaled(extents, scale));
         Some(Inspection { node: node?, bounds, verbs: means?.verbs() })
@@ -94,30 +87,30 @@ impl Object<'_> {
         self.at(labels.into_iter().next()?)?.property(ACCESSIBLE, "Name").await
     }
 
-    async fn value(&self, role: Role, detail: Detail) -> Option<String> {
+    async fn value(&self, role: Role, characters: usize) -> Option<String> {
         match role {
             _ if !role.has_value() => None,
-            Role::ComboBox => self.choice(detail).await,
+            Role::ComboBox => self.choice(characters).await,
             Role::Slider | Role::ProgressBar | Role::ScrollBar => {
                 self.property::<f64>(VALUE, "CurrentValue").await.map(|number| number.to_string())
             }
-            _ => self.text(detail).await,
+            _ => self.text(characters).await,
         }
     }
 
-    async fn text(&self, detail: Detail) -> Option<String> {
+    async fn text(&self, characters: usize) -> Option<String> {
         let length: i32 = self.property(TEXT, "CharacterCount").await?;
         if length == 0 {
             return Some(String::new());
         }
-        self.call(TEXT, "GetText", &(0, length.min(detail as i32))).await
+        self.call(TEXT, "GetText", &(0, length.min(characters.try_into().ok()?))).await
     }
 
     /// Toolkits keep the selection on the combo box or on its list. One with neither is typed into.
-    async fn choice(&self, detail: Detail) -> Option<String> {
+    async fn choice(&self, characters: usize) -> Option<String> {
         let (interfaces, list, flags) = join!(self.interfaces(), self.child(0), self.flags());
         if flags?.has(Flag::Editable) {
-            return self.text(detail).await;
+            return self.text(characters).await;
         }
         let holder = if interfaces.iter().any(|name| name == SELECTION) { self } else { &list? };
         let chosen = self.at(holder.call(SELECTION, "GetSelectedChild", &0).await?)?;

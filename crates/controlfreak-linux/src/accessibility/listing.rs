@@ -7,7 +7,7 @@ use controlfreak_core::elements::Role;
 use futures_util::future::join_all;
 use futures_util::join;
 
-use super::describe::Detail;
+use super::LISTED;
 use super::object::{ACCESSIBLE, Address, COLLECTION, COMPONENT, ON_SCREEN, Object};
 use super::vocabulary::{self, Flag};
 
@@ -27,7 +27,7 @@ impl Object<'_> {
                 children.into_iter().flatten().collect()
             }
         };
-        let nodes = join_all(children.iter().map(|child| child.describe(Detail::Listing))).await;
+        let nodes = join_all(children.iter().map(|child| child.describe(LISTED))).await;
         Some(Children { nodes: nodes.into_iter().flatten().collect(), total })
     }
 

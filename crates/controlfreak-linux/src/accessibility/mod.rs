@@ -10,19 +10,23 @@ mod vocabulary;
 
 use std::collections::HashMap;
 
-use controlfreak_core::backend::{Children, Host, Inspection, Node, NodeId, Page, Primitive};
+use controlfreak_core::backend::{
+    Children, Host, Inspection, LISTED_CHARACTERS, Node, NodeId, Page, Primitive,
+};
 use controlfreak_core::{Error, ErrorCode, Result};
 use controlfreak_helper::{Performed, Provider};
 use futures_util::future::join_all;
 use zbus::{Connection, block_on};
 
 use application::Application;
-use describe::Detail;
 use object::Object;
+
+/// How much of a value a listing fetches.
+const LISTED: usize = LISTED_CHARACTERS + 1;
 
 /// The accessibility helper's state.
 #[derive(Default)]
-pub struct AtSpi {
+pub(crate) struct AtSpi {
     bus: Option<Connection>,
     /// Those that have been read, by their name on the bus.
     applications: HashMap<String, Application>,
@@ -31,12 +35,11 @@ pub struct AtSpi {
 impl AtSpi {
     /// The top-level object that is `window`. No other process is asked anything.
     async fn frame(&mut self, window: &Host) -> Result<Option<NodeId>> {
-        let bus = match self.bus.take().filter(|bus| !bus.is_closed()) {
-            Some(bus) => bus,
-            None => {
-                self.applications.clear();
-                bus::connect().await.map_err(unavailable)?
-            }
+        let bus = if let Some(bus) = self.bus.take().filter(|bus| !bus.is_closed()) {
+            bus
+        } else {
+            self.applications.clear();
+            bus::connect().await.map_err(unavailable)?
         };
         let bus = self.bus.insert(bus);
         let registered = bus::applications(bus).await.map_err(unavailable)?;
@@ -66,7 +69,7 @@ impl Provider for AtSpi {
             let frame = self.frame(window).await?;
             let Some(frame) = frame.and_then(|id| self.object(&id)) else { return Ok(None) };
             frame.wake().await;
-            Ok(frame.describe(Detail::Listing).await)
+            Ok(frame.describe(LISTED).await)
         })
     }
 
@@ -94,7 +97,7 @@ impl Provider for AtSpi {
     }
 }
 
-fn unavailable(cause: zbus::Error) -> Error {
+fn unavailable(cause: impl std::fmt::Display) -> Error {
     let message = format!("The AT-SPI bus cannot be reached: {cause}. Install at-spi2-core.");
     Error::new(ErrorCode::AccessibilityUnavailable, message)
 }

@@ -36,7 +36,7 @@ impl Accessibility for ScriptedDesktop {
                 let Place(window, widget) = Place::of(&page.parent);
                 let total = widget.map_or(world.find(window)?.widgets.len(), |_| 0);
                 let child = |index| Some(world.inspect(Place(window, Some(index)))?.node);
-                Some(Children { nodes: page.range(total, || 0).filter_map(child).collect(), total })
+                Some(Children { nodes: page.range(total, None).filter_map(child).collect(), total })
             };
             pages.iter().map(list).collect()
         })

@@ -1,0 +1,127 @@
+use super::{App, ROOT, reason, window};
+use crate::ErrorCode;
+use crate::backend::{NodeId, Primitive, Verb};
+use crate::elements::{ElementAction, Readback, Role, State, States, Step};
+use crate::geometry::Point;
+
+fn app_with(role: Role, verbs: &[Verb]) -> App {
+    let app = App::new();
+    app.add(ROOT, "it", role, "It");
+    app.change("it", |it| it.verbs = verbs.to_vec());
+    app.outline();
+    app
+}
+
+fn perform(node: &str, verb: Verb) -> Step {
+    Step::Perform(Primitive { node: NodeId(node.into()), verb, value: String::new() })
+}
+
+#[test]
+fn a_drop_down_that_fills_when_opened_is_opened_chosen_from_and_closed() {
+    let app = app_with(Role::ComboBox, &[Verb::Expand, Verb::Collapse]);
+    let fill = |step: &Step| {
+        for name in ["Peru", "Japan"].into_iter().filter(|_| *step == perform("it", Verb::Expand)) {
+            app.add("it", name, Role::ListItem, name);
+            app.change(name, |it| it.verbs = vec![Verb::Select]);
+        }
+    };
+    assert_eq!(
+        app.steps("e2", Verb::Select, Some("japan"), fill).unwrap(),
+        [
+            perform("it", Verb::Expand),
+            perform("Japan", Verb::Select),
+            perform("it", Verb::Collapse)
+        ]
+    );
+    assert_eq!(reason(app.steps("e2", Verb::Select, Some("Jap"), fill)), "no_such_option");
+    app.add("it", "again", Role::ListItem, "Peru");
+    assert_eq!(reason(app.steps("e2", Verb::Select, Some("Peru"), fill)), "ambiguous_option");
+}
+
+#[test]
+fn a_field_without_a_setter_is_typed_over_only_once_it_has_the_keyboard() {
+    let app = app_with(Role::TextBox, &[Verb::Focus]);
+    assert!(app.steps("e2", Verb::SetValue, Some("Ada"), |_| {}).is_err());
+    assert!(
+        app.steps("e2", Verb::SetValue, Some("Ada\n"), |_| panic!("Enter could submit")).is_err()
+    );
+    assert_eq!(
+        app.steps("e2", Verb::SetValue, Some("Ada"), |_| app.set("it", State::Focused)).unwrap(),
+        [perform("it", Verb::Focus), Step::ReplaceText("Ada".into())]
+    );
+}
+
+#[test]
+fn a_click_stands_in_only_where_it_does_the_same() {
+    let app = app_with(Role::MenuItem, &[]);
+    assert_eq!(
+        app.steps("e2", Verb::Invoke, None, |_| {}).unwrap(),
+        [Step::Click(Point::new(50, 50))]
+    );
+    for (verb, value) in
+        [(Verb::Expand, None), (Verb::Toggle, None), (Verb::Focus, None), (Verb::Select, Some("x"))]
+    {
+        let error = app.steps("e2", verb, value, |_| panic!("{verb:?} would run it")).unwrap_err();
+        assert_eq!(error.code, ErrorCode::UnsupportedPlatformOperation);
+    }
+}
+
+#[test]
+fn what_a_user_could_not_operate_is_refused() {
+    let app = app_with(Role::TextBox, &[Verb::SetValue]);
+    for (state, expected) in [
+        (State::Disabled, "element_disabled"),
+        (State::ReadOnly, "element_read_only"),
+        (State::Hidden, "element_not_visible"),
+    ] {
+        app.change("it", |it| it.node.states = States::default().with(state, true));
+        assert_eq!(reason(app.steps("e2", Verb::SetValue, Some("x"), |_| {})), expected);
+    }
+}
+
+#[test]
+fn a_value_must_suit_its_verb() {
+    for (verb, value) in
+        [(Verb::SetValue, None), (Verb::Invoke, Some("x")), (Verb::SetValue, Some("a\0b"))]
+    {
+        assert!(ElementAction::new(verb, value.map(Into::into)).is_err());
+    }
+}
+
+#[test]
+fn typed_text_is_judged_by_what_the_field_gained() {
+    use Readback::{Contradicted, Unverified, Verified};
+    for (before, typed, after, expected) in [
+        ("", "héllo 😀", "héllo 😀", Verified),
+        ("aé", "é", "aéé", Verified),
+        ("one two three", "2", "one 2 three", Verified),
+        ("", "a\nb", "a\r\nb", Verified),
+        ("", "hello world", "hello wwwww", Contradicted),
+        ("", "hello", "hel", Contradicted),
+        ("", "hello", "", Contradicted),
+        ("", "{}", "", Contradicted),
+        ("", "{a}", "{a", Contradicted),
+        ("", "-5", "5", Contradicted),
+        ("hello ", "hello", "hello hxllo", Contradicted),
+        ("", "one\ntwo", "one\nttt", Contradicted),
+        ("", "5551234", "(555) 1234", Unverified),
+        ("", "ab12", "AB12", Unverified),
+        ("", "007", "7", Unverified),
+        ("", "exa", "example.org", Unverified),
+        ("", "hello\n", "", Unverified),
+        ("", "Ada\tLovelace", "Ada", Unverified),
+        ("", "if x:\ny", "if x:\n    y", Unverified),
+        ("same", "same", "same", Unverified),
+    ] {
+        let app = app_with(Role::TextBox, &[]);
+        app.set("it", State::Focused);
+        app.change("it", |it| it.node.value = Some(before.into()));
+        let field = app.elements.focused_field(&window(), &|| false).unwrap();
+        app.change("it", |it| it.node.value = Some(after.into()));
+        assert_eq!(
+            app.elements.read_back(&field, typed, &|| false),
+            expected,
+            "{typed:?} {after:?}"
+        );
+    }
+}

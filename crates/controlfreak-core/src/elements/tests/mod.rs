@@ -1,0 +1,168 @@
+//! The rules, against an application that is only a tree in memory.
+
+mod acting;
+mod outlines;
+mod references;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::{ElementAction, Elements, Located, Outline, ReadOptions, Role, State, States, Step};
+use crate::backend::{
+    Accessibility, Children, Delivery, Host, Inspection, Integrity, Node, NodeId, Page, Patience,
+    Primitive, Process, TextLine, Verb, WindowFacts, WindowHandle, WindowRole, WindowState,
+};
+use crate::geometry::Rect;
+use crate::time::{Clock, Signal};
+use crate::{Clearance, Result};
+
+const ROOT: &str = "root";
+
+#[derive(Default)]
+struct World {
+    nodes: HashMap<String, Inspection>,
+    children: HashMap<String, Vec<String>>,
+    text: Vec<TextLine>,
+    now: Duration,
+    /// What each listing costs.
+    delay: Duration,
+}
+
+#[derive(Clone, Default)]
+struct Shared(Arc<Mutex<World>>);
+
+impl Clock for Shared {
+    fn now(&self) -> Duration {
+        self.0.lock().now
+    }
+
+    fn wait(&self, _: &Signal, _: u64, timeout: Duration) {
+        self.0.lock().now += timeout;
+    }
+}
+
+impl Accessibility for Shared {
+    fn root(&self, _: &Host, _: Patience<'_>) -> Result<Option<Node>> {
+        Ok(self.0.lock().nodes.get(ROOT).map(|root| root.node.clone()))
+    }
+
+    fn children(&self, pages: &[Page], _: Patience<'_>) -> Result<Vec<Option<Children>>> {
+        let world = &mut *self.0.lock();
+        world.now += world.delay;
+        let list = |page: &Page| {
+            let ids = world.children.get(&page.parent.0)?;
+            let found =
+                ids[page.range(ids.len(), None)].iter().filter_map(|id| world.nodes.get(id));
+            Some(Children { nodes: found.map(|it| it.node.clone()).collect(), total: ids.len() })
+        };
+        Ok(pages.iter().map(list).collect())
+    }
+
+    fn inspect(&self, nodes: &[NodeId], _: Patience<'_>) -> Result<Vec<Option<Inspection>>> {
+        Ok(nodes.iter().map(|id| self.0.lock().nodes.get(&id.0).cloned()).collect())
+    }
+
+    fn focused(&self, _: &Host, _: Patience<'_>) -> Result<Option<NodeId>> {
+        let world = self.0.lock();
+        let focused = world.nodes.values().find(|it| it.node.states.has(State::Focused));
+        Ok(focused.map(|it| it.node.id.clone()))
+    }
+
+    fn perform(&self, _: &Clearance<'_>, _: &Primitive, _: Patience<'_>) -> Delivery {
+        unreachable!("these tests take the steps themselves")
+    }
+}
+
+struct App {
+    world: Shared,
+    elements: Elements,
+}
+
+impl App {
+    fn new() -> Self {
+        let world = Shared::default();
+        let elements = Elements::new(Box::new(world.clone()), Arc::new(world.clone()));
+        let app = Self { world, elements };
+        app.add("", ROOT, Role::Window, "App");
+        app
+    }
+
+    fn add(&self, parent: &str, id: &str, role: Role, name: &str) {
+        let (name, states) = (name.into(), States::default());
+        let node = Node { id: NodeId(id.into()), role, name, value: None, states };
+        let bounds = Some(Rect::new(0, 0, 100, 100));
+        let mut world = self.world.0.lock();
+        world.nodes.insert(id.into(), Inspection { node, bounds, verbs: Vec::new() });
+        world.children.insert(id.into(), Vec::new());
+        world.children.entry(parent.into()).or_default().push(id.into());
+    }
+
+    fn change(&self, id: &str, change: impl FnOnce(&mut Inspection)) {
+        change(self.world.0.lock().nodes.get_mut(id).unwrap());
+    }
+
+    fn set(&self, id: &str, state: State) {
+        self.change(id, |it| it.node.states = it.node.states.with(state, true));
+    }
+
+    fn read(&self, options: &ReadOptions) -> Result<Outline> {
+        let ocr = |_| Ok(self.world.0.lock().text.clone());
+        self.elements.read(&[window()], options, &ocr, &|| false)
+    }
+
+    fn outline(&self) -> String {
+        self.read(&ReadOptions::default()).unwrap().outline
+    }
+
+    fn locate(&self, reference: &str) -> Result<Located> {
+        self.elements.locate(reference, &|_| Ok(self.world.0.lock().text.clone()), &|| false)
+    }
+
+    /// The steps of an action, each of which has the `effect` that the test gives it.
+    fn steps(
+        &self,
+        reference: &str,
+        verb: Verb,
+        value: Option<&str>,
+        effect: impl Fn(&Step),
+    ) -> Result<Vec<Step>> {
+        let action = ElementAction::new(verb, value.map(Into::into))?;
+        let mut operation = self.elements.begin(reference, &action)?;
+        let mut steps = Vec::new();
+        while let Some(step) = operation.next_step(&|| false)? {
+            effect(&step);
+            steps.push(step);
+        }
+        Ok(steps)
+    }
+}
+
+fn window() -> WindowFacts {
+    WindowFacts {
+        handle: WindowHandle(1),
+        title: "App".into(),
+        class_name: String::new(),
+        process: Process {
+            id: 7,
+            started: None,
+            name: String::new(),
+            integrity: Integrity::NotApplicable,
+        },
+        hosted_process: None,
+        bounds: Rect::new(0, 0, 100, 100),
+        state: WindowState::Normal,
+        role: WindowRole::Ordinary,
+        owner: None,
+        is_shown: true,
+        is_enabled: true,
+        on_current_desktop: None,
+    }
+}
+
+#[track_caller]
+fn reason<T: std::fmt::Debug>(outcome: Result<T>) -> String {
+    outcome.unwrap_err().detail("reason").unwrap().as_str().unwrap().into()
+}

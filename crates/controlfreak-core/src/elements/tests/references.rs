@@ -1,0 +1,82 @@
+use super::{App, ROOT, reason, window};
+use crate::backend::TextLine;
+use crate::elements::references::{Lineage, References, Subject};
+use crate::elements::{ReadOptions, Role, Source};
+use crate::geometry::Rect;
+
+#[test]
+fn an_element_keeps_its_reference_when_it_moves_or_is_renamed() {
+    let app = App::new();
+    app.add(ROOT, "play", Role::Button, "Play");
+    app.outline();
+    app.add(ROOT, "new", Role::Button, "New");
+    app.world.0.lock().children.get_mut(ROOT).unwrap().reverse();
+    app.change("play", |it| it.node.name = "Pause".into());
+    assert!(app.outline().ends_with("button \"New\" [e3]\n button \"Pause\" [e2]"));
+    assert_eq!(app.locate("[e2]").unwrap().value.unwrap(), "Pause");
+}
+
+#[test]
+fn a_button_in_a_recycled_row_is_stale() {
+    let app = App::new();
+    app.add(ROOT, "row", Role::Row, "");
+    app.add("row", "file", Role::Cell, "draft.txt");
+    app.add("row", "actions", Role::Cell, "");
+    app.add("actions", "delete", Role::Button, "Delete");
+    assert!(app.outline().ends_with("button \"Delete\" [e4]"));
+    app.change("file", |it| it.node.name = "thesis.txt".into());
+    assert_eq!(reason(app.locate("e4")), "content_changed");
+    assert!(app.outline().ends_with("button \"Delete\" [e7]"));
+    assert_eq!(reason(app.locate("e4")), "content_changed");
+}
+
+#[test]
+fn an_element_that_is_gone_or_never_was_is_stale() {
+    let app = App::new();
+    app.add(ROOT, "button", Role::Button, "OK");
+    app.outline();
+    app.change("button", |it| it.node.role = Role::Link);
+    assert_eq!(reason(app.locate("e2")), "gone");
+    assert_eq!(reason(app.locate("e99")), "unknown");
+}
+
+#[test]
+fn only_the_part_inside_its_viewport_is_visible() {
+    let app = App::new();
+    app.add(ROOT, "view", Role::Viewport, "");
+    app.add("view", "button", Role::Button, "OK");
+    app.outline();
+    app.change("view", |it| it.bounds = Some(Rect::new(0, 90, 50, 50)));
+    assert_eq!(app.locate("e2").unwrap().visible_bounds, Some(Rect::new(0, 90, 50, 10)));
+    app.change("button", |it| it.bounds = Some(Rect::new(0, 0, 50, 50)));
+    assert_eq!(reason(app.locate("e2").unwrap().point()), "element_not_visible");
+}
+
+#[test]
+fn a_window_without_a_tree_is_read_by_ocr_and_its_lines_must_stay_put() {
+    let app = App::new();
+    let line = |top| TextLine {
+        text: "Delete".into(),
+        bounds: Rect::new(5, top, 40, 10),
+        words: Vec::new(),
+    };
+    app.world.0.lock().text = vec![line(10)];
+    let read = app.read(&ReadOptions::default()).unwrap();
+    assert_eq!(read.outline, "window \"App\" [e1]\n text \"Delete\" [e2]");
+    assert_eq!(read.source, Source::Ocr);
+    assert_eq!(app.locate("e2").unwrap().visible_bounds, Some(line(10).bounds));
+    app.world.0.lock().text = vec![line(30)];
+    assert_eq!(reason(app.locate("e2")), "gone");
+}
+
+#[test]
+fn a_forgotten_reference_is_never_given_out_again() {
+    let (mut references, window) = (References::default(), window());
+    let mut assign = |number: u32| {
+        let subject = Subject::Ocr { text: number.to_string(), bounds: Rect::default() };
+        references.assign(&window, subject, Lineage::default()).to_string()
+    };
+    (0..60_000).for_each(|number| drop(assign(number)));
+    assert_eq!((assign(59_999), assign(0)), ("e60000".into(), "e60001".into()));
+    assert_eq!(reason(references.resolve("e1")), "unknown");
+}

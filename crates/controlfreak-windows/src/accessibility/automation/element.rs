@@ -1,0 +1,149 @@
+//! Listing and operating an element that is held.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::{Children, Node, NodeId, Page, Verb};
+use controlfreak_core::elements::{Role, gone, parse_number};
+use controlfreak_core::geometry::Rect;
+use controlfreak_helper::Performed;
+use windows::Win32::UI::Accessibility::{
+    self as uia, IUIAutomationExpandCollapsePattern, IUIAutomationInvokePattern,
+    IUIAutomationRangeValuePattern, IUIAutomationScrollItemPattern,
+    IUIAutomationSelectionItemPattern, IUIAutomationTogglePattern, IUIAutomationValuePattern,
+    UIA_PATTERN_ID,
+};
+use windows::core::{BSTR, Interface};
+
+use super::super::standard::Control;
+use super::super::{LISTED, Part, performed, place};
+use super::snapshot::Snapshot;
+use super::{Automation, Held};
+
+pub(in super::super) struct Element<'a> {
+    automation: &'a Automation,
+    id: NodeId,
+    held: Held,
+    now: OnceCell<Option<Snapshot>>,
+}
+
+impl<'a> Element<'a> {
+    pub(super) fn new(automation: &'a Automation, id: NodeId, held: Held) -> Self {
+        Self { automation, id, held, now: OnceCell::new() }
+    }
+
+    fn now(&self) -> Option<&Snapshot> {
+        self.now.get_or_init(|| Snapshot::take(&self.held.element, &self.automation.one)).as_ref()
+    }
+
+    /// Every child, with all its properties or, in a list, with none but whether it is on screen.
+    fn listing(&self, page: &Page, is_list: bool) -> Option<Rc<[Snapshot]>> {
+        let Automation { family, census, listing, .. } = self.automation;
+        let is_sequel =
+            |(id, _): &(NodeId, _)| *id == self.id && page.start.is_some_and(|at| at > 0);
+        let children = match listing.take().filter(is_sequel) {
+            Some((_, children)) => children,
+            None => Snapshot::take(&self.held.element, if is_list { census } else { family })?
+                .children()
+                .into(),
+        };
+        listing.replace(Some((self.id.clone(), Rc::clone(&children))));
+        Some(children)
+    }
+}
+
+impl Part for Element<'_> {
+    fn node(&self, characters: usize) -> Option<Node> {
+        self.now()?.node(self.held.in_combo_box, characters).filter(|node| node.id == self.id)
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        self.now()?.bounds()
+    }
+
+    fn offers(&self, _: &Node, verb: Verb) -> bool {
+        let has = |property| self.now().is_some_and(|now| now.is(property));
+        match verb {
+            Verb::Invoke => has(uia::UIA_IsInvokePatternAvailablePropertyId),
+            Verb::Toggle => has(uia::UIA_IsTogglePatternAvailablePropertyId),
+            Verb::Select => has(uia::UIA_IsSelectionItemPatternAvailablePropertyId),
+            Verb::Expand | Verb::Collapse => {
+                has(uia::UIA_IsExpandCollapsePatternAvailablePropertyId)
+            }
+            Verb::SetValue => {
+                has(uia::UIA_IsValuePatternAvailablePropertyId)
+                    || has(uia::UIA_IsRangeValuePatternAvailablePropertyId)
+            }
+            Verb::Focus => has(uia::UIA_IsKeyboardFocusablePropertyId),
+            Verb::ScrollIntoView => has(uia::UIA_IsScrollItemPatternAvailablePropertyId),
+        }
+    }
+
+    fn children(&self, page: &Page) -> Option<Children> {
+        let Automation { one, family, .. } = self.automation;
+        let role = Snapshot(self.held.element.clone()).role();
+        let mut is_bare = matches!(role, Role::List | Role::Tree | Role::Table);
+        let mut children = self.listing(page, is_bare)?;
+        if is_bare && children.len() <= page.length {
+            children = Snapshot::take(&self.held.element, family)?.children().into();
+            is_bare = false;
+        }
+        // Headers and scroll bars come first, and are always on screen.
+        let anchor = children.iter().rposition(|child| !child.is(uia::UIA_IsOffscreenPropertyId));
+        let in_combo_box = self.held.in_combo_box || role == Role::ComboBox;
+        let nodes = children[page.range(children.len(), anchor)].iter().filter_map(|child| {
+            let child = if is_bare { Snapshot::take(&child.0, one)? } else { child.clone() };
+            standard_combo_box(&child).or_else(|| self.automation.hold(&child, in_combo_box))
+        });
+        Some(Children { nodes: nodes.collect(), total: children.len() })
+    }
+
+    fn perform(&self, verb: Verb, value: &str) -> Result<Performed> {
+        fn pattern<T: Interface>(element: &Snapshot, id: UIA_PATTERN_ID) -> Result<T> {
+            element.pattern(id).map_err(|_| gone())
+        }
+        let now = self.now().ok_or_else(gone)?;
+        let expander =
+            || pattern::<IUIAutomationExpandCollapsePattern>(now, uia::UIA_ExpandCollapsePatternId);
+        let holds_number = now.is(uia::UIA_IsRangeValuePatternAvailablePropertyId);
+        // SAFETY: COM calls whose arguments outlive them.
+        Ok(performed(unsafe {
+            match verb {
+                Verb::Invoke => {
+                    pattern::<IUIAutomationInvokePattern>(now, uia::UIA_InvokePatternId)?.Invoke()
+                }
+                Verb::Toggle => {
+                    pattern::<IUIAutomationTogglePattern>(now, uia::UIA_TogglePatternId)?.Toggle()
+                }
+                Verb::Select => pattern::<IUIAutomationSelectionItemPattern>(
+                    now,
+                    uia::UIA_SelectionItemPatternId,
+                )?
+                .Select(),
+                Verb::Expand => expander()?.Expand(),
+                Verb::Collapse => expander()?.Collapse(),
+                Verb::SetValue if holds_number => {
+                    pattern::<IUIAutomationRangeValuePattern>(now, uia::UIA_RangeValuePatternId)?
+                        .SetValue(parse_number(value)?)
+                }
+                Verb::SetValue => {
+                    pattern::<IUIAutomationValuePattern>(now, uia::UIA_ValuePatternId)?
+                        .SetValue(&BSTR::from(value))
+                }
+                Verb::Focus => now.0.SetFocus(),
+                Verb::ScrollIntoView => {
+                    pattern::<IUIAutomationScrollItemPattern>(now, uia::UIA_ScrollItemPatternId)?
+                        .ScrollIntoView()
+                }
+            }
+        }))
+    }
+}
+
+/// A standard combo box lists its options while it is closed, and tells its application of a
+/// choice, only through its own messages.
+fn standard_combo_box(element: &Snapshot) -> Option<Node> {
+    let window = element.window().filter(|_| element.role() == Role::ComboBox)?;
+    Control::new(window, place::id_of(window)?).filter(Control::is_combo_box)?.node(LISTED)
+}

@@ -1,0 +1,110 @@
+//! UI Automation. One request brings an element's children with all their properties.
+
+mod element;
+#[cfg(test)]
+mod fake;
+mod snapshot;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use controlfreak_core::backend::{Node, NodeId};
+use controlfreak_core::elements::Role;
+use windows::Win32::System::Com::{CLSCTX_INPROC_SERVER, CoCreateInstance};
+use windows::Win32::UI::Accessibility::{
+    CUIAutomation8, IUIAutomation, IUIAutomationCacheRequest, IUIAutomationElement, TreeScope,
+    TreeScope_Children, TreeScope_Element, UIA_IsOffscreenPropertyId, UIA_PROPERTY_ID,
+};
+use windows::core::Result;
+
+use super::LISTED;
+use crate::window::Window;
+use element::Element;
+use snapshot::{PROPERTIES, Snapshot};
+
+/// Each element that is held keeps an object alive in its application. Past this many, the half
+/// that was listed longer ago is let go.
+const MOST_HELD: usize = 50_000;
+
+pub(super) struct Automation {
+    client: IUIAutomation,
+    /// An element's own properties.
+    one: IUIAutomationCacheRequest,
+    /// Those of its children.
+    family: IUIAutomationCacheRequest,
+    /// Only whether each child is on screen, for lists that may be long.
+    census: IUIAutomationCacheRequest,
+    /// The newer half first.
+    held: RefCell<[HashMap<NodeId, Held>; 2]>,
+    /// The latest listing, for its next page.
+    listing: RefCell<Option<(NodeId, Rc<[Snapshot]>)>>,
+}
+
+#[derive(Clone)]
+struct Held {
+    element: IUIAutomationElement,
+    /// There, off screen means that the drop-down is closed.
+    in_combo_box: bool,
+}
+
+impl Automation {
+    pub(super) fn new() -> Result<Self> {
+        // SAFETY: creates an object on a thread that has joined an apartment.
+        let client: IUIAutomation =
+            unsafe { CoCreateInstance(&CUIAutomation8, None, CLSCTX_INPROC_SERVER) }?;
+        let request = |scope, properties: &[UIA_PROPERTY_ID]| -> Result<_> {
+            // SAFETY: COM calls that take plain values. A new request filters by the control view.
+            unsafe {
+                let request = client.CreateCacheRequest()?;
+                request.SetTreeScope(scope)?;
+                properties.iter().try_for_each(|&property| request.AddProperty(property))?;
+                Ok(request)
+            }
+        };
+        let with_children = TreeScope(TreeScope_Element.0 | TreeScope_Children.0);
+        Ok(Self {
+            one: request(TreeScope_Element, PROPERTIES)?,
+            family: request(with_children, PROPERTIES)?,
+            census: request(with_children, &[UIA_IsOffscreenPropertyId])?,
+            client,
+            held: RefCell::default(),
+            listing: RefCell::default(),
+        })
+    }
+
+    /// `None` unless there is more to the window than its title bar.
+    pub(super) fn root(&self, window: Window) -> Option<Node> {
+        // SAFETY: a COM call whose arguments outlive it.
+        let root = unsafe { self.client.ElementFromHandleBuildCache(window.hwnd(), &self.family) };
+        let root = Snapshot(root.ok()?);
+        root.children().iter().find(|child| child.role() != Role::Ornament)?;
+        self.hold(&root, false)
+    }
+
+    pub(super) fn focused(&self, window: Window) -> Option<NodeId> {
+        // The system has one focus, which is another application's unless this window is in front.
+        Window::foreground().filter(|&foreground| foreground == window)?;
+        // SAFETY: a COM call whose argument outlives it.
+        let focused = Snapshot(unsafe { self.client.GetFocusedElementBuildCache(&self.one) }.ok()?);
+        Some(self.hold(&focused, false)?.id)
+    }
+
+    /// An element that was listed, with its properties fetched when they are first needed.
+    pub(super) fn recall(&self, id: &NodeId) -> Option<Element<'_>> {
+        let held = self.held.borrow().iter().find_map(|half| half.get(id).cloned())?;
+        Some(Element::new(self, id.clone(), held))
+    }
+
+    fn hold(&self, snapshot: &Snapshot, in_combo_box: bool) -> Option<Node> {
+        let node = snapshot.node(in_combo_box, LISTED)?;
+        let [newer, older] = &mut *self.held.borrow_mut();
+        if newer.len() >= MOST_HELD / 2 {
+            *older = std::mem::take(newer);
+        }
+        newer.insert(node.id.clone(), Held { element: snapshot.0.clone(), in_combo_box });
+        Some(node)
+    }
+}

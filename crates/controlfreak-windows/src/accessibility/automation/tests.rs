@@ -1,0 +1,113 @@
+use controlfreak_core::backend::{Inspection, Node, NodeId, Page, Primitive, Verb};
+use controlfreak_core::elements::{Role, State};
+use controlfreak_core::geometry::Rect;
+use controlfreak_helper::{Performed, Provider};
+use windows::Win32::UI::Accessibility::{self as uia, UIA_CONTROLTYPE_ID};
+
+use super::super::Sources;
+use super::fake::Fake;
+use super::snapshot::{PROPERTIES, Snapshot};
+
+/// Lists `children` below a new parent.
+fn list(parent: UIA_CONTROLTYPE_ID, children: &[Fake]) -> (Sources, Vec<Node>) {
+    let mut sources = Sources::new();
+    let root = Fake::new(-1, parent, "");
+    root.0.lock().children = children.to_vec();
+    let root = sources.automation.as_ref().unwrap().hold(&Snapshot(root.into()), false).unwrap();
+    let page = Page { parent: root.id, start: None, length: 250 };
+    let nodes = sources.children(&[page]).remove(0).unwrap().nodes;
+    (sources, nodes)
+}
+
+fn inspect(sources: &mut Sources, id: &NodeId) -> Option<Inspection> {
+    sources.inspect(std::slice::from_ref(id)).remove(0)
+}
+
+fn edit(id: i32, value: &str) -> Fake {
+    Fake::new(id, uia::UIA_EditControlTypeId, "Field")
+        .with(uia::UIA_IsValuePatternAvailablePropertyId, true)
+        .with(uia::UIA_ValueValuePropertyId, value)
+}
+
+fn calls(fake: &Fake) -> Vec<String> {
+    fake.0.lock().calls.clone()
+}
+
+#[test]
+fn children_come_from_their_parents_cache() {
+    let toggle = |id, control_type, is_available: bool| {
+        Fake::new(id, control_type, "Remember")
+            .with(uia::UIA_IsTogglePatternAvailablePropertyId, is_available)
+            .with(uia::UIA_ToggleToggleStatePropertyId, if is_available { 1 } else { 2 })
+    };
+    let children = [
+        toggle(1, uia::UIA_CheckBoxControlTypeId, true),
+        toggle(2, uia::UIA_ButtonControlTypeId, false),
+    ];
+    let (_, nodes) = list(uia::UIA_WindowControlTypeId, &children);
+    assert_eq!((nodes[0].id.0.as_str(), nodes[0].name.as_str()), ("42.1", "Remember"));
+    assert_eq!((nodes[0].role, nodes[0].states.checked()), (Role::CheckBox, Some(true)));
+    assert!(!nodes[1].states.is_checkable());
+    assert!(children.iter().all(|child| calls(child).is_empty()));
+}
+
+#[test]
+fn a_password_is_never_asked_for() {
+    let secret = edit(1, "hunter2").with(uia::UIA_IsPasswordPropertyId, true);
+    let (mut sources, nodes) =
+        list(uia::UIA_WindowControlTypeId, &[secret.clone(), edit(2, "Ada")]);
+    assert_eq!((nodes[0].role, &nodes[0].value), (Role::Password, &None));
+    assert_eq!(nodes[1].value.as_deref(), Some("Ada"));
+    assert_eq!(inspect(&mut sources, &nodes[0].id).unwrap().node.value, None);
+    assert_eq!(calls(&secret), ["BuildUpdatedCache"]);
+    assert!(!PROPERTIES.contains(&uia::UIA_ValueValuePropertyId));
+}
+
+#[test]
+fn verbs_are_the_patterns_and_call_them() {
+    let field = edit(1, "").with(uia::UIA_IsInvokePatternAvailablePropertyId, true);
+    let (mut sources, nodes) = list(uia::UIA_WindowControlTypeId, std::slice::from_ref(&field));
+    let Inspection { verbs, bounds, .. } = inspect(&mut sources, &nodes[0].id).unwrap();
+    assert_eq!(
+        (&verbs[..], bounds),
+        (&[Verb::Invoke, Verb::SetValue][..], Some(Rect::new(-30, 10, 50, 20)))
+    );
+    for (verb, call) in
+        [(Verb::Invoke, "Invoke"), (Verb::SetValue, "SetValue é😀"), (Verb::Focus, "SetFocus")]
+    {
+        let primitive = Primitive { node: nodes[0].id.clone(), verb, value: "é😀".into() };
+        assert_eq!(sources.perform(&primitive), Ok(Performed::Taken));
+        assert_eq!(calls(&field).last().unwrap(), call);
+    }
+}
+
+#[test]
+fn an_element_that_is_gone_or_unknown_is_not_operated() {
+    let field = edit(1, "");
+    let (mut sources, nodes) = list(uia::UIA_WindowControlTypeId, std::slice::from_ref(&field));
+    assert_eq!(inspect(&mut Sources::new(), &nodes[0].id), None);
+    field.0.lock().is_gone = true;
+    assert_eq!(inspect(&mut sources, &nodes[0].id), None);
+    let primitive =
+        Primitive { node: nodes[0].id.clone(), verb: Verb::Invoke, value: String::new() };
+    assert_eq!(sources.perform(&primitive), Err(controlfreak_core::elements::gone()));
+}
+
+#[test]
+fn a_long_list_is_fetched_only_around_the_screen() {
+    let row = |index| {
+        Fake::new(index, uia::UIA_ListItemControlTypeId, &format!("Row {index}"))
+            .with(uia::UIA_IsOffscreenPropertyId, !(3000..3020).contains(&index))
+    };
+    let rows: Vec<_> = (0..5000).map(row).collect();
+    let (_, nodes) = list(uia::UIA_ListControlTypeId, &rows);
+    assert_eq!(nodes.iter().filter(|node| !node.states.has(State::Offscreen)).count(), 20);
+    assert_eq!(rows.iter().filter(|row| !calls(row).is_empty()).count(), 250);
+}
+
+#[test]
+fn the_options_of_a_closed_combo_box_are_hidden() {
+    let option = Fake::new(1, uia::UIA_ListItemControlTypeId, "Peru")
+        .with(uia::UIA_IsOffscreenPropertyId, true);
+    assert!(list(uia::UIA_ComboBoxControlTypeId, &[option]).1[0].states.has(State::Hidden));
+}
