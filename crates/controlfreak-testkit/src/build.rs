@@ -42,6 +42,11 @@ pub fn fixture(platform: Platform) -> Result<PathBuf> {
     debug("fixture", platform)
 }
 
+/// The fixture with standard Win32 controls, brought up to date on the first call.
+pub fn form() -> Result<PathBuf> {
+    debug("form", Platform::Windows)
+}
+
 /// Naming the workspace shares compiled dependencies with the check.
 fn debug(name: &str, platform: Platform) -> Result<PathBuf> {
     build(name, platform, "debug", &["--workspace"])

@@ -1,6 +1,5 @@
 //! An element as UI Automation would give it, for systems whose own client has no trees or patterns.
-#![expect(non_snake_case, reason = "COM names the methods")]
-#![allow(clippy::inline_always, clippy::ref_as_ptr, reason = "`implement` expands to these")]
+#![expect(clippy::inline_always, reason = "`implement` expands to it")]
 
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -24,7 +23,7 @@ use super::snapshot::PROPERTIES;
 #[derive(Default)]
 pub(super) struct Model {
     pub(super) id: i32,
-    pub(super) properties: Vec<(UIA_PROPERTY_ID, VARIANT)>,
+    pub(super) properties: Vec<(UIA_PROPERTY_ID, Box<dyn Fn() -> VARIANT + Send>)>,
     pub(super) children: Vec<Fake>,
     pub(super) is_gone: bool,
     /// Every call that would have reached the application.
@@ -41,23 +40,26 @@ pub(super) struct Model {
 pub(super) struct Fake(pub(super) Arc<Mutex<Model>>);
 
 impl Fake {
-    pub(super) fn new(id: i32, control_type: UIA_CONTROLTYPE_ID, name: &str) -> Self {
-        #[expect(clippy::arc_with_non_send_sync, reason = "it stays on the test's thread")]
+    pub(super) fn new(id: i32, control_type: UIA_CONTROLTYPE_ID, name: &'static str) -> Self {
         Self(Arc::new(Mutex::new(Model { id, ..Model::default() })))
             .with(uia::UIA_ControlTypePropertyId, control_type.0)
             .with(uia::UIA_NamePropertyId, name)
             .with(uia::UIA_IsEnabledPropertyId, true)
     }
 
-    pub(super) fn with(self, property: UIA_PROPERTY_ID, value: impl Into<VARIANT>) -> Self {
-        self.0.lock().properties.insert(0, (property, value.into()));
+    pub(super) fn with(
+        self,
+        property: UIA_PROPERTY_ID,
+        value: impl Into<VARIANT> + Copy + Send + 'static,
+    ) -> Self {
+        self.0.lock().properties.insert(0, (property, Box::new(move || value.into())));
         self
     }
 
     fn get(&self, wanted: UIA_PROPERTY_ID) -> VARIANT {
         let model = self.0.lock();
         let found = model.properties.iter().find(|(property, _)| *property == wanted);
-        found.map(|(_, value)| value.clone()).unwrap_or_default()
+        found.map(|(_, value)| value()).unwrap_or_default()
     }
 
     fn called(&self, call: impl Into<String>) -> Result<()> {
@@ -72,7 +74,7 @@ impl Fake {
 }
 
 macro_rules! unused {
-    ($($($name:ident)+ $arguments:tt -> $result:ty;)*) => { $($(unused!(@ $name $arguments $result);)+)* };
+    ($($($name:ident)+ : $arguments:tt -> $result:ty;)*) => { $($(unused!(@ $name $arguments $result);)+)* };
     (@ $name:ident ($($argument:ty),*) $result:ty) => {
         fn $name(&self, $(_: $argument),*) -> Result<$result> {
             Err(E_NOTIMPL.into())
@@ -122,34 +124,34 @@ impl IUIAutomationElement_Impl for Fake_Impl {
     }
 
     unused! {
-        FindFirst (TreeScope, Ref<Condition>) -> IUIAutomationElement;
-        FindAll (TreeScope, Ref<Condition>) -> IUIAutomationElementArray;
-        FindFirstBuildCache (TreeScope, Ref<Condition>, Ref<Request>) -> IUIAutomationElement;
-        FindAllBuildCache (TreeScope, Ref<Condition>, Ref<Request>) -> IUIAutomationElementArray;
-        GetCurrentPropertyValueEx GetCachedPropertyValueEx (UIA_PROPERTY_ID, BOOL) -> VARIANT;
-        GetCurrentPatternAs GetCachedPatternAs (UIA_PATTERN_ID, *const GUID, *mut *mut c_void) -> ();
-        GetCachedPattern (UIA_PATTERN_ID) -> IUnknown;
-        GetClickablePoint (*mut POINT) -> BOOL;
-        GetCachedParent CurrentLabeledBy CachedLabeledBy () -> IUIAutomationElement;
-        CurrentProcessId CachedProcessId CurrentCulture CachedCulture () -> i32;
-        CurrentControlType CachedControlType () -> UIA_CONTROLTYPE_ID;
-        CurrentNativeWindowHandle CachedNativeWindowHandle () -> HWND;
-        CurrentOrientation CachedOrientation () -> OrientationType;
-        CurrentBoundingRectangle () -> RECT;
+        FindFirst: (TreeScope, Ref<Condition>) -> IUIAutomationElement;
+        FindAll: (TreeScope, Ref<Condition>) -> IUIAutomationElementArray;
+        FindFirstBuildCache: (TreeScope, Ref<Condition>, Ref<Request>) -> IUIAutomationElement;
+        FindAllBuildCache: (TreeScope, Ref<Condition>, Ref<Request>) -> IUIAutomationElementArray;
+        GetCurrentPropertyValueEx GetCachedPropertyValueEx: (UIA_PROPERTY_ID, BOOL) -> VARIANT;
+        GetCurrentPatternAs GetCachedPatternAs: (UIA_PATTERN_ID, *const GUID, *mut *mut c_void) -> ();
+        GetCachedPattern: (UIA_PATTERN_ID) -> IUnknown;
+        GetClickablePoint: (*mut POINT) -> BOOL;
+        GetCachedParent CurrentLabeledBy CachedLabeledBy: () -> IUIAutomationElement;
+        CurrentProcessId CachedProcessId CurrentCulture CachedCulture: () -> i32;
+        CurrentControlType CachedControlType: () -> UIA_CONTROLTYPE_ID;
+        CurrentNativeWindowHandle CachedNativeWindowHandle: () -> HWND;
+        CurrentOrientation CachedOrientation: () -> OrientationType;
+        CurrentBoundingRectangle: () -> RECT;
         CurrentControllerFor CachedControllerFor CurrentDescribedBy CachedDescribedBy
-        CurrentFlowsTo CachedFlowsTo () -> IUIAutomationElementArray;
+        CurrentFlowsTo CachedFlowsTo: () -> IUIAutomationElementArray;
         CurrentLocalizedControlType CachedLocalizedControlType CurrentName CachedName
         CurrentAcceleratorKey CachedAcceleratorKey CurrentAccessKey CachedAccessKey
         CurrentAutomationId CachedAutomationId CurrentClassName CachedClassName
         CurrentHelpText CachedHelpText CurrentItemType CachedItemType CurrentFrameworkId
         CachedFrameworkId CurrentItemStatus CachedItemStatus CurrentAriaRole CachedAriaRole
         CurrentAriaProperties CachedAriaProperties CurrentProviderDescription
-        CachedProviderDescription () -> BSTR;
+        CachedProviderDescription: () -> BSTR;
         CurrentHasKeyboardFocus CachedHasKeyboardFocus CurrentIsKeyboardFocusable
         CachedIsKeyboardFocusable CurrentIsEnabled CachedIsEnabled CurrentIsControlElement
         CachedIsControlElement CurrentIsContentElement CachedIsContentElement CurrentIsPassword
         CachedIsPassword CurrentIsOffscreen CachedIsOffscreen CurrentIsRequiredForForm
-        CachedIsRequiredForForm CurrentIsDataValidForForm CachedIsDataValidForForm () -> BOOL;
+        CachedIsRequiredForForm CurrentIsDataValidForForm CachedIsDataValidForForm: () -> BOOL;
     }
 }
 
@@ -175,7 +177,7 @@ impl IUIAutomationValuePattern_Impl for Fake_Impl {
     }
 
     unused! {
-        CurrentValue CachedValue () -> BSTR;
-        CurrentIsReadOnly CachedIsReadOnly () -> BOOL;
+        CurrentValue CachedValue: () -> BSTR;
+        CurrentIsReadOnly CachedIsReadOnly: () -> BOOL;
     }
 }

@@ -23,7 +23,7 @@ fn inspect(sources: &mut Sources, id: &NodeId) -> Option<Inspection> {
     sources.inspect(std::slice::from_ref(id)).remove(0)
 }
 
-fn edit(id: i32, value: &str) -> Fake {
+fn edit(id: i32, value: &'static str) -> Fake {
     Fake::new(id, uia::UIA_EditControlTypeId, "Field")
         .with(uia::UIA_IsValuePatternAvailablePropertyId, true)
         .with(uia::UIA_ValueValuePropertyId, value)
@@ -96,7 +96,7 @@ fn an_element_that_is_gone_or_unknown_is_not_operated() {
 #[test]
 fn a_long_list_is_fetched_only_around_the_screen() {
     let row = |index| {
-        Fake::new(index, uia::UIA_ListItemControlTypeId, &format!("Row {index}"))
+        Fake::new(index, uia::UIA_ListItemControlTypeId, "Row")
             .with(uia::UIA_IsOffscreenPropertyId, !(3000..3020).contains(&index))
     };
     let rows: Vec<_> = (0..5000).map(row).collect();

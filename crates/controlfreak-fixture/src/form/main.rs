@@ -1,0 +1,17 @@
+//! Windows of standard Win32 controls: `form sign-up`, `form rows` or `form controls`.
+//!
+//! The first two behave as `yad --form` and `yad --list --listen` do, which stand in for them on
+//! Linux: Submit prints the values, each followed by `|`, and exits.
+#![cfg_attr(windows, expect(unsafe_code, reason = "Win32 is a C interface"))]
+
+#[cfg(windows)]
+mod painted;
+#[cfg(windows)]
+mod win32;
+
+fn main() -> anyhow::Result<()> {
+    #[cfg(windows)]
+    return win32::run(&std::env::args().nth(1).unwrap_or_default());
+    #[cfg(not(windows))]
+    anyhow::bail!("this fixture is for Windows");
+}
