@@ -6,7 +6,9 @@ use std::process::{self, Child, Command};
 use std::sync::Arc;
 
 use controlfreak_core::backend::Accessibility;
-use controlfreak_helper::{Containment, Launcher, Role, SupervisedAccessibility, serve_accessibility};
+use controlfreak_helper::{
+    Containment, Launcher, Role, SupervisedAccessibility, serve_accessibility,
+};
 use rustix::process::{Signal, getpid, getppid, set_parent_process_death_signal};
 
 /// Starts this executable's helpers.
@@ -26,9 +28,7 @@ pub fn run_helper(role: Role) -> ! {
         Role::Guardian => crate::input::run_guardian(),
         Role::PrivateDesktop => crate::private_desktop::run_keeper(),
         Role::Accessibility => serve_accessibility(crate::accessibility::AtSpi::default()),
-Role::SystemOcr | Role::WindowPrinting | Role::Activation => {
-            process::exit(2)
-        }
+        Role::SystemOcr | Role::WindowPrinting | Role::Activation => process::exit(2),
     }
 }
 

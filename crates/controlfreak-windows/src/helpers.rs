@@ -7,7 +7,10 @@ use std::process::{Child, Command};
 use std::sync::Arc;
 
 use controlfreak_core::backend::Accessibility;
-use controlfreak_helper::{Containment, Launcher, Role, SupervisedAccessibility, guard, serve, serve_accessibility, serve_glow};
+use controlfreak_helper::{
+    Containment, Launcher, Role, SupervisedAccessibility, guard, serve, serve_accessibility,
+    serve_glow,
+};
 use windows::Win32::Foundation::{HANDLE, HANDLE_FLAG_INHERIT, HANDLE_FLAGS, SetHandleInformation};
 use windows::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
@@ -18,8 +21,9 @@ use windows::Win32::System::Threading::{
     CREATE_BREAKAWAY_FROM_JOB, DETACHED_PROCESS, PROCESS_CREATION_FLAGS,
 };
 
+use crate::accessibility::Sources;
 use crate::sys::size_of_u32;
-use crate::{accessibility, dpi, indicator, input, ocr, screen, toplevel};
+use crate::{dpi, indicator, input, ocr, screen, toplevel};
 
 /// Elements, through a helper that starts when it is first needed.
 pub fn accessibility() -> Box<dyn Accessibility> {
@@ -36,7 +40,7 @@ pub fn run_helper(role: Role) -> ! {
         Role::Activation => serve(|request, _| Ok(toplevel::take_foreground(request))),
         Role::PrivateDesktop => std::process::exit(2),
         Role::SystemOcr => serve(ocr::read()),
-        Role::Accessibility => serve_accessibility(accessibility::Sources::new()),
+        Role::Accessibility => serve_accessibility(Sources::new()),
     }
 }
 
