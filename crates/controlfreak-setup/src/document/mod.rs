@@ -167,9 +167,9 @@ fn line_at(text: &[u8], offset: usize) -> usize {
     text[..offset.min(text.len())].split(|&byte| byte == b'\n').count()
 }
 
-/// The line end that the text uses.
+/// The line end that the text uses: its last, since that is the one beside an appended table.
 fn newline_of(text: &str) -> &'static str {
-    match text.split_once('\n') {
+    match text.rsplit_once('\n') {
         Some((line, _)) if line.ends_with('\r') => "\r\n",
         _ => "\n",
     }

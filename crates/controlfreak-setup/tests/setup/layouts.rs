@@ -63,6 +63,17 @@ fn toml_survives() {
 }
 
 #[test]
+fn mixed_line_ends_survive() {
+    for (client, text) in [(Client::Codex, TOML), (Client::Cursor, JSON)] {
+        let mixed = text.replacen('\n', "\r\n", 2);
+        let home = Home::with(client, &mixed);
+        home.add(client).unwrap();
+        home.remove(client).unwrap();
+        assert_eq!(home.text(client), mixed);
+    }
+}
+
+#[test]
 fn the_entry_is_indented_like_its_neighbours() {
     let home = Home::with(Client::Cursor, JSON);
     home.add(Client::Cursor).unwrap();
