@@ -23,6 +23,7 @@ const DESKTOP_VARIABLES: &[&str] = if cfg!(windows) {
         "XAUTHORITY",
         "WAYLAND_DISPLAY",
         "DBUS_SESSION_BUS_ADDRESS",
+        "XDG_SESSION_TYPE",
         "XDG_RUNTIME_DIR",
         "XDG_DATA_HOME",
     ]

@@ -9,7 +9,7 @@ use zbus::{Connection, Result};
 use super::object::{ACCESSIBLE, Address, ROOT_PATH};
 
 /// Connects to the bus that toolkits choose: the environment's, the display's or the session's.
-pub(super) async fn connect() -> Result<Connection> {
+pub(crate) async fn connect() -> Result<Connection> {
     let announced = std::env::var("AT_SPI_BUS_ADDRESS").ok().or_else(address_on_display);
     let address = if let Some(address) = announced {
         address

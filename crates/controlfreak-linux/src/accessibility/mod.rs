@@ -2,11 +2,11 @@
 
 mod act;
 mod application;
-mod bus;
+pub(crate) mod bus;
 mod describe;
 mod listing;
-mod object;
-mod vocabulary;
+pub(crate) mod object;
+pub(crate) mod vocabulary;
 
 use std::collections::HashMap;
 

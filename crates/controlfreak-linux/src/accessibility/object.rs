@@ -21,7 +21,7 @@ pub(super) const SELECTION: &str = "org.a11y.atspi.Selection";
 pub(super) const TEXT: &str = "org.a11y.atspi.Text";
 pub(super) const VALUE: &str = "org.a11y.atspi.Value";
 
-pub(super) const ROOT_PATH: &str = "/org/a11y/atspi/accessible/root";
+pub(crate) const ROOT_PATH: &str = "/org/a11y/atspi/accessible/root";
 const NULL_PATH: &str = "/org/a11y/atspi/null";
 
 /// `ATSPI_COORD_TYPE_SCREEN`.

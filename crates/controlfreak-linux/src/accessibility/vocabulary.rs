@@ -4,7 +4,7 @@ use controlfreak_core::elements::{Role, State, States};
 
 /// `AtspiStateType`.
 #[derive(Clone, Copy)]
-pub(super) enum Flag {
+pub(crate) enum Flag {
     Checked = 4,
     Defunct = 6,
     Editable = 7,

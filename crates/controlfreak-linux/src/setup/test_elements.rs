@@ -1,0 +1,69 @@
+//! The self-test window's elements on the AT-SPI bus: an application, its frame and the label.
+
+use std::thread;
+
+use controlfreak_core::backend::test_window::{LABEL, TITLE};
+use futures_util::StreamExt;
+use zbus::message::Type;
+use zbus::names::MemberName;
+use zbus::{Connection, Message, MessageStream, ObjectPath, Result, Variant, block_on};
+
+use crate::accessibility::bus::connect;
+use crate::accessibility::object::ROOT_PATH;
+use crate::accessibility::vocabulary::Flag;
+
+/// The path, `AtspiRole` and name of each element. Each is the one child of the one before.
+const ELEMENTS: [(&str, u32, &str); 3] = [
+    (ROOT_PATH, 75, "ControlFreak"),
+    ("/org/a11y/atspi/accessible/frame", 23, TITLE),
+    ("/org/a11y/atspi/accessible/label", 29, LABEL),
+];
+
+/// Registers with the bus, and answers its questions on a thread of their own.
+pub(super) fn publish() -> Result<()> {
+    let bus = block_on(connect())?;
+    let name = bus.unique_name().map(ToString::to_string).unwrap_or_default();
+    let root = (name.clone(), ObjectPath::try_from(ROOT_PATH)?);
+    let (mut messages, answering) = (MessageStream::from(&bus), bus.clone());
+    thread::spawn(move || {
+        block_on(async {
+            while let Some(Ok(message)) = messages.next().await {
+                if message.message_type() == Type::MethodCall {
+                    // A caller that has gone needs no answer.
+                    _ = answer(&answering, &name, &message).await;
+                }
+            }
+        });
+    });
+    let (registry, socket) = (Some("org.a11y.atspi.Registry"), Some("org.a11y.atspi.Socket"));
+    block_on(bus.call_method(registry, ROOT_PATH, socket, "Embed", &(root,))).map(drop)
+}
+
+async fn answer(bus: &Connection, own_name: &str, call: &Message) -> Result<()> {
+    let (header, body) = (call.header(), call.body());
+    let refuse =
+        async || bus.reply_error(&header, "org.freedesktop.DBus.Error.UnknownMethod", &"").await;
+    let is_asked = |(path, ..): &(&str, u32, &str)| header.path().is_some_and(|it| it == path);
+    let Some(index) = ELEMENTS.iter().position(is_asked) else { return refuse().await };
+    let (_, role, name) = ELEMENTS[index];
+    let child =
+        ELEMENTS.get(index + 1).map(|&(path, ..)| ObjectPath::try_from(path)).transpose()?;
+    let property = body.deserialize::<(&str, &str)>().map(|(_, property)| property);
+
+    match (header.member().map(MemberName::as_str), property) {
+        (Some("GetRole"), _) => bus.reply(&header, &role).await,
+        (Some("GetState"), _) => {
+            let flags = [Flag::Enabled, Flag::Sensitive, Flag::Showing, Flag::Visible];
+            let low = flags.into_iter().fold(0_u32, |set, flag| set | 1 << flag as u8);
+            bus.reply(&header, &vec![low, 0]).await
+        }
+        (Some("GetChildren"), _) => {
+            bus.reply(&header, &Vec::from_iter(child.map(|path| (own_name, path)))).await
+        }
+        (Some("Get"), Ok("Name")) => bus.reply(&header, &Variant::from(name)).await,
+        (Some("Get"), Ok("ChildCount")) => {
+            bus.reply(&header, &Variant::from(i32::from(child.is_some()))).await
+        }
+        _ => refuse().await,
+    }
+}
