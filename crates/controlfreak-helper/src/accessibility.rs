@@ -5,6 +5,7 @@ use std::sync::Arc;
 use controlfreak_core::backend::{
     Accessibility, Children, Delivery, Host, Inspection, Node, NodeId, Page, Patience, Primitive,
 };
+use controlfreak_core::geometry::Point;
 use controlfreak_core::{Clearance, Error, ErrorCode, Result};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,9 @@ pub trait Provider {
 
     /// See [`Accessibility::inspect`].
     fn inspect(&mut self, nodes: &[NodeId]) -> Vec<Option<Inspection>>;
+
+    /// See [`Accessibility::is_covered`].
+    fn is_covered(&mut self, node: &NodeId, point: Point) -> bool;
 
     /// See [`Accessibility::focused`].
     fn focused(&mut self, window: &Host) -> Result<Option<NodeId>>;
@@ -42,6 +46,7 @@ enum Request {
     Root(Host),
     Children(Vec<Page>),
     Inspect(Vec<NodeId>),
+    IsCovered(NodeId, Point),
     Focused(Host),
     Perform(Primitive),
 }
@@ -51,6 +56,7 @@ enum Response {
     Root(Option<Node>),
     Children(Vec<Option<Children>>),
     Inspect(Vec<Option<Inspection>>),
+    IsCovered(bool),
     Focused(Option<NodeId>),
     Perform(Performed),
 }
@@ -62,6 +68,9 @@ pub fn serve_accessibility(mut provider: impl Provider) -> ! {
             Request::Root(window) => Response::Root(provider.root(&window)?),
             Request::Children(pages) => Response::Children(provider.children(&pages)),
             Request::Inspect(nodes) => Response::Inspect(provider.inspect(&nodes)),
+            Request::IsCovered(node, point) => {
+                Response::IsCovered(provider.is_covered(&node, point))
+            }
             Request::Focused(window) => Response::Focused(provider.focused(&window)?),
             Request::Perform(primitive) => Response::Perform(provider.perform(&primitive)?),
         })
@@ -104,6 +113,13 @@ impl Accessibility for SupervisedAccessibility {
     fn inspect(&self, nodes: &[NodeId], patience: Patience<'_>) -> Result<Vec<Option<Inspection>>> {
         match self.ask(&Request::Inspect(nodes.to_vec()), patience)? {
             Response::Inspect(inspections) => Ok(inspections),
+            _ => Err(mismatch()),
+        }
+    }
+
+    fn is_covered(&self, node: &NodeId, point: Point, patience: Patience<'_>) -> Result<bool> {
+        match self.ask(&Request::IsCovered(node.clone(), point), patience)? {
+            Response::IsCovered(is_covered) => Ok(is_covered),
             _ => Err(mismatch()),
         }
     }

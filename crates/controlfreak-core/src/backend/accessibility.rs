@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Delivery, WindowFacts, WindowHandle};
 use crate::elements::{Role, States};
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::{Clearance, Result};
 
 /// The most characters of a name or value that a listing needs. One more shows that there are more.
@@ -30,6 +30,10 @@ pub trait Accessibility: Send + Sync {
 
     /// Each node as it is now, or `None` where it is gone.
     fn inspect(&self, nodes: &[NodeId], patience: Patience<'_>) -> Result<Vec<Option<Inspection>>>;
+
+    /// Whether a click at `point` would go to a node that neither holds this one nor is in it.
+    /// False where the application cannot tell.
+    fn is_covered(&self, node: &NodeId, point: Point, patience: Patience<'_>) -> Result<bool>;
 
     /// The node that has the keyboard in this window.
     fn focused(&self, window: &Host, patience: Patience<'_>) -> Result<Option<NodeId>>;

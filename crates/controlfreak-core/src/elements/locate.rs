@@ -1,10 +1,16 @@
 //! Finding a referenced element as it is now.
 
+use std::time::Duration;
+
 use super::references::{Entry, Subject, gone, stale};
 use super::{Cancelled, Elements, ReadText, Role, State, one_call};
 use crate::backend::{Inspection, Patience, WindowHandle};
 use crate::geometry::{Point, Rect};
+use crate::time::Signal;
 use crate::{Error, Result};
+
+/// How long a browser takes to learn what is at a point.
+const HIT_TEST_LAG: Duration = Duration::from_millis(60);
 
 /// An element as it is now.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +36,7 @@ impl Located {
 
 /// A node that is proven to be the one referred to.
 pub(super) struct Examined {
+    pub entry: Entry,
     pub inspection: Inspection,
     pub visible_bounds: Option<Rect>,
 }
@@ -57,7 +64,8 @@ impl Elements {
             let (visible_bounds, value) = (Some(line.bounds), Some(text));
             return Ok(Located { window, role: Role::Text, visible_bounds, checked: None, value });
         }
-        let Examined { inspection, visible_bounds } = self.examine(&entry, one_call(cancelled))?;
+        let Examined { inspection, visible_bounds, .. } =
+            self.examine(&entry, one_call(cancelled))?;
         let (role, states) = (inspection.node.role, inspection.node.states);
         let selected = role.is_option().then(|| states.has(State::Selected));
         let value = match role {
@@ -66,6 +74,42 @@ impl Elements {
             _ => Some(inspection.node.name),
         };
         Ok(Located { window, role, visible_bounds, checked: states.checked().or(selected), value })
+    }
+
+    /// Where a click reaches the element now.
+    pub fn aim(
+        &self,
+        element_ref: &str,
+        ocr: ReadText<'_>,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Point> {
+        let entry = self.references.lock().resolve(element_ref)?;
+        self.open_point(&entry, self.locate(element_ref, ocr, cancelled)?.visible_bounds, cancelled)
+    }
+
+    /// The middle of what is `visible` of the element, unless something lies over that.
+    pub(super) fn open_point(
+        &self,
+        entry: &Entry,
+        visible: Option<Rect>,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Point> {
+        let point = visible.ok_or_else(not_visible)?.centre();
+        let (Subject::Node { id, .. }, true) = (&entry.subject, entry.lineage.in_document) else {
+            return Ok(point);
+        };
+        // A browser answers with a guess, and only then asks the page.
+        let is_covered = || self.backend.is_covered(id, point, one_call(cancelled));
+        is_covered()?;
+        self.clock.wait(&Signal::default(), 0, HIT_TEST_LAG);
+        if self.poll(HIT_TEST_LAG * 5, cancelled, is_covered, |covered| !covered)? {
+            return Err(Error::invalid_arguments(
+                "Something else in the page lies over that element. Dismiss it or scroll, or use \
+                 `act_on_element`.",
+            )
+            .with("reason", "element_covered"));
+        }
+        Ok(point)
     }
 
     /// Fetches the node together with everything that proves or clips it.
@@ -95,7 +139,7 @@ impl Elements {
             Some(edges) => visible?.intersection(edges),
             None => visible,
         });
-        Ok(Examined { inspection, visible_bounds })
+        Ok(Examined { entry: entry.clone(), inspection, visible_bounds })
     }
 }
 

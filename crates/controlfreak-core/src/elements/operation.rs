@@ -86,7 +86,7 @@ impl Operation<'_> {
                     if element.inspection.node.states.has(State::Hidden) {
                         return Err(not_visible());
                     }
-                    self.plan(&element, verb)?
+                    self.plan(&element, verb, cancelled)?
                 }
                 Intent::Choose { name, has_opened } => self.choose(name, has_opened, cancelled)?,
                 Intent::TypeOver => Some(self.type_over(cancelled)?),
@@ -114,7 +114,12 @@ impl Operation<'_> {
         self.elements.examine(&self.entry, one_call(cancelled))
     }
 
-    fn plan(&mut self, element: &Examined, verb: Verb) -> Result<Option<Step>> {
+    fn plan(
+        &mut self,
+        element: &Examined,
+        verb: Verb,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Option<Step>> {
         let Node { id, role, states, .. } = &element.inspection.node;
         if states.has(State::Disabled) && verb != Verb::ScrollIntoView {
             return Err(refusal("element_disabled", "That element is disabled."));
@@ -164,7 +169,11 @@ impl Operation<'_> {
             );
             return Err(Error::unsupported(message).with("actions", &element.inspection.verbs));
         }
-        Ok(Some(Step::Click(element.visible_bounds.ok_or_else(not_visible)?.centre())))
+        Ok(Some(Step::Click(self.elements.open_point(
+            &element.entry,
+            element.visible_bounds,
+            cancelled,
+        )?)))
     }
 
     fn type_over(&self, cancelled: Cancelled<'_>) -> Result<Step> {
@@ -206,7 +215,7 @@ impl Operation<'_> {
                 entry.subject = Subject::Node { id: option.id.clone(), role: option.role };
                 entry.lineage = Lineage::of_option(option, &holder);
                 let option = self.elements.examine(&entry, one_call(cancelled))?;
-                self.plan(&option, Verb::Select)
+                self.plan(&option, Verb::Select, cancelled)
             }
             Err(error) => {
                 self.intents.push_back(Intent::Fail(error));

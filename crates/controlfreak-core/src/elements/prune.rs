@@ -94,7 +94,9 @@ fn visit(tree: &Tree, index: usize, parent: Option<usize>, above: &Lineage, kept
     kept[holder].unread += branch.unread;
     if branch.node.role.opens_popup() {
         lineage.viewports = Arc::default();
+        lineage.in_document = false;
     } else if branch.node.role.clips() {
+        lineage.in_document |= branch.node.role == Role::Document;
         lineage.viewports = lineage.viewports.iter().chain([&branch.node.id]).cloned().collect();
     }
     for &child in &branch.children {

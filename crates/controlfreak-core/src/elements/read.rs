@@ -18,6 +18,8 @@ use crate::{Error, ErrorCode, Result};
 /// How long a browser may take to fill a document after it is first asked for it.
 const WAKING: Duration = Duration::from_millis(1500);
 
+const OCR_HINT: &str = "Text read by OCR has no actions: give its reference to `click_mouse`.";
+
 /// What to read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadOptions {
@@ -55,7 +57,7 @@ pub struct Outline {
     pub truncated: bool,
     /// Why they are.
     pub limits_reached: Vec<Limit>,
-    /// How to see them.
+    /// How to go on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<&'static str>,
 }
@@ -136,8 +138,11 @@ impl Elements {
                 None => self.fetch_windows(walk, windows),
             }
         };
-        let waking =
-            if before.is_some() { Duration::ZERO } else { WAKING.min(options.timeout / 2) };
+        let waking = if self.snapshots.lock().has_read(target.handle) {
+            Duration::ZERO
+        } else {
+            WAKING.min(options.timeout / 2)
+        };
         let (trees, mut limits) = self.poll(waking, cancelled, fetch, is_awake)?;
         let is_complete = limits.is_empty();
 
@@ -156,7 +161,10 @@ impl Elements {
             outline,
             source,
             truncated: !limits.is_empty(),
-            hint: limits.first().map(|limit| limit.hint()),
+            hint: limits
+                .first()
+                .map(|limit| limit.hint())
+                .or((source != Source::Accessibility).then_some(OCR_HINT)),
             limits_reached: limits,
         })
     }

@@ -32,6 +32,8 @@ pub(super) struct Lineage {
     pub witnesses: Arc<[Witness]>,
     /// Whether that row is one of cells.
     pub in_row: bool,
+    /// Whether it is part of a document, whose parts may lie over each other.
+    pub in_document: bool,
 }
 
 impl Lineage {
@@ -39,7 +41,7 @@ impl Lineage {
     pub(super) fn of_option(option: &Node, holder: &Node) -> Self {
         let witness = Witness { node: option.id.clone(), name: option.name.clone() };
         let viewports = holder.role.clips().then(|| holder.id.clone()).into_iter().collect();
-        Self { viewports, witnesses: [witness].into(), in_row: false }
+        Self { viewports, witnesses: [witness].into(), ..Self::default() }
     }
 }
 

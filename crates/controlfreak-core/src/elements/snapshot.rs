@@ -38,6 +38,10 @@ impl Snapshots {
         id
     }
 
+    pub(super) fn has_read(&self, window: WindowHandle) -> bool {
+        self.kept.iter().any(|(_, question, _)| question.window == window)
+    }
+
     pub(super) fn get(&self, id: &str, question: &Question) -> Result<Arc<[Line]>> {
         match self.kept.iter().find(|(kept, ..)| kept == id.trim()) {
             Some((_, asked, lines)) if asked == question => Ok(Arc::clone(lines)),

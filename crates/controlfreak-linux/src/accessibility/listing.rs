@@ -1,9 +1,10 @@
-//! Listing children, and finding the one that has the keyboard.
+//! Finding objects: by their parent, by a point, or by the keyboard focus.
 
 use std::collections::HashMap;
 
 use controlfreak_core::backend::{Children, Page};
 use controlfreak_core::elements::Role;
+use controlfreak_core::geometry::Point;
 use futures_util::future::join_all;
 use futures_util::join;
 
@@ -13,6 +14,8 @@ use super::vocabulary::{self, Flag};
 
 /// Into how many parts each search for a child on screen cuts a long run of children.
 const SAMPLINGS: [usize; 3] = [16, 128, 1024];
+
+const MOST_ANCESTORS: usize = 128;
 
 impl Object<'_> {
     pub(super) async fn list(&self, page: &Page) -> Option<Children> {
@@ -50,11 +53,37 @@ impl Object<'_> {
     }
 
     async fn child_in_the_middle(&self) -> Option<usize> {
-        let middle = self.extents().await?.centre();
-        let point = (middle.x, middle.y, ON_SCREEN);
-        let found = self.at(self.call(COMPONENT, "GetAccessibleAtPoint", &point).await?)?;
+        let found = self.below(self.extents().await?.centre()).await?;
         let (parent, index) = join!(found.parent(), found.index());
         parent?.is(self).then_some(index?)?.try_into().ok()
+    }
+
+    /// The child, or some deeper descendant, at a point in the application's own units.
+    async fn below(&self, Point { x, y }: Point) -> Option<Self> {
+        self.at(self.call(COMPONENT, "GetAccessibleAtPoint", &(x, y, ON_SCREEN)).await?)
+    }
+
+    /// This object and its ancestors, up to the document that it is in.
+    async fn line_to_document(&self) -> Option<Vec<Self>> {
+        let mut line = vec![self.clone()];
+        for _ in 0..MOST_ANCESTORS {
+            let last = line.last()?;
+            let (native_role, flags, parent) =
+                join!(last.native_role(), last.flags(), last.parent());
+            if vocabulary::role(native_role?, flags?) == Role::Document {
+                return Some(line);
+            }
+            line.push(parent?);
+        }
+        None
+    }
+
+    pub(super) async fn is_covered(&self, point: Point) -> Option<bool> {
+        let scale = i32::from(self.application.scale.get()?);
+        let mine = self.line_to_document().await?;
+        let top = mine.last()?.below(Point::new(point.x / scale, point.y / scale)).await?;
+        let theirs = top.line_to_document().await?;
+        Some(!mine.iter().any(|it| it.is(&top)) && !theirs.iter().any(|it| it.is(self)))
     }
 
     /// Has the application search its own tree, which takes one message.

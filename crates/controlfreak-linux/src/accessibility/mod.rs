@@ -13,6 +13,7 @@ use std::collections::HashMap;
 use controlfreak_core::backend::{
     Children, Host, Inspection, LISTED_CHARACTERS, Node, NodeId, Page, Primitive,
 };
+use controlfreak_core::geometry::Point;
 use controlfreak_core::{Error, ErrorCode, Result};
 use controlfreak_helper::{Performed, Provider};
 use futures_util::future::join_all;
@@ -81,6 +82,10 @@ impl Provider for AtSpi {
 
     fn inspect(&mut self, nodes: &[NodeId]) -> Vec<Option<Inspection>> {
         block_on(join_all(nodes.iter().map(async |id| self.object(id)?.inspect().await)))
+    }
+
+    fn is_covered(&mut self, node: &NodeId, point: Point) -> bool {
+        block_on(async { self.object(node)?.is_covered(point).await }) == Some(true)
     }
 
     fn focused(&mut self, window: &Host) -> Result<Option<NodeId>> {

@@ -5,6 +5,7 @@ use controlfreak_core::backend::{
     Verb, WindowHandle,
 };
 use controlfreak_core::elements::{Role, State, States};
+use controlfreak_core::geometry::Point;
 use controlfreak_core::{Clearance, Error, ErrorCode, Result};
 
 use super::{Call, ScriptedDesktop, Window, World};
@@ -47,6 +48,10 @@ impl Accessibility for ScriptedDesktop {
         self.call(Call::InspectNodes, |world| {
             nodes.iter().map(|node| world.inspect(Place::of(node))).collect()
         })
+    }
+
+    fn is_covered(&self, _: &NodeId, _: Point, _: Patience<'_>) -> Result<bool> {
+        Ok(false)
     }
 
     fn focused(&self, window: &Host, patience: Patience<'_>) -> Result<Option<NodeId>> {

@@ -13,7 +13,7 @@ use controlfreak_core::backend::{
     Primitive, Verb,
 };
 use controlfreak_core::elements::gone;
-use controlfreak_core::geometry::Rect;
+use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_helper::{Performed, Provider};
 use windows::Win32::System::Com::{COINIT_MULTITHREADED, CoInitializeEx};
 
@@ -78,6 +78,11 @@ impl Provider for Sources {
             Some(Inspection { node, bounds: part.bounds(), verbs })
         };
         nodes.iter().map(inspect).collect()
+    }
+
+    fn is_covered(&mut self, node: &NodeId, point: Point) -> bool {
+        self.automation.as_ref().and_then(|automation| automation.is_covered(node, point))
+            == Some(true)
     }
 
     fn focused(&mut self, host: &Host) -> Result<Option<NodeId>> {

@@ -15,7 +15,7 @@ use crate::backend::{
     Accessibility, Children, Delivery, Host, Inspection, Integrity, Node, NodeId, Page, Patience,
     Primitive, Process, TextLine, Verb, WindowFacts, WindowHandle, WindowRole, WindowState,
 };
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::time::{Clock, Signal};
 use crate::{Clearance, Result};
 
@@ -63,6 +63,10 @@ impl Accessibility for Shared {
 
     fn inspect(&self, nodes: &[NodeId], _: Patience<'_>) -> Result<Vec<Option<Inspection>>> {
         Ok(nodes.iter().map(|id| self.0.lock().nodes.get(&id.0).cloned()).collect())
+    }
+
+    fn is_covered(&self, _: &NodeId, _: Point, _: Patience<'_>) -> Result<bool> {
+        Ok(self.0.lock().nodes.contains_key("banner"))
     }
 
     fn focused(&self, _: &Host, _: Patience<'_>) -> Result<Option<NodeId>> {

@@ -1,8 +1,8 @@
 use super::{App, ROOT, reason, window};
-use crate::backend::TextLine;
+use crate::backend::{TextLine, Verb};
 use crate::elements::references::{Lineage, References, Subject};
 use crate::elements::{ReadOptions, Role, Source};
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 
 #[test]
 fn an_element_keeps_its_reference_when_it_moves_or_is_renamed() {
@@ -50,6 +50,19 @@ fn only_the_part_inside_its_viewport_is_visible() {
     assert_eq!(app.locate("e2").unwrap().visible_bounds, Some(Rect::new(0, 90, 50, 10)));
     app.change("button", |it| it.bounds = Some(Rect::new(0, 0, 50, 50)));
     assert_eq!(reason(app.locate("e2").unwrap().point()), "element_not_visible");
+}
+
+#[test]
+fn an_element_under_a_banner_is_not_clicked() {
+    let app = App::new();
+    app.add(ROOT, "page", Role::Document, "Page");
+    app.add("page", "link", Role::Link, "More");
+    app.outline();
+    let aim = || app.elements.aim("e3", &|_| Ok(Vec::new()), &|| false);
+    assert_eq!(aim(), Ok(Point::new(50, 50)));
+    app.add("page", "banner", Role::Dialog, "Cookies");
+    assert_eq!(reason(aim()), "element_covered");
+    assert_eq!(reason(app.steps("e3", Verb::Invoke, None, |_| {})), "element_covered");
 }
 
 #[test]

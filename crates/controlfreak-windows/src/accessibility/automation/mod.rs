@@ -13,14 +13,16 @@ use std::rc::Rc;
 
 use controlfreak_core::backend::{Node, NodeId};
 use controlfreak_core::elements::Role;
+use controlfreak_core::geometry::Point;
 use windows::Win32::System::Com::{CLSCTX_INPROC_SERVER, CoCreateInstance};
 use windows::Win32::UI::Accessibility::{
     CUIAutomation8, IUIAutomation, IUIAutomationCacheRequest, IUIAutomationElement, TreeScope,
     TreeScope_Children, TreeScope_Element, UIA_IsOffscreenPropertyId, UIA_PROPERTY_ID,
 };
-use windows::core::Result;
+use windows::core::{BOOL, Result};
 
 use super::LISTED;
+use crate::sys;
 use crate::window::Window;
 use element::Element;
 use snapshot::{PROPERTIES, Snapshot};
@@ -92,10 +94,32 @@ impl Automation {
         Some(self.hold(&focused, false)?.id)
     }
 
+    pub(super) fn is_covered(&self, id: &NodeId, point: Point) -> Option<bool> {
+        const MOST_ANCESTORS: usize = 128;
+        let element = self.held(id)?.element;
+        // SAFETY: COM calls whose arguments outlive them.
+        unsafe {
+            let top = self.client.ElementFromPoint(sys::native_point(point)).ok()?;
+            let walker = self.client.RawViewWalker().ok()?;
+            let is_within = |inner: &IUIAutomationElement, outer: &IUIAutomationElement| {
+                std::iter::successors(Some(inner.clone()), |it| walker.GetParentElement(it).ok())
+                    .take(MOST_ANCESTORS)
+                    .any(|it| self.client.CompareElements(&it, outer).is_ok_and(BOOL::as_bool))
+            };
+            // Another application's window over the point is for the check on the target to find.
+            let is_same_process =
+                top.CurrentProcessId().ok()? == element.CurrentProcessId().ok()?;
+            Some(is_same_process && !is_within(&top, &element) && !is_within(&element, &top))
+        }
+    }
+
+    fn held(&self, id: &NodeId) -> Option<Held> {
+        self.held.borrow().iter().find_map(|half| half.get(id).cloned())
+    }
+
     /// An element that was listed, with its properties fetched when they are first needed.
     pub(super) fn recall(&self, id: &NodeId) -> Option<Element<'_>> {
-        let held = self.held.borrow().iter().find_map(|half| half.get(id).cloned())?;
-        Some(Element::new(self, id.clone(), held))
+        Some(Element::new(self, id.clone(), self.held(id)?))
     }
 
     fn hold(&self, snapshot: &Snapshot, in_combo_box: bool) -> Option<Node> {
