@@ -39,6 +39,7 @@ pub enum ErrorCode {
     ServerBusy,
     TimeLimitReached,
     WaitTimedOut,
+    EffectContradicted,
 }
 
 impl ErrorCode {

@@ -115,6 +115,28 @@ impl Rect {
         )
     }
 
+    /// What is left of this rectangle without `other`, in at most four pieces.
+    pub fn minus(self, other: Self) -> Vec<Self> {
+        let Some(hole) = self.intersection(other) else { return vec![self] };
+        let pieces = [
+            Self::from_edges(self.left, self.top, self.right(), hole.top),
+            Self::from_edges(self.left, hole.bottom(), self.right(), self.bottom()),
+            Self::from_edges(self.left, hole.top, hole.left, hole.bottom()),
+            Self::from_edges(hole.right(), hole.top, self.right(), hole.bottom()),
+        ];
+        pieces.into_iter().filter(|piece| !piece.is_empty()).collect()
+    }
+
+    /// This rectangle with `margin` more pixels on every side.
+    pub fn grown(self, margin: u32) -> Self {
+        Self::from_edges(
+            self.left.saturating_sub_unsigned(margin),
+            self.top.saturating_sub_unsigned(margin),
+            self.right().saturating_add_unsigned(margin),
+            self.bottom().saturating_add_unsigned(margin),
+        )
+    }
+
     /// This rectangle, given relative to `origin`, in `origin`'s own space.
     pub fn offset_by(self, origin: Point) -> Self {
         self.moved_to(self.origin().offset_by(origin))

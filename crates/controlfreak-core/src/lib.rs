@@ -1,11 +1,12 @@
 //! Every rule of ControlFreak, free of operating-system calls.
 //!
 //! A platform fills the traits in [`backend`], which report facts and perform primitives. All
-//! decisions are made here, once, for every platform.
+//! decisions are made here, once, for every platform; [`engine::Engine`] is the way in.
 #![forbid(unsafe_code)]
 
 pub mod backend;
 pub mod elements;
+pub mod engine;
 pub mod error;
 pub mod geometry;
 pub mod indicator;
@@ -15,7 +16,23 @@ pub mod request;
 pub mod text;
 pub mod time;
 
+mod act;
 mod gate;
+mod ids;
+mod layout;
+mod observe;
+mod session;
+mod stop;
+mod store;
+mod targets;
+mod task;
 
 pub use error::{Error, ErrorCode, Result};
 pub use gate::Clearance;
+
+/// The same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -158,3 +158,24 @@ pub enum Placement {
     /// In the normal state, with these [`WindowFacts::bounds`].
     Bounds(Rect),
 }
+
+impl WindowFacts {
+    /// Its own process, and the hosted one.
+    pub(crate) fn processes(&self) -> impl Iterator<Item = &Process> {
+        std::iter::once(&self.process).chain(&self.hosted_process)
+    }
+
+    pub(crate) fn takes_input(&self) -> bool {
+        !matches!(self.role, WindowRole::Decoration | WindowRole::Indicator)
+    }
+
+    pub(crate) fn is_menu(&self) -> bool {
+        matches!(self.role, WindowRole::Menu { .. })
+    }
+
+    pub(crate) fn is_on_screen(&self) -> bool {
+        self.is_shown
+            && self.state != WindowState::Minimized
+            && self.on_current_desktop != Some(false)
+    }
+}

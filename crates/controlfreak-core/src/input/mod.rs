@@ -1,10 +1,12 @@
 //! What to send: keys by name, text, and the events that an action is made of.
 
 mod chord;
+pub(crate) mod events;
 mod key;
 mod key_names;
 mod text;
 
 pub use chord::Chord;
+pub(crate) use events::pressed_by;
 pub use key::{Key, Modifier, NamedKey};
 pub use text::Text;

@@ -3,7 +3,6 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::backend::Display;
 use crate::geometry::Rect;
 use crate::text::MatchTier;
 
@@ -17,14 +16,6 @@ pub struct TextBox {
     pub y: i32,
     pub width: u32,
     pub height: u32,
-}
-
-impl TextBox {
-    /// `bounds` is on the virtual desktop.
-    pub fn new(text: String, bounds: Rect, display: &Display) -> Self {
-        let Rect { left: x, top: y, width, height } = bounds.relative_to(display.bounds.origin());
-        Self { text, display_id: display.id.clone(), x, y, width, height }
-    }
 }
 
 /// All the text in a region.

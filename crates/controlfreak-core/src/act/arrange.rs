@@ -1,0 +1,119 @@
+//! Moving, resizing, minimizing, maximizing and restoring the target.
+
+use std::time::Duration;
+
+use super::Executor;
+use crate::backend::{Placement, WindowFacts, WindowRole, WindowState};
+use crate::gate::Purpose;
+use crate::geometry::Rect;
+use crate::request::Arrangement;
+use crate::task::POLL;
+use crate::{Error, ErrorCode, Result};
+
+/// How long a window may take to start obeying, and then to stop moving.
+const OBEY_LIMIT: Duration = Duration::from_secs(2);
+
+/// How long its bounds must stay the same to count as final.
+const STEADY: Duration = Duration::from_millis(60);
+
+impl Executor<'_> {
+    pub(super) fn arrange(&mut self, arrangement: &Arrangement) -> Result<()> {
+        self.clear(Purpose::Arrange)?;
+        self.check_responding()?;
+        let before = self.present()?;
+        if before.role != WindowRole::Ordinary {
+            return Err(Error::invalid_arguments("The shell and menus cannot be arranged."));
+        }
+        let placement = self.placement(arrangement, &before)?;
+        if !is_placed(&before, placement) {
+            let clearance = self.clear(Purpose::Arrange)?;
+            self.task.desktop.windows.place(&clearance, before.handle, placement)?;
+            drop(clearance);
+            // Until the window is seen to react, it may or may not be going to.
+            self.tally.is_uncertain = true;
+            self.await_reaction(&before, placement)?;
+            (self.tally.is_uncertain, self.tally.has_requested) = (false, true);
+            self.await_steady_bounds()?;
+        }
+        if !is_placed(&self.present()?, placement) {
+            let message =
+                "The window did not take exactly that place; `action.window` has its bounds.";
+            self.tally.warning = Some(Error::new(ErrorCode::EffectContradicted, message));
+        }
+        self.rebind()
+    }
+
+    /// Waits for a window manager's animation, or an application's own adjustment, to end.
+    pub(super) fn await_steady_bounds(&self) -> Result<()> {
+        let (mut last, mut since) = (shape(&self.present()?), self.task.now());
+        let is_steady = || {
+            let now = shape(&self.present()?);
+            if now != last {
+                (last, since) = (now, self.task.now());
+            }
+            Ok((self.task.now() >= since + STEADY).then_some(()))
+        };
+        self.task.poll(OBEY_LIMIT, POLL, is_steady).map(drop)
+    }
+
+    fn await_reaction(&self, before: &WindowFacts, placement: Placement) -> Result<()> {
+        let has_reacted = || {
+            let now = self.present()?;
+            let has_reacted = match placement {
+                // Restoring a minimized window may bring it back maximized.
+                Placement::State(_) => now.state != before.state,
+                Placement::Bounds(_) => shape(&now) != shape(before),
+            };
+            Ok(has_reacted.then_some(()))
+        };
+        self.task.poll(OBEY_LIMIT, POLL, has_reacted)?.ok_or_else(|| {
+            let message =
+                "The window has not moved; it may not allow that. Observe before you go on.";
+            Error::new(ErrorCode::SettleTimeout, message)
+        })
+    }
+
+    fn present(&self) -> Result<WindowFacts> {
+        self.approval()?.named.follow(&self.task)
+    }
+
+    fn placement(&self, arrangement: &Arrangement, window: &WindowFacts) -> Result<Placement> {
+        let (display_id, x, y, width, height) = match arrangement {
+            Arrangement::State(state) => return Ok(Placement::State(*state)),
+            Arrangement::Place { display_id, x, y, width, height } => {
+                (display_id, x, y, width, height)
+            }
+        };
+        let layout = self.task.layout()?;
+        let own = layout.showing(window.bounds).unwrap_or(layout.primary());
+        let display = display_id.as_deref().map_or(Ok(own), |id| layout.named(Some(id)))?.bounds;
+        let is_whole = x.and(*y).and(*width).and(*height).is_some();
+        if window.state == WindowState::Minimized && !is_whole {
+            let message = "A minimized window needs all of `x`, `y`, `width` and `height`.";
+            return Err(Error::invalid_arguments(message));
+        }
+        let local = window.bounds.relative_to(own.bounds.origin());
+        let bounds = Rect::new(
+            x.unwrap_or(local.left),
+            y.unwrap_or(local.top),
+            width.unwrap_or(local.width),
+            height.unwrap_or(local.height),
+        );
+        let bounds = bounds.offset_by(display.origin());
+        if bounds.intersection(display).is_none() {
+            return Err(Error::invalid_arguments("That would put the window off the display."));
+        }
+        Ok(Placement::Bounds(bounds))
+    }
+}
+
+fn shape(window: &WindowFacts) -> (WindowState, Rect) {
+    (window.state, window.bounds)
+}
+
+fn is_placed(window: &WindowFacts, placement: Placement) -> bool {
+    match placement {
+        Placement::State(state) => window.state == state,
+        Placement::Bounds(bounds) => shape(window) == (WindowState::Normal, bounds),
+    }
+}

@@ -1,0 +1,51 @@
+//! Operating an element.
+
+use super::Executor;
+use super::point::Aim;
+use crate::Result;
+use crate::elements::{ElementAction, Step};
+use crate::gate::Purpose;
+use crate::input::{Key, Modifier, NamedKey, Text};
+use crate::request::Click;
+
+impl Executor<'_> {
+    pub(super) fn act_on_element(
+        &mut self,
+        element_ref: &str,
+        action: &ElementAction,
+    ) -> Result<()> {
+        let task = self.task;
+        let (elements, cancelled) = (&task.state.elements, || task.check().is_err());
+        let mut operation = elements.begin(element_ref, action)?;
+        let window = operation.window();
+        // Checked first, so that an element of another window is not even looked at.
+        self.clear(Purpose::Element(window))?;
+        while let Some(step) = task.cancellable(|cancelled| operation.next_step(cancelled))? {
+            match step {
+                Step::Perform(primitive) => {
+                    let clearance = self.clear(Purpose::Element(window))?;
+                    self.count(elements.perform(&clearance, &primitive, &cancelled), 1)?;
+                }
+                Step::Click(point) => {
+                    let aim = Aim::at_element(&task, point, window)?;
+                    self.click_at(&aim, &Click::default(), |_| Ok(()))?;
+                }
+                Step::ReplaceText(text) => self.replace_text(&text)?,
+            }
+        }
+        if self.reads_back {
+            self.note_readback(operation.read_back(&cancelled));
+        }
+        Ok(())
+    }
+
+    fn replace_text(&mut self, text: &str) -> Result<()> {
+        let text = (!text.is_empty()).then(|| Text::new(text)).transpose()?;
+        let window = self.keyboard_window()?;
+        self.press_keys(&[Key::Modifier(Modifier::Ctrl), Key::Character('a')])?;
+        match text {
+            Some(text) => self.type_text(window.as_ref(), &text, None),
+            None => self.press_keys(&[Key::Named(NamedKey::Delete)]),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Bringing the target to the front, with no synthetic input.
+
+use std::time::Duration;
+
+use super::Executor;
+use crate::backend::{Activation, WindowFacts, WindowRole, WindowState};
+use crate::gate::Purpose;
+use crate::report::milliseconds;
+use crate::targets::{Mismatch, Survey, belongs_to, is_shell};
+use crate::task::POLL;
+use crate::{Error, ErrorCode, Result};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// The pause after the first, the second and every later refusal.
+const RETRY_PAUSES: [Duration; 3] =
+    [Duration::from_millis(50), Duration::from_millis(100), Duration::from_millis(200)];
+
+impl Executor<'_> {
+    /// `focus_window`: acquires the foreground and approves the window where it then is.
+    pub(super) fn focus(&mut self, timeout: Duration) -> Result<()> {
+        let (started, mut attempts) = (self.task.now(), 0);
+        let acquired = self.acquire(timeout, &mut attempts);
+        self.tally.detail.attempts = Some(attempts);
+        self.tally.detail.elapsed_ms = Some(milliseconds(self.task.now().saturating_sub(started)));
+        acquired?;
+        self.tally.has_requested |= attempts > 0;
+        if attempts > 0 {
+            self.await_steady_bounds()?;
+        }
+        self.rebind()
+    }
+
+    /// `activate: true`. Says whether the window had to be brought forward.
+    pub(super) fn activate(&mut self) -> Result<bool> {
+        let named = &self.approval()?.named.window;
+        if named.state != WindowState::Minimized {
+            // A window that has moved is refused anyway, so leave the user's foreground alone.
+            self.clear(Purpose::Arrange)?;
+        }
+        let mut attempts = 0;
+        self.acquire(DEFAULT_TIMEOUT, &mut attempts).map(|()| attempts > 0)
+    }
+
+    /// Approves the named window at its present place, and reports it.
+    pub(super) fn rebind(&mut self) -> Result<()> {
+        let survey = Survey::take(&self.task)?;
+        let mut approval = self.approval()?.clone();
+        let window = approval.named.follow(&self.task)?;
+        approval.named = survey.reference(&window);
+        if approval.root.window.handle == window.handle {
+            approval.root = approval.named.clone();
+        }
+        self.approval = Some(approval);
+        self.tally.detail.window = Some(survey.describe(&window));
+        Ok(())
+    }
+
+    fn acquire(&self, timeout: Duration, attempts: &mut u32) -> Result<()> {
+        let (task, started) = (self.task, self.task.now());
+        let (windows, deadline) = (&task.desktop.windows, started + timeout);
+        let previous = windows.foreground()?;
+        let (mut retry_at, mut is_accepted) = (started, false);
+        let failure = loop {
+            let seen = task.state.windows_changed.count();
+            let clearance = self.clear(Purpose::Activate)?;
+            let (target, foreground) = (self.approval()?.named.follow(&task)?, task.foreground()?);
+            if let Some(foreground) = &foreground {
+                let is_ours = self.stands_for(foreground, &target)?;
+                if is_ours && target.state != WindowState::Minimized {
+                    return Ok(());
+                }
+                if !is_ours && Some(foreground.handle) != previous {
+                    break Mismatch::ForegroundChanged.into();
+                }
+            }
+            if task.now() >= deadline {
+                break timed_out(is_accepted);
+            }
+            if !is_accepted && task.now() >= retry_at {
+                let pause = RETRY_PAUSES[(*attempts as usize).min(RETRY_PAUSES.len() - 1)];
+                *attempts += 1;
+                let budget = deadline.saturating_sub(task.now());
+                let answer = windows.activate(&clearance, target.handle, *attempts, budget)?;
+                (is_accepted, retry_at) = (answer == Activation::Accepted, task.now() + pause);
+            }
+            drop(clearance);
+            task.await_signal(&task.state.windows_changed, seen, deadline.min(task.now() + POLL))?;
+        };
+        let elapsed = milliseconds(task.now().saturating_sub(started));
+        Err(Error::with(failure, "attempts", *attempts).with("elapsed_ms", elapsed))
+    }
+
+    /// A window with a dialog open is in front when that dialog is, and a menu when its opener is.
+    fn stands_for(&self, foreground: &WindowFacts, target: &WindowFacts) -> Result<bool> {
+        Ok(foreground.handle == target.handle
+            || (is_shell(target) && is_shell(foreground))
+            || (foreground.role != WindowRole::Decoration
+                && belongs_to(&self.task, foreground, target)?)
+            || (target.is_menu() && belongs_to(&self.task, target, foreground)?))
+    }
+}
+
+fn timed_out(was_accepted: bool) -> Error {
+    if was_accepted {
+        let message = "The system accepted the request, but the window did not come to the front \
+                       in time. Observe before you go on.";
+        Error::new(ErrorCode::SettleTimeout, message)
+    } else {
+        let message =
+            "The system refused to bring the window to the front. Ask the user to click it.";
+        Error::new(ErrorCode::ActivationRefused, message)
+    }
+}

@@ -1,0 +1,130 @@
+//! Moving, clicking and scrolling.
+
+use std::time::Duration;
+
+use super::Executor;
+use super::point::Aim;
+use crate::backend::{Axis, Control, InputEvent};
+use crate::gate::Purpose;
+use crate::geometry::Point;
+use crate::input::{Key, Modifier, events};
+use crate::request::{Click, PointSpec};
+use crate::task::POLL;
+use crate::{Error, Result};
+
+/// How long the system may take to show the pointer at its new place.
+const ARRIVAL: Duration = Duration::from_millis(100);
+
+impl Executor<'_> {
+    pub(super) fn move_pointer(&mut self, to: &PointSpec, duration: Duration) -> Result<()> {
+        let aim = Aim::resolve(&self.task, to)?;
+        self.check_aim(&aim, Purpose::Hover(aim.point), &[])?;
+        self.travel(&aim, duration, Purpose::Hover(aim.point))
+    }
+
+    pub(super) fn click(&mut self, at: &PointSpec, click: &Click) -> Result<()> {
+        let aim = Aim::resolve(&self.task, at)?;
+        self.click_at(&aim, click, |_| Ok(()))
+    }
+
+    /// Clicks, once `confirm` has passed with the pointer in place.
+    pub(super) fn click_at(
+        &mut self,
+        aim: &Aim,
+        click: &Click,
+        confirm: impl FnOnce(&Self) -> Result<()>,
+    ) -> Result<()> {
+        let button = self.task.desktop.input.button(click.button)?;
+        let batch =
+            events::click(aim.point, button, click.count, &self.modifiers(&click.modifiers)?);
+        self.approach(aim, click.duration, &batch)?;
+        confirm(self)?;
+        self.press_at(aim, &batch)
+    }
+
+    pub(super) fn scroll(
+        &mut self,
+        at: &PointSpec,
+        delta_x: i32,
+        delta_y: i32,
+        duration: Duration,
+    ) -> Result<()> {
+        let aim = Aim::resolve(&self.task, at)?;
+        let resolution = self.task.desktop.input.wheel_resolution();
+        let [x, y] = [delta_x, delta_y].map(|delta| events::round_wheel(delta, resolution));
+        (self.tally.detail.delta_x, self.tally.detail.delta_y) = (Some(x), Some(y));
+        let turns = events::wheel(Axis::Vertical, y).chain(events::wheel(Axis::Horizontal, x));
+        let batch: Vec<_> = [InputEvent::Move(aim.point)].into_iter().chain(turns).collect();
+        self.approach(&aim, duration, &batch)?;
+        self.press_at(&aim, &batch)
+    }
+
+    /// Brings the pointer to where `batch` will be sent, unless that would be refused anyway.
+    pub(super) fn approach(
+        &mut self,
+        aim: &Aim,
+        duration: Duration,
+        batch: &[InputEvent],
+    ) -> Result<()> {
+        if self.task.desktop.input.pointer()? == aim.point {
+            return Ok(());
+        }
+        self.check_aim(aim, Purpose::Approach(aim.point), batch)?;
+        self.travel(aim, duration, Purpose::Approach(aim.point))
+    }
+
+    pub(super) fn press_at(&mut self, aim: &Aim, batch: &[InputEvent]) -> Result<()> {
+        self.check_aim(aim, Purpose::Press(aim.point), batch)?;
+        self.send(Purpose::Press(aim.point), batch)?;
+        self.tally.position = Some(aim.position.clone());
+        Ok(())
+    }
+
+    /// The controls for `modifiers` in the target's layout.
+    pub(super) fn modifiers(&self, modifiers: &[Modifier]) -> Result<Vec<Control>> {
+        if modifiers.is_empty() {
+            return Ok(Vec::new());
+        }
+        let keys: Vec<_> = modifiers.iter().copied().map(Key::Modifier).collect();
+        let mut keyboard =
+            self.task.desktop.input.keyboard(Some(&self.approval()?.named.window))?;
+        let keystrokes = keyboard.resolve(&keys);
+        keyboard.restore()?;
+        Ok(events::controls_of(&keystrokes?))
+    }
+
+    /// Fails unless the pointer is on exactly `point`.
+    pub(super) fn confirm_pointer(&self, point: Point) -> Result<()> {
+        let has_arrived = || Ok((self.task.desktop.input.pointer()? == point).then_some(()));
+        self.task.poll(ARRIVAL, Duration::from_millis(1), has_arrived)?.ok_or_else(|| {
+            Error::platform("Moving the pointer", "the user is moving it, or it is confined")
+        })
+    }
+
+    /// Where the gate objects too, its reason is the more useful one.
+    fn check_aim(&self, aim: &Aim, purpose: Purpose<'_>, batch: &[InputEvent]) -> Result<()> {
+        aim.check_grounds(&self.task, &self.approval()?.named.window)
+            .or_else(|error| self.clear_events(purpose, batch).and(Err(error)))
+    }
+
+    fn travel(&mut self, aim: &Aim, duration: Duration, purpose: Purpose<'_>) -> Result<()> {
+        let (from, started) = (self.task.desktop.input.pointer()?, self.task.now());
+        let (steps, layout) = (step_count(duration, 1), self.task.layout()?);
+        for (step, point) in (1..).zip(events::path(from, aim.point, steps)) {
+            let (due, is_last) = (started + duration * step / steps, step == steps);
+            // A straight line between two displays may leave both; a slow system skips ahead.
+            if is_last || (layout.at(point).is_some() && self.task.now() <= due) {
+                self.task.sleep_until(due)?;
+                self.send(purpose, &[InputEvent::Move(point)])?;
+            }
+        }
+        self.confirm_pointer(aim.point)?;
+        self.tally.position = Some(aim.position.clone());
+        Ok(())
+    }
+}
+
+/// How many moves make a smooth movement of this length.
+pub(super) fn step_count(duration: Duration, at_least: u32) -> u32 {
+    u32::try_from(duration.as_millis() / POLL.as_millis()).unwrap_or(u32::MAX).max(at_least)
+}

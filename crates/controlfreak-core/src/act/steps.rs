@@ -1,0 +1,84 @@
+//! Running several actions as one.
+
+use std::time::Duration;
+
+use super::Executor;
+use super::executor::is_wait;
+use crate::backend::Verb;
+use crate::observe::Settling;
+use crate::report::{ActionDetail, StepStatus, Verification};
+use crate::request::Action;
+use crate::{Error, ErrorCode, Result};
+
+/// The longest wait for the target to settle between two steps.
+const SETTLE_LIMIT: Duration = Duration::from_secs(2);
+
+impl Executor<'_> {
+    /// Stops at the first failure. Only the last step's read-back speaks for the whole.
+    pub(super) fn perform_steps(&mut self, actions: &[Action]) -> Result<()> {
+        let kind = self.tally.detail.kind;
+        let mut settling = None;
+        for (index, action) in actions.iter().enumerate() {
+            let sent_before = self.tally.sent_events;
+            self.tally.verification = Verification::Unverified;
+            let outcome = self.perform_step(action, actions.get(index + 1), &mut settling);
+            let detail = std::mem::replace(&mut self.tally.detail, ActionDetail::new(kind));
+            if let Some(step) = self.tally.steps.as_mut().and_then(|steps| steps.get_mut(index)) {
+                step.sent_events = self.tally.sent_events - sent_before;
+                step.effect_verification =
+                    Some(self.tally.verification).filter(|&it| it != Verification::Unverified);
+                step.error = outcome.clone().err();
+                step.sent_utf16_units = detail.sent_utf16_units.filter(|_| outcome.is_err());
+                step.status =
+                    if outcome.is_ok() { StepStatus::Completed } else { StepStatus::Failed };
+            }
+            outcome.map_err(|error| error.with("step", index))?;
+            self.task.call.report_progress(index + 1, actions.len());
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Executor<'a> {
+    /// `settling` carries the watch that the step before began, and whether a change is known.
+    fn perform_step(
+        &mut self,
+        action: &Action,
+        next: Option<&Action>,
+        settling: &mut Option<(Settling<'a>, bool)>,
+    ) -> Result<()> {
+        if let Some((watch, has_changed)) = settling.take() {
+            watch.finish(SETTLE_LIMIT, has_changed)?;
+        }
+        if next.is_some_and(|next| depends_on(next, action)) {
+            let target = self.approval()?.root.window.handle;
+            *settling = Some((Settling::start(&self.task, Some(target))?, is_wait(action)));
+        }
+        self.perform(action)?;
+        if self.tally.verification == Verification::Contradicted && next.is_some() {
+            let message = "The field does not hold what was entered, so the later steps were not \
+                           run. Read it before you go on.";
+            return Err(Error::new(ErrorCode::EffectContradicted, message));
+        }
+        Ok(())
+    }
+}
+
+/// Whether `next` could go astray if the target were still reacting to `action`.
+fn depends_on(next: &Action, action: &Action) -> bool {
+    let finds_its_own_place = matches!(next, Action::Element(..));
+    match action {
+        _ if is_wait(next) => false,
+        Action::Wait(_) => false,
+        // Typing returns once the text has been taken in, but Enter may start something.
+        Action::TypeText(text, _) if !text.characters().contains(&'\n') => {
+            !(finds_its_own_place || matches!(next, Action::TypeText(..) | Action::PressKeys(_)))
+        }
+        Action::Element(_, action)
+            if matches!(action.verb(), Verb::SetValue | Verb::Toggle | Verb::Focus) =>
+        {
+            !finds_its_own_place
+        }
+        _ => true,
+    }
+}

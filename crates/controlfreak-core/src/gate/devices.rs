@@ -1,0 +1,73 @@
+//! Whether the keyboard and the pointer are free for a batch.
+
+use super::{Approval, Objection, Purpose};
+use crate::backend::{
+    Control, Device, Grab, HeldKind, InputEvent, ShellPart, WindowFacts, WindowRole,
+};
+use crate::input::pressed_by;
+use crate::targets::{is_shell, shares_process};
+use crate::task::Task;
+use crate::{Error, ErrorCode, Result};
+
+/// Events that are about to be sent.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Batch<'a> {
+    pub events: &'a [InputEvent],
+    /// What this action already holds.
+    pub ours: &'a [Control],
+}
+
+/// Refuses a batch whose meaning would be changed by what somebody else holds.
+pub(super) fn check_held(task: &Task<'_>, purpose: Purpose<'_>, batch: Batch<'_>) -> Result<()> {
+    let Some(device) = purpose.device() else { return Ok(()) };
+    let pressed = pressed_by(batch.events);
+    let only_moves = matches!(purpose, Purpose::Hover(_));
+    let held = task.desktop.input.held(&pressed)?;
+    let mut theirs = held.iter().filter(|held| !batch.ours.contains(&held.control));
+    let conflict = theirs.find_map(|held| match held.kind {
+        HeldKind::Modifier => (!only_moves).then_some(("modifier_held", "A modifier key")),
+        HeldKind::Button => {
+            (device == Device::Pointer).then_some(("button_held", "A mouse button"))
+        }
+        HeldKind::Key => pressed.contains(&held.control).then_some(("key_held", "A requested key")),
+    });
+    let Some((reason, what)) = conflict else { return Ok(()) };
+    let message = format!("{what} is held down, probably by the user. Wait until it is released.");
+    Err(Error::new(ErrorCode::KeyHeld, message).with("reason", reason))
+}
+
+/// Refuses a batch that would go to whoever has grabbed the device, unless that is the target.
+pub(super) fn check_grab(
+    task: &Task<'_>,
+    approval: Option<&Approval>,
+    purpose: Purpose<'_>,
+    batch: Batch<'_>,
+) -> Result<(), Objection> {
+    // Our own press is itself a grab.
+    let Some(device) = purpose.device().filter(|_| batch.ours.is_empty()) else { return Ok(()) };
+    let Grab::Held { process_id } = task.desktop.input.grab(device)? else { return Ok(()) };
+    if let Some(target) = approval.map(|approval| &approval.named.window) {
+        let is_targets = if let Some(id) = process_id {
+            target.processes().any(|process| process.id == id)
+        } else {
+            let windows = task.desktop.windows.list()?;
+            let is_launcher = |it: &WindowFacts| it.role == WindowRole::Shell(ShellPart::Launcher);
+            windows.iter().any(|it| {
+                (it.is_menu() && shares_process(it, target))
+                    || (is_launcher(it) && is_shell(target))
+            })
+        };
+        if is_targets {
+            return Ok(());
+        }
+    }
+    let (reason, name) = match device {
+        Device::Keyboard => ("keyboard_grabbed", "keyboard"),
+        Device::Pointer => ("pointer_grabbed", "pointer"),
+    };
+    let message = format!(
+        "Another program has taken the {name}, as a menu or a screen locker does. Observe, and \
+         wait for it or ask the user."
+    );
+    Err(Objection::Passing(Error::new(ErrorCode::KeyHeld, message).with("reason", reason)))
+}

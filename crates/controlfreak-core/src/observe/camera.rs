@@ -1,0 +1,70 @@
+//! The only place where pixels are taken from the backend.
+
+use controlfreak_pixels::{Difference, Frame, compare};
+
+use super::blanking::blanked;
+use crate::backend::{Sample, WindowFacts};
+use crate::geometry::Rect;
+use crate::targets::Survey;
+use crate::task::Task;
+use crate::{Error, Result};
+
+/// A window's pixels.
+pub(super) struct WindowPixels {
+    pub frame: Frame,
+    pub area: Rect,
+    /// False if they are whatever the screen shows at the window's place.
+    pub are_its_own: bool,
+}
+
+/// What the user sees in `area`, less the indicator.
+pub(crate) fn true_pixels(task: &Task<'_>, area: Rect) -> Result<Frame> {
+    let frame = blanked(task, area, || task.desktop.screen.capture(area), |frame| frame)?;
+    check_size(&frame, area).map(|()| frame)
+}
+
+/// Pixels for comparing, which may still show the indicator.
+pub(super) fn sample(task: &Task<'_>, area: Rect) -> Result<Sample> {
+    task.check_seat()?;
+    let sample = blanked(task, area, || task.desktop.screen.sample(area), |it| &mut it.frame)?;
+    check_size(&sample.frame, area).map(|()| sample)
+}
+
+/// How two samples of `area` differ, apart from where the indicator spoils either.
+pub(super) fn difference(a: &Sample, b: &Sample, area: Rect) -> Difference {
+    let spoiled = a.spoiled.iter().chain(&b.spoiled).filter_map(|part| part.area_in(area));
+    compare(&a.frame, &b.frame, &spoiled.collect::<Vec<_>>())
+}
+
+/// Whether a difference is more than a blinking caret.
+pub(super) fn is_change(difference: &Difference) -> bool {
+    difference.changed.is_some() && !difference.caret_only
+}
+
+/// The screen is the cheapest and surest source, so a window is asked only when that lacks some of it.
+pub(super) fn window_pixels(
+    task: &Task<'_>,
+    survey: &Survey<'_>,
+    window: &WindowFacts,
+) -> Result<WindowPixels> {
+    let (bounds, on_screen) = (window.bounds, survey.layout.clip(window.bounds));
+    let in_plain_view = on_screen == Some(bounds) && survey.covering(window).next().is_none();
+    if !in_plain_view
+        && let Some(frame) = task.desktop.screen.capture_window(window.handle, bounds)?
+    {
+        check_size(&frame, bounds)?;
+        return Ok(WindowPixels { frame, area: bounds, are_its_own: true });
+    }
+    let area = on_screen.ok_or_else(|| {
+        Error::unsupported("The window is on no display. Move it with `arrange_window`.")
+    })?;
+    Ok(WindowPixels { frame: true_pixels(task, area)?, area, are_its_own: false })
+}
+
+fn check_size(frame: &Frame, area: Rect) -> Result<()> {
+    if (frame.width(), frame.height()) == (area.width, area.height) {
+        Ok(())
+    } else {
+        Err(Error::platform("Capturing the screen", "the size changed meanwhile"))
+    }
+}

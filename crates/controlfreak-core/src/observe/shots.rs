@@ -1,0 +1,114 @@
+//! What each returned image showed, so that its pixels can be mapped back to the screen.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use controlfreak_pixels::Area;
+
+use crate::backend::{WindowFacts, WindowHandle};
+use crate::geometry::{Point, Rect};
+use crate::layout::Layout;
+use crate::store::Store;
+use crate::targets::{Mismatch, Survey};
+use crate::{Error, Result};
+
+/// The images that a client can still name.
+#[derive(Default)]
+pub(crate) struct Shots {
+    records: Store<ShotRecord, 256>,
+    has_altered_one: AtomicBool,
+}
+
+/// One image, without its pixels.
+pub(crate) struct ShotRecord {
+    pub source: Rect,
+    pub width: u32,
+    pub height: u32,
+    pub layout: Layout,
+    /// The window that it was an image of, or that was in front.
+    pub subject: Option<WindowHandle>,
+    /// Where every window on the screen was.
+    pub windows: Vec<(WindowHandle, Rect)>,
+}
+
+impl Shots {
+    pub(super) fn remember(&self, id: String, shot: ShotRecord, now: Duration) {
+        let primary = shot.layout.primary().bounds;
+        let is_one_to_one = (shot.width, shot.height) == (shot.source.width, shot.source.height);
+        if !is_one_to_one || shot.source != primary {
+            self.has_altered_one.store(true, Ordering::Relaxed);
+        }
+        self.records.insert(id, shot, now);
+    }
+
+    /// Whether the client has seen an image whose pixels are not the primary display's.
+    pub(crate) fn has_altered_one(&self) -> bool {
+        self.has_altered_one.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn recall(
+        &self,
+        id: &str,
+        layout: &Layout,
+        now: Duration,
+    ) -> Result<Arc<ShotRecord>> {
+        let shot = self.records.get(id, now).filter(|shot| shot.layout == *layout);
+        shot.ok_or_else(|| Mismatch::ObservationStale.into())
+    }
+}
+
+impl ShotRecord {
+    /// The screen pixel at the centre of an image pixel.
+    pub(crate) fn source_point(&self, x: u32, y: u32) -> Result<Point> {
+        if x >= self.width || y >= self.height {
+            return Err(self.outside());
+        }
+        let centre = |at, image, source| scale(2 * u64::from(at) + 1, source, 2 * u64::from(image));
+        let Rect { left, top, width, height } = self.source;
+        Ok(Point::new(
+            left.saturating_add_unsigned(centre(x, self.width, width)),
+            top.saturating_add_unsigned(centre(y, self.height, height)),
+        ))
+    }
+
+    /// The screen pixels that any part of `area` was made from.
+    pub(super) fn source_area(&self, area: Option<Area>) -> Result<Rect> {
+        let Some(area) = area else { return Ok(self.source) };
+        let span = |start: u32, length: u32, image: u32, source: u32| {
+            let end = start.checked_add(length).filter(|&end| length > 0 && end <= image)?;
+            let first = scale(start.into(), source, image.into());
+            let past = source - scale((image - end).into(), source, image.into());
+            Some((first, past - first))
+        };
+        let columns = span(area.x, area.width, self.width, self.source.width);
+        let rows = span(area.y, area.height, self.height, self.source.height);
+        let ((x, width), (y, height)) = columns.zip(rows).ok_or_else(|| self.outside())?;
+        Ok(Rect::from(Area { x, y, width, height }).offset_by(self.source.origin()))
+    }
+
+    /// Fails if `window` is somewhere else now. One that has closed has not moved.
+    pub(super) fn check_unmoved(&self, survey: &Survey<'_>, window: WindowHandle) -> Result<()> {
+        survey.find(Some(window)).map_or(Ok(()), |window| self.check_showed(window))
+    }
+
+    /// Fails unless the image was taken with `window` where it is now.
+    pub(crate) fn check_showed(&self, window: &WindowFacts) -> Result<()> {
+        // A menu is a new window each time that it opens.
+        let is_it = |handle| window.is_menu() || handle == window.handle;
+        let showed = self.windows.iter().any(|&(it, bounds)| is_it(it) && bounds == window.bounds);
+        if showed { Ok(()) } else { Err(Mismatch::ObservationStale.into()) }
+    }
+
+    fn outside(&self) -> Error {
+        Error::invalid_arguments(format!(
+            "That is outside the image, which is {} by {} pixels.",
+            self.width, self.height
+        ))
+    }
+}
+
+/// `value * numerator / denominator`, rounded down, where `value` is at most `denominator`.
+fn scale(value: u64, numerator: u32, denominator: u64) -> u32 {
+    u32::try_from(value * u64::from(numerator) / denominator).unwrap_or(numerator)
+}

@@ -1,0 +1,51 @@
+//! Proving that one window belongs to another.
+
+use crate::Result;
+use crate::backend::{Process, WindowFacts, WindowHandle, WindowRole};
+use crate::task::Task;
+
+/// The most owners to follow, which also ends a cycle.
+const MOST_ANCESTORS: usize = 16;
+
+pub(crate) fn is_shell(window: &WindowFacts) -> bool {
+    matches!(window.role, WindowRole::Shell(_))
+}
+
+/// Whether both windows are known to come from one process.
+pub(crate) fn shares_process(a: &WindowFacts, b: &WindowFacts) -> bool {
+    let key = |process: &Process| (process.id, process.started);
+    a.processes().any(|ours| ours.id != 0 && b.processes().any(|theirs| key(ours) == key(theirs)))
+}
+
+/// Whether `popup` is from `target`'s process, and owned or opened by it or by one of its popups.
+/// For this purpose all the windows of the shell are one.
+pub(crate) fn belongs_to(
+    task: &Task<'_>,
+    popup: &WindowFacts,
+    target: &WindowFacts,
+) -> Result<bool> {
+    if !is_shell(target) && !shares_process(popup, target) {
+        return Ok(false);
+    }
+    let mut pending: Vec<_> = parents(popup).collect();
+    for _ in 0..MOST_ANCESTORS {
+        let Some(handle) = pending.pop() else { break };
+        if handle == target.handle {
+            return Ok(shares_process(popup, target));
+        }
+        let Some(ancestor) = task.inspect(Some(handle))? else { continue };
+        if is_shell(target) && is_shell(&ancestor) {
+            return Ok(shares_process(popup, &ancestor));
+        }
+        pending.extend(parents(&ancestor));
+    }
+    Ok(false)
+}
+
+fn parents(window: &WindowFacts) -> impl Iterator<Item = WindowHandle> + use<> {
+    let opener = match window.role {
+        WindowRole::Menu { opened_over } => opened_over.filter(|&it| Some(it) != window.owner),
+        _ => None,
+    };
+    window.owner.into_iter().chain(opener)
+}

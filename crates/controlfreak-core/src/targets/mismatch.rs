@@ -1,0 +1,88 @@
+//! The reasons for `target_invalidated`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, ErrorCode};
+
+/// A way in which the desktop differs from what the client approved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Mismatch {
+    UnknownReference,
+    ReferenceExpired,
+    WindowDestroyed,
+    WindowHidden,
+    WindowMinimized,
+    WindowDisabled,
+    IdentityChanged,
+    BoundsChanged,
+    DisplayLayoutChanged,
+    DesktopSwitched,
+    OtherDesktop,
+    NotForeground,
+    ForegroundChanged,
+    PointOutsideTarget,
+    PopupNotApproved,
+    ElementOutsideTarget,
+    DifferentTarget,
+    ObservationStale,
+}
+
+impl Mismatch {
+    /// The reason that `error` gives, if it is one of these.
+    pub(crate) fn of(error: &Error) -> Option<Self> {
+        let reason = error.detail("reason").filter(|_| error.code == ErrorCode::TargetInvalidated);
+        Self::deserialize(reason?).ok()
+    }
+
+    /// False where the fault lies in the request, and says nothing about the session's window.
+    pub(crate) fn ends_approval(self) -> bool {
+        !matches!(self, Self::UnknownReference | Self::DifferentTarget | Self::ObservationStale)
+    }
+
+    fn cause(self) -> &'static str {
+        match self {
+            Self::UnknownReference => "This server has no such window reference.",
+            Self::ReferenceExpired => "The reference is more than five minutes old.",
+            Self::WindowDestroyed => "The window has closed.",
+            Self::WindowHidden => "The window is no longer shown.",
+            Self::WindowMinimized => "The window is minimized.",
+            Self::WindowDisabled => "The window takes no input, as behind a modal dialog.",
+            Self::IdentityChanged => "The window is not the one that was observed.",
+            Self::BoundsChanged => "The window has moved or changed size.",
+            Self::DisplayLayoutChanged => "The displays have changed.",
+            Self::DesktopSwitched => "The desktop has been switched.",
+            Self::OtherDesktop => "The window is not on the current desktop.",
+            Self::NotForeground => "The window is not in front.",
+            Self::ForegroundChanged => "Another window took the foreground.",
+            Self::PointOutsideTarget => "The point is not on the approved window, or is covered.",
+            Self::PopupNotApproved => "The input would go to `details.window`, a target's popup.",
+            Self::ElementOutsideTarget => "The element is not in the approved window.",
+            Self::DifferentTarget => "The session has approved another reference.",
+            Self::ObservationStale => "The image is unknown, too old, or no longer true.",
+        }
+    }
+
+    fn remedy(self) -> &'static str {
+        match self {
+            Self::UnknownReference => "Take one from `list_windows`.",
+            Self::NotForeground => {
+                "Call `end_control_session`, then act with `activate: true` or use `focus_window`."
+            }
+            Self::WindowMinimized => {
+                "Call `end_control_session`, then `focus_window`, and use the reference it returns."
+            }
+            Self::PopupNotApproved => "Pass `allow_popups: true` to approve its menus and dialogs.",
+            Self::DifferentTarget => "Call `end_control_session` before you approve this one.",
+            Self::ObservationStale => "Capture again and use the new `observation_id`.",
+            _ => "Call `end_control_session`, observe again, and approve a current reference.",
+        }
+    }
+}
+
+impl From<Mismatch> for Error {
+    fn from(mismatch: Mismatch) -> Self {
+        let message = format!("{} {}", mismatch.cause(), mismatch.remedy());
+        Self::new(ErrorCode::TargetInvalidated, message).with("reason", mismatch)
+    }
+}

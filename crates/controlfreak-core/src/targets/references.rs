@@ -1,0 +1,192 @@
+//! The references that this server has issued, each for one window at one place.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Mismatch;
+use crate::Result;
+use crate::backend::{WindowFacts, WindowHandle};
+use crate::ids::Ids;
+use crate::layout::Layout;
+use crate::store::LIFETIME;
+use crate::task::Task;
+
+const CAPACITY: usize = 2048;
+
+/// How many losses are remembered for observations that are still under way.
+const REMEMBERED_LOSSES: usize = 4096;
+
+/// A window as it was when a client first saw it there.
+#[derive(Debug)]
+pub(crate) struct Reference {
+    pub id: String,
+    pub window: WindowFacts,
+    layout: Layout,
+}
+
+impl Reference {
+    /// The same window as it is now, wherever it has moved. The watcher must have caught up.
+    pub(crate) fn follow(&self, task: &Task<'_>) -> Result<WindowFacts> {
+        task.state.references.lock().get(&self.id, task.now())?;
+        let now = task.inspect(Some(self.window.handle))?.ok_or(Mismatch::WindowDestroyed)?;
+        if !self.is_same_window(&now) {
+            return Err(Mismatch::IdentityChanged.into());
+        }
+        if !now.is_shown {
+            return Err(Mismatch::WindowHidden.into());
+        }
+        Ok(now)
+    }
+
+    /// Like [`Reference::follow`], for a window that must be on the current desktop.
+    pub(crate) fn follow_here(&self, task: &Task<'_>) -> Result<WindowFacts> {
+        let now = self.follow(task)?;
+        // A system that has answered for this window before must answer again.
+        if now.on_current_desktop.unwrap_or(self.window.on_current_desktop.is_none()) {
+            Ok(now)
+        } else {
+            Err(Mismatch::OtherDesktop.into())
+        }
+    }
+
+    /// Fails unless coordinates that were right for this reference still are.
+    pub(crate) fn check_place(&self, now: &WindowFacts, layout: &Layout) -> Result<(), Mismatch> {
+        if self.layout != *layout {
+            Err(Mismatch::DisplayLayoutChanged)
+        } else if self.window.bounds != now.bounds {
+            Err(Mismatch::BoundsChanged)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whether the window has closed or been hidden.
+    pub(crate) fn is_closed(&self, task: &Task<'_>) -> bool {
+        let followed = task.desktop.windows.catch_up().and_then(|()| self.follow(task));
+        matches!(
+            followed.err().as_ref().and_then(Mismatch::of),
+            Some(Mismatch::WindowDestroyed | Mismatch::WindowHidden)
+        )
+    }
+
+    fn is_same_window(&self, now: &WindowFacts) -> bool {
+        let identity = |w: &WindowFacts| (w.handle, w.process.id, w.process.started, w.owner);
+        // A frame's hosted process detaches while it is minimized.
+        let hosts = self.window.hosted_process.as_ref().zip(now.hosted_process.as_ref());
+        identity(&self.window) == identity(now)
+            && self.window.class_name == now.class_name
+            && hosts.is_none_or(|(then, now)| (then.id, then.started) == (now.id, now.started))
+    }
+}
+
+struct Entry {
+    reference: Arc<Reference>,
+    observed: Duration,
+    retired: Option<Mismatch>,
+}
+
+/// A moment in the stream of losses, taken before windows are looked at.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark(usize);
+
+/// A bounded cache of references.
+#[derive(Default)]
+pub(crate) struct References {
+    entries: HashMap<String, Entry>,
+    latest: HashMap<WindowHandle, String>,
+    /// Recently destroyed windows; `None` is a desktop switch, which loses them all.
+    losses: VecDeque<Option<WindowHandle>>,
+    loss_count: usize,
+}
+
+impl References {
+    pub(crate) fn mark(&self) -> Mark {
+        Mark(self.loss_count)
+    }
+
+    /// The reference for a window that was seen after `mark`. An unchanged window keeps its own.
+    pub(crate) fn issue(
+        &mut self,
+        window: &WindowFacts,
+        layout: &Layout,
+        mark: Mark,
+        ids: &Ids,
+        now: Duration,
+    ) -> Arc<Reference> {
+        let retired = self.loss_since(mark, window.handle);
+        let latest = self.latest.get(&window.handle).and_then(|id| self.entries.get_mut(id));
+        if let Some(entry) = latest.filter(|entry| retired.is_none() && entry.check(now).is_ok())
+            && entry.reference.is_same_window(window)
+            && entry.reference.check_place(window, layout).is_ok()
+        {
+            entry.observed = now;
+            return Arc::clone(&entry.reference);
+        }
+        self.make_room();
+        let id = ids.issue('w');
+        let reference =
+            Arc::new(Reference { id: id.clone(), window: window.clone(), layout: layout.clone() });
+        if retired.is_none() {
+            self.latest.insert(window.handle, id.clone());
+        }
+        self.entries
+            .insert(id, Entry { reference: Arc::clone(&reference), observed: now, retired });
+        reference
+    }
+
+    pub(crate) fn get(&self, id: &str, now: Duration) -> Result<Arc<Reference>, Mismatch> {
+        let entry = self.entries.get(id).ok_or(Mismatch::UnknownReference)?;
+        entry.check(now).map(|()| Arc::clone(&entry.reference))
+    }
+
+    /// Retires the references to a destroyed window, or with `None` all of them.
+    pub(crate) fn retire(&mut self, window: Option<WindowHandle>) {
+        if self.losses.len() == REMEMBERED_LOSSES {
+            self.losses.pop_front();
+        }
+        self.losses.push_back(window);
+        self.loss_count += 1;
+        for entry in self.entries.values_mut().filter(|entry| entry.retired.is_none()) {
+            entry.retired = loss_of(entry.reference.window.handle, window);
+        }
+    }
+
+    /// A window that was lost between being seen and being named must not lend its handle's next
+    /// holder a reference.
+    fn loss_since(&self, Mark(mark): Mark, window: WindowHandle) -> Option<Mismatch> {
+        let count = self.loss_count - mark;
+        if count > self.losses.len() {
+            return Some(Mismatch::ReferenceExpired);
+        }
+        self.losses.iter().rev().take(count).find_map(|&loss| loss_of(window, loss))
+    }
+
+    /// Drops the older half at once, so that issuing stays cheap.
+    fn make_room(&mut self) {
+        if self.entries.len() < CAPACITY {
+            return;
+        }
+        let mut by_age: Vec<_> = self.entries.drain().collect();
+        by_age.sort_by_key(|(id, entry)| {
+            let is_latest = self.latest.get(&entry.reference.window.handle) == Some(id);
+            (entry.retired.is_none() && is_latest, entry.observed)
+        });
+        self.entries.extend(by_age.drain(CAPACITY / 2..));
+        self.latest.retain(|_, id| self.entries.contains_key(id));
+    }
+}
+
+impl Entry {
+    fn check(&self, now: Duration) -> Result<(), Mismatch> {
+        let expired = (now >= self.observed + LIFETIME).then_some(Mismatch::ReferenceExpired);
+        self.retired.or(expired).map_or(Ok(()), Err)
+    }
+}
+
+fn loss_of(window: WindowHandle, loss: Option<WindowHandle>) -> Option<Mismatch> {
+    match loss {
+        Some(destroyed) => (destroyed == window).then_some(Mismatch::WindowDestroyed),
+        None => Some(Mismatch::DesktopSwitched),
+    }
+}

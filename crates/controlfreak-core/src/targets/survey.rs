@@ -1,0 +1,123 @@
+//! The windows at one moment, and their description for a client.
+
+use std::sync::Arc;
+
+use super::references::Mark;
+use super::{Reference, belongs_to, is_shell};
+use crate::Result;
+use crate::backend::{WindowFacts, WindowHandle, WindowRole, WindowState};
+use crate::geometry::{Point, Rect};
+use crate::layout::Layout;
+use crate::report::{Window, WindowKind};
+use crate::task::Task;
+
+/// One look at the desktop. References are issued from nothing else.
+pub(crate) struct Survey<'a> {
+    task: Task<'a>,
+    mark: Mark,
+    pub layout: Layout,
+    pub foreground: Option<WindowHandle>,
+    /// Topmost first, on every virtual desktop.
+    pub windows: Vec<WindowFacts>,
+}
+
+impl<'a> Survey<'a> {
+    pub(crate) fn take(task: &Task<'a>) -> Result<Self> {
+        task.check_seat()?;
+        let windows = &task.desktop.windows;
+        windows.catch_up()?;
+        let mark = task.state.references.lock().mark();
+        let (layout, foreground) = (task.layout()?, windows.foreground()?);
+        Ok(Self { task: *task, mark, layout, foreground, windows: windows.list()? })
+    }
+
+    pub(crate) fn find(&self, window: Option<WindowHandle>) -> Option<&WindowFacts> {
+        self.windows.iter().find(|candidate| Some(candidate.handle) == window)
+    }
+
+    /// The windows of the current desktop that a client is told about.
+    pub(crate) fn listed(&self) -> impl Iterator<Item = &WindowFacts> {
+        self.windows.iter().filter(|w| w.takes_input() && w.on_current_desktop != Some(false))
+    }
+
+    /// The windows that have pixels on the screen, topmost first.
+    pub(crate) fn on_screen(&self) -> impl Iterator<Item = &WindowFacts> {
+        self.windows.iter().filter(|window| window.is_on_screen())
+    }
+
+    /// The windows that lie over some of `window`.
+    pub(crate) fn covering(&self, window: &WindowFacts) -> impl Iterator<Item = &WindowFacts> {
+        let above = self.on_screen().take_while(|other| other.handle != window.handle);
+        above.filter(|other| other.bounds.intersection(window.bounds).is_some())
+    }
+
+    /// Whether a click at `point` would reach one of `windows`.
+    pub(crate) fn reaches(&self, point: Point, windows: &[WindowFacts]) -> Result<bool> {
+        let hit = self.task.desktop.windows.window_at(point)?;
+        Ok(windows.iter().any(|window| Some(window.handle) == hit))
+    }
+
+    /// `target`, then its open popups from back to front.
+    pub(crate) fn family(&self, target: &WindowFacts) -> Result<Vec<WindowFacts>> {
+        let mut family = vec![target.clone()];
+        for other in self.on_screen().filter(|w| w.takes_input() && w.handle != target.handle) {
+            if (is_shell(target) && is_shell(other)) || belongs_to(&self.task, other, target)? {
+                family.insert(1, other.clone());
+            }
+        }
+        Ok(family)
+    }
+
+    /// The part of the displays that holds `windows`.
+    pub(crate) fn extent(&self, windows: &[WindowFacts]) -> Option<Rect> {
+        let shown = windows.iter().filter(|window| window.is_on_screen());
+        shown.filter_map(|window| self.layout.clip(window.bounds)).reduce(Rect::union)
+    }
+
+    /// The bounds of the display that shows the foreground window, or of the primary one.
+    pub(crate) fn active_display(&self) -> Rect {
+        let foreground = self.find(self.foreground).filter(|window| !is_shell(window));
+        let display = foreground.and_then(|window| self.layout.showing(window.bounds));
+        display.unwrap_or(self.layout.primary()).bounds
+    }
+
+    /// Issues or refreshes the reference for a window that was inspected since this survey began.
+    pub(crate) fn reference(&self, window: &WindowFacts) -> Arc<Reference> {
+        let Task { state, .. } = self.task;
+        state.references.lock().issue(window, &self.layout, self.mark, &state.ids, self.task.now())
+    }
+
+    pub(crate) fn describe(&self, window: &WindowFacts) -> Window {
+        let owner = match window.role {
+            WindowRole::Menu { opened_over } => self.find(window.owner).or(self.find(opened_over)),
+            _ => self.find(window.owner),
+        };
+        let kind = match window.role {
+            WindowRole::Shell(_) => WindowKind::Shell,
+            WindowRole::Ordinary if owner.is_none() => WindowKind::App,
+            _ => WindowKind::Popup,
+        };
+        Window {
+            id: self.reference(window).id.clone(),
+            title: self.title(window).map(|title| crate::text::shorten(title).0),
+            class_name: crate::text::shorten(&window.class_name).0,
+            process_id: window.process.id,
+            process_name: window.hosted_process.as_ref().unwrap_or(&window.process).name.clone(),
+            bounds: window.bounds,
+            display_id: self.layout.showing(window.bounds).map(|display| display.id.clone()),
+            is_foreground: self.foreground == Some(window.handle),
+            is_minimized: window.state == WindowState::Minimized,
+            owner: owner.map(|owner| self.reference(owner).id.clone()),
+            kind,
+        }
+    }
+
+    /// Whether the title has `part` in it, in any case. A withheld title has nothing in it.
+    pub(crate) fn title_contains(&self, window: &WindowFacts, part: &str) -> bool {
+        self.title(window).unwrap_or_default().to_lowercase().contains(&part.to_lowercase())
+    }
+
+    fn title<'w>(&self, window: &'w WindowFacts) -> Option<&'w str> {
+        self.task.state.policy.permits(window).then_some(&window.title)
+    }
+}

@@ -1,0 +1,127 @@
+//! One call in progress: what it works with, and when it has to give up.
+
+use std::time::Duration;
+
+use crate::backend::{Desktop, WindowFacts, WindowHandle};
+use crate::engine::{Call, State};
+use crate::layout::Layout;
+use crate::time::Signal;
+use crate::{Error, ErrorCode, Result};
+
+/// Clients give up on a call after a minute, so every call ends within 50 s.
+pub(crate) const CALL_LIMIT: Duration = Duration::from_secs(48);
+
+/// How often a wait looks for a cancellation, or for a change that raises no event.
+pub(crate) const POLL: Duration = Duration::from_millis(10);
+
+/// A call that has reached the desktop.
+#[derive(Clone, Copy)]
+pub(crate) struct Task<'a> {
+    pub state: &'a State,
+    pub desktop: &'a Desktop,
+    pub call: &'a Call,
+    pub deadline: Duration,
+    /// False for captures and lists, which go on working after a stop.
+    pub obeys_stop: bool,
+}
+
+impl Task<'_> {
+    pub(crate) fn now(&self) -> Duration {
+        self.state.clock.now()
+    }
+
+    /// Fails once the call should go no further.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.obeys_stop {
+            self.state.stop.check()?;
+        }
+        self.call.check()?;
+        if self.now() >= self.deadline {
+            return Err(Error::new(
+                ErrorCode::TimeLimitReached,
+                "The call reached its time limit. Observe, then do the rest in smaller calls.",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Runs work that polls for cancellation, and gives the true reason if it was cut short.
+    pub(crate) fn cancellable<T>(
+        &self,
+        work: impl FnOnce(&(dyn Fn() -> bool + Sync)) -> Result<T>,
+    ) -> Result<T> {
+        work(&|| self.check().is_err()).or_else(|error| self.check().and(Err(error)))
+    }
+
+    /// Waits until `signal` is past `seen` or the clock reads `until`. Says whether it was raised.
+    pub(crate) fn await_signal(&self, signal: &Signal, seen: u64, until: Duration) -> Result<bool> {
+        loop {
+            self.check()?;
+            let left = until.saturating_sub(self.now());
+            if signal.count() > seen || left.is_zero() {
+                return Ok(signal.count() > seen);
+            }
+            self.state.clock.wait(signal, seen, left.min(POLL));
+        }
+    }
+
+    pub(crate) fn sleep_until(&self, until: Duration) -> Result<()> {
+        self.await_signal(&Signal::default(), 0, until).map(drop)
+    }
+
+    /// Repeats `look` whenever the windows change, and at least every `interval`, until it finds
+    /// something or `timeout` has passed.
+    pub(crate) fn poll<T>(
+        &self,
+        timeout: Duration,
+        interval: Duration,
+        mut look: impl FnMut() -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let (changes, until) = (&self.state.windows_changed, self.now() + timeout);
+        loop {
+            let seen = changes.count();
+            let found = look()?;
+            if found.is_some() || self.now() >= until {
+                return Ok(found);
+            }
+            self.await_signal(changes, seen, until.min(self.now() + interval))?;
+        }
+    }
+
+    /// Whether `window` shows a sign of life before `until`, or has no way to.
+    pub(crate) fn is_responding(&self, window: WindowHandle, until: Duration) -> Result<bool> {
+        // Short pings keep a cancellation prompt, and longer ones give a slow window its chance.
+        let mut patience = POLL * 5;
+        loop {
+            self.check()?;
+            let answer_by = until.min(self.now() + patience);
+            let timeout = answer_by.saturating_sub(self.now()).max(Duration::from_millis(1));
+            if self.desktop.windows.ping(window, timeout)? != Some(false) {
+                return Ok(true);
+            }
+            self.sleep_until(answer_by)?;
+            if answer_by == until {
+                return Ok(false);
+            }
+            patience *= 2;
+        }
+    }
+
+    pub(crate) fn layout(&self) -> Result<Layout> {
+        Layout::read(&*self.desktop.screen)
+    }
+
+    /// The window with this handle, if there is one.
+    pub(crate) fn inspect(&self, window: Option<WindowHandle>) -> Result<Option<WindowFacts>> {
+        window.map_or(Ok(None), |window| self.desktop.windows.inspect(window))
+    }
+
+    pub(crate) fn foreground(&self) -> Result<Option<WindowFacts>> {
+        self.inspect(self.desktop.windows.foreground()?)
+    }
+
+    /// Fails unless somebody could be at the desk.
+    pub(crate) fn check_seat(&self) -> Result<()> {
+        self.state.seat.judge(self.desktop.seat.conditions()?)
+    }
+}
