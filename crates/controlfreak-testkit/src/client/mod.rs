@@ -190,7 +190,7 @@ impl Client {
 
     /// The server itself, on Linux: our child, or the child of the sandbox that Wine runs in.
     pub fn process(&self) -> Option<Process> {
-        let (child, family) = (self.child.lock().id(), self.processes());
+        let (child, family) = (self.child.as_ref()?.lock().id(), self.processes());
         let itself = family.iter().find(|process| process.id == child);
         itself.or_else(|| family.iter().find(|process| process.parent() == Some(child))).cloned()
     }
