@@ -13,6 +13,8 @@ mod keyboard;
 #[cfg(target_os = "linux")]
 mod layouts;
 #[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "linux")]
 mod lost_display;
 mod pointer;
 mod popups;

@@ -1,0 +1,57 @@
+//! Other clients that take all of a device's input, as screen lockers do.
+
+use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, GrabMode, GrabStatus};
+use x11rb::{CURRENT_TIME, NONE};
+
+use super::root;
+use crate::keyboard::assert_types;
+use crate::prelude::*;
+
+scenarios!(x11(Setup::STANDARD):
+    text_is_refused_while_another_client_has_the_keyboard,
+    a_click_is_refused_while_another_client_has_the_pointer,
+    escape_stops_the_server_while_another_client_has_the_keyboard,
+);
+
+const MODE: GrabMode = GrabMode::ASYNC;
+
+fn grab_keyboard(desktop: &Desktop) {
+    desktop.spoil();
+    let grab = desktop.console().connection().grab_keyboard(
+        false,
+        root(desktop),
+        CURRENT_TIME,
+        MODE,
+        MODE,
+    );
+    assert_eq!(grab.expect("a request").reply().expect("a reply").status, GrabStatus::SUCCESS);
+}
+
+fn text_is_refused_while_another_client_has_the_keyboard(desktop: &Desktop) {
+    let mut scene = Scene::new(desktop);
+    grab_keyboard(desktop);
+    assert_eq!(scene.act("type_text", json!({"text": "secret"}))["status"], "not_started");
+
+    let ungrab = desktop.console().connection().ungrab_keyboard(CURRENT_TIME);
+    ungrab.expect("a request").check().expect("no grab");
+    scene.start_over(Pane::Main);
+    assert_types(&scene, "free");
+}
+
+fn a_click_is_refused_while_another_client_has_the_pointer(desktop: &Desktop) {
+    desktop.spoil();
+    let (scene, connection) = (Scene::new(desktop), desktop.console().connection());
+    let clicks = EventMask::BUTTON_PRESS;
+    let grab =
+        connection.grab_pointer(false, root(desktop), clicks, MODE, MODE, NONE, NONE, CURRENT_TIME);
+    assert_eq!(grab.expect("a request").reply().expect("a reply").status, GrabStatus::SUCCESS);
+    assert_eq!(scene.click()["status"], "not_started");
+}
+
+fn escape_stops_the_server_while_another_client_has_the_keyboard(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    scene.open_session();
+    grab_keyboard(desktop);
+    desktop.console().tap(Keysym::Escape);
+    scene.wait_for_status("/stop_state", "stopped");
+}

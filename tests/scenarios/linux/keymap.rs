@@ -1,0 +1,71 @@
+//! Borrowed keycodes, groups and locks.
+
+use x11rb::protocol::xkb::{ConnectionExt as _, Group, ID};
+use x11rb::protocol::xproto::{ConnectionExt as _, ModMask};
+
+use super::{Running, TRANSCRIBER, assert_xterm_gets, run};
+use crate::keyboard::{assert_types, chords};
+use crate::prelude::*;
+
+scenarios!(x11(Setup::STANDARD):
+    the_keymap_is_as_it_was_after_more_characters_than_spare_keys,
+    a_killed_server_leaves_the_keymap_and_caps_lock_as_they_were,
+    text_and_chords_arrive_in_a_second_group_which_stays_active,
+    xterm_gets_every_character_though_it_answers_no_ping,
+);
+
+/// Both cases of letters that a US keyboard lacks, and far more ideographs than there are spare keys.
+fn foreign_text() -> String {
+    "Éé éÉ Жж ẞß İı 😀 ".chars().chain(('一'..).take(150)).collect()
+}
+
+/// The first four symbols of every key.
+fn keymap(desktop: &Desktop) -> Vec<Vec<u32>> {
+    let request = desktop.console().connection().get_keyboard_mapping(8, 248);
+    let keymap = request.expect("a request").reply().expect("the keymap");
+    keymap.keysyms.chunks(keymap.keysyms_per_keycode.into()).map(|key| key[..4].to_vec()).collect()
+}
+
+fn the_keymap_is_as_it_was_after_more_characters_than_spare_keys(desktop: &Desktop) {
+    let (scene, before) = (Scene::new(desktop), keymap(desktop));
+    scene.app.tell(Command::Slow(2));
+    assert_types(&scene, &foreign_text());
+    assert_eq!(keymap(desktop), before);
+}
+
+fn a_killed_server_leaves_the_keymap_and_caps_lock_as_they_were(desktop: &Desktop) {
+    desktop.spoil();
+    let (scene, before) = (Scene::new(desktop), keymap(desktop));
+    desktop.console().tap(Keysym::Caps_Lock);
+    let _unanswered =
+        scene.begin("type_text", json!({"text": "é日".repeat(1000), "interval_ms": 20}));
+    scene.app.wait_until("text arrives", |state| state.panes[&Pane::Main].text.starts_with("é日é"));
+    assert!(keymap(desktop) != before && !scene.app.state().caps_lock);
+
+    scene.server.kill();
+    eventually("the keymap is back", || keymap(desktop) == before);
+    scene.app.wait_until("Caps Lock is on again", |state| state.caps_lock);
+}
+
+fn text_and_chords_arrive_in_a_second_group_which_stays_active(desktop: &Desktop) {
+    run(desktop, &["setxkbmap", "us,ru"]);
+    let (connection, keyboard) = (desktop.console().connection(), ID::USE_CORE_KBD.into());
+    let none = ModMask::default();
+    connection.xkb_use_extension(1, 0).expect("a request").reply().expect("XKB");
+    let switch =
+        connection.xkb_latch_lock_state(keyboard, none, none, true, Group::M2, none, false, 0);
+    switch.expect("a request").check().expect("the second group");
+
+    let scene = Scene::new(desktop);
+    scene.act("press_keys", json!({"keys": ["ctrl", "s"]})).completed();
+    let chord = chords(&scene, 1).remove(0);
+    assert!(["ctrl+s", "ctrl+ы"].contains(&&*chord), "{chord}");
+    assert_types(&scene, "Hello, Мир! №1 [x]");
+    let state = connection.xkb_get_state(keyboard).expect("a request").reply().expect("the state");
+    assert_eq!(state.locked_group, Group::M2);
+}
+
+fn xterm_gets_every_character_though_it_answers_no_ping(desktop: &Desktop) {
+    let _xterm = Running::start(desktop, &["xterm", "-u8", "-e", "sh", "-c", TRANSCRIBER, "typed"]);
+    assert_xterm_gets(&desktop.server(&[]), &desktop.folder().join("typed"), &foreign_text());
+}

@@ -1,0 +1,78 @@
+//! What only Linux and X11 have.
+
+mod grabs;
+mod keymap;
+mod managers;
+mod private_desktop;
+mod screen;
+mod session;
+
+use std::process::{Child, Stdio};
+
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::Window;
+
+use crate::prelude::*;
+
+/// Runs a program on the desktop until it ends, and asserts that it succeeds.
+#[track_caller]
+fn run(desktop: &Desktop, command_line: &[&str]) {
+    let output = desktop
+        .linux_command(command_line[0])
+        .args(&command_line[1..])
+        .output()
+        .expect("a program");
+    assert!(output.status.success(), "{command_line:?}: {output:?}");
+}
+
+/// A program on the desktop, which ends when this is dropped.
+struct Running(Child);
+
+impl Running {
+    #[track_caller]
+    fn start(desktop: &Desktop, command_line: &[&str]) -> Self {
+        let mut command = desktop.linux_command(command_line[0]);
+        command.args(&command_line[1..]).stdout(Stdio::null()).stderr(Stdio::null());
+        Self(command.spawn().expect("a program"))
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        drop(self.0.kill().and_then(|()| self.0.wait()));
+    }
+}
+
+/// Ends one of the desktop's own programs.
+#[track_caller]
+fn end(desktop: &Desktop, program: &str) {
+    desktop.spoil();
+    let find =
+        || desktop.processes().into_iter().find(|process| process.command_line[0] == program);
+    find().expect("the program").signal("TERM");
+    eventually("the program has ended", || find().is_none());
+}
+
+fn root(desktop: &Desktop) -> Window {
+    desktop.console().connection().setup().roots[0].root
+}
+
+/// The fixture's main window, as the X server names it.
+fn main_window(scene: &Scene) -> Window {
+    scene.app.pane(Pane::Main).handle.try_into().expect("an X window")
+}
+
+/// A shell command for xterm that copies what is typed to the file `$0`. It sets the title once it is ready.
+const TRANSCRIBER: &str = r#"stty -icanon; printf '\033]2;Ready\007'; cat > "$0""#;
+
+/// Types `text` into the xterm that runs [`TRANSCRIBER`] on `file`.
+#[track_caller]
+fn assert_xterm_gets(server: &Client, file: &std::path::Path, text: &str) {
+    let ready = json!({"title_contains": "Ready", "timeout_ms": 30_000});
+    let target = server.call("wait_for_window", ready).ok().at::<String>("/window/id");
+    let typing = json!({"target_ref": target, "activate": true, "text": text, "observation": {"mode": "none"}});
+    server.call("type_text", typing).completed();
+    let typed = || std::fs::read_to_string(file).unwrap_or_default();
+    poll(|| (typed().chars().count() >= text.chars().count()).then_some(()));
+    assert_eq!(typed(), text);
+}

@@ -1,0 +1,150 @@
+//! Whose desktop it is, and whether anybody could be at it.
+
+use std::collections::HashMap;
+use std::future::poll_fn;
+use std::os::unix::fs::{MetadataExt, chown};
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{fs, thread};
+
+use zbus::connection::Builder;
+use zbus::export::futures_core::Stream;
+use zbus::{Connection, MessageStream, ObjectPath, Variant};
+
+use super::{end, run};
+use crate::prelude::*;
+
+scenarios!(x11(Setup::STANDARD):
+    a_wayland_session_is_refused_plainly,
+    xwayland_is_refused_but_an_x_server_of_its_own_is_served,
+    input_is_refused_while_the_session_is_locked,
+    only_root_on_another_users_desktop_is_elevated,
+    a_server_whose_display_has_gone_says_so_and_rests,
+);
+
+const SESSION: &str = "/org/freedesktop/login1/session/c1";
+
+#[track_caller]
+fn assert_refuses_wayland(server: &Client) {
+    for tool in ["capture_display", "list_windows"] {
+        let message: String = server
+            .call(tool, json!({}))
+            .refused("unsupported_platform_operation")
+            .at("/error/message");
+        assert!(message.contains("Wayland") && message.contains("--private-desktop"), "{message}");
+    }
+}
+
+fn wayland_server(command: &mut std::process::Command) -> Client {
+    command.envs([("WAYLAND_DISPLAY", "wayland-0"), ("XDG_SESSION_TYPE", "wayland")]);
+    Client::start(command, Manner::default()).expect("a server")
+}
+
+fn a_wayland_session_is_refused_plainly(desktop: &Desktop) {
+    assert_refuses_wayland(&wayland_server(desktop.server_command().env_remove("DISPLAY")));
+}
+
+fn xwayland_is_refused_but_an_x_server_of_its_own_is_served(desktop: &Desktop) {
+    wayland_server(&mut desktop.server_command()).call("capture_display", json!({})).ok();
+    run(desktop, &["xrandr", "--setmonitor", "XWAYLAND0", "1920/508x1080/286+0+0", "screen"]);
+    assert_refuses_wayland(&wayland_server(&mut desktop.server_command()));
+}
+
+/// Stands in for logind, with one session on the desktop's display.
+fn serve_logind(address: &str, display: String, locked: Arc<AtomicBool>) -> Connection {
+    let builder = Builder::address(address).name("org.freedesktop.login1");
+    let bus = zbus::block_on(builder.build()).expect("the bus");
+    let (mut calls, server) = (MessageStream::from(&bus), bus.clone());
+    let serve = async move {
+        while let Some(Ok(call)) = poll_fn(|context| Pin::new(&mut calls).poll_next(context)).await
+        {
+            let call = call.header();
+            let session = ("c1", 1000_u32, "user", "seat0", ObjectPath::try_from(SESSION)?);
+            let properties = HashMap::from([
+                ("Display", Variant::from(display.as_str())),
+                ("Active", true.into()),
+                ("LockedHint", locked.load(Ordering::SeqCst).into()),
+            ]);
+            match call.member().map(zbus::names::MemberName::as_str) {
+                Some("ListSessions") => server.reply(&call, &vec![session]).await?,
+                Some("GetAll") => server.reply(&call, &properties).await?,
+                _ => {}
+            }
+        }
+        zbus::Result::Ok(())
+    };
+    thread::spawn(|| zbus::block_on(serve));
+    bus
+}
+
+fn input_is_refused_while_the_session_is_locked(desktop: &Desktop) {
+    desktop.spoil();
+    let address = format!("unix:path={}/bus", desktop.folder().display());
+    let locked = Arc::new(AtomicBool::new(false));
+    let logind = serve_logind(&address, desktop.console().display.clone(), locked.clone());
+    let mut scene = Scene::with_variables(desktop, &[("DBUS_SYSTEM_BUS_ADDRESS", &address)]);
+    let lock = |scene: &Scene, lock: bool| {
+        locked.store(lock, Ordering::SeqCst);
+        let change = (
+            "org.freedesktop.login1.Session",
+            HashMap::from([("LockedHint", Variant::from(lock))]),
+            Vec::<&str>::new(),
+        );
+        let signal = logind.emit_signal(
+            None::<&str>,
+            SESSION,
+            "org.freedesktop.DBus.Properties",
+            "PropertiesChanged",
+            &change,
+        );
+        zbus::block_on(signal).expect("a signal");
+        eventually("the server has heard", || {
+            scene.server.call("capture_display", json!({}))["error"].is_object() == lock
+        });
+    };
+    scene.click().completed();
+
+    lock(&scene, true);
+    scene.click().refused("control_environment_unavailable");
+    lock(&scene, false);
+    scene.start_over(Pane::Main);
+    scene.click().completed();
+    scene.app.assert_input(Pane::Main, &[click_at(SPOT), click_at(SPOT)].concat());
+}
+
+fn only_root_on_another_users_desktop_is_elevated(desktop: &Desktop) {
+    assert_eq!(desktop.server(&[]).call("get_server_status", json!({}))["server_elevated"], false);
+
+    let cookies = desktop.folder().join("another-users-cookies");
+    fs::write(&cookies, "").expect("a file");
+    // For anybody but root, the file is a user's as it is.
+    let is_root = cookies.metadata().expect("a file").uid() == 0;
+    chown(&cookies, is_root.then_some(65_534), None).expect("a new owner");
+    let output = desktop.server_command().env("XAUTHORITY", &cookies).output().expect("a server");
+    let refused =
+        String::from_utf8_lossy(&output.stderr).contains("elevated_operation_requires_opt_in");
+    assert_eq!((refused, output.status.success()), (is_root, !is_root), "{output:?}");
+}
+
+fn a_server_whose_display_has_gone_says_so_and_rests(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    scene.open_session();
+    scene.click().completed();
+    let waiting = scene.server.begin("wait_for_visual_change", json!({"timeout_ms": 30_000}));
+    end(desktop, "Xvfb");
+
+    waiting.wait().refused("control_environment_unavailable");
+    for tool in ["list_windows", "list_displays", "capture_display"] {
+        scene.server.call(tool, json!({})).refused("control_environment_unavailable");
+    }
+    scene.press("a").refused("control_environment_unavailable");
+    let threads = format!("/proc/{}/task", scene.server.process().expect("a process").id);
+    eventually("every thread sleeps", || {
+        let mut states = fs::read_dir(&threads)
+            .expect("threads")
+            .flatten()
+            .flat_map(|task| fs::read_to_string(task.path().join("stat")));
+        states.all(|state| state.contains(") S "))
+    });
+}
