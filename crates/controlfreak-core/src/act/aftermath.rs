@@ -95,11 +95,8 @@ impl<'a> Aftermath<'a> {
             }
         }
         if let Some(approval) = approval {
-            report.target_closed = approval.root.is_closed(&task);
-            let is_in_front = || match task.foreground()? {
-                Some(window) if !report.target_closed => approval.is_related(&task, &window),
-                _ => Ok(false),
-            };
+            let is_in_front =
+                || task.foreground()?.map_or(Ok(false), |it| approval.is_related(&task, &it));
             report.input.target_remained_foreground = is_in_front().ok();
         }
     }

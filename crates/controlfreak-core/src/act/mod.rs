@@ -46,7 +46,8 @@ pub(crate) fn run(
         Ok(approval) => approval,
         Err(error) => {
             task.state.connection.note_outcome(Some(&error));
-            return refuse(&request.job, error);
+            let target_closed = control.close_if_target_closed(task);
+            return ActionReport { target_closed, ..refuse(&request.job, error) };
         }
     };
     let input_task = Task { deadline: task.deadline.saturating_sub(TIME_TO_OBSERVE), ..*task };
@@ -79,9 +80,8 @@ pub(crate) fn run(
     if did_anything {
         aftermath.complete(&mut report, approval.as_ref());
     }
-    if report.target_closed {
-        control.close("target_closed");
-    } else if did_anything && report.action.kind == ActionKind::SwitchVirtualDesktop {
+    report.target_closed = control.close_if_target_closed(task);
+    if did_anything && report.action.kind == ActionKind::SwitchVirtualDesktop {
         control.close("desktop_switched");
     }
     control.leave(started, did_anything);

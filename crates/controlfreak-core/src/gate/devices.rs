@@ -45,6 +45,19 @@ pub(super) fn check_grab(
 ) -> Result<(), Objection> {
     // Our own press is itself a grab.
     let Some(device) = purpose.device().filter(|_| batch.ours.is_empty()) else { return Ok(()) };
+    // A window manager replays a click late, and keys that are sent meanwhile would overtake it.
+    if device == Device::Keyboard && batch.events.is_empty() {
+        check_free(task, approval, device)?;
+        return check_free(task, approval, Device::Pointer);
+    }
+    check_free(task, approval, device)
+}
+
+fn check_free(
+    task: &Task<'_>,
+    approval: Option<&Approval>,
+    device: Device,
+) -> Result<(), Objection> {
     let Grab::Held { process_id } = task.desktop.input.grab(device)? else { return Ok(()) };
     if let Some(target) = approval.map(|approval| &approval.named.window) {
         let is_targets = if let Some(id) = process_id {

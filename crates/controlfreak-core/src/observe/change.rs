@@ -93,6 +93,7 @@ fn await_difference(
         } else {
             (deadline, Tempo::Thrifty)
         };
+        watcher.counts_carets = wait.threshold.is_some() && !changed;
         if watcher.await_change(until, tempo)? {
             still_since = task.now();
         }

@@ -26,7 +26,10 @@ pub(super) enum Tempo {
 pub(super) struct Watcher<'a> {
     task: Task<'a>,
     pub area: Rect,
+    /// As of the last change, so that many small steps add up to one.
     pub latest: Sample,
+    /// Whether something as thin as a caret is a change.
+    pub counts_carets: bool,
     repainted: Arc<Signal>,
     watch: Option<RepaintWatch>,
     seen: u64,
@@ -41,10 +44,20 @@ impl<'a> Watcher<'a> {
         let (seen, started) = (repainted.count(), task.now());
         let latest = camera::sample(task, area)?;
         let (sampled_at, cost) = (task.now(), task.now().saturating_sub(started));
-        Ok(Self { task: *task, area, latest, repainted, watch, seen, sampled_at, cost })
+        Ok(Self {
+            task: *task,
+            area,
+            latest,
+            counts_carets: false,
+            repainted,
+            watch,
+            seen,
+            sampled_at,
+            cost,
+        })
     }
 
-    /// Waits for more than a caret to change, and says whether that happened by `until`.
+    /// Waits for a change, and says whether that happened by `until`.
     pub(super) fn await_change(&mut self, until: Duration, tempo: Tempo) -> Result<bool> {
         loop {
             let is_announced = self.watch.is_some();
@@ -64,14 +77,18 @@ impl<'a> Watcher<'a> {
         }
     }
 
-    /// Takes a new sample, and says whether more than a caret has changed.
+    /// Takes a new sample, and says whether it is a change.
     fn refresh(&mut self) -> Result<bool> {
         let started = self.task.now();
         self.seen = self.repainted.count();
         let sample = camera::sample(&self.task, self.area)?;
-        let has_changed = is_change(&difference(&self.latest, &sample, self.area));
+        let difference = difference(&self.latest, &sample, self.area);
+        let has_changed = is_change(&difference) || (self.counts_carets && difference.caret_only);
+        if has_changed {
+            self.latest = sample;
+        }
         self.sampled_at = self.task.now();
-        (self.latest, self.cost) = (sample, self.sampled_at.saturating_sub(started));
+        self.cost = self.sampled_at.saturating_sub(started);
         Ok(has_changed)
     }
 }

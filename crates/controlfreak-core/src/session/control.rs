@@ -94,6 +94,15 @@ impl<'a> Control<'a> {
         (sessions.open, sessions.last_cleanup_reason) = (None, Some(reason));
     }
 
+    /// Ends the session if its window is gone, and says whether it is.
+    pub(crate) fn close_if_target_closed(&mut self, task: &Task<'_>) -> bool {
+        let is_closed = self.binding().is_some_and(|it| it.root.is_closed(task));
+        if is_closed {
+            self.close("target_closed");
+        }
+        is_closed
+    }
+
     /// Closes a session that is stopped or has run out. Says how long an open one has left.
     pub(super) fn close_if_due(&mut self) -> Option<Duration> {
         if self.state.stop.reason().is_some() {
@@ -115,13 +124,16 @@ impl<'a> Control<'a> {
         id: &str,
         allow_popups: bool,
     ) -> Result<(Approval, Binding)> {
-        let mut binding =
-            self.state.sessions.lock().open.as_ref().and_then(|it| it.binding.clone());
         // A window may close just after the action that closed it has been reported.
-        if binding.take_if(|it| it.root.id != id && it.root.is_closed(task)).is_some() {
-            self.update(|session| session.binding = None);
+        if self.binding().is_some_and(|it| it.root.id != id) {
+            self.close_if_target_closed(task);
         }
-        let named = self.state.references.lock().get(id, task.now())?;
+        let (binding, named) = (self.binding(), self.state.references.lock().get(id, task.now()));
+        let named = named.map_err(Error::from).inspect_err(|error| {
+            if binding.as_ref().is_some_and(|it| it.root.id == id) {
+                self.note_failure(error);
+            }
+        })?;
         gate::check_rights(task, &named.window)?;
         let mut binding = binding.unwrap_or_else(|| Binding::new(Arc::clone(&named)));
         Ok((binding.approve(task, named, allow_popups)?, binding))
@@ -158,6 +170,10 @@ impl<'a> Control<'a> {
             // Status reports a failure, and the next action is refused for it.
             desktop.glow.show(GlowLevel::Armed).ok();
         }
+    }
+
+    fn binding(&self) -> Option<Binding> {
+        self.state.sessions.lock().open.as_ref()?.binding.clone()
     }
 
     fn update(&self, change: impl FnOnce(&mut OpenSession)) {
