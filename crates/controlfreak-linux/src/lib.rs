@@ -9,6 +9,7 @@ mod helpers;
 mod indicator;
 mod input;
 mod lock;
+mod parent;
 mod patience;
 mod platform;
 mod private_desktop;
@@ -22,5 +23,6 @@ mod windows;
 mod x11;
 
 pub use helpers::{accessibility, launcher, run_helper};
+pub use parent::wait_for_parent_exit;
 pub use platform::Linux;
 pub use private_desktop::PrivateDesktop;

@@ -1,1 +1,22 @@
 //! The tool table, portable schemas and STDIO transport.
+//!
+//! A call is read (`transport`), held to its schema (`schema`), turned into a request (`params`),
+//! run as its entry in the table says (`tools`) and answered (`reply`). Every rule about the
+//! desktop is the engine's.
+#![forbid(unsafe_code)]
+
+mod catalog;
+mod diagnostics;
+mod handler;
+mod limits;
+mod operations;
+mod params;
+mod reply;
+mod schema;
+mod server;
+mod tools;
+mod transport;
+
+pub use catalog::{Catalog, Profile, StructuredResults};
+pub use diagnostics::{Diagnostics, Event};
+pub use server::{HangUp, Server};

@@ -12,6 +12,7 @@ mod indicator;
 mod input;
 mod lock;
 mod ocr;
+mod parent;
 mod platform;
 mod process;
 mod pump;
@@ -26,4 +27,5 @@ mod window;
 
 pub use helpers::{accessibility, launcher, run_helper};
 pub use ocr::SystemOcr;
+pub use parent::wait_for_parent_exit;
 pub use platform::Win32;

@@ -1,0 +1,126 @@
+//! What to observe after an action, and what to expect of it.
+
+use controlfreak_core::request::{
+    ActionRequest, CaptureOptions, Condition, Expectation, Job, ObservationMode,
+    ObservationOptions, Sizing,
+};
+use controlfreak_core::{Error, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Millis;
+use super::place::Region;
+
+/// Arguments that describe a change to the desktop.
+pub(crate) trait IntoJob {
+    fn into_job(self) -> Result<Job>;
+}
+
+/// A job and its `observation`.
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Observed<J> {
+    #[serde(flatten)]
+    job: J,
+    #[serde(default)]
+    observation: Observation,
+}
+
+impl<J: IntoJob> Observed<J> {
+    pub(crate) fn resolve(self) -> Result<ActionRequest> {
+        let (job, observation) = (self.job.into_job()?, self.observation.resolve()?);
+        Ok(ActionRequest { job, observation, expectation: None })
+    }
+}
+
+/// A job, its `observation` and its `expect`.
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Verified<J> {
+    #[serde(flatten)]
+    observed: Observed<J>,
+    expect: Option<Expect>,
+}
+
+impl<J: IntoJob> Verified<J> {
+    pub(crate) fn resolve(self) -> Result<ActionRequest> {
+        let request = self.observed.resolve()?;
+        Ok(ActionRequest { expectation: self.expect.map(Expect::resolve).transpose()?, ..request })
+    }
+}
+
+// The server's instructions describe this and `Expect` once, in place of every tool.
+#[derive(Default, Deserialize, JsonSchema)]
+struct Observation {
+    #[serde(default)]
+    mode: ObservationMode,
+    #[schemars(range(min = 1, max = 7680))]
+    max_width: Option<u32>,
+    include_cursor: Option<bool>,
+    #[serde(default)]
+    settle_ms: Millis<10_000, 2000>,
+    #[serde(default)]
+    region: Region,
+}
+
+impl Observation {
+    fn resolve(self) -> Result<ObservationOptions> {
+        Ok(ObservationOptions {
+            mode: self.mode,
+            capture: CaptureOptions {
+                sizing: self.max_width.map_or(Sizing::Default, Sizing::MaxWidth),
+                include_cursor: self.include_cursor.unwrap_or(true),
+            },
+            region: self.region.resolve_if_given()?,
+            settle: self.settle_ms.get(),
+        })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Expect {
+    text_appears: Option<String>,
+    text_disappears: Option<String>,
+    window_appears: Option<String>,
+    #[serde(default)]
+    window_closes: bool,
+    element_ref: Option<String>,
+    checked: Option<bool>,
+    value: Option<String>,
+    #[serde(default)]
+    timeout_ms: Millis<30_000, 3000>,
+}
+
+impl Expect {
+    fn resolve(self) -> Result<Expectation> {
+        let refusal = || {
+            Error::invalid_arguments(
+                "`expect` needs exactly one of: `text_appears` or `text_disappears` (not blank), \
+                 `window_appears`, `window_closes: true`, or `element_ref` with either `checked` \
+                 or `value`.",
+            )
+        };
+        let of_element = match (self.element_ref, self.checked, self.value) {
+            (None, None, None) => None,
+            (Some(element), Some(state), None) => Some(Condition::ElementChecked(element, state)),
+            (Some(element), None, Some(value)) => Some(Condition::ElementValue(element, value)),
+            _ => return Err(refusal()),
+        };
+        let mut texts = self.text_appears.iter().chain(&self.text_disappears);
+        if texts.any(|text| text.trim().is_empty()) {
+            return Err(refusal());
+        }
+        let given = [
+            self.text_appears.map(Condition::TextAppears),
+            self.text_disappears.map(Condition::TextDisappears),
+            self.window_appears.map(Condition::WindowAppears),
+            self.window_closes.then_some(Condition::WindowCloses),
+            of_element,
+        ];
+        let mut given = given.into_iter().flatten();
+        match (given.next(), given.next()) {
+            (Some(condition), None) => {
+                Ok(Expectation { condition, timeout: self.timeout_ms.get() })
+            }
+            _ => Err(refusal()),
+        }
+    }
+}

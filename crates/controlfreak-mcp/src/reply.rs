@@ -1,0 +1,169 @@
+//! Results as they go on the wire.
+
+use controlfreak_core::report::{
+    ActionKind, ActionReport, ActionStatus, Cleanup, Image, InputOutcome, ObservationStatus,
+    Pictured,
+};
+use controlfreak_core::{Error, ErrorCode, Result};
+use rmcp::model::{CallToolResult, ContentBlock};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::limits::REPLY_BYTES;
+
+/// Room for the JSON-RPC envelope, the request's id and the content blocks' own fields.
+const ENVELOPE_BYTES: usize = 1024;
+
+/// What any tool may return in place of its result.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Failure {
+    /// Why the call failed.
+    error: Error,
+}
+
+/// A finished call.
+pub(crate) struct Reply {
+    json: Value,
+    text: String,
+    image: Option<ContentBlock>,
+    pub(crate) ending: Ending,
+}
+
+/// How a call ended, with nothing of what it saw or typed.
+#[derive(Clone)]
+pub(crate) struct Ending {
+    pub(crate) status: String,
+    pub(crate) is_error: bool,
+    pub(crate) error_code: Option<ErrorCode>,
+    pub(crate) sent_events: Option<usize>,
+}
+
+impl Reply {
+    pub(crate) fn failure(error: Error) -> Self {
+        let error_code = Some(error.code);
+        let ending =
+            Ending { status: "failed".into(), is_error: true, error_code, sent_events: None };
+        Self::new(&Failure { error }, None, ending)
+    }
+
+    pub(crate) fn plain(result: Result<impl Serialize>) -> Self {
+        result.map_or_else(Self::failure, |report| Self::success(&report, None))
+    }
+
+    pub(crate) fn pictured(result: Result<impl Serialize + Pictured>) -> Self {
+        result.map_or_else(Self::failure, |mut report| {
+            let image = report.take_image();
+            Self::success(&report, image)
+        })
+    }
+
+    pub(crate) fn action(mut report: ActionReport) -> Self {
+        let image = report.take_image();
+        let reply = Self::of_action(&report, image);
+        if reply.fits() {
+            return reply;
+        }
+        // What was sent matters more than what was seen.
+        report.observation = None;
+        report.observation_status = ObservationStatus::Failed;
+        report.warning = Some(too_large());
+        if report.status == ActionStatus::Completed {
+            report.status = ActionStatus::CompletedUnverified;
+        }
+        Self::of_action(&report, None)
+    }
+
+    /// An action that began and never reported.
+    pub(crate) fn lost_action(kind: ActionKind, error: Error) -> Self {
+        let mut report = ActionReport::refused(kind, error);
+        report.status = ActionStatus::Unknown;
+        report.input.input_outcome = InputOutcome::Unknown;
+        report.input.cleanup = Cleanup::Unknown;
+        Self::action(report)
+    }
+
+    pub(crate) fn into_result(self, structured: bool) -> CallToolResult {
+        let content = [ContentBlock::text(self.text)].into_iter().chain(self.image).collect();
+        let mut result = CallToolResult::success(content);
+        result.is_error = Some(self.ending.is_error);
+        result.structured_content = structured.then_some(self.json);
+        result
+    }
+
+    fn success(report: &impl Serialize, image: Option<Image>) -> Self {
+        let status = "completed".into();
+        let ending = Ending { status, is_error: false, error_code: None, sent_events: None };
+        let reply = Self::new(report, image, ending);
+        if reply.fits() { reply } else { Self::failure(too_large()) }
+    }
+
+    fn of_action(report: &ActionReport, image: Option<Image>) -> Self {
+        let ending = Ending {
+            status: json!(report.status).as_str().unwrap_or_default().to_owned(),
+            is_error: report.status == ActionStatus::NotStarted,
+            error_code: report.error.as_ref().map(|error| error.code),
+            sent_events: Some(report.input.sent_events),
+        };
+        Self::new(report, image, ending)
+    }
+
+    fn new(report: &impl Serialize, image: Option<Image>, ending: Ending) -> Self {
+        let json = json!(report);
+        let image = image.map(|Image { bytes, mime_type }| {
+            ContentBlock::image(base64_simd::STANDARD.encode_to_string(bytes), mime_type)
+        });
+        Self { text: json.to_string(), json, image, ending }
+    }
+
+    /// The JSON goes out twice: as it is, and escaped in the text block.
+    fn fits(&self) -> bool {
+        let escapes = self.text.bytes().filter(|byte| matches!(byte, b'"' | b'\\')).count();
+        let image = self.image.as_ref().and_then(ContentBlock::as_image);
+        let image = image.map_or(0, |image| image.data.len());
+        ENVELOPE_BYTES + 2 * self.text.len() + escapes + image < REPLY_BYTES
+    }
+}
+
+fn too_large() -> Error {
+    Error::invalid_arguments(format!(
+        "The result would exceed {REPLY_BYTES} bytes. Ask for a smaller region, a smaller image \
+         or fewer elements."
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use controlfreak_core::report::{Observation, Settle, SettleOutcome};
+
+    use super::*;
+
+    fn wire_bytes(reply: Reply) -> usize {
+        serde_json::to_vec(&reply.into_result(true)).unwrap().len()
+    }
+
+    #[test]
+    fn a_result_is_sent_up_to_the_limit_and_refused_past_it() {
+        // Each quote takes two bytes as structured content, and four in the text block.
+        let quotes = |count| Reply::plain(Ok(json!({"text": "\"".repeat(count)})));
+        assert!((990_000..REPLY_BYTES).contains(&wire_bytes(quotes(166_000))));
+        assert_eq!(quotes(167_000).ending.error_code, Some(ErrorCode::InvalidArguments));
+    }
+
+    #[test]
+    fn an_action_that_saw_too_much_still_says_that_it_was_sent() {
+        let mut report = ActionReport::refused(ActionKind::Click, too_large());
+        (report.status, report.error) = (ActionStatus::Completed, None);
+        report.observation = Some(Observation {
+            foreground_window: None,
+            new_windows: Vec::new(),
+            screenshot: None,
+            changes: Some("x".repeat(REPLY_BYTES)),
+            changes_truncated: None,
+            settle: Settle { outcome: SettleOutcome::Settled, elapsed_ms: 0 },
+        });
+        let reply = Reply::action(report);
+        assert_eq!((&*reply.ending.status, reply.ending.is_error), ("completed_unverified", false));
+        assert!(wire_bytes(reply) < REPLY_BYTES);
+    }
+}

@@ -1,0 +1,112 @@
+//! A server's life, from its first byte to the client's hanging up.
+
+use std::io::{Read, Write};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use controlfreak_core::engine::Engine;
+use controlfreak_core::{Error, Result};
+use rmcp::ServiceExt;
+
+use crate::catalog::Catalog;
+use crate::diagnostics::{Diagnostics, Event};
+use crate::handler::Handler;
+use crate::limits::{LAST_REPLIES, OBSERVERS};
+use crate::operations::Operations;
+use crate::tools::Host;
+use crate::transport::{Lines, Outbox};
+
+/// How long replies that are ready have to reach the pipe at the very end.
+const LAST_WRITES: Duration = Duration::from_millis(200);
+
+/// Serves one client.
+pub struct Server {
+    engine: Arc<Engine>,
+    catalog: Catalog,
+    diagnostics: Diagnostics,
+    instance_id: String,
+    hang_up: HangUp,
+    endings: mpsc::Receiver<&'static str>,
+}
+
+/// Ends [`Server::serve`] from any thread.
+#[derive(Clone, Debug)]
+pub struct HangUp(mpsc::Sender<&'static str>);
+
+impl HangUp {
+    /// Stops input and lets `serve` return. The first `reason` goes to the diagnostics.
+    pub fn because(&self, reason: &'static str) {
+        // If nobody listens, the server has ended already.
+        let _ = self.0.send(reason);
+    }
+}
+
+impl Server {
+    /// `instance` tells this run of the server from any other.
+    pub fn new(
+        engine: Arc<Engine>,
+        catalog: Catalog,
+        diagnostics: Diagnostics,
+        instance: u64,
+    ) -> Self {
+        let (hang_up, endings) = mpsc::channel();
+        let instance_id = format!("{instance:016x}");
+        Self { engine, catalog, diagnostics, instance_id, hang_up: HangUp(hang_up), endings }
+    }
+
+    /// A way to end the server besides closing its input.
+    pub fn hang_up(&self) -> HangUp {
+        self.hang_up.clone()
+    }
+
+    /// Serves until the client is gone, and returns within two seconds of that with nothing held.
+    /// Threads that are stuck in a read or a write are left for the end of the process.
+    pub fn serve(
+        self,
+        input: impl Read + Send + 'static,
+        output: impl Write + Send + 'static,
+    ) -> Result<()> {
+        let Self { engine, catalog, diagnostics, instance_id, hang_up, endings } = self;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_time()
+            .max_blocking_threads(OBSERVERS)
+            .build()
+            .map_err(|error| Error::platform("Starting the runtime", error))?;
+        diagnostics.record(&Event::ServerStarted {
+            version: env!("CARGO_PKG_VERSION"),
+            instance_id: &instance_id,
+            process_id: std::process::id(),
+        });
+
+        let (on_write, on_read) = (hang_up.clone(), hang_up.clone());
+        let outbox = Outbox::new(output, move || on_write.because("output_closed"));
+        let lines = Lines::new(input, outbox.clone(), move || on_read.because("input_closed"));
+        let host = Arc::new(Host {
+            engine: Arc::clone(&engine),
+            operations: Operations::new(diagnostics.clone()),
+            outbox: outbox.clone(),
+            instance_id,
+            started: Instant::now(),
+        });
+        let (answering, answered) = mpsc::channel::<()>();
+        thread::spawn(move || {
+            runtime.block_on(async {
+                if let Ok(service) = (Handler { host, catalog }).serve(lines).await {
+                    let _ = service.waiting().await;
+                }
+            });
+            hang_up.because("protocol_ended");
+            drop(answering);
+        });
+
+        // This thread has nothing else to do, so that input stops at once.
+        let reason = endings.recv().unwrap_or("protocol_failed");
+        let since = Instant::now();
+        engine.shut_down();
+        let _ = answered.recv_timeout(LAST_REPLIES.saturating_sub(since.elapsed()));
+        outbox.flush(Instant::now() + LAST_WRITES);
+        diagnostics.record(&Event::ServerStopped { reason });
+        Ok(())
+    }
+}

@@ -1,0 +1,114 @@
+//! The tools that change the desktop.
+
+use controlfreak_core::report::ActionKind;
+
+use super::run::Act;
+use super::{Effect, Tool};
+use crate::params::action::{
+    ActOnElement, Click, ClickText, Drag, Move, PressKeys, Scroll, Single, TypeText,
+};
+use crate::params::afterwards::{Observed, Verified};
+use crate::params::step::Steps;
+use crate::params::window::{Arrange, Focus, SwitchDesktop};
+
+pub(super) const TOOLS: &[Tool] = &[
+    Tool {
+        name: "run_actions",
+        title: "Run several actions",
+        description: "Runs steps in one window, stops at the first failure and observes once. \
+            Best for forms and menus. A step is `action` plus that tool's own parameters; \
+            `act_on_element`'s verb is `element_action`, and `wait` takes `wait_ms`. Example: \
+            `[{\"action\":\"click\",\"element_ref\":\"e3\"},\
+            {\"action\":\"type_text\",\"text\":\"Ada\"}]`",
+        effect: Effect::Operates,
+        run: &Act(ActionKind::RunActions, Verified::<Steps>::resolve),
+    },
+    Tool {
+        name: "act_on_element",
+        title: "Operate a control",
+        description: "Operates a control from `read_window`. `invoke` presses it, `set_value` \
+            replaces its text with `value`, and `select` picks the option named `value`.",
+        effect: Effect::Operates,
+        run: &Act(ActionKind::ActOnElement, Verified::<Single<ActOnElement>>::resolve),
+    },
+    Tool {
+        name: "click_mouse",
+        title: "Click",
+        description: "Clicks a point, given as one of: `observation_id`, `image_x`, `image_y` as \
+            seen in that screenshot; `element_ref`; or `display_id`, `x`, `y` in display pixels. \
+            `expect.window_appears` is part of a title.",
+        effect: Effect::Operates,
+        run: &Act(ActionKind::Click, Verified::<Single<Click>>::resolve),
+    },
+    Tool {
+        name: "click_text",
+        title: "Click a label",
+        description: "Clicks the one label that OCR reads as `query`, in the target or a region. \
+            With none or several it clicks nothing and lists candidates.",
+        effect: Effect::Operates,
+        run: &Act(ActionKind::ClickText, Verified::<Single<ClickText>>::resolve),
+    },
+    Tool {
+        name: "type_text",
+        title: "Type text",
+        description: "Types up to 20000 characters of any script into the focused field. A line \
+            break presses Enter, a tab Tab.",
+        effect: Effect::Operates,
+        run: &Act(ActionKind::TypeText, Verified::<Single<TypeText>>::resolve),
+    },
+    Tool {
+        name: "press_keys",
+        title: "Press a key chord",
+        description: "Presses keys together, once: `[\"ctrl\",\"s\"]`, `[\"enter\"]`. Names: one \
+            character, alt, shift, win, tab, esc, up, pgdn, home, delete, f5 and the like.",
+        effect: Effect::Operates,
+        run: &Act(ActionKind::PressKeys, Verified::<Single<PressKeys>>::resolve),
+    },
+    Tool {
+        name: "scroll_mouse",
+        title: "Scroll",
+        description: "Scrolls over a point (see `click_mouse`). 120 is one notch. Negative \
+            `delta_y` scrolls down, positive `delta_x` right.",
+        // A wheel also changes the value of a spin box or a drop-down.
+        effect: Effect::Operates,
+        run: &Act(ActionKind::Scroll, Observed::<Single<Scroll>>::resolve),
+    },
+    Tool {
+        name: "drag_mouse",
+        title: "Drag",
+        description: "Drags from the `start_` point to the `end_` point (see `click_mouse`). To \
+            drop on another window, give its id as `end_target_ref`.",
+        effect: Effect::Operates,
+        run: &Act(ActionKind::Drag, Verified::<Single<Drag>>::resolve),
+    },
+    Tool {
+        name: "move_mouse",
+        title: "Move the pointer",
+        description: "Hovers over a point (see `click_mouse`).",
+        effect: Effect::Arranges,
+        run: &Act(ActionKind::Move, Observed::<Single<Move>>::resolve),
+    },
+    Tool {
+        name: "focus_window",
+        title: "Focus a window",
+        description: "Brings a window to the front, restoring it if need be. Go on with \
+            `action.window.id`.",
+        effect: Effect::Arranges,
+        run: &Act(ActionKind::FocusWindow, Observed::<Focus>::resolve),
+    },
+    Tool {
+        name: "arrange_window",
+        title: "Arrange a window",
+        description: "Sets a window's `state`, or moves and resizes it in display pixels. Go on \
+            with its new id, `action.window.id`.",
+        effect: Effect::Arranges,
+        run: &Act(ActionKind::ArrangeWindow, Observed::<Arrange>::resolve),
+    },
+    Tool {
+        name: "switch_virtual_desktop",
+        title: "Switch virtual desktop",
+        description: "Switches virtual desktop and ends the session. List windows again after it.",
+        effect: Effect::Navigates,
+        run: &Act(ActionKind::SwitchVirtualDesktop, Observed::<SwitchDesktop>::resolve),
+    },
+];

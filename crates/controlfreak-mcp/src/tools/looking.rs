@@ -1,0 +1,148 @@
+//! The tools that only look.
+
+use controlfreak_core::request::RegionSpec;
+
+use super::run::{Observe, Photograph};
+use super::{Effect, Tool};
+use crate::params::Nothing;
+use crate::params::look::{
+    Capture, Find, OneBaseline, OneDisplay, OneWindow, ReadWindow, Reading, WaitForText, Watch,
+};
+use crate::params::place::Region;
+use crate::params::window::WaitForWindow;
+
+pub(super) const TOOLS: &[Tool] = &[
+    Tool {
+        name: "list_windows",
+        title: "List windows",
+        description: "Start here. Lists open windows, foreground first. A window's `id` is its \
+            `window_id` and `target_ref`.",
+        effect: Effect::ReadsDesktop,
+        run: &Observe(|engine, Nothing {}, call| engine.list_windows(call)),
+    },
+    Tool {
+        name: "list_displays",
+        title: "List displays",
+        description: "Lists displays, primary first, with id, bounds and scale.",
+        effect: Effect::ReadsDesktop,
+        run: &Observe(|engine, Nothing {}, call| engine.list_displays(call)),
+    },
+    Tool {
+        name: "list_virtual_desktops",
+        title: "List virtual desktops",
+        description: "Lists virtual desktops and their windows.",
+        effect: Effect::ReadsDesktop,
+        run: &Observe(|engine, Nothing {}, call| engine.list_virtual_desktops(call)),
+    },
+    Tool {
+        name: "read_window",
+        title: "Read a window's controls",
+        description: "Outlines a window and its open popups, one control a line: \
+            `checkbox \"Remember me\" checked [e7]`, where `e7` is the `element_ref`. Cheaper and \
+            surer than a screenshot.",
+        effect: Effect::ReadsDesktop,
+        run: &Observe(|engine, given: ReadWindow, call| {
+            let (window_id, options) = given.resolve()?;
+            engine.read_window(&window_id, &options, call)
+        }),
+    },
+    Tool {
+        name: "capture_display",
+        title: "Capture a display",
+        description: "Screenshot of a display. To point at what you see, pass its \
+            `observation_id` with `image_x` and `image_y`.",
+        effect: Effect::ReadsDesktop,
+        run: &Photograph(|engine, given: Capture<OneDisplay>, call| {
+            let display = RegionSpec::Display { display_id: given.what.display_id, area: None };
+            engine.capture_region(&display, given.picture.resolve()?, call)
+        }),
+    },
+    Tool {
+        name: "capture_window",
+        title: "Capture a window",
+        description: "Screenshot of one window, without focusing it. `occluded` says if another \
+            hides part of it.",
+        effect: Effect::ReadsDesktop,
+        run: &Photograph(|engine, given: Capture<OneWindow>, call| {
+            engine.capture_window(&given.what.window_id, given.picture.resolve()?, call)
+        }),
+    },
+    Tool {
+        name: "capture_region",
+        title: "Capture a region",
+        description: "Screenshot of a region, given as one of: `window_id`; `display_id`, `x`, \
+            `y`, `width`, `height` in that display's pixels; or, to zoom into an earlier \
+            screenshot, `observation_id` and the four `image_` fields. Other tools' regions are \
+            the same, and default to the primary display.",
+        effect: Effect::ReadsDesktop,
+        run: &Photograph(|engine, given: Capture<Region>, call| {
+            engine.capture_region(&given.what.resolve()?, given.picture.resolve()?, call)
+        }),
+    },
+    Tool {
+        name: "read_text_in_region",
+        title: "Read text",
+        description: "Reads all text in a region by OCR. Boxes are in display pixels.",
+        effect: Effect::ReadsDesktop,
+        run: &Observe(|engine, given: Reading, call| {
+            engine.read_text(&given.region.resolve()?, given.language.as_deref(), call)
+        }),
+    },
+    Tool {
+        name: "find_text_on_screen",
+        title: "Find text",
+        description: "Finds text in a region by OCR; no match is not an error. Boxes are in \
+            display pixels: use them with `display_id`, `x`, `y`.",
+        effect: Effect::ReadsDesktop,
+        run: &Observe(|engine, given: Find, call| engine.find_text(&given.resolve()?, call)),
+    },
+    Tool {
+        name: "wait_for_text",
+        title: "Wait for text",
+        description: "Waits until text appears in a region, or disappears. Check `satisfied`.",
+        effect: Effect::ReadsDesktop,
+        run: &Observe(|engine, given: WaitForText, call| {
+            engine.wait_for_text(&given.resolve()?, call)
+        }),
+    },
+    Tool {
+        name: "wait_for_window",
+        title: "Wait for a window",
+        description: "Waits for a window that fits every filter given. Check `matched`.",
+        effect: Effect::ReadsDesktop,
+        run: &Observe(|engine, given: WaitForWindow, call| {
+            engine.wait_for_window(&given.resolve()?, call)
+        }),
+    },
+    Tool {
+        name: "wait_for_visual_change",
+        title: "Wait for a change",
+        description: "Waits until a region changes from how it looks now, and returns a \
+            screenshot. Check `changed`.",
+        effect: Effect::ReadsDesktop,
+        run: &Photograph(|engine, given: Watch<Region>, call| {
+            let wait = given.wait();
+            engine.wait_for_change(&given.what.resolve()?, wait, call)
+        }),
+    },
+    Tool {
+        name: "capture_visual_baseline",
+        title: "Keep a baseline",
+        description: "Remembers a region's pixels for 5 minutes. Call it before an action, and \
+            `wait_for_change_since` after, so that no quick change is missed.",
+        effect: Effect::ReadsDesktop,
+        run: &Observe(|engine, given: Region, call| {
+            engine.capture_baseline(&given.resolve()?, call)
+        }),
+    },
+    Tool {
+        name: "wait_for_change_since",
+        title: "Wait for a change since a baseline",
+        description: "Waits until a region differs from its baseline, and returns a screenshot. \
+            Check `changed`.",
+        effect: Effect::ReadsDesktop,
+        run: &Photograph(|engine, given: Watch<OneBaseline>, call| {
+            engine.wait_for_change_since(&given.what.baseline_id, given.wait(), call)
+        }),
+    },
+];

@@ -1,0 +1,112 @@
+//! Keeps the generated part of `docs/tools.md` current.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::{env, fs};
+
+use serde_json::Value;
+
+use super::{GROUPS, Tool};
+use crate::handler::INSTRUCTIONS;
+use crate::schema::{self, alternatives, choices, properties, type_of};
+
+const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test -p controlfreak-mcp -->";
+
+#[test]
+fn the_tool_reference_is_current() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/tools.md");
+    let page = fs::read_to_string(&path).unwrap();
+    let (preface, _) = page.split_once(MARKER).unwrap();
+    let current = format!("{preface}{MARKER}\n\n{}\n", Page::generate());
+    if env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(path, current).unwrap();
+    } else {
+        assert!(page == current, "docs/tools.md is out of date. {MARKER}");
+    }
+}
+
+#[derive(Default)]
+struct Page {
+    blocks: Vec<String>,
+    /// Where each object has been spelled out, by its properties.
+    shown: HashMap<String, String>,
+}
+
+impl Page {
+    fn generate() -> String {
+        let mut page = Self::default();
+        page.blocks.push(format!("## What the model is told\n\n```text\n{INSTRUCTIONS}```"));
+        for (heading, tools) in GROUPS {
+            page.blocks.push(format!("## {heading}"));
+            for tool in tools {
+                page.tool(tool);
+            }
+        }
+        page.blocks.join("\n\n")
+    }
+
+    fn tool(&mut self, tool: &Tool) {
+        self.blocks.push(format!("### {}\n\n{}", tool.name, tool.description));
+        let link = format!("[{0}](#{0})", tool.name);
+        self.table("Parameter", &schema::for_input(&tool.run.input()).into(), &link);
+        let output = tool.run.output();
+        match self.earlier(&output, &format!("the result of {link}")) {
+            Some(earlier) => self.blocks.push(format!("Result: as {earlier}.")),
+            None => self.table("Result", &output, &link),
+        }
+    }
+
+    fn table(&mut self, heading: &str, object: &Value, link: &str) {
+        let rows = self.rows(object, "", heading == "Parameter", link).join("\n");
+        if !rows.is_empty() {
+            self.blocks.push(format!("| {heading} | Type | |\n|---|---|---|\n{rows}"));
+        }
+    }
+
+    fn rows(&mut self, object: &Value, prefix: &str, is_input: bool, link: &str) -> Vec<String> {
+        let mut rows = Vec::new();
+        for (name, property, required) in properties(object) {
+            let value = match alternatives(property).as_slice() {
+                [only] => *only,
+                _ => property,
+            };
+            let (inner, path) = match value.get("items") {
+                Some(element) => (element, format!("{prefix}{name}[]")),
+                None => (value, format!("{prefix}{name}")),
+            };
+            let is_object = inner.get("properties").is_some();
+            let earlier =
+                is_object.then(|| self.earlier(inner, &format!("`{path}` of {link}"))).flatten();
+            let notes = [
+                (is_input && required).then(|| "Required.".to_owned()),
+                property["description"].as_str().map(|text| text.replace('\n', " ")),
+                is_input
+                    .then(|| property.get("default"))
+                    .flatten()
+                    .map(|v| format!("Default `{v}`.")),
+                earlier.as_ref().map(|place| format!("As {place}.")),
+            ];
+            let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(" ");
+            rows.push(format!("| `{path}` | {} | {notes} |", kind(inner, is_input)));
+            if is_object && earlier.is_none() {
+                rows.extend(self.rows(inner, &format!("{path}."), is_input, link));
+            }
+        }
+        rows
+    }
+
+    /// Where `object` has been spelled out. If nowhere, it is about to be, at `place`.
+    fn earlier(&mut self, object: &Value, place: &str) -> Option<String> {
+        let first = self.shown.entry(object["properties"].to_string()).or_insert(place.into());
+        (*first != place).then(|| first.clone())
+    }
+}
+
+fn kind(value: &Value, with_range: bool) -> String {
+    let name = type_of(value).unwrap_or("any");
+    match (choices(value).as_slice(), value.get("maximum").filter(|_| with_range)) {
+        ([], None) => name.to_owned(),
+        ([], Some(most)) => format!("{name}, {} to {most}", value["minimum"].as_i64().unwrap_or(0)),
+        (choices, _) => format!("`{}`", choices.join("`, `")),
+    }
+}

@@ -1,0 +1,75 @@
+//! One JSON-RPC message a line, read and written on plain threads.
+//!
+//! The SDK's own transport drops some bad messages without a word, which leaves the client waiting,
+//! and tells nobody of the end of input until the calls under way have finished.
+
+mod outbox;
+mod reader;
+
+use std::convert::Infallible;
+use std::future::ready;
+use std::io::{BufReader, Read};
+use std::thread;
+
+use rmcp::RoleServer;
+use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::transport::Transport;
+use tokio::sync::mpsc;
+
+pub(crate) use outbox::Outbox;
+use reader::Line;
+
+use crate::limits;
+
+/// The server's end of the connection.
+pub(crate) struct Lines {
+    inbox: mpsc::Receiver<ClientJsonRpcMessage>,
+    outbox: Outbox,
+}
+
+impl Lines {
+    /// Starts reading `input`, and calls `on_end` the moment that it ends.
+    pub(crate) fn new(
+        input: impl Read + Send + 'static,
+        outbox: Outbox,
+        on_end: impl FnOnce() + Send + 'static,
+    ) -> Self {
+        let (messages, inbox) = mpsc::channel(16);
+        let refusals = outbox.clone();
+        thread::spawn(move || {
+            let mut input = BufReader::new(input);
+            while let Ok(Some(line)) = reader::next(&mut input) {
+                refusals.wait_for_fewer_than(limits::UNREAD_BEFORE_READER_WAITS);
+                match line {
+                    Line::Message(message) => drop(messages.blocking_send(message)),
+                    Line::Refused(error, id) => {
+                        refusals.post(ServerJsonRpcMessage::error(error, id));
+                    }
+                    Line::Ignored => {}
+                }
+            }
+            on_end();
+        });
+        Self { inbox, outbox }
+    }
+}
+
+impl Transport<RoleServer> for Lines {
+    type Error = Infallible;
+
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = Result<(), Infallible>> + Send + 'static {
+        self.outbox.post(message);
+        ready(Ok(()))
+    }
+
+    fn receive(&mut self) -> impl Future<Output = Option<ClientJsonRpcMessage>> + Send {
+        self.inbox.recv()
+    }
+
+    fn close(&mut self) -> impl Future<Output = Result<(), Infallible>> + Send {
+        ready(Ok(()))
+    }
+}

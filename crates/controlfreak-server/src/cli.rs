@@ -1,0 +1,109 @@
+//! The command line and the environment.
+
+use std::env;
+use std::time::Duration;
+
+use clap::builder::NonEmptyStringValueParser;
+use clap::{Args, Parser};
+use controlfreak_core::engine::Settings;
+use controlfreak_core::{Error, Result};
+use controlfreak_helper::Role;
+use controlfreak_mcp::{Catalog, Profile, StructuredResults};
+
+const HOLD_VARIABLE: &str = "CONTROLFREAK_GLOW_HOLD_MS";
+const MAX_HOLD_VARIABLE: &str = "CONTROLFREAK_GLOW_MAX_HOLD_MS";
+
+const ENVIRONMENT: &str = "\
+Environment:
+  CONTROLFREAK_GLOW_HOLD_MS      How long a session stays open after an action
+  CONTROLFREAK_GLOW_MAX_HOLD_MS  The longest that it may [default: 120000]
+  CONTROLFREAK_GLOW_ERROR_LOG    A file to which the glow's failures are appended";
+
+/// Lets an AI agent see and drive this desktop. With no command, serves MCP on stdin and stdout.
+#[derive(Parser)]
+#[command(name = "controlfreak", version, after_help = ENVIRONMENT)]
+#[command(args_conflicts_with_subcommands = true)]
+pub(crate) struct Cli {
+    #[command(flatten)]
+    pub(crate) serving: Serving,
+
+    /// Print the tools and their schemas as JSON, and exit
+    #[arg(long, conflicts_with = "print_capabilities")]
+    pub(crate) print_tools: bool,
+
+    /// Print what works on this desktop as JSON, and exit
+    #[arg(long)]
+    pub(crate) print_capabilities: bool,
+
+    /// Run as one of the server's own helper processes
+    #[arg(long, hide = true, exclusive = true, value_name = "ROLE")]
+    pub(crate) helper: Option<Role>,
+}
+
+#[derive(Args)]
+pub(crate) struct Serving {
+    /// The set of tools to publish
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    profile: Profile,
+
+    /// Publish only these tools
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    tools: Vec<String>,
+
+    /// Let the agent see and use only this executable (repeatable)
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    allow_app: Vec<String>,
+
+    /// Hide this executable's windows from the agent, and send them no input (repeatable)
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    deny_app: Vec<String>,
+
+    /// Serve even though the client started this process elevated
+    #[arg(long)]
+    pub(crate) allow_elevated: bool,
+
+    /// Whether tools that return images also return structured content
+    #[arg(long, value_enum, ignore_case = true, default_value_t, value_name = "WHEN")]
+    structured_results: StructuredResults,
+
+    #[cfg(target_os = "linux")]
+    #[command(flatten)]
+    pub(crate) private_desktop: crate::private_desktop::Options,
+}
+
+impl Serving {
+    pub(crate) fn catalog(&self) -> Result<Catalog> {
+        Catalog::new(self.profile, &self.tools, self.structured_results)
+    }
+
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        let defaults = Settings::default();
+        Ok(Settings {
+            seed: random()?,
+            allow_elevated: self.allow_elevated,
+            hold: milliseconds_in(HOLD_VARIABLE)?,
+            max_hold: milliseconds_in(MAX_HOLD_VARIABLE)?.unwrap_or(defaults.max_hold),
+            allowed_apps: self.allow_app.clone(),
+            denied_apps: self.deny_app.clone(),
+            own_process: std::process::id(),
+            ..defaults
+        })
+    }
+}
+
+pub(crate) fn random() -> Result<u64> {
+    getrandom::u64().map_err(|error| Error::platform("Drawing a random number", error))
+}
+
+/// A blank variable counts as unset.
+fn milliseconds_in(variable: &str) -> Result<Option<Duration>> {
+    match env::var_os(variable).unwrap_or_default().to_string_lossy().trim() {
+        "" => Ok(None),
+        text => match text.parse::<u32>() {
+            Ok(milliseconds) => Ok(Some(Duration::from_millis(milliseconds.into()))),
+            Err(_) => Err(Error::invalid_arguments(format!(
+                "{variable} must be a whole number of milliseconds, such as 8000, not {text:?}."
+            ))),
+        },
+    }
+}

@@ -1,0 +1,80 @@
+//! Serving, and printing what would be served.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::{panic, thread};
+
+use controlfreak_core::engine::Settings;
+use controlfreak_core::{Error, Result};
+use controlfreak_mcp::{Diagnostics, Event, Server};
+use serde_json::{Value, json};
+
+use crate::cli::{self, Cli, Serving};
+use crate::{native, wiring};
+
+pub(crate) fn run(cli: &Cli) -> ExitCode {
+    #[cfg(target_os = "linux")]
+    let _desktop = match cli.serving.private_desktop.start() {
+        Ok(desktop) => desktop,
+        Err(error) => return finish(&Diagnostics::new(io::stderr()), &Err(error)),
+    };
+    let diagnostics = Diagnostics::new(io::stderr());
+    let outcome = if cli.print_tools {
+        cli.serving.catalog().and_then(|catalog| print(&catalog.listing()))
+    } else if cli.print_capabilities {
+        capabilities(&cli.serving).and_then(|capabilities| print(&capabilities))
+    } else {
+        serve(&cli.serving, &diagnostics)
+    };
+    finish(&diagnostics, &outcome)
+}
+
+fn serve(options: &Serving, diagnostics: &Diagnostics) -> Result<()> {
+    let catalog = options.catalog()?;
+    let engine = Arc::new(wiring::engine(options.settings()?)?);
+    let server = Server::new(engine, catalog, diagnostics.clone(), cli::random()?);
+    report_panics(diagnostics.clone());
+    let hang_up = server.hang_up();
+    thread::spawn(move || {
+        if native::wait_for_parent_exit().is_some() {
+            hang_up.because("parent_exited");
+        }
+    });
+    server.serve(io::stdin(), io::stdout())
+}
+
+fn capabilities(options: &Serving) -> Result<Value> {
+    // Nothing is served, and this is how a user learns that the process is elevated.
+    let engine = wiring::engine(Settings { allow_elevated: true, ..options.settings()? })?;
+    let mut capabilities = engine.capabilities();
+    capabilities.privilege.elevated_operation_allowed = options.allow_elevated;
+    engine.shut_down();
+    Ok(json!(capabilities))
+}
+
+fn print(json: &Value) -> Result<()> {
+    match io::stdout().write_all(format!("{json:#}\n").as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::platform("Writing to stdout", error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A panic's own message may quote a title or typed text, and printing it may block.
+fn report_panics(diagnostics: Diagnostics) {
+    panic::set_hook(Box::new(move |panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        let error = Error::platform("ControlFreak", format!("a bug at {place}"));
+        diagnostics.record(&Event::ServerFailed { error: &error });
+    }));
+}
+
+fn finish(diagnostics: &Diagnostics, outcome: &Result<()>) -> ExitCode {
+    if let Err(error) = outcome {
+        diagnostics.record(&Event::StartupRefused { error });
+    }
+    diagnostics.flush();
+    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,20 @@
+//! Puts the engine together from this platform's parts.
+
+use std::sync::Arc;
+
+use controlfreak_core::Result;
+use controlfreak_core::engine::{Engine, Parts, Settings};
+use controlfreak_ocr::PortableOcr;
+
+use crate::native;
+
+/// Touches no desktop and loads no model. Refuses to run elevated unless `settings` allow it.
+pub(crate) fn engine(settings: Settings) -> Result<Engine> {
+    #[cfg(target_os = "linux")]
+    let platform = Arc::new(native::Linux::new());
+    #[cfg(windows)]
+    let platform = Arc::new(native::Win32::new());
+
+    let recognizer = Box::new(PortableOcr::new(None));
+    Engine::new(Parts { platform, recognizer, accessibility: native::accessibility() }, settings)
+}
