@@ -4,6 +4,7 @@ pub mod build;
 mod client;
 mod desktop;
 pub mod fixture;
+pub mod ocr;
 pub mod paths;
 mod process;
 pub mod scripted;

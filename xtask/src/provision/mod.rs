@@ -12,7 +12,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use controlfreak_testkit::{WINDOWS_TARGET, paths, typescript};
 
-pub(crate) use self::python::{ocr_models, python_tools};
+pub(crate) use self::python::{ocr_models, ocr_screens, python_tools};
 pub(crate) use self::tools::{actionlint, cargo_deny, recent_node};
 use crate::shell;
 
@@ -21,10 +21,6 @@ const DESKTOP_PACKAGES: &[&str] = &["dbus", "fonts-liberation", "openbox", "x11-
 
 /// What the tests need besides.
 const TEST_PACKAGES: &[&str] = &[
-    "fonts-crosextra-carlito",
-    "fonts-dejavu-core",
-    "fonts-noto-cjk",
-    "fonts-open-sans",
     "icewm",
     "nsis",
     "x11-xserver-utils",
@@ -48,6 +44,7 @@ pub(crate) fn for_tests() -> Result<()> {
     apt(TEST_PACKAGES)?;
     typescript()?;
     ocr_models()?;
+    ocr_screens()?;
     windows()
 }
 

@@ -45,7 +45,7 @@ fn module(name: &str) -> Command {
 
 /// The `bin` folder of an environment with what our Python files import, and their linters.
 pub(crate) fn python_tools() -> Result<PathBuf> {
-    const PACKAGES: &[&str] = &["mcp~=2.4", "mypy", "ruff"];
+    const PACKAGES: &[&str] = &["mcp~=2.4", "mypy", "pillow==13.0.0", "ruff"];
     apt(&["python3-venv"])?;
     let folder = cached("python", &PACKAGES.join(" "), |folder| {
         shell::run(module("venv").arg(folder))?;
@@ -53,4 +53,26 @@ pub(crate) fn python_tools() -> Result<PathBuf> {
         shell::run(pip.args(["install", "--quiet", "--no-compile"]).args(PACKAGES))
     })?;
     Ok(folder.join("bin"))
+}
+
+/// What the OCR tests draw their screens with. Linux only, since it needs Debian's fonts.
+pub(crate) fn ocr_screens() -> Result<()> {
+    const PHOTOGRAPHS: [&str; 4] =
+        ["chelsea.png", "coffee.png", "motorcycle_left.png", "rocket.jpg"];
+    const WHEEL: &str = "scikit-image==0.25.2";
+    if cfg!(windows) {
+        return Ok(());
+    }
+    apt(&["chromium", "fonts-crosextra-carlito", "fonts-dejavu-core", "fonts-liberation"])?;
+    apt(&["fonts-noto-cjk", "fonts-open-sans"])?;
+    python_tools()?;
+    cached("ocr-photographs", &format!("sample photographs of {WHEEL}"), |folder| {
+        let unpacked = tempfile::tempdir_in(folder)?;
+        unpack_wheel(&[WHEEL], unpacked.path())?;
+        for name in PHOTOGRAPHS {
+            fs::rename(unpacked.path().join("skimage/data").join(name), folder.join(name))?;
+        }
+        Ok(())
+    })?;
+    Ok(())
 }
