@@ -13,13 +13,13 @@ use rten::{Model, ModelOptions};
 use crate::bounds::Bounds;
 use crate::detect::{self, Detector, Row, Survey};
 use crate::plane::Plane;
-use crate::recognizer::{self, Recognizer};
+use crate::recognizer::Recognizer;
 use crate::spell::{self, Token};
 use crate::split::{self, Phrase};
 use crate::strip::Strip;
 use crate::verdict::{self, Verdict};
 use crate::workers::{self, Cancelled, Worker, Workers};
-use crate::{language, models, spacing};
+use crate::{adapt, language, models, spacing};
 
 /// Reads Latin, Chinese and Japanese text with the PP-OCRv6 models, on this machine's processor.
 pub struct PortableOcr {
@@ -50,8 +50,7 @@ impl PortableOcr {
 
     fn load(&self) -> Result<Loaded> {
         let folder = models::locate(self.folder.as_deref())?;
-        let mut model = models::RECOGNIZER.read(&folder)?;
-        recognizer::allow_any_height(&mut model);
+        let model = adapt::recognizer(models::RECOGNIZER.read(&folder)?)?;
         let recognizer = Recognizer::new(parse(model)?)?;
         Ok(Loaded { folder, workers: Workers::new(), recognizer, detector: Mutex::new(None) })
     }
@@ -80,7 +79,7 @@ impl Loaded {
         workers::check(cancelled)?;
 
         let patches = clutter.patches(&rows);
-        rows.retain(|&row| !patches.meet(row.bounds) || detect::is_on_flat_ground(&luma, row));
+        rows.retain(|&row| !patches.meet(row.bounds) || detect::is_plainly_text(&luma, row));
         let mut pictured = self.detect(frame, &patches.tiles(luma.bounds()), cancelled)?;
         share_out(&mut rows, &mut pictured);
 
@@ -96,7 +95,7 @@ impl Loaded {
             Job::Picture(bounds) => self.read_picture(&luma, *bounds, worker),
         })?;
 
-        Ok(text::page_of(lines.into_iter().flatten().collect(), frame))
+        Ok(text::page_of(without_holes(lines.concat()), frame))
     }
 
     fn detect(
@@ -175,6 +174,15 @@ fn share_out(rows: &mut Vec<Row>, pictured: &mut Vec<Bounds>) {
         covered == 0 || covered + line.height() * 3 / 2 < line.width()
     });
     rows.retain(|row| pictured.iter().all(|&line| 2 * shared(line, row) < row.bounds.width()));
+}
+
+/// Leaves out the holes in large letters, which look like letters on a background of ink.
+fn without_holes(mut lines: Vec<TextLine>) -> Vec<TextLine> {
+    let is_short = |line: &TextLine| line.text.chars().count() <= 2;
+    let long: Vec<_> =
+        lines.iter().filter(|line| !is_short(line)).map(|line| line.bounds).collect();
+    lines.retain(|line| !is_short(line) || !long.iter().any(|outer| outer.encloses(line.bounds)));
+    lines
 }
 
 fn once<T>(slot: &Mutex<Option<Arc<T>>>, load: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {

@@ -10,11 +10,14 @@
 
 pub mod models;
 
+mod adapt;
 mod bounds;
 mod cache;
+mod decode;
 mod detect;
 mod engine;
 mod fallback;
+mod input;
 mod language;
 mod plane;
 mod recognizer;

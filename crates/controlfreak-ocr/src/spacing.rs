@@ -9,7 +9,7 @@ use crate::spell::Token;
 pub(crate) fn labels(tokens: &[Token], ascent: usize) -> impl Iterator<Item = &[Token]> {
     let pitch = pitch(tokens, real(ascent));
     tokens.chunk_by(move |a, b| match pitch {
-        Some(pitch) => spaces_between(a, b, pitch) < 1.45,
+        Some(pitch) => spaces_between(a, b, pitch) < 1.55,
         None => gap(a, b) < 0.9 * real(ascent),
     })
 }
@@ -31,7 +31,8 @@ fn pitch(tokens: &[Token], ascent: f32) -> Option<f32> {
     let spaces: Vec<_> = words.array_windows().map(|[a, b]| spaces_between(a, b, pitch)).collect();
     let is_whole = |count: &&f32| (*count - count.round().max(1.0)).abs() <= 0.3;
     let uneven = spaces.len() - spaces.iter().filter(is_whole).count();
-    (pitch >= 0.6 * ascent && 4 * (misfits + uneven) <= words.len() + spaces.len()).then_some(pitch)
+    let forgiven = (words.len() + spaces.len()).saturating_sub(3) / 4;
+    (pitch >= 0.6 * ascent && misfits + uneven <= forgiven).then_some(pitch)
 }
 
 fn spaces_between(a: &Token, b: &Token, pitch: f32) -> f32 {

@@ -6,7 +6,7 @@ use controlfreak_core::backend::Word;
 use controlfreak_core::text::is_unspaced;
 
 use crate::bounds::{Bounds, nearest, real};
-use crate::recognizer::Glyph;
+use crate::decode::Glyph;
 use crate::strip::Strip;
 
 /// A word as it was read; or, with no glyphs, ink that was not read.
@@ -66,19 +66,23 @@ fn boundary(
         true
     } else if pair.into_iter().any(is_unspaced) {
         is_spaced
+    } else if "([".contains(a.character) || ")]".contains(b.character) {
+        // Brackets leave much of their room blank.
+        false
     } else if is_spaced {
         // Two strokes side by side need a step between them, which the network may take for a space.
         pair != ['l', 'l'] || widest.is_some_and(|gap| real(gap.len()) >= 0.35 * ascent)
     } else {
         let is_wide = |gap: &Range<usize>| real(gap.len()) >= (0.48 * ascent).max(4.0);
-        pair.into_iter().all(char::is_alphabetic) && widest.is_some_and(is_wide)
+        let is_narrow = |character| ".,:;'\"`!|1".contains(character);
+        !pair.into_iter().any(is_narrow) && widest.is_some_and(is_wide)
     };
     is_boundary.then(|| widest.map_or(a.x.midpoint(b.x), middle))
 }
 
 /// Whether `character` is a shape, a dingbat or an emoji, which is how icons get read.
 pub(crate) fn is_pictograph(character: char) -> bool {
-    matches!(character, '\u{2200}'..='\u{2211}' | '\u{2280}'..='\u{245F}' | '\u{2500}'..='\u{2BFF}' | '\u{1F000}'..='\u{1FAFF}')
+    matches!(character, '•' | '\u{2280}'..='\u{245F}' | '\u{2500}'..='\u{2BFF}' | '\u{1F000}'..='\u{1FAFF}')
 }
 
 fn middle(gap: &Range<usize>) -> f32 {

@@ -60,7 +60,6 @@ impl Strip {
         columns.filter(has_ink).count()
     }
 
-    /// Erases strokes that lie under letters, unlike an underscore, and clear of them, unlike a tail.
     fn erase_underlines(&mut self) {
         let Plane { width, height, .. } = self.ink;
         for y in (height * 2 / 3).max(6)..height {
@@ -68,23 +67,29 @@ impl Strip {
                 continue;
             }
             let strokes: Vec<_> = stretches(self.ink.row(y), |&v| v >= self.threshold).collect();
-            for stroke in strokes {
-                let wider = stroke.start.saturating_sub(1)..width.min(stroke.end + 1);
-                let touched = self.inked(wider, y - 1..y);
-                let is_clear =
-                    touched == 0 || (stroke.len() > 2 * height && 4 * touched < stroke.len());
-                let is_under_letters = 2 * self.inked(stroke.clone(), y / 2..y) > stroke.len()
-                    && self.inked(stroke.clone(), y - 2 - y / 8..y) > 0;
-                if stroke.len() >= 3.max(y / 3) && is_clear && is_under_letters {
-                    let thickness = 1 + y / 10;
-                    for x in stroke {
-                        if self.ink.at(x, y - 1) < self.threshold {
-                            self.ink.fill(Bounds::new(x..x + 1, y..height.min(y + thickness)), 0);
-                        }
-                    }
+            let mut underlines: Vec<_> =
+                strokes.into_iter().filter(|it| self.is_underline(it, y)).collect();
+            // A link's underline breaks off around each tail, and may leave only a stub beyond it.
+            if underlines.iter().any(|underline| underline.len() > 2 * height) {
+                underlines.push(0..width);
+            }
+            for x in underlines.into_iter().flatten() {
+                if self.ink.at(x, y - 1) < self.threshold {
+                    self.ink.fill(Bounds::new(x..x + 1, y..height.min(y + 1 + y / 10)), 0);
                 }
             }
         }
+    }
+
+    /// Whether a stroke lies under letters, unlike an underscore, and clear of them, unlike a tail.
+    fn is_underline(&self, stroke: &Range<usize>, y: usize) -> bool {
+        let wider = stroke.start.saturating_sub(1)..self.ink.width.min(stroke.end + 1);
+        let touched = self.inked(wider, y - 1..y);
+        let is_long = stroke.len() > 2 * self.ink.height;
+        stroke.len() >= 3.max(y / 3)
+            && (touched == 0 || (is_long && 4 * touched < stroke.len()))
+            && 2 * self.inked(stroke.clone(), y / 4..y) > stroke.len()
+            && self.inked(stroke.clone(), y - 2 - y / 8..y) > 0
     }
 
     /// Erases a bar at either end that passes the letters both above and below.

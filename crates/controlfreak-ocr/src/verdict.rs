@@ -3,7 +3,7 @@
 use controlfreak_core::text::is_unspaced;
 
 use crate::bounds::{Bounds, nearest, real};
-use crate::recognizer::Glyph;
+use crate::decode::Glyph;
 use crate::spell::{Token, is_pictograph};
 use crate::split::Piece;
 use crate::strip::Strip;
@@ -24,9 +24,8 @@ pub(crate) fn on_token(token: &Token, piece: &Piece, only: bool, ascent: usize) 
     match token.glyphs[..] {
         [] if is_compact => Verdict::Icon,
         [glyph] if is_pictograph(glyph.character) => Verdict::Icon,
-        [glyph]
-            if only && is_compact && (piece.stands_out || !stands_alone(glyph, token.bounds)) =>
-        {
+        [_] if only && piece.stands_out => Verdict::Icon,
+        [glyph] if only && token.bounds.is_squarish() && !stands_alone(glyph, token.bounds) => {
             Verdict::Icon
         }
         _ if only && piece.stands_out && !is_confident(&token.glyphs) => Verdict::Icon,
@@ -54,9 +53,11 @@ fn is_confident(glyphs: &[Glyph]) -> bool {
 /// Whether one character is likelier than an icon that looks like it.
 fn stands_alone(glyph: Glyph, bounds: Bounds) -> bool {
     let is_round = 8 * bounds.width() >= 7 * bounds.height();
+    let is_bar = bounds.width() <= 2.max(bounds.height() / 5);
     match glyph.character {
+        _ if is_bar || bounds.height() < 7 => false,
         'O' | 'o' | '0' | 'Q' | 'C' | 'D' if is_round => false,
-        '口' | '回' | '一' | '三' => false,
+        '口' | '回' | '一' | '三' | '_' | '!' | '|' => false,
         character if is_unspaced(character) => glyph.confidence >= 0.95,
         character => character.is_ascii() && glyph.confidence >= 0.6,
     }
@@ -83,10 +84,14 @@ fn has_low_capital(token: &Token, strip: &Strip) -> bool {
     let of = |letters: &'static str| {
         token.glyphs.iter().filter(|glyph| letters.contains(glyph.character))
     };
-    let capital = of("BHKMT").filter_map(|glyph| tops(glyph, 0.45).min()).max();
+    let top = |glyph: &Glyph| tops(glyph, 0.45).min();
+    let capital = of("BHKMT").filter_map(top).max();
     let tallest = token.bounds.top - strip.bounds.top;
     let is_plain = token.characters().all(|character| character.is_ascii_alphabetic());
-    let is_low = |top: usize| 6 * top.saturating_sub(tallest) >= token.bounds.height();
+    let initial = token.glyphs.first().filter(|glyph| glyph.character.is_uppercase()).and_then(top);
+    let is_low = |top: usize| {
+        initial.is_some_and(|initial| 6 * top.saturating_sub(initial) >= token.bounds.height())
+    };
     // With nothing taller beside them, they show by being no taller than the small letters.
     let mut small = of("aeopcx").map(|glyph| tops(glyph, 0.2).collect::<Vec<_>>()).peekable();
     let is_level = small.peek().is_some()

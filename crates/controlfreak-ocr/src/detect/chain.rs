@@ -1,5 +1,7 @@
 //! Chains letters, words and marks into rows.
 
+use std::cmp::Reverse;
+
 use super::Row;
 use crate::bounds::Bounds;
 use crate::plane::Plane;
@@ -16,11 +18,11 @@ struct Chain {
 }
 
 /// The rows that `links` make. They err on the long side, to be split when their text is measured.
-pub(super) fn rows(links: Vec<Row>, edges: &Plane) -> Vec<Row> {
+pub(super) fn rows(links: Vec<Row>, luma: &Plane) -> Vec<Row> {
     let mut rows = Vec::new();
     let mut pending = sweep(links);
     while let Some(chain) = pending.pop() {
-        match valley(chain.row.bounds, edges) {
+        match valley(&chain, luma) {
             Some(y) => {
                 let (upper, lower) = cut(chain.links, y, &mut rows);
                 pending.extend(sweep(upper).into_iter().chain(sweep(lower)));
@@ -100,7 +102,9 @@ fn belong(a: Row, b: Row) -> bool {
     } else {
         2 * tall.shared_rows(short) >= short.height()
     };
-    let reach = (height * 7 / 4).max(6).min(12 + 4 * short.height().max(short.width()));
+    let is_smaller_text = short.height() >= 2 * SHORTEST_LETTER && 2 * short.height() < height;
+    let reach = if is_smaller_text { height / 2 } else { height * 7 / 4 };
+    let reach = reach.clamp(6, 12 + 4 * short.height().max(short.width()));
     is_level && gap <= reach && a.background.abs_diff(b.background) <= SAME_BACKGROUND
 }
 
@@ -116,23 +120,27 @@ fn distance(line: Bounds, mark: Bounds) -> (bool, usize) {
 }
 
 /// A nearly blank row between two lines that were chained by an icon or by letters that touch.
-fn valley(bounds: Bounds, edges: &Plane) -> Option<usize> {
-    const LINE: usize = SHORTEST_LETTER + 2;
-    if bounds.height() < 2 * LINE || 2 * bounds.width() < 3 * bounds.height() {
+fn valley(chain: &Chain, luma: &Plane) -> Option<usize> {
+    let Row { bounds, background } = chain.row;
+    // Dots and tails, which stand apart in large text, are less than half a letter tall.
+    let mut heights: Vec<_> = chain.links.iter().map(|link| link.bounds.height()).collect();
+    heights.sort_unstable();
+    let line = (heights[heights.len() / 2] * 4 / 9).max(SHORTEST_LETTER + 2);
+    if bounds.height() < 2 * line || 2 * bounds.width() < 3 * bounds.height() {
         return None;
     }
-    let is_edge = |mark: &&u8| *mark & super::edges::EDGE != 0;
-    let count = |y| edges.row(y)[bounds.columns()].iter().filter(is_edge).count();
-    let counts: Vec<usize> = bounds.rows().map(count).collect();
+    let ink = |value: &u8| usize::from(value.abs_diff(background));
+    let rows: Vec<usize> =
+        bounds.rows().map(|y| luma.row(y)[bounds.columns()].iter().map(ink).sum()).collect();
     // Half a line's rows are well filled, whereas an accent or an underscore fills one or two.
     let level = |side: &[usize]| {
         let mut side = side.to_vec();
-        side.sort_unstable();
-        side[side.len() - SHORTEST_LETTER]
+        let index = side.len() - SHORTEST_LETTER;
+        *side.select_nth_unstable(index).1
     };
-    let deepest = (LINE..=counts.len() - LINE)
-        .filter(|&y| 3 * counts[y] < level(&counts[..y]).min(level(&counts[y..])))
-        .min_by_key(|&y| counts[y])?;
+    let deepest = (line..=rows.len() - line)
+        .filter(|&y| 3 * rows[y] < level(&rows[..y]).min(level(&rows[y..])))
+        .min_by_key(|&y| (rows[y], Reverse(y)))?;
     Some(bounds.top + deepest)
 }
 

@@ -79,25 +79,32 @@ fn paint_out_rectangle(luma: &mut Plane, outline: Bounds) {
 
 /// Erases the rules and borders in `blob`, which frees any text that touches them.
 pub(super) fn erase_rules(edges: &mut Plane, luma: &Plane, blob: &Blob) {
-    let height = blob.bounds.height();
-    // A large letter has long strokes too, but none much longer than it is tall.
-    let shortest = if height > super::TALLEST_TEXT { 0 } else { height * 5 / 4 }.max(SHORTEST_RULE);
-    let mut is_ruled = height > super::TALLEST_TEXT;
-    for run in blob.runs.iter().filter(|run| run.y > 0 && run.columns.len() >= shortest) {
-        let (row, above) = (luma.row(run.y), luma.row(run.y - 1));
-        let marks = &mut edges.row_mut(run.y)[run.columns.clone()];
-        let slope = |(x, mark): (usize, &u8)| (mark & LEVEL != 0).then(|| row[x] > above[x]);
-        let slopes: Vec<_> = run.columns.clone().zip(&*marks).map(slope).collect();
+    let mut rules = Vec::new();
+    for run in blob.runs.iter().filter(|run| run.y > 0 && run.columns.len() >= SHORTEST_RULE) {
+        let (marks, row, above) = (edges.row(run.y), luma.row(run.y), luma.row(run.y - 1));
+        let slope = |x: usize| (marks[x] & LEVEL != 0).then(|| row[x] > above[x]);
+        let slopes: Vec<_> = run.columns.clone().map(slope).collect();
         for rising in [true, false] {
-            for rule in stretches(&slopes, |&s| s == Some(rising)).filter(|r| r.len() >= shortest) {
-                is_ruled = true;
-                for mark in &mut marks[rule] {
-                    *mark = *mark & UPRIGHT | RULE;
-                }
-            }
+            let long =
+                stretches(&slopes, |&it| it == Some(rising)).filter(|it| it.len() >= SHORTEST_RULE);
+            rules.extend(long.map(|columns| Bounds::new(columns, 0..1).placed_in(run.bounds())));
         }
     }
-    if is_ruled {
+    // A large letter has long strokes too, but they are thick, and no longer than it is tall.
+    let height = blob.bounds.height();
+    let is_hairline = |rule: &Bounds| {
+        let mut next = (rule.bottom..rule.bottom + 2).filter(|&y| y < edges.height);
+        rule.width() >= 2 * SHORTEST_RULE
+            && next.any(|y| edges.row(y)[rule.columns()].iter().all(|mark| mark & LEVEL != 0))
+    };
+    let is_frame = height > super::TALLEST_TEXT || rules.iter().any(is_hairline);
+    rules.retain(|rule| is_frame || 4 * rule.width() >= 5 * height);
+    for rule in &rules {
+        for mark in &mut edges.row_mut(rule.top)[rule.columns()] {
+            *mark = *mark & UPRIGHT | RULE;
+        }
+    }
+    if is_frame || !rules.is_empty() {
         erase_sides(edges, blob);
     }
 }

@@ -59,16 +59,16 @@ pub(crate) fn survey(luma: &mut Plane) -> Survey {
             links.push(Row { bounds, background });
         }
     }
-    let mut rows = chain::rows(links, &edges);
+    let mut rows = chain::rows(links, luma);
     rows.retain(|row| row.bounds.height() >= chain::SHORTEST_LETTER);
     Survey { rows, clutter }
 }
 
-/// Whether `row` is on a control or a page, rather than on a calm part of a picture.
-pub(crate) fn is_on_flat_ground(luma: &Plane, row: Row) -> bool {
+/// Whether `row` is a word on a control or a page, rather than a speck in a picture.
+pub(crate) fn is_plainly_text(luma: &Plane, row: Row) -> bool {
     let ring: Vec<_> = luma.ring(row.bounds, 2).collect();
     let flat = ring.iter().filter(|value| value.abs_diff(row.background) <= 2);
-    4 * flat.count() >= 3 * ring.len()
+    row.bounds.width() > row.bounds.height() && 4 * flat.count() >= 3 * ring.len()
 }
 
 /// The ink under a blob of edges, which reach one pixel further unless the frame ends there.

@@ -1,0 +1,115 @@
+//! Turns the recogniser's output, a likelihood for each character at each step, into characters.
+
+use crate::bounds::real;
+
+/// The class between characters.
+const BLANK: usize = 0;
+
+/// A character that was read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Glyph {
+    pub character: char,
+    /// A column within it.
+    pub x: f32,
+    pub confidence: f32,
+}
+
+/// The likeliest class at one step.
+#[derive(Clone, Copy)]
+pub(crate) struct Step {
+    class: usize,
+    probability: f32,
+    /// The character that a doubtful blank nearly was.
+    rival: Option<usize>,
+}
+
+impl Step {
+    pub(crate) fn of(probabilities: &[f32]) -> Self {
+        let (class, probability) = likeliest(probabilities);
+        let is_doubtful = class == BLANK && probability < 0.9;
+        Self {
+            class,
+            probability,
+            rival: is_doubtful.then(|| 1 + likeliest(&probabilities[1..]).0),
+        }
+    }
+}
+
+fn likeliest(probabilities: &[f32]) -> (usize, f32) {
+    // Probabilities order as their bits do, and integers compare many at a time.
+    let most = probabilities.iter().map(|value| value.to_bits()).max().unwrap_or(0);
+    let class = probabilities.iter().position(|value| value.to_bits() == most);
+    (class.unwrap_or(BLANK), f32::from_bits(most))
+}
+
+/// Continues `steps` with a `window` that begins at step `start`, changing over where they agree.
+pub(crate) fn splice(steps: &mut Vec<Step>, start: usize, window: &[Step]) {
+    let shared = steps.len() - start;
+    let agree = |step: usize| steps[start + step].class == window[step].class;
+    let cost = |&step: &usize| (!(agree(step - 1) && agree(step)), step.abs_diff(shared / 2));
+    let seam = (1..shared).min_by_key(cost).unwrap_or(0);
+    steps.truncate(start + seam);
+    steps.extend(&window[seam..]);
+}
+
+/// The characters of a line that is `width` columns wide.
+pub(crate) fn glyphs(steps: &[Step], alphabet: &[char], width: usize) -> Vec<Glyph> {
+    let (mut glyphs, mut start) = (Vec::<Glyph>::new(), 0_usize);
+    for repeats in steps.chunk_by(|a, b| a.class == b.class) {
+        let (class, end) = (repeats[0].class, start + repeats.len());
+        if class != BLANK {
+            glyphs.push(Glyph {
+                character: alphabet[class],
+                x: real(start + end) / 2.0 * real(width) / real(steps.len()),
+                confidence: repeats.iter().map(|step| step.probability).fold(0.0, f32::max),
+            });
+        } else if let Some(previous) = glyphs.iter_mut().rfind(|glyph| glyph.character != ' ') {
+            // A character that was nearly read casts doubt on its word, unless it is a neighbour.
+            let neighbours = [steps[start - 1].class, steps.get(end).map_or(BLANK, |it| it.class)];
+            let is_lost = |rival| !neighbours.contains(&rival) && alphabet[rival] != ' ';
+            for step in repeats.iter().filter(|step| step.rival.is_some_and(is_lost)) {
+                previous.confidence = previous.confidence.min(step.probability);
+            }
+        }
+        start = end;
+    }
+    glyphs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ALPHABET: [char; 4] = ['-', 'a', 'b', ' '];
+
+    fn steps(classes: &str) -> Vec<Step> {
+        let step = |class| Step::of(&ALPHABET.map(|it| f32::from(u8::from(it == class))));
+        classes.chars().map(step).collect()
+    }
+
+    fn text(steps: &[Step]) -> String {
+        glyphs(steps, &ALPHABET, 1).iter().map(|glyph| glyph.character).collect()
+    }
+
+    #[test]
+    fn repeats_are_one_character_unless_a_blank_parts_them() {
+        assert_eq!(text(&steps("-aa-abb b")), "aab b");
+    }
+
+    #[test]
+    fn a_character_that_two_windows_place_differently_is_read_once() {
+        let mut line = steps("a---b---");
+        splice(&mut line, 2, &steps("---b---a"));
+        assert_eq!(text(&line), "aba");
+    }
+
+    #[test]
+    fn a_character_that_was_nearly_read_lowers_the_confidence() {
+        let confidence = |blank: [f32; 4]| {
+            let line = [steps("a")[0], Step::of(&blank), steps("a")[0]];
+            glyphs(&line, &ALPHABET, 1)[0].confidence
+        };
+        assert!(confidence([0.6, 0.0, 0.4, 0.0]) < 0.7);
+        assert!(confidence([0.6, 0.4, 0.0, 0.0]) > 0.9);
+    }
+}

@@ -1,0 +1,65 @@
+//! Prepares a line for the recogniser.
+
+use std::ops::Range;
+
+use rten_tensor::NdTensor;
+
+use crate::bounds::{Bounds, nearest, real};
+use crate::plane::Plane;
+use crate::strip::{Strip, baseline};
+
+/// `strip` in black on white with margins, and the width of the left one.
+pub(crate) fn on_paper(strip: &Strip) -> (Plane, usize) {
+    let Plane { width, height, .. } = strip.ink;
+    let ascent = real(baseline(&strip.ink));
+    let (left, top) = (nearest(ascent * 0.3), nearest(ascent * 0.2));
+    let bottom = nearest(ascent * 1.35).max(height + 1);
+    // Each dot of an ellipsis takes the network two steps, which is more than the dot is wide.
+    let last = strip.extent(width.saturating_sub(nearest(ascent / 2.0))..width);
+    let right =
+        if last.is_some_and(|ink| real(ink.top) > 0.6 * ascent) { nearest(ascent) } else { left };
+    let mut page = Plane::blank(left + width + right, top + bottom);
+    let place = Bounds::new(left..left + width, top..top + height);
+    for y in 0..height {
+        page.row_mut(place.top + y)[place.columns()].copy_from_slice(strip.ink.row(y));
+    }
+    let contrast = u16::from(strip.contrast());
+    (page.map(|ink| u8::MAX - (u16::from(ink) * 255 / contrast).to_le_bytes()[0]), left)
+}
+
+/// Some `columns` of `line` scaled to `width` by `height`, as the network takes them.
+pub(crate) fn resample(
+    line: &Plane,
+    width: usize,
+    height: usize,
+    columns: Range<usize>,
+) -> NdTensor<f32, 4> {
+    let across: Vec<_> = columns.map(|x| taps(x, width, line.width)).collect();
+    let widened: Vec<Vec<f32>> = (0..line.height)
+        .map(|y| across.iter().map(|taps| blend(taps, |x| f32::from(line.at(x, y)))).collect())
+        .collect();
+    let mut grey = Vec::with_capacity(height * across.len());
+    for y in 0..height {
+        let taps = taps(y, height, line.height);
+        let row = (0..across.len()).map(|x| blend(&taps, |y| widened[y][x]));
+        grey.extend(row.map(|value| value.clamp(0.0, 255.0) / 127.5 - 1.0));
+    }
+    NdTensor::from_data([1, 3, height, across.len()], grey.repeat(3))
+}
+
+/// The source pixels behind pixel `index` of `length`, with their Catmull-Rom weights.
+fn taps(index: usize, length: usize, source_length: usize) -> Vec<(usize, f32)> {
+    let scale = real(source_length) / real(length);
+    let (centre, spread) = ((real(index) + 0.5) * scale, scale.max(1.0));
+    let sources = nearest(centre - 2.0 * spread)..nearest(centre + 2.0 * spread).min(source_length);
+    let weight = |source| match (real(source) + 0.5 - centre).abs() / spread {
+        t if t < 1.0 => (1.5 * t - 2.5) * t * t + 1.0,
+        t => ((2.5 - 0.5 * t) * t - 4.0) * t + 2.0,
+    };
+    let total: f32 = sources.clone().map(weight).sum();
+    sources.map(|source| (source, weight(source) / total)).collect()
+}
+
+fn blend(taps: &[(usize, f32)], value: impl Fn(usize) -> f32) -> f32 {
+    taps.iter().map(|&(source, weight)| weight * value(source)).sum()
+}
