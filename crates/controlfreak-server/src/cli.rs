@@ -17,7 +17,8 @@ const ENVIRONMENT: &str = "\
 Environment:
   CONTROLFREAK_GLOW_HOLD_MS      How long a session stays open after an action
   CONTROLFREAK_GLOW_MAX_HOLD_MS  The longest that it may [default: 120000]
-  CONTROLFREAK_GLOW_ERROR_LOG    A file to which the glow's failures are appended";
+  CONTROLFREAK_GLOW_ERROR_LOG    A file to which the glow's failures are appended
+  CONTROLFREAK_OCR_MODELS        The same as --ocr-models";
 
 /// Lets an AI agent see and drive this desktop. With no command, serves MCP on stdin and stdout.
 #[derive(Parser)]
@@ -65,6 +66,9 @@ pub(crate) struct Serving {
     /// Whether tools that return images also return structured content
     #[arg(long, value_enum, ignore_case = true, default_value_t, value_name = "WHEN")]
     structured_results: StructuredResults,
+
+    #[command(flatten)]
+    pub(crate) ocr: crate::ocr::Options,
 
     #[cfg(target_os = "linux")]
     #[command(flatten)]

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod cli;
+mod ocr;
 #[cfg(target_os = "linux")]
 mod private_desktop;
 mod serve;

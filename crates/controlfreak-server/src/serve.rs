@@ -32,7 +32,7 @@ pub(crate) fn run(cli: &Cli) -> ExitCode {
 
 fn serve(options: &Serving, diagnostics: &Diagnostics) -> Result<()> {
     let catalog = options.catalog()?;
-    let engine = Arc::new(wiring::engine(options.settings()?)?);
+    let engine = Arc::new(wiring::engine(options.settings()?, &options.ocr)?);
     let server = Server::new(engine, catalog, diagnostics.clone(), cli::random()?);
     report_panics(diagnostics.clone());
     let hang_up = server.hang_up();
@@ -46,7 +46,8 @@ fn serve(options: &Serving, diagnostics: &Diagnostics) -> Result<()> {
 
 fn capabilities(options: &Serving) -> Result<Value> {
     // Nothing is served, and this is how a user learns that the process is elevated.
-    let engine = wiring::engine(Settings { allow_elevated: true, ..options.settings()? })?;
+    let engine =
+        wiring::engine(Settings { allow_elevated: true, ..options.settings()? }, &options.ocr)?;
     let mut capabilities = engine.capabilities();
     capabilities.privilege.elevated_operation_allowed = options.allow_elevated;
     engine.shut_down();

@@ -4,17 +4,16 @@ use std::sync::Arc;
 
 use controlfreak_core::Result;
 use controlfreak_core::engine::{Engine, Parts, Settings};
-use controlfreak_ocr::PortableOcr;
 
-use crate::native;
+use crate::{native, ocr};
 
 /// Touches no desktop and loads no model. Refuses to run elevated unless `settings` allow it.
-pub(crate) fn engine(settings: Settings) -> Result<Engine> {
+pub(crate) fn engine(settings: Settings, ocr: &ocr::Options) -> Result<Engine> {
     #[cfg(target_os = "linux")]
     let platform = Arc::new(native::Linux::new());
     #[cfg(windows)]
     let platform = Arc::new(native::Win32::new());
 
-    let recognizer = Box::new(PortableOcr::new(None));
+    let recognizer = ocr.recognizer()?;
     Engine::new(Parts { platform, recognizer, accessibility: native::accessibility() }, settings)
 }
