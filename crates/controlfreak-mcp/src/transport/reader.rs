@@ -8,6 +8,7 @@ use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 use serde_json::{Deserializer, Value};
 
 use crate::limits::{MESSAGE_BYTES, NESTING};
+use crate::schema::Object;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -61,7 +62,14 @@ fn parse(text: &[u8]) -> Line {
     if !has("method") && (has("result") || has("error")) {
         return Line::Ignored;
     }
-    normalize_arguments(&mut value);
+    if let Some(arguments) = value.pointer_mut("/params/arguments").filter(|_| !is_notification) {
+        // The SDK's own refusal would quote them.
+        let Some(object) = as_object(arguments.take()) else {
+            let error = ErrorData::invalid_params("`arguments` must be an object.", None);
+            return Line::Refused(error, find_id(text));
+        };
+        *arguments = object.into();
+    }
     match serde_json::from_value(value) {
         Ok(message @ ClientJsonRpcMessage::Request(_)) => Line::Message(message),
         Ok(message) if is_notification => Line::Message(message),
@@ -75,11 +83,12 @@ fn invalid(message: String, id: Option<RequestId>) -> Line {
 }
 
 /// Reads `arguments` itself as its fields are read: `null` is absent, and an object may be quoted.
-fn normalize_arguments(message: &mut Value) {
-    let Some(arguments) = message.pointer_mut("/params/arguments") else { return };
-    let text = if arguments.is_null() { Some("{}") } else { arguments.as_str() };
-    if let Some(Ok(object)) = text.map(serde_json::from_str) {
-        *arguments = Value::Object(object);
+fn as_object(arguments: Value) -> Option<Object> {
+    match arguments {
+        Value::Null => Some(Object::new()),
+        Value::Object(object) => Some(object),
+        Value::String(text) => serde_json::from_str(&text).ok(),
+        _ => None,
     }
 }
 
