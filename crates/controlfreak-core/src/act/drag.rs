@@ -10,7 +10,7 @@ use crate::gate::Purpose;
 use crate::geometry::Point;
 use crate::input::events;
 use crate::request::Drag;
-use crate::targets::Reference;
+use crate::targets::{Mismatch, Reference};
 use crate::{Error, Result};
 
 /// Drag and drop needs a few moves, and the time for two applications to agree.
@@ -69,7 +69,12 @@ impl Executor<'_> {
     }
 
     fn check_end(&self, end: &Aim, drop: Option<&Reference>) -> Result<()> {
-        self.clear(at_end(end.point, drop))?;
+        self.clear(at_end(end.point, drop)).map_err(|mut error| {
+            if drop.is_none() && Mismatch::of(&error) == Some(Mismatch::PointOutsideTarget) {
+                error.message += " To drop on another window, pass its id as `end_target_ref`.";
+            }
+            error
+        })?;
         end.check_grounds(&self.task, &drop.unwrap_or(&self.approval()?.named).window)
     }
 

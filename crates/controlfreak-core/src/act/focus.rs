@@ -16,13 +16,23 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(1);
 const RETRY_PAUSES: [Duration; 3] =
     [Duration::from_millis(50), Duration::from_millis(100), Duration::from_millis(200)];
 
+/// How far the requests for the foreground have got.
+#[derive(Default)]
+struct Asked {
+    attempts: u32,
+    is_accepted: bool,
+}
+
 impl Executor<'_> {
     /// `focus_window`: acquires the foreground and approves the window where it then is.
     pub(super) fn focus(&mut self, timeout: Duration) -> Result<()> {
-        let (started, mut attempts) = (self.task.now(), 0);
-        let acquired = self.acquire(timeout, &mut attempts);
+        let (started, mut asked) = (self.task.now(), Asked::default());
+        let acquired = self.acquire(timeout, &mut asked);
+        let attempts = asked.attempts;
         self.tally.detail.attempts = Some(attempts);
         self.tally.detail.elapsed_ms = Some(milliseconds(self.task.now().saturating_sub(started)));
+        // A window whose activation was accepted may have come to the front, or may yet.
+        self.tally.is_uncertain |= acquired.is_err() && asked.is_accepted;
         acquired?;
         self.tally.has_requested |= attempts > 0;
         if attempts > 0 {
@@ -38,8 +48,8 @@ impl Executor<'_> {
             // A window that has moved is refused anyway, so leave the user's foreground alone.
             self.clear(Purpose::Arrange)?;
         }
-        let mut attempts = 0;
-        self.acquire(DEFAULT_TIMEOUT, &mut attempts).map(|()| attempts > 0)
+        let mut asked = Asked::default();
+        self.acquire(DEFAULT_TIMEOUT, &mut asked).map(|()| asked.attempts > 0)
     }
 
     /// Approves the named window at its present place, and reports it.
@@ -56,14 +66,15 @@ impl Executor<'_> {
         Ok(())
     }
 
-    fn acquire(&self, timeout: Duration, attempts: &mut u32) -> Result<()> {
+    fn acquire(&self, timeout: Duration, asked: &mut Asked) -> Result<()> {
+        let Asked { attempts, is_accepted } = asked;
         let (task, started) = (self.task, self.task.now());
         let (windows, deadline) = (&task.desktop.windows, started + timeout);
         let previous = windows.foreground()?;
-        let (mut retry_at, mut is_accepted) = (started, false);
+        let mut retry_at = started;
         let failure = loop {
             let seen = task.state.windows_changed.count();
-            let clearance = self.clear(Purpose::Activate)?;
+            self.clear(Purpose::Activate)?;
             let (target, foreground) = (self.approval()?.named.follow(&task)?, task.foreground()?);
             if let Some(foreground) = &foreground {
                 let is_ours = self.stands_for(foreground, &target)?;
@@ -75,16 +86,16 @@ impl Executor<'_> {
                 }
             }
             if task.now() >= deadline {
-                break timed_out(is_accepted);
+                break timed_out(*is_accepted);
             }
-            if !is_accepted && task.now() >= retry_at {
+            if !*is_accepted && task.now() >= retry_at {
                 let pause = RETRY_PAUSES[(*attempts as usize).min(RETRY_PAUSES.len() - 1)];
+                let clearance = self.clear(Purpose::Activate)?;
                 *attempts += 1;
                 let budget = deadline.saturating_sub(task.now());
                 let answer = windows.activate(&clearance, target.handle, *attempts, budget)?;
-                (is_accepted, retry_at) = (answer == Activation::Accepted, task.now() + pause);
+                (*is_accepted, retry_at) = (answer == Activation::Accepted, task.now() + pause);
             }
-            drop(clearance);
             task.await_signal(&task.state.windows_changed, seen, deadline.min(task.now() + POLL))?;
         };
         let elapsed = milliseconds(task.now().saturating_sub(started));

@@ -60,6 +60,8 @@ impl Ledger {
         self.held.reverse();
         let is_needed = !self.held.is_empty();
         if (is_needed && input.release(&self.held).is_err()) || !is_certain {
+            // The guardian need not release what is known never to have gone down.
+            self.entrust(input, [self.held.as_slice(), &self.doubtful].concat()).ok();
             return Cleanup::Unknown;
         }
         self.held.clear();
