@@ -1,6 +1,7 @@
 //! The keyboard for the length of one action.
 //!
-//! A character that the layout has is typed with its own key. Any other is put on a spare keycode.
+//! A character that the layout has is typed with its own key. Any other is put on a spare keycode,
+//! and so is ASCII while an input method would compose with it.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -15,7 +16,7 @@ use super::layout::{Layout, Stroke};
 use super::recipient::Recipient;
 use super::repairs::{self, KeyboardChanges};
 use super::spares::Spares;
-use super::{X11Input, keysyms};
+use super::{X11Input, keysyms, method};
 use crate::x11::Query;
 
 const BATCH_CHARACTERS: usize = 32;
@@ -30,6 +31,8 @@ pub(super) struct X11Keyboard<'a> {
     /// The strokes of one group, with Num Lock as it is.
     strokes: HashMap<Keysym, Stroke>,
     group: Option<u8>,
+    /// Whether an input method is composing. Asked once, and only for text.
+    composing: Option<bool>,
     /// Found when the first is needed.
     spares: Option<Spares>,
     /// Whether the application may have yet to look up a borrowed key.
@@ -45,6 +48,7 @@ impl<'a> X11Keyboard<'a> {
             layout: Layout::of(&input.link, input.devices.keyboard)?,
             strokes: HashMap::new(),
             group: None,
+            composing: None,
             spares: None,
             borrowed_in_flight: false,
             changes: KeyboardChanges::default(),
@@ -154,6 +158,9 @@ impl Keyboard for X11Keyboard<'_> {
     }
 
     fn pace(&mut self) -> Result<Pace> {
+        if self.composing.is_none() {
+            self.composing = Some(method::is_composing(&self.input.link)?);
+        }
         // The server queues events without limit, so no application loses any by being slow.
         Ok(Pace { batch_characters: BATCH_CHARACTERS, interval: Duration::ZERO })
     }
@@ -164,7 +171,9 @@ impl Keyboard for X11Keyboard<'_> {
             spares.begin_batch();
         }
         let mut strokes = Vec::with_capacity(text.len());
-        for keysym in text.iter().copied().map(keysyms::of_character) {
+        for &character in text {
+            let disguise = keysyms::in_disguise(character).filter(|_| self.composing == Some(true));
+            let keysym = disguise.unwrap_or_else(|| keysyms::of_character(character));
             let known = self.strokes.get(&keysym).copied();
             let Some(stroke) =
                 known.map_or_else(|| self.borrow(keysym), |known| Ok(Some(known)))?

@@ -29,6 +29,11 @@ pub(super) fn of_character(character: char) -> Keysym {
     }
 }
 
+/// A second name for an ASCII character, which applications know and input methods pass on.
+pub(super) fn in_disguise(character: char) -> Option<Keysym> {
+    matches!(character, ' '..='~').then(|| Keysym::new(UNICODE | u32::from(character)))
+}
+
 /// The same value for all of a character's keysyms. Keypad and function keys stay themselves.
 pub(super) fn canonical(keysym: Keysym) -> Keysym {
     let is_function = (0xFD00..=0xFFFF).contains(&keysym.raw());

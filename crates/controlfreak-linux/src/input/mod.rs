@@ -3,6 +3,7 @@
 mod keyboard;
 mod keysyms;
 mod layout;
+mod method;
 mod recipient;
 mod repairs;
 mod spares;

@@ -7,6 +7,7 @@ x11rb::atom_manager! {
         WM_PROTOCOLS,
         WM_STATE,
         XFREE86_VT: b"XFree86_VT",
+        XIM_SERVERS,
         _CONTROLFREAK_DESKTOP_CONTROL,
         _GTK_FRAME_EXTENTS,
         _NET_ACTIVE_WINDOW,
