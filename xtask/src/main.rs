@@ -3,6 +3,8 @@
 #![expect(clippy::print_stdout, reason = "this program talks to a person at a terminal")]
 
 mod accept;
+#[cfg(target_os = "linux")]
+mod bench;
 mod check;
 mod package;
 mod provision;
@@ -18,6 +20,9 @@ use clap::Parser;
 enum Task {
     /// Runs the formatter, the linters and every test.
     Check(check::Options),
+    /// Times the release build beside its peers.
+    #[cfg(target_os = "linux")]
+    Bench(bench::Options),
     /// Builds the installer, the archives and the bundle in `dist/`.
     Package,
     /// Installs the server as users do, and tries it with real MCP clients.
@@ -34,6 +39,8 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Check(options) => check::run(&options),
+        #[cfg(target_os = "linux")]
+        Task::Bench(options) => bench::run(&options),
         Task::Package => package::run().map(drop),
         Task::Accept(options) => accept::run(&options),
         Task::Provision => provision::for_tests(),

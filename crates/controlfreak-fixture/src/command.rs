@@ -86,6 +86,8 @@ pub enum Command {
     Report,
     /// Opens a window, in front.
     Open(Pane, Spec),
+    /// Opens this many small windows that do nothing, titled from `Crowd 001` on.
+    Crowd(usize),
     /// Destroys a window.
     Close(Pane),
     /// Gives a window's client area a new place and size.

@@ -1,7 +1,7 @@
 //! Installs what is missing on Debian, Ubuntu or Windows. System packages need root; everything
 //! else goes to [`paths::cache`].
 
-mod python;
+pub(crate) mod python;
 mod tools;
 mod wine;
 

@@ -15,6 +15,8 @@ use crate::canvas::Canvas;
 /// A window system.
 pub(crate) trait Toolkit {
     fn open(&mut self, pane: Pane, spec: &Spec) -> Result<()>;
+    /// Opens a window that is no [`Pane`], and stays until the application exits.
+    fn open_extra(&mut self, spec: &Spec) -> Result<()>;
     fn close(&mut self, pane: Pane) -> Result<()>;
     fn place(&mut self, pane: Pane, bounds: Rect) -> Result<()>;
     fn focus(&mut self, pane: Pane) -> Result<()>;
@@ -128,6 +130,12 @@ impl Script {
         match command {
             Command::Report | Command::Resume => {}
             Command::Open(pane, spec) => toolkit.open(pane, &spec)?,
+            Command::Crowd(count) => {
+                for number in 1..=count {
+                    let title = format!("Crowd {number:03}");
+                    toolkit.open_extra(&Spec { title, ..Pane::InnerDialog.spec() })?;
+                }
+            }
             Command::Close(pane) => toolkit.close(pane)?,
             Command::Move(pane, bounds) => toolkit.place(pane, bounds)?,
             Command::Focus(pane) => toolkit.focus(pane)?,

@@ -27,7 +27,8 @@ pub fn photographs(folder: &Path) -> Result<Screen> {
     draw(&page, 1, folder)
 }
 
-fn draw(page: &Path, scale: u32, folder: &Path) -> Result<Screen> {
+/// Any HTML file at `scale` times 1280 by 720 pixels, drawn in `folder`.
+pub fn draw(page: &Path, scale: u32, folder: &Path) -> Result<Screen> {
     let profile = tempfile::tempdir()?;
     let mut browser = Browser::start(profile.path(), scale)?;
     let tab = browser.call("Target.createTarget", &json!({"url": "about:blank"}))?;

@@ -40,6 +40,16 @@ impl Toolkit for Win32 {
         self.focus(pane)
     }
 
+    fn open_extra(&mut self, spec: &Spec) -> Result<()> {
+        let window = create_window(spec)?;
+        // SAFETY: the window is this thread's own, and copies the text.
+        unsafe {
+            wm::SetWindowTextW(window, &HSTRING::from(&spec.title))?;
+            let _ = wm::ShowWindow(window, wm::SW_SHOWNOACTIVATE);
+        }
+        Ok(())
+    }
+
     fn close(&mut self, pane: Pane) -> Result<()> {
         let closing = window(pane)?;
         PANES.with_borrow_mut(|panes| panes.remove(&pane));

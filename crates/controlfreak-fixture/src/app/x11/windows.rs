@@ -63,6 +63,15 @@ impl Toolkit for X11 {
         self.focus(pane)
     }
 
+    fn open_extra(&mut self, spec: &Spec) -> Result<()> {
+        let window = self.create(spec.bounds, self.atoms._NET_WM_WINDOW_TYPE_NORMAL)?;
+        let (name, utf8) = (self.atoms._NET_WM_NAME, self.atoms.UTF8_STRING);
+        let title = spec.title.as_bytes();
+        self.connection.change_property8(PropMode::REPLACE, window, name, utf8, title)?;
+        self.connection.map_window(window)?;
+        Ok(self.connection.flush()?)
+    }
+
     fn close(&mut self, pane: Pane) -> Result<()> {
         self.connection.destroy_window(self.window(pane)?)?;
         self.panes.remove(&pane);

@@ -1,0 +1,126 @@
+//! Times the release build beside its peers: on one desktop, in one run, over STDIO, with the
+//! indicator and every check on. A figure counts only if the work is seen to have been done.
+
+mod chart;
+mod contender;
+mod player;
+mod report;
+mod rows;
+mod samples;
+mod trial;
+mod usage;
+
+use std::panic::{self, AssertUnwindSafe};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::{Args, ValueEnum};
+use controlfreak_testkit::{Desktop, Platform, Setup};
+
+use self::contender::Contender;
+use self::report::Outcome;
+use self::rows::Row;
+use self::samples::Samples;
+use self::trial::{Pictures, Trial};
+use crate::provision;
+
+#[derive(Args)]
+pub(crate) struct Options {
+    /// Only the rows with these names; `capture*` is every name that starts so [default: all]
+    names: Vec<String>,
+    /// Only this platform
+    #[arg(long)]
+    platform: Option<Stage>,
+    /// Leave the peers out
+    #[arg(long)]
+    no_peers: bool,
+    /// How long to go on taking samples for one figure, after the first three
+    #[arg(long, default_value_t = 400, value_name = "MS")]
+    budget: u64,
+    /// Print the rows' names and exit
+    #[arg(long)]
+    list: bool,
+    /// Put the results in docs/performance.md and its chart
+    #[arg(long, conflicts_with_all = ["names", "platform", "no_peers"])]
+    write: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Stage {
+    X11,
+    Wine,
+}
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    if options.list {
+        rows::all().for_each(|row| println!("{:22}{}", row.name, row.title));
+        return Ok(());
+    }
+    for name in &options.names {
+        let is_known = rows::all().any(|row| row.is_named(name));
+        ensure!(is_known, "no row is named {name}: see `cargo xtask bench --list`");
+    }
+    let is_chosen = |row: &&Row| options.names.iter().any(|name| row.is_named(name));
+    let rows: Vec<_> =
+        rows::all().filter(|row| options.names.is_empty() || is_chosen(row)).collect();
+    let platforms: Vec<_> = [(Stage::X11, Platform::X11), (Stage::Wine, Platform::Windows)]
+        .into_iter()
+        .filter(|(stage, _)| options.platform.is_none_or(|chosen| chosen == *stage))
+        .map(|(_, platform)| platform)
+        .collect();
+
+    // Everything is installed and built before anything is timed.
+    provision::for_tests()?;
+    for &platform in &platforms {
+        for contender in rows.iter().flat_map(|row| contenders(row, platform, options)) {
+            contender.program(platform)?;
+        }
+    }
+    let machine = report::machine()?;
+    let pictures = Pictures::new()?;
+    let mut outcomes = Vec::new();
+    for platform in platforms {
+        outcomes.extend(run_on(platform, &rows, &pictures, options)?);
+    }
+
+    println!("\n{machine}\n\n{}", report::tables(&outcomes));
+    ensure!(outcomes.iter().all(|outcome| outcome.ours.is_ok()), "ControlFreak failed a row");
+    if options.write { report::write(&machine, &outcomes) } else { Ok(()) }
+}
+
+fn contenders(row: &Row, platform: Platform, options: &Options) -> Vec<Contender> {
+    let peers = row.peers.iter().filter(|peer| !options.no_peers && peer.runs_on(platform));
+    let all = [&Contender::ControlFreak].into_iter().chain(peers);
+    all.copied().filter(|_| row.runs_on(platform)).collect()
+}
+
+fn run_on(
+    platform: Platform,
+    rows: &[&'static Row],
+    pictures: &Pictures,
+    options: &Options,
+) -> Result<Vec<Outcome>> {
+    let standard = Desktop::start(platform, Setup::STANDARD)?;
+    let mut outcomes = Vec::new();
+    for &row in rows.iter().filter(|row| row.runs_on(platform)) {
+        let special = row.setup.map(|setup| Desktop::start(platform, setup)).transpose()?;
+        let desktop = special.as_ref().unwrap_or(&standard);
+        let budget = Duration::from_millis(options.budget);
+        let mut results = contenders(row, platform, options).into_iter().map(|contender| {
+            let result = measure(row, &Trial { desktop, contender, pictures, budget });
+            let shown = result.as_ref().map_or_else(|error| format!("{error:#}"), Samples::summary);
+            println!("{platform:?} {:22}{:22}{shown:.300}", row.name, contender.name());
+            (contender, result)
+        });
+        if let Some((_, ours)) = results.next() {
+            outcomes.push(Outcome { row, platform, ours, peers: results.collect() });
+        }
+    }
+    Ok(outcomes)
+}
+
+/// The test kit reports a failure by panicking, which should cost one figure and not the run.
+fn measure(row: &Row, trial: &Trial<'_>) -> Result<Samples> {
+    panic::catch_unwind(AssertUnwindSafe(|| (row.measure)(trial)))
+        .unwrap_or_else(|_| Err(anyhow!("it failed, as printed above")))
+}

@@ -1,0 +1,97 @@
+//! What is measured.
+
+mod applications;
+mod race;
+mod sizes;
+mod soak;
+mod tools;
+mod waits;
+
+use anyhow::Result;
+use controlfreak_testkit::{Platform, Setup};
+
+use super::contender::Contender;
+use super::samples::Samples;
+use super::trial::Trial;
+
+type Measure = fn(&Trial<'_>) -> Result<Samples>;
+
+/// One line of the tables.
+pub(super) struct Row {
+    /// Selects it on the command line.
+    pub(super) name: &'static str,
+    pub(super) title: &'static str,
+    pub(super) unit: &'static str,
+    pub(super) measure: Measure,
+    pub(super) peers: &'static [Contender],
+    /// A desktop of its own, in place of the standard one.
+    pub(super) setup: Option<Setup>,
+    /// On X11 and under Wine.
+    goals: [Option<Goal>; 2],
+    runs_under_wine: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Goal {
+    /// The best peer's median is at least this multiple of ours.
+    Times(f64),
+    /// Our median is below this.
+    Under(f64),
+}
+
+pub(super) fn all() -> impl Iterator<Item = &'static Row> {
+    [race::ROWS, applications::ROWS, tools::ROWS, waits::ROWS, sizes::ROWS, soak::ROWS]
+        .into_iter()
+        .flatten()
+}
+
+impl Row {
+    const fn new(name: &'static str, title: &'static str, measure: Measure) -> Self {
+        Self {
+            name,
+            title,
+            unit: "ms",
+            measure,
+            peers: &[],
+            setup: None,
+            goals: [None; 2],
+            runs_under_wine: true,
+        }
+    }
+
+    /// `times` holds the goal on X11, and then that under Wine if there is one.
+    const fn against(self, peers: &'static [Contender], times: &[f64]) -> Self {
+        let wine = if times.len() > 1 { Some(Goal::Times(times[1])) } else { None };
+        Self { peers, goals: [Some(Goal::Times(times[0])), wine], ..self }
+    }
+
+    /// `limits` holds the goal on X11, and then that under Wine if there is one.
+    const fn under(self, limits: &[f64]) -> Self {
+        let wine = if limits.len() > 1 { Some(Goal::Under(limits[1])) } else { None };
+        Self { goals: [Some(Goal::Under(limits[0])), wine], ..self }
+    }
+
+    const fn in_units(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+
+    const fn on(self, setup: Setup) -> Self {
+        Self { setup: Some(setup), ..self }
+    }
+
+    const fn x11_only(self) -> Self {
+        Self { runs_under_wine: false, ..self }
+    }
+
+    pub(super) fn is_named(&self, pattern: &str) -> bool {
+        pattern.strip_suffix('*').map_or(self.name == pattern, |start| self.name.starts_with(start))
+    }
+
+    pub(super) fn runs_on(&self, platform: Platform) -> bool {
+        self.runs_under_wine || platform == Platform::X11
+    }
+
+    pub(super) fn goal(&self, platform: Platform) -> Option<Goal> {
+        self.goals[usize::from(platform == Platform::Windows)]
+    }
+}

@@ -1,0 +1,121 @@
+//! The everyday work, beside the peers.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use controlfreak_testkit::fixture::{Command, Event, Modifier, Pane};
+use controlfreak_testkit::{Reply, poll};
+
+use super::Row;
+use crate::bench::contender::Contender::{self, ComputerControl, ComputerUse, CuaDriver};
+use crate::bench::player::Player;
+use crate::bench::samples::Samples;
+use crate::bench::trial::{SPOT, Scene, Trial, confirm, is_click, with_image};
+use crate::bench::usage::Usage;
+
+/// The least that an image of the mock desktop can take, even as a JPEG.
+pub(super) const SCREEN_BYTES: usize = 20_000;
+
+pub(super) const ROWS: &[Row] = &[
+    Row::new("start", "Start to `tools/list`", start).against(Contender::PEERS, &[10.0, 2.5]),
+    Row::new("memory", "Idle memory", memory).against(Contender::PEERS, &[3.0, 2.0]).in_units("MB"),
+    Row::new("list-2", "List 2 windows", |trial| list_windows(trial, 2))
+        .against(&[CuaDriver, ComputerControl], &[3.0, 4.0]),
+    Row::new("list-50", "List 50 windows", |trial| list_windows(trial, 50))
+        .against(&[CuaDriver, ComputerControl], &[3.0, 4.0]),
+    Row::new("screenshot", "Screenshot, scaled", |t| capture(t, Player::screenshot, SCREEN_BYTES))
+        .against(&[CuaDriver, ComputerUse], &[20.0, 4.0]),
+    Row::new("screenshot-native", "Screenshot, native", |trial| {
+        capture(trial, Player::native_screenshot, SCREEN_BYTES)
+    })
+    .against(&[CuaDriver, ComputerControl], &[12.0, 2.0]),
+    Row::new("screenshot-window", "Window screenshot", |trial| {
+        capture(trial, Player::window_screenshot, 500)
+    })
+    .against(&[CuaDriver], &[3.0, 2.0]),
+    Row::new("click", "Click", click).against(Contender::PEERS, &[15.0, 10.0]),
+    Row::new("click-screenshot", "Click and screenshot", click_and_screenshot)
+        .against(Contender::PEERS, &[15.0]),
+    Row::new("chord", "Key chord", chord).against(Contender::PEERS, &[10.0, 2.0]),
+    Row::new("type-320", "Type 320 characters", |trial| {
+        let scene = trial.scene()?;
+        trial.time(|_| type_text(&scene, 320))
+    })
+    .against(Contender::PEERS, &[4.0, 4.0]),
+];
+
+fn start(trial: &Trial<'_>) -> Result<Samples> {
+    trial.time(|_| {
+        let player = trial.player()?;
+        ensure!(!player.client.tools.is_empty(), "it lists no tool");
+        Ok(player.client.start_up)
+    })
+}
+
+fn memory(trial: &Trial<'_>) -> Result<Samples> {
+    let player = trial.player()?;
+    // Whatever a server starts in the background counts too.
+    thread::sleep(Duration::from_millis(500));
+    Ok(Samples::single(Usage::of(&player.client)?.megabytes))
+}
+
+pub(super) fn list_windows(trial: &Trial<'_>, count: usize) -> Result<Samples> {
+    let crowd = trial.desktop.bare_fixture();
+    crowd.tell(Command::Crowd(count));
+    let player = trial.player()?;
+    let has_all = |reply: &Reply| {
+        let listing = reply.message.to_string();
+        (1..=count).all(|number| listing.contains(&format!("Crowd {number:03}")))
+    };
+    poll(|| player.list_windows().map_or(Some(()), |reply| has_all(&reply).then_some(())));
+    trial.time(|_| {
+        let reply = player.list_windows()?;
+        ensure!(has_all(&reply), "windows are missing from {reply:?}");
+        Ok(reply.elapsed)
+    })
+}
+
+fn capture(
+    trial: &Trial<'_>,
+    take: fn(&Player) -> Result<Reply>,
+    least_bytes: usize,
+) -> Result<Samples> {
+    let scene = trial.scene()?;
+    trial.time(|_| with_image(&take(&scene.player)?, least_bytes))
+}
+
+fn click(trial: &Trial<'_>) -> Result<Samples> {
+    let scene = trial.scene()?;
+    trial.time(|_| Ok(scene.confirmed(is_click, |player| player.click(SPOT))?.elapsed))
+}
+
+fn click_and_screenshot(trial: &Trial<'_>) -> Result<Samples> {
+    let scene = trial.scene()?;
+    trial.time(|_| {
+        let reply = scene.confirmed(is_click, |player| player.click_and_screenshot(SPOT))?;
+        with_image(&reply, SCREEN_BYTES)
+    })
+}
+
+fn chord(trial: &Trial<'_>) -> Result<Samples> {
+    let scene = trial.scene()?;
+    let pressed = Event::KeyDown("b".into(), vec![Modifier::Ctrl]);
+    trial.time(|_| Ok(scene.confirmed(|event| *event == pressed, Player::chord)?.elapsed))
+}
+
+/// The time until the reply has come and the field holds the exact text.
+pub(super) fn type_text(scene: &Scene<'_>, length: usize) -> Result<Duration> {
+    let sentence = "The quick brown fox jumps over 13 lazy dogs, twice. ";
+    let text: String = sentence.chars().cycle().take(length).collect();
+    let expected = scene.form.pane(Pane::Main).text + &text;
+    let started = Instant::now();
+    let mut elapsed = scene.player.type_text(&text)?.elapsed;
+    // Asking takes time too, which counts only if the text was not there yet.
+    let has_arrived = || scene.form.pane(Pane::Main).text == expected;
+    if !has_arrived() {
+        confirm("the exact text", has_arrived)?;
+        elapsed = started.elapsed();
+    }
+    Ok(elapsed)
+}

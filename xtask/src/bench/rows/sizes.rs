@@ -1,0 +1,99 @@
+//! Small and large inputs. Cost should grow no faster than the pixels, windows or characters.
+
+use std::fs;
+
+use anyhow::{Result, ensure};
+use controlfreak_testkit::fixture::{Command, Look};
+use controlfreak_testkit::{Fixture, Setup, ocr};
+use serde_json::{Value, json};
+
+use super::Row;
+use super::race::{SCREEN_BYTES, list_windows, type_text};
+use crate::bench::samples::Samples;
+use crate::bench::trial::{Trial, with_image};
+use crate::shell;
+
+const SMALL: Setup = Setup { size: (800, 600), ..Setup::STANDARD };
+const TRIPLE_WIDTH: Setup = Setup { size: (5760, 1080), ..Setup::STANDARD };
+
+pub(super) const ROWS: &[Row] = &[
+    Row::new("size-800", "Screenshot of 800×600", screenshot).on(SMALL),
+    Row::new("size-3840", "Screenshot of 3840×2160", screenshot).on(Setup::LARGE),
+    Row::new("size-displays", "Screenshots of three displays", three_displays)
+        .on(TRIPLE_WIDTH)
+        .x11_only(),
+    Row::new("size-noise", "Screenshot of noise", |trial| {
+        of_backdrop(trial, |backdrop| {
+            backdrop.tell(Command::Paint(Look::Noise));
+            Ok(())
+        })
+    }),
+    Row::new("size-photographs", "Screenshot of photographs", |trial| {
+        let photographs = ocr::photographs(trial.pictures.folder())?;
+        of_backdrop(trial, |backdrop| trial.show(backdrop, &photographs.picture))
+    }),
+    Row::new("size-windows", "List 200 windows", |trial| list_windows(trial, 200)),
+    Row::new("size-text", "Type 20,000 characters", |trial| {
+        Ok(Samples::single(type_text(&trial.scene()?, 20_000)?.as_secs_f64() * 1e3))
+    }),
+    Row::new("size-page", "OCR of a page of 2,000 words", read_a_page)
+        .on(Setup { size: (2560, 1440), ..Setup::STANDARD }),
+];
+
+fn screenshot(trial: &Trial<'_>) -> Result<Samples> {
+    of_backdrop(trial, |backdrop| trial.show(backdrop, &trial.pictures.screens()?[0].picture))
+}
+
+fn of_backdrop(
+    trial: &Trial<'_>,
+    paint: impl FnOnce(&Fixture<'_>) -> Result<()>,
+) -> Result<Samples> {
+    let (backdrop, player) = (trial.backdrop(), trial.player()?);
+    paint(&backdrop)?;
+    trial.time(|_| with_image(&player.screenshot()?, SCREEN_BYTES))
+}
+
+fn three_displays(trial: &Trial<'_>) -> Result<Samples> {
+    let backdrop = trial.backdrop();
+    trial.show(&backdrop, &trial.pictures.screens()?[0].picture)?;
+    for (name, left, output) in
+        [("*left", 0, "screen"), ("middle", 1920, "none"), ("right", 3840, "none")]
+    {
+        let geometry = format!("1920/508x1080/286+{left}+0");
+        shell::read(trial.desktop.command("xrandr").args([
+            "--setmonitor",
+            name,
+            &geometry,
+            output,
+        ]))?;
+    }
+    let player = trial.player()?;
+    let displays: Vec<Value> = player.call("list_displays", json!({}))?.at("/displays");
+    ensure!(displays.len() == 3, "there are {} displays", displays.len());
+    trial.time(|_| {
+        let capture = |display: &Value| {
+            with_image(&player.call("capture_display", json!({"display_id": display["id"]}))?, 500)
+        };
+        displays.iter().map(capture).sum()
+    })
+}
+
+fn read_a_page(trial: &Trial<'_>) -> Result<Samples> {
+    let words: Vec<_> = "the report will be saved to your folder when all changes have finished \
+        please review each invoice before you submit it this action cannot be undone"
+        .split(' ')
+        .collect();
+    // No two lines are alike, so that none comes from a cache.
+    let pick = |index: usize| words[(index * index / 7 + index / 29) % words.len()];
+    let text = (0..2000).map(pick).collect::<Vec<_>>().join(" ");
+    let source = trial.pictures.folder().join("words.html");
+    fs::write(&source, format!("<body style=\"font: 9.5px/13px 'Liberation Sans'\">{text}"))?;
+    let page = ocr::draw(&source, 2, trial.pictures.folder())?;
+
+    let (backdrop, player) = (trial.backdrop(), trial.player()?);
+    trial.show(&backdrop, &page.picture)?;
+    let reply = player.read_screen()?;
+    let read = reply.at::<String>("/text").split_whitespace().count();
+    ensure!(read >= 1900, "it read {read} words");
+    Ok(Samples::single(reply.elapsed.as_secs_f64() * 1e3))
+}

@@ -1,0 +1,58 @@
+//! Whether anything grows over 10,000 mixed calls.
+
+use anyhow::{Result, ensure};
+use controlfreak_testkit::fixture::Pane;
+use serde_json::json;
+
+use super::Row;
+use crate::bench::player::Player;
+use crate::bench::samples::Samples;
+use crate::bench::trial::{SPOT, Trial, confirm, is_click};
+use crate::bench::usage::Usage;
+
+const CALLS: usize = 10_000;
+
+/// Enough to fill every bounded cache that these calls use.
+const WARM_UP: usize = 2_000;
+
+/// The pool starts and ends a thread as it needs one. Under Wine each has four descriptors.
+const THREAD_SLACK: f64 = 2.0;
+
+pub(super) const ROWS: &[Row] = &[Row::new("soak", "Memory growth over 10,000 mixed calls", soak)
+    .under(&[2.0, 2.0])
+    .in_units("MB")];
+
+fn soak(trial: &Trial<'_>) -> Result<Samples> {
+    let scene = trial.scene()?;
+    (0..WARM_UP).try_for_each(|number| call(&scene.player, number))?;
+    let before = Usage::of(&scene.player.client)?;
+    (WARM_UP..WARM_UP + CALLS).try_for_each(|number| call(&scene.player, number))?;
+    let after = Usage::of(&scene.player.client)?;
+
+    let clicks = || scene.form.reported(Pane::Main).iter().filter(|event| is_click(event)).count();
+    confirm("every click", || clicks() == (WARM_UP + CALLS) / 10)?;
+    println!("From {before:.1?}\n  to {after:.1?}");
+    ensure!(after.threads <= before.threads + THREAD_SLACK, "threads are left behind");
+    ensure!(after.descriptors <= before.descriptors + 4.0 * THREAD_SLACK, "files are left open");
+    Ok(Samples::single(after.megabytes - before.megabytes))
+}
+
+fn call(player: &Player, number: usize) -> Result<()> {
+    let region = || json!({"x": 800, "y": 600, "width": 160, "height": 120});
+    match (number % 10, number % 1000) {
+        (_, 1) => player.screenshot(),
+        (_, 2) => player.window_screenshot(),
+        (_, 3) => player.call("end_control_session", json!({})),
+        (0, _) => player.click(SPOT),
+        (1, _) => player.chord(),
+        (2, _) => player.type_text("a"),
+        (3, _) => player.act("press_keys", json!({"keys": ["backspace"]})),
+        (4, _) => player.list_windows(),
+        (5, _) => player.call("list_displays", json!({})),
+        (6, _) => player.call("capture_region", region()),
+        (7, _) => player.call("capture_visual_baseline", region()),
+        (8, _) => player.call("wait_for_window", json!({"is_foreground": true})),
+        _ => player.call("get_server_status", json!({})),
+    }
+    .map(drop)
+}

@@ -1,0 +1,143 @@
+//! The tools and commands that are not timed beside a peer.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use controlfreak_core::geometry::Point;
+use controlfreak_testkit::Setup;
+use controlfreak_testkit::fixture::{Event, Pane};
+use serde_json::{Value, json};
+
+use super::Row;
+use crate::bench::player::at;
+use crate::bench::samples::Samples;
+use crate::bench::trial::{SPOT, Trial, confirm, is_click, with_text};
+
+pub(super) const ROWS: &[Row] = &[
+    Row::new("get_server_status", "`get_server_status`", |trial| {
+        look(trial, "get_server_status", &json!({}), "instance_id")
+    }),
+    Row::new("list_displays", "`list_displays`", |trial| {
+        look(trial, "list_displays", &json!({}), "is_primary")
+    }),
+    Row::new("list_virtual_desktops", "`list_virtual_desktops`", |trial| {
+        look(trial, "list_virtual_desktops", &json!({}), "order_available")
+    }),
+    Row::new("capture_region", "`capture_region`, 400×300", |trial| {
+        let region = json!({"x": 800, "y": 600, "width": 400, "height": 300});
+        look(trial, "capture_region", &region, "image/png")
+    }),
+    Row::new("capture_baseline", "`capture_visual_baseline`", |trial| {
+        look(trial, "capture_visual_baseline", &json!({}), "baseline_id")
+    }),
+    Row::new("session", "`begin_control_session` and `end_control_session`", session),
+    Row::new("stop_desktop_work", "`stop_desktop_work`", |trial| {
+        trial.time(|_| with_text(&trial.player()?.call("stop_desktop_work", json!({}))?, "stopped"))
+    }),
+    Row::new("move_mouse", "`move_mouse`", |trial| {
+        input(trial, "move_mouse", |run| at(spot(run)), |event| matches!(event, Event::Motion(_)))
+    }),
+    Row::new("scroll_mouse", "`scroll_mouse`, three notches", |trial| {
+        let scroll = |_| json!({"x": SPOT.x, "y": SPOT.y, "delta_y": -360});
+        input(trial, "scroll_mouse", scroll, |event| matches!(event, Event::Wheel(_)))
+    }),
+    Row::new("drag_mouse", "`drag_mouse`", |trial| {
+        let drag = |_| json!({"start_x": SPOT.x, "start_y": SPOT.y, "end_x": 600, "end_y": 400});
+        input(trial, "drag_mouse", drag, is_click)
+    }),
+    Row::new("run_actions", "`run_actions`: type, Tab, type, click", |trial| {
+        let steps = |_| {
+            json!({"steps": [
+                {"action": "type_text", "text": "Ada"},
+                {"action": "press_keys", "keys": ["tab"]},
+                {"action": "type_text", "text": "Lovelace"},
+                {"action": "click", "x": SPOT.x, "y": SPOT.y},
+            ]})
+        };
+        input(trial, "run_actions", steps, is_click)
+    }),
+    Row::new("focus_window", "`focus_window`", focus),
+    Row::new("arrange_window", "`arrange_window`, moving", arrange),
+    Row::new("switch_desktop", "`switch_virtual_desktop`", switch).on(Setup::STANDARD).x11_only(),
+    Row::new("setup", "`controlfreak setup --dry-run`, two clients", |trial| {
+        command(trial, &["setup", "--dry-run", "--clients", "codex,claude-code"])
+    }),
+    Row::new("doctor", "`controlfreak doctor`", |trial| command(trial, &["doctor", "--json"])),
+];
+
+/// Two points of the form, in turn.
+fn spot(run: usize) -> Point {
+    SPOT.offset_by(Point::new(if run.is_multiple_of(2) { 50 } else { 90 }, 0))
+}
+
+fn look(trial: &Trial<'_>, tool: &str, arguments: &Value, proof: &str) -> Result<Samples> {
+    let scene = trial.scene()?;
+    trial.time(|_| with_text(&scene.player.call(tool, arguments.clone())?, proof))
+}
+
+fn input(
+    trial: &Trial<'_>,
+    tool: &str,
+    arguments: fn(usize) -> Value,
+    is_proof: fn(&Event) -> bool,
+) -> Result<Samples> {
+    let scene = trial.scene()?;
+    trial.time(|run| {
+        Ok(scene.confirmed(is_proof, |player| player.act(tool, arguments(run)))?.elapsed)
+    })
+}
+
+fn session(trial: &Trial<'_>) -> Result<Samples> {
+    let scene = trial.scene()?;
+    let (player, target) = (&scene.player, json!({"target_ref": scene.player.window["id"]}));
+    trial.time(|_| {
+        let begun = with_text(&player.call("begin_control_session", target.clone())?, "armed")?;
+        Ok(begun + with_text(&player.call("end_control_session", json!({}))?, "closed")?)
+    })
+}
+
+fn focus(trial: &Trial<'_>) -> Result<Samples> {
+    let scene = trial.scene()?;
+    let rival = trial.desktop.bare_fixture();
+    rival.open(Pane::Rival);
+    let form = json!({"window_id": scene.player.window["id"], "observation": {"mode": "none"}});
+    trial.time(|_| {
+        rival.focus(Pane::Rival);
+        let reply = scene.player.call("focus_window", form.clone())?;
+        confirm("the focus", || scene.form.pane(Pane::Main).is_focused)?;
+        Ok(reply.elapsed)
+    })
+}
+
+fn arrange(trial: &Trial<'_>) -> Result<Samples> {
+    let mut scene = trial.scene()?;
+    trial.time(|run| {
+        let before = scene.form.pane(Pane::Main).bounds;
+        let reply = scene.player.act("arrange_window", at(spot(run)))?;
+        confirm("the move", || scene.form.pane(Pane::Main).bounds != before)?;
+        scene.player.window = reply["action"]["window"].clone();
+        Ok(reply.elapsed)
+    })
+}
+
+fn switch(trial: &Trial<'_>) -> Result<Samples> {
+    let (_form, player) = (trial.desktop.fixture(), trial.player()?);
+    trial.time(|run| {
+        let is_back = !run.is_multiple_of(2);
+        let direction = if is_back { "left" } else { "right" };
+        let arguments = json!({"direction": direction, "observation": {"mode": "none"}});
+        let reply = player.call("switch_virtual_desktop", arguments)?;
+        confirm("the switch", || trial.desktop.console().active_title().is_some() == is_back)?;
+        Ok(reply.elapsed)
+    })
+}
+
+fn command(trial: &Trial<'_>, arguments: &[&str]) -> Result<Samples> {
+    trial.time(|_| {
+        let mut command = trial.contender.command(trial.desktop)?;
+        let started = Instant::now();
+        let output = command.args(arguments).output()?;
+        ensure!(!output.stdout.is_empty(), "it printed nothing: {output:?}");
+        Ok(started.elapsed())
+    })
+}
