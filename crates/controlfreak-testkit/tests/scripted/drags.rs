@@ -1,0 +1,95 @@
+//! Drags within a window and between two.
+
+use controlfreak_core::backend::Integrity;
+use controlfreak_core::geometry::{Point, Rect};
+use controlfreak_testkit::scripted::{Call, Event, Window, World};
+use serde_json::{Value, json};
+
+use crate::rig::{APP, LEFT_BUTTON, OTHER, Rig, assert_has, assert_mentions, merged, ms};
+
+const START: Point = Point::new(200, 200);
+const DROP: Point = Point::new(500, 150);
+
+fn drag_across(rig: &Rig, more: Value) -> Value {
+    let ends = json!({"start_x": START.x, "start_y": START.y, "end_x": DROP.x, "end_y": DROP.y});
+    rig.act("drag_mouse", merged(ends, more))
+}
+
+fn approved(rig: &Rig) -> Value {
+    json!({"end_target_ref": rig.id_of("Other"), "duration_ms": 200})
+}
+
+fn cover_the_drop(world: &mut World) {
+    world.open(Window::new("Intruder", Rect::new(480, 130, 40, 40)));
+    world.foreground = Some(APP);
+}
+
+#[test]
+fn a_drag_presses_at_its_start_travels_and_releases_at_its_end() {
+    let rig = Rig::new();
+    let began = rig.now();
+    let drag =
+        json!({"start_x": 200, "start_y": 200, "end_x": 300, "end_y": 290, "duration_ms": 400});
+    assert_has!(rig.act("drag_mouse", drag), {"status": "completed", "position": {"local_x": 300, "local_y": 290}});
+    assert_eq!(rig.places_of(Event::Down(LEFT_BUTTON)), [(START, APP)]);
+    assert_eq!(rig.places_of(Event::Up(LEFT_BUTTON)), [(Point::new(300, 290), APP)]);
+    let path = rig.places_of(Event::Move);
+    assert!(path.len() > 10 && path.is_sorted_by_key(|(point, _)| point.x), "{path:?}");
+    assert!((ms(400)..ms(600)).contains(&(rig.now().saturating_sub(began))));
+}
+
+#[test]
+fn a_drop_on_another_window_needs_its_approval() {
+    let rig = Rig::new();
+    let result = drag_across(&rig, json!({}));
+    rig.assert_refused(&result, "target_invalidated");
+    assert_mentions(&result, &["end_target_ref"]);
+
+    rig.end_session();
+    assert_has!(drag_across(&rig, approved(&rig)), {"status": "completed"});
+    assert_eq!(rig.places_of(Event::Up(LEFT_BUTTON)), [(DROP, OTHER)]);
+}
+
+const SPOILERS: [fn(&mut World); 4] = [
+    cover_the_drop,
+    |world| drop(world.close(OTHER)),
+    |world| world.window(OTHER).facts.bounds.top += 5,
+    |world| world.window(OTHER).facts.process.integrity = Integrity::Level(0x3000),
+];
+
+#[test]
+fn the_drop_window_is_checked_before_the_press() {
+    for spoil in SPOILERS {
+        let rig = Rig::new();
+        let approval = approved(&rig);
+        rig.world(spoil);
+        assert_has!(drag_across(&rig, approval), {"status": "not_started"});
+        assert_eq!(rig.received(), []);
+    }
+}
+
+#[test]
+fn a_drop_window_that_changes_on_the_way_sends_the_pointer_home() {
+    for spoil in SPOILERS {
+        let rig = Rig::new();
+        rig.desktop.before(Call::Send, 4, spoil);
+        assert_has!(drag_across(&rig, approved(&rig)), {"status": "partially_sent"});
+        assert_eq!(rig.places_of(Event::Up(LEFT_BUTTON)), [(START, APP)]);
+    }
+}
+
+#[test]
+fn a_drag_by_the_frame_names_the_tool_for_that() {
+    let rig = Rig::new();
+    let result =
+        rig.act("drag_mouse", json!({"start_x": 100, "start_y": 25, "end_x": 200, "end_y": 100}));
+    assert_has!(result, {"status": "not_started"});
+    assert_mentions(&result, &["arrange_window"]);
+}
+
+#[test]
+fn a_button_that_the_user_holds_is_not_pressed_again() {
+    let rig = Rig::on(|world| world.user_holds.push(LEFT_BUTTON));
+    rig.assert_refused(&drag_across(&rig, approved(&rig)), "key_held");
+    rig.assert_refused(&rig.poke(), "key_held");
+}

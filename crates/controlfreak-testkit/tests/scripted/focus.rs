@@ -1,0 +1,144 @@
+//! Bringing windows to the front, arranging them, and switching desktops.
+
+use controlfreak_core::backend::{Activation, Placement, WindowState};
+use controlfreak_core::geometry::Rect;
+use controlfreak_testkit::scripted::{Call, Window, World};
+use serde_json::{Value, json};
+
+use crate::rig::{APP, OTHER, Rig, assert_has, assert_mentions, merged, ms};
+
+fn behind(prepare: impl FnOnce(&mut World)) -> Rig {
+    Rig::on(|world| {
+        world.raise(OTHER);
+        prepare(world);
+    })
+}
+
+fn focus(rig: &Rig, more: Value) -> Value {
+    let arguments = json!({"window_id": rig.target, "observation": {"mode": "none"}});
+    let result = rig.call("focus_window", merged(arguments, more));
+    assert_eq!(rig.received(), [], "focus is never got by input");
+    result
+}
+
+#[test]
+fn refused_activation_is_retried_after_50_100_and_then_every_200_ms() {
+    let rig = behind(|world| world.activation = Activation::Refused);
+    let began = rig.now();
+    assert_has!(focus(&rig, json!({})), {
+        "error": {"code": "activation_refused"},
+        "action": {"attempts": 7, "elapsed_ms": 1000},
+    });
+    let schedule = [0, 50, 150, 350, 550, 750, 950].map(|at| began + ms(at));
+    assert_eq!(rig.desktop.times_of(Call::Activate), schedule);
+}
+
+#[test]
+fn accepted_activation_is_awaited_without_a_retry() {
+    let rig = behind(|world| world.latency = ms(425));
+    let result = focus(&rig, json!({}));
+    assert_has!(result, {"status": "completed", "action": {"attempts": 1, "window": {"is_foreground": true}}});
+    assert!((425..=435).contains(&result["action"]["elapsed_ms"].as_u64().unwrap()), "{result}");
+
+    let rig = behind(|world| world.latency = ms(425));
+    let result = focus(&rig, json!({"timeout_ms": 100}));
+    assert_has!(result, {"error": {"code": "settle_timeout"}, "action": {"attempts": 1}});
+    assert_eq!(result["status"], "unknown", "the window may yet come");
+}
+
+#[test]
+fn a_third_window_in_front_stops_activation() {
+    let rig = behind(|world| world.activation = Activation::Refused);
+    rig.world(|world| {
+        world.after(ms(70), |world| {
+            world.open(Window::new("Third", Rect::new(0, 400, 50, 50)));
+        });
+    });
+    assert_has!(focus(&rig, json!({})), {"error": {"code": "target_invalidated"}, "action": {"attempts": 2}});
+}
+
+#[test]
+fn a_restored_window_is_approved_at_its_new_place() {
+    let rig = behind(|world| {
+        world.place(APP, Placement::State(WindowState::Minimized));
+        world.window(APP).facts.bounds = Rect::new(-32000, -32000, 160, 28);
+    });
+    rig.desktop
+        .before(Call::Activate, 1, |world| world.window(APP).facts.bounds = crate::rig::APP_BOUNDS);
+    let result = focus(&rig, json!({}));
+    assert_has!(result, {"status": "completed", "action": {"window": {"is_minimized": false}}});
+    let restored = json!({"target_ref": result["action"]["window"]["id"]});
+    assert_has!(rig.click(250, 250, restored), {"status": "completed"});
+}
+
+#[test]
+fn a_refusal_for_want_of_the_foreground_names_activate_and_that_works() {
+    let rig = behind(|_| {});
+    let result = rig.poke();
+    rig.assert_refused(&result, "target_invalidated");
+    assert_mentions(&result, &["activate"]);
+    assert_eq!(rig.desktop.count(Call::Activate), 0);
+
+    rig.end_session();
+    assert_has!(rig.click(250, 250, json!({"activate": true})), {"status": "completed"});
+}
+
+#[test]
+fn activate_serves_each_call_of_a_user_who_approves_in_a_terminal() {
+    let rig = Rig::new();
+    for text in ["one ", "two"] {
+        rig.world(|world| world.raise(OTHER));
+        assert_has!(rig.act("type_text", json!({"text": text, "activate": true})), {"status": "completed"});
+    }
+    assert_eq!((rig.typed(APP), rig.typed(OTHER)), ("one two".into(), String::new()));
+}
+
+#[test]
+fn activate_never_takes_the_foreground_back_after_a_mismatch() {
+    let rig = behind(|_| {});
+    rig.desktop.before(Call::AwaitConsumed, 1, |world| world.raise(OTHER));
+    let typing = json!({"text": "x".repeat(100), "activate": true});
+    assert_has!(rig.act("type_text", typing.clone()), {"status": "partially_sent"});
+    assert_has!(rig.act("type_text", typing), {"status": "not_started"});
+    assert_eq!((rig.desktop.count(Call::Activate), rig.typed(OTHER)), (1, String::new()));
+}
+
+#[test]
+fn arranging_rebinds_the_session_to_the_new_reference() {
+    let rig = Rig::on(|world| world.latency = ms(40));
+    let place = json!({"display_id": "left", "x": 10, "y": 10, "width": 200, "height": 150});
+    let result = rig.act("arrange_window", place);
+    let bounds = json!({"left": -310, "top": -50, "width": 200, "height": 150});
+    assert_has!(result, {"status": "completed", "action": {"window": {"bounds": bounds, "display_id": "left"}}});
+
+    let moved = &result["action"]["window"]["id"];
+    assert_ne!(*moved, rig.target);
+    assert_has!(rig.click(150, 100, json!({"display_id": "left", "target_ref": moved})), {"status": "completed"});
+}
+
+#[test]
+fn a_window_that_ignores_its_new_place_is_no_success() {
+    let rig = Rig::on(|world| world.latency = ms(600_000));
+    let result = rig.act("arrange_window", json!({"state": "maximized"}));
+    assert!(
+        ["unknown", "partially_sent", "completed_unverified"]
+            .contains(&result["status"].as_str().unwrap()),
+        "{result}"
+    );
+}
+
+#[test]
+fn switching_desktops_counts_real_steps_and_retires_references() {
+    let rig = Rig::new();
+    let result = rig.act("switch_virtual_desktop", json!({"direction": "right", "steps": 5}));
+    assert_has!(result, {"action": {"requested_steps": 5, "changed": true}});
+    assert_ne!(result["status"], "not_started");
+    let desktops = rig.call("list_virtual_desktops", json!({}));
+    let current =
+        desktops["desktops"].as_array().unwrap().iter().position(|d| d["is_current"] == true);
+    assert_eq!(result["action"]["completed_steps"], current.unwrap());
+    assert_has!(rig.status(), {"session": {"approved_target_ref": null}});
+
+    rig.call("switch_virtual_desktop", json!({"direction": "left", "steps": current}));
+    rig.assert_refused(&rig.poke(), "target_invalidated");
+}

@@ -1,0 +1,22 @@
+//! The whole server but its platform, driven over MCP on the scripted desktop.
+#![cfg(test)]
+
+mod actions;
+mod arguments;
+mod client;
+mod coordinates;
+mod drags;
+mod effects;
+mod faults;
+mod focus;
+mod keyboard;
+mod limits;
+mod popups;
+mod references;
+mod rig;
+mod sessions;
+mod settling;
+mod steps;
+mod stop;
+mod targets;
+mod waits;

@@ -1,0 +1,123 @@
+//! Menus and dialogs are approved only on request, and only if they provably belong to the target.
+
+use controlfreak_core::backend::{Grab, Integrity, WindowRole};
+use controlfreak_core::geometry::Rect;
+use controlfreak_testkit::scripted::{Window, World};
+use serde_json::{Value, json};
+
+use crate::rig::{APP, OTHER, Rig, assert_has, assert_mentions, merged};
+
+type Change = fn(&mut Window);
+
+const PLACE: Rect = Rect::new(200, 200, 100, 100);
+
+fn with_popups(arguments: Value) -> Value {
+    merged(arguments, json!({"allow_popups": true}))
+}
+
+fn open_dialog(world: &mut World, change: impl FnOnce(&mut Window)) {
+    let mut dialog = world.window(APP).dialog("Dialog", PLACE);
+    change(&mut dialog);
+    world.open(dialog);
+}
+
+#[test]
+fn without_the_option_a_refusal_names_the_popup_and_the_option() {
+    let rig = Rig::on(|world| open_dialog(world, |_| {}));
+    let dialog = rig.id_of("Dialog");
+    for (tool, arguments) in
+        [("click_mouse", json!({"x": 250, "y": 250})), ("type_text", json!({"text": "a"}))]
+    {
+        let result = rig.act(tool, arguments);
+        rig.assert_refused(&result, "target_invalidated");
+        assert_mentions(&result, &["allow_popups", dialog.as_str().unwrap()]);
+        rig.end_session();
+    }
+}
+
+#[test]
+fn a_dialog_of_a_dialog_may_hold_the_foreground_and_be_named() {
+    let rig = Rig::on(|world| {
+        open_dialog(world, |_| {});
+        let first = world.foreground.unwrap();
+        let second = world.window(first).dialog("Overwrite?", Rect::new(350, 300, 100, 60));
+        world.open(second);
+    });
+    assert_has!(rig.act("type_text", with_popups(json!({"text": "y"}))), {"status": "completed"});
+    let own_reference = json!({"target_ref": rig.id_of("Overwrite?")});
+    assert_has!(rig.click(360, 310, own_reference), {"status": "completed"});
+    assert_eq!(rig.typed(rig.world(|world| world.titled("Overwrite?").unwrap())), "y");
+    assert_has!(rig.status(), {"session": {"approved_target_ref": rig.target}});
+}
+
+#[test]
+fn a_window_that_is_not_provably_the_targets_is_never_approved() {
+    let impostors: [(&str, Change); 6] = [
+        ("another process", |w| w.facts.process.id = 5),
+        ("a later process with the same id", |w| w.facts.process.started = Some(2)),
+        ("a sibling", |w| w.facts.owner = None),
+        ("another window's dialog", |w| w.facts.owner = Some(OTHER)),
+        ("one that outranks us", |w| w.facts.process.integrity = Integrity::Level(0x3000)),
+        ("another window's menu", |w| {
+            (w.facts.owner, w.facts.role) = (None, WindowRole::Menu { opened_over: Some(OTHER) });
+        }),
+    ];
+    for (name, change) in impostors {
+        let rig = Rig::on(|world| open_dialog(world, change));
+        assert_has!(rig.click(250, 250, with_popups(json!({}))), {"status": "not_started"}, "{name}");
+    }
+}
+
+#[test]
+fn owners_that_form_a_ring_prove_nothing() {
+    let rig = Rig::on(|world| {
+        open_dialog(world, |_| {});
+        let first = world.foreground.unwrap();
+        open_dialog(world, |second| second.facts.owner = Some(first));
+        world.window(first).facts.owner = world.foreground;
+    });
+    rig.assert_refused(&rig.click(250, 250, with_popups(json!({}))), "target_invalidated");
+}
+
+#[test]
+fn a_menu_that_hangs_outside_its_window_can_be_picked_from() {
+    let rig = Rig::new();
+    let steps = json!([{"action": "click_text", "query": "Menu"}, {"action": "click_text", "query": "Rename"}]);
+    assert_has!(rig.act("run_actions", with_popups(json!({"steps": steps}))), {"status": "completed"});
+    assert_eq!(rig.world(|world| world.titled("Renamed")), Some(APP));
+}
+
+#[test]
+fn the_result_names_and_shows_a_window_that_the_click_opened() {
+    let rig = Rig::new();
+    assert_has!(rig.observe("click_text", json!({"query": "Menu"})), {"observation": {
+        "new_windows": [{"kind": "popup"}],
+        "screenshot": {"source_bounds": {"left": 20, "top": 20, "width": 370, "height": 360}},
+    }});
+    let result = rig.observe("click_text", json!({"query": "Ask"}));
+    let dialog = json!({"title": "Question", "id": rig.id_of("Question"), "owner": rig.target});
+    assert_has!(result, {"status": "completed", "observation": {"new_windows": [dialog]}});
+}
+
+#[test]
+fn a_window_behind_its_modal_dialog_takes_no_click() {
+    let rig = Rig::on(|world| {
+        open_dialog(world, |_| {});
+        world.window(APP).facts.is_enabled = false;
+    });
+    assert_has!(rig.click(60, 110, with_popups(json!({}))), {"status": "not_started"});
+}
+
+#[test]
+fn only_the_targets_own_grab_lets_keys_through() {
+    let rig = Rig::new();
+    for process_id in [Some(5), None] {
+        rig.world(|world| world.keyboard_grab = Grab::Held { process_id });
+        assert_has!(rig.act("type_text", json!({"text": "password"})), {"status": "not_started"});
+        rig.end_session();
+    }
+    rig.world(|world| {
+        world.keyboard_grab = Grab::Held { process_id: Some(world.window(APP).facts.process.id) };
+    });
+    assert_has!(rig.act("press_keys", json!({"keys": ["esc"]})), {"status": "completed"});
+}

@@ -1,0 +1,132 @@
+//! An action observes as soon as its target has come to rest, and no sooner.
+
+use std::ops::RangeInclusive;
+
+use controlfreak_core::elements::Role;
+use controlfreak_core::geometry::Rect;
+use controlfreak_testkit::scripted::{Call, Widget, World};
+use serde_json::{Value, json};
+
+use crate::rig::{APP, OTHER, Rig, assert_has, ms};
+
+pub(crate) fn repaint(world: &mut World) {
+    let colour = &mut world.window(APP).colour;
+    colour[1] = colour[1].wrapping_add(101);
+}
+
+pub(crate) fn animate(world: &mut World) {
+    repaint(world);
+    world.after(ms(25), animate);
+}
+
+pub(crate) fn blink(world: &mut World) {
+    let widgets = &mut world.window(APP).widgets;
+    if widgets.pop_if(|widget| widget.name == "|").is_none() {
+        widgets.push(Widget::new(Role::Text, "|", Rect::new(200, 30, 1, 16)));
+    }
+    world.after(ms(45), blink);
+}
+
+/// With and without repaint events, a key to which the desktop reacts by `reaction` settles so.
+#[track_caller]
+fn assert_settles(
+    reaction: fn(&mut World),
+    options: &Value,
+    outcome: &str,
+    within: RangeInclusive<u64>,
+) {
+    for announces in [true, false] {
+        let rig = Rig::on(|world| world.announces_repaints = announces);
+        rig.desktop.before(Call::Send, 1, reaction);
+        let began = rig.now();
+        let result = rig.observe("press_keys", json!({"keys": ["a"], "observation": options}));
+        assert_has!(result, {"observation": {"settle": {"outcome": outcome}}}, "events: {announces}");
+        let elapsed = result["observation"]["settle"]["elapsed_ms"].as_u64().unwrap();
+        assert!(within.contains(&elapsed), "{elapsed} ms, events: {announces}");
+        assert_eq!(rig.now(), began + ms(elapsed));
+    }
+}
+
+#[test]
+fn a_repaint_is_followed_by_60_ms_of_stillness() {
+    assert_settles(repaint, &json!({}), "settled", 60..=80);
+    assert_settles(|world| world.after(ms(30), repaint), &json!({}), "settled", 90..=130);
+    assert_settles(|world| world.after(ms(250), repaint), &json!({}), "settled", 310..=350);
+}
+
+#[test]
+fn no_change_costs_300_ms_and_neither_a_caret_nor_a_bystander_is_change() {
+    assert_settles(|_| {}, &json!({}), "unchanged", 300..=320);
+    assert_settles(blink, &json!({}), "unchanged", 300..=320);
+    assert_settles(|world| world.window(OTHER).colour = [1; 3], &json!({}), "unchanged", 300..=320);
+    assert_settles(
+        |world| world.spoiled.push(Rect::new(0, 0, 640, 40)),
+        &json!({}),
+        "unchanged",
+        300..=320,
+    );
+}
+
+#[test]
+fn an_animation_is_given_up_on_at_the_limit() {
+    assert_settles(animate, &json!({}), "still_changing", 2000..=2000);
+    assert_settles(animate, &json!({"settle_ms": 150}), "still_changing", 150..=150);
+    assert_settles(animate, &json!({"settle_ms": 0}), "not_watched", 0..=0);
+}
+
+#[test]
+fn stillness_counts_only_once_the_target_answers() {
+    let busy = |world: &mut World| {
+        world.window(APP).hung = true;
+        world.after(ms(700), |world| {
+            world.window(APP).hung = false;
+            repaint(world);
+        });
+    };
+    assert_settles(busy, &json!({}), "settled", 760..=900);
+    assert_settles(
+        |world| world.window(APP).hung = true,
+        &json!({}),
+        "still_changing",
+        2000..=2000,
+    );
+}
+
+#[test]
+fn mode_none_neither_waits_nor_looks() {
+    let rig = Rig::new();
+    let began = rig.now();
+    assert_has!(rig.act("type_text", json!({"text": "abc"})), {
+        "status": "completed", "observation_status": "not_attempted", "effect_verification": "unverified",
+    });
+    assert_eq!(rig.now(), began);
+    for call in [Call::Capture, Call::Sample, Call::Focused, Call::InspectNodes] {
+        assert_eq!(rig.desktop.count(call), 0, "{call:?}");
+    }
+}
+
+#[test]
+fn mode_metadata_succeeds_without_an_image() {
+    let result = Rig::new().click(250, 250, json!({"observation": {"mode": "metadata"}}));
+    assert_has!(result, {
+        "observation_status": "succeeded",
+        "observation": {"screenshot": null, "foreground_window": {"title": "App"}},
+    });
+}
+
+/// Fills a progress bar by 80 pixels in 800 ms.
+pub(crate) fn progress(world: &mut World) {
+    world.window(APP).widgets.push(Widget::new(
+        Role::ProgressBar,
+        "Copying",
+        Rect::new(200, 60, 0, 16),
+    ));
+    for step in 1..=80 {
+        world.after(ms(step * 10), |world| world.window(APP).widget("Copying").bounds.width += 1);
+    }
+}
+
+#[test]
+fn a_progress_bar_is_no_caret() {
+    assert_settles(progress, &json!({}), "settled", 780..=900);
+}
