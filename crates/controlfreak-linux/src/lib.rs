@@ -5,6 +5,7 @@ pub mod setup;
 
 mod accessibility;
 mod desktops;
+mod grabs;
 mod helpers;
 mod indicator;
 mod input;

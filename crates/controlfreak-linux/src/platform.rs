@@ -12,6 +12,7 @@ use rustix::time::{ClockId, clock_gettime};
 use x11rb::protocol::{composite, damage, randr, render, res, shape, xfixes, xinput, xtest};
 
 use crate::desktops::EwmhDesktops;
+use crate::grabs::GrabProbe;
 use crate::indicator::Bar;
 use crate::input::X11Input;
 use crate::lock::SelectionLock;
@@ -74,6 +75,7 @@ impl Platform for Linux {
         }
         let hidden_window = link.create_hidden_window()?;
         let processes = Processes::new(&link, hidden_window)?;
+        let grabs = GrabProbe { link: link.clone(), hidden_window };
         let (watcher, bar) = (Watcher::start(listener.clone())?, Bar::start(listener)?);
         Ok(Desktop {
             screen: Box::new(X11Screen::new(link.clone(), watcher.clone())?),
@@ -81,9 +83,9 @@ impl Platform for Linux {
                 link.clone(),
                 watcher.clone(),
                 bar.clone(),
-                hidden_window,
+                grabs.clone(),
             )?),
-            windows: Box::new(X11Windows { link: link.clone(), watcher, processes }),
+            windows: Box::new(X11Windows { link: link.clone(), watcher, processes, grabs }),
             desktops: Box::new(EwmhDesktops(link.clone())),
             seat: Box::new(Logind::find(&link)?),
             lock: Box::new(SelectionLock(link)),

@@ -34,6 +34,14 @@ impl Status {
     }
 }
 
+/// How often the main thread of a process has been given a processor.
+pub(crate) fn turns_taken(id: u32) -> Option<u64> {
+    let status = fs::read(format!("/proc/{id}/status")).ok()?;
+    let status = String::from_utf8_lossy(&status);
+    let counts = status.lines().filter_map(|line| line.split_once("ctxt_switches:"));
+    counts.map(|(_, count)| count.trim().parse::<u64>().ok()).sum()
+}
+
 /// The process behind a window. The server has its id from the kernel, so unlike `_NET_WM_PID` it
 /// is not the application's own claim.
 pub(crate) struct ProcessId<'a>(Pending<'a, QueryClientIdsReply>);

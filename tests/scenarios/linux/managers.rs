@@ -28,7 +28,7 @@ fn drive_and_arrange(scene: &mut Scene) {
     assert_types(scene, "Typed é 日");
 
     let place = json!({"display_id": "primary", "x": PLACE.left, "y": PLACE.top, "width": PLACE.width, "height": PLACE.height});
-    assert_eq!(bounds(&scene.act("arrange_window", place).completed()["window"]), PLACE);
+    assert_eq!(bounds(&scene.act("arrange_window", place).completed()["action"]["window"]), PLACE);
     scene.start_over(Pane::Main);
     scene.app.tell(Command::Paint(Look::Markers));
     assert_markers(scene);

@@ -131,14 +131,16 @@ fn a_server_whose_display_has_gone_says_so_and_rests(desktop: &Desktop) {
     let scene = Scene::new(desktop);
     scene.open_session();
     scene.click().completed();
-    let waiting = scene.server.begin("wait_for_visual_change", json!({"timeout_ms": 30_000}));
+    let waiting = scene
+        .server
+        .begin("wait_for_window", json!({"title_contains": "Never", "timeout_ms": 30_000}));
     end(desktop, "Xvfb");
 
     waiting.wait().refused("control_environment_unavailable");
     for tool in ["list_windows", "list_displays", "capture_display"] {
         scene.server.call(tool, json!({})).refused("control_environment_unavailable");
     }
-    scene.press("a").refused("control_environment_unavailable");
+    assert_eq!(scene.press("a")["status"], "not_started");
     let threads = format!("/proc/{}/task", scene.server.process().expect("a process").id);
     eventually("every thread sleeps", || {
         let mut states = fs::read_dir(&threads)

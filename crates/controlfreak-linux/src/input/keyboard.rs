@@ -14,6 +14,7 @@ use xkeysym::Keysym;
 
 use super::layout::{Layout, Stroke};
 use super::recipient::Recipient;
+use super::remap::remap;
 use super::repairs::{self, KeyboardChanges};
 use super::spares::Spares;
 use super::{X11Input, keysyms, method};
@@ -30,7 +31,7 @@ pub(super) struct X11Keyboard<'a> {
     layout: Layout,
     /// The strokes of one group, with Num Lock as it is.
     strokes: HashMap<Keysym, Stroke>,
-    group: Option<u8>,
+
     /// Whether an input method is composing. Asked once, and only for text.
     composing: Option<bool>,
     /// Found when the first is needed.
@@ -41,28 +42,28 @@ pub(super) struct X11Keyboard<'a> {
 }
 
 impl<'a> X11Keyboard<'a> {
-    pub(super) fn new(input: &'a X11Input, window: Option<&WindowFacts>) -> Result<Self> {
-        Ok(Self {
+    pub(super) fn new(input: &'a X11Input, window: Option<&WindowFacts>) -> Self {
+        Self {
             input,
             recipient: Recipient::new(window),
-            layout: Layout::of(&input.link, input.devices.keyboard)?,
+            layout: Layout::default(),
             strokes: HashMap::new(),
-            group: None,
+
             composing: None,
             spares: None,
             borrowed_in_flight: false,
             changes: KeyboardChanges::default(),
-        })
+        }
     }
 
-    /// Follows the user, who may switch layouts in the middle of a text.
+    /// The layout may be switched or replaced in the middle of a text.
     fn follow_state(&mut self) -> Result<GetStateReply> {
-        let state = self.input.link.xkb_get_state(ID::USE_CORE_KBD.into()).answer()?;
-        let group = state.group.into();
-        if self.group.replace(group) != Some(group) {
-            self.strokes =
-                self.layout.strokes(group, u16::from(state.locked_mods) & self.layout.num_lock());
-        }
+        let state = self.input.link.xkb_get_state(ID::USE_CORE_KBD.into());
+        self.layout = Layout::of(&self.input.link, self.input.devices.keyboard)?;
+        let state = state.answer()?;
+        let num_lock = u16::from(state.locked_mods) & self.layout.num_lock();
+        self.strokes = self.layout.strokes(state.group.into(), num_lock);
+        self.strokes.retain(|_, stroke| !self.changes.borrowed.contains(&stroke.keycode));
         Ok(state)
     }
 
@@ -106,7 +107,7 @@ impl<'a> X11Keyboard<'a> {
         let spares = match &mut self.spares {
             Some(spares) => spares,
             none => {
-                // A change reaches the user's own keyboard too, whose keymap may differ.
+                // Applications go by the keymap of whichever keyboard was used last.
                 let shared = Layout::of(&self.input.link, ID::USE_CORE_KBD.into())?;
                 let unused: Vec<_> = shared.unused_keycodes().collect();
                 let spare: Vec<_> =
@@ -131,9 +132,10 @@ impl<'a> X11Keyboard<'a> {
         };
         self.record(changes)?;
         repairs::set_locked(&self.input.link, unlock, false)?;
-        repairs::remap(
+        remap(
             &self.input.link,
-            &self.spares.as_mut().map(Spares::take_changes).unwrap_or_default(),
+            &self.layout,
+            self.spares.as_ref().map(Spares::assignments).unwrap_or_default(),
         )
     }
 
@@ -200,7 +202,7 @@ impl Keyboard for X11Keyboard<'_> {
     fn restore(&mut self) -> Result<()> {
         let waited =
             if self.borrowed_in_flight { self.await_consumed(LAST_CHANCE) } else { Ok(true) };
-        self.changes.undo(&self.input.link)?;
+        self.changes.undo(&self.input.link, self.input.devices)?;
         self.record(KeyboardChanges::default())?;
         waited.map(drop)
     }

@@ -19,7 +19,9 @@ const CLAMP_GROUP: u8 = 0x40;
 const REDIRECT_GROUP: u8 = 0x80;
 
 /// A keyboard's keymap. Modifiers are bit masks, as the protocol has them.
+#[derive(Default)]
 pub(super) struct Layout {
+    pub(super) device: u16,
     types: Vec<KeyType>,
     keys: Vec<(Keycode, KeySymMap)>,
     modifiers: HashMap<Keycode, u16>,
@@ -59,12 +61,20 @@ impl Layout {
             .answer()?;
         let modifiers = reply.map.modmap_rtrn.unwrap_or_default().into_iter();
         Ok(Self {
+            device,
             types: reply.map.types_rtrn.unwrap_or_default(),
             keys: (reply.first_key_sym..=Keycode::MAX)
                 .zip(reply.map.syms_rtrn.unwrap_or_default())
                 .collect(),
             modifiers: modifiers.map(|key| (key.keycode, key.mods.into())).collect(),
         })
+    }
+
+    pub(super) fn key(&self, keycode: Keycode) -> Option<&KeySymMap> {
+        self.keys
+            .binary_search_by_key(&keycode, |&(keycode, _)| keycode)
+            .ok()
+            .map(|index| &self.keys[index].1)
     }
 
     /// The simplest stroke for each canonical keysym in `group`, while the `locked` modifiers are on.

@@ -5,6 +5,7 @@ mod keysyms;
 mod layout;
 mod method;
 mod recipient;
+mod remap;
 mod repairs;
 mod spares;
 mod xtest;
@@ -19,16 +20,14 @@ use controlfreak_core::backend::{
 use controlfreak_core::geometry::Point;
 use controlfreak_core::{Clearance, Error, Result};
 use controlfreak_helper::Guardian;
-use x11rb::protocol::xproto::{
-    ConnectionExt as _, EventMask, GrabMode, GrabStatus, KeyButMask, Keycode, Window,
-};
-use x11rb::{CURRENT_TIME, NONE};
+use x11rb::protocol::xproto::{ConnectionExt as _, KeyButMask, Keycode};
 use xkeysym::Keysym;
 
 use self::keyboard::X11Keyboard;
 use self::repairs::Repairs;
 pub(crate) use self::repairs::run_guardian;
 use self::xtest::{Devices, Fake, Switch};
+use crate::grabs::GrabProbe;
 use crate::indicator::Bar;
 use crate::patience::poll_until;
 use crate::watcher::Watcher;
@@ -45,7 +44,7 @@ pub(crate) struct X11Input {
     bar: Bar,
     devices: Devices,
     guardian: Guardian<Repairs>,
-    hidden_window: Window,
+    grabs: GrabProbe,
 }
 
 impl X11Input {
@@ -53,10 +52,10 @@ impl X11Input {
         link: Arc<Link>,
         watcher: Watcher,
         bar: Bar,
-        hidden_window: Window,
+        grabs: GrabProbe,
     ) -> Result<Self> {
         let (devices, guardian) = (Devices::find(&link)?, Guardian::new(crate::launcher()));
-        Ok(Self { link, watcher, bar, devices, guardian, hidden_window })
+        Ok(Self { link, watcher, bar, devices, guardian, grabs })
     }
 
     /// Every key and button that is down.
@@ -130,7 +129,7 @@ impl Input for X11Input {
     }
 
     fn keyboard(&self, window: Option<&WindowFacts>) -> Result<Box<dyn Keyboard + '_>> {
-        Ok(Box::new(X11Keyboard::new(self, window)?))
+        Ok(Box::new(X11Keyboard::new(self, window)))
     }
 
     fn held(&self, also: &[Control]) -> Result<Vec<HeldControl>> {
@@ -145,32 +144,8 @@ impl Input for X11Input {
     }
 
     fn grab(&self, device: Device) -> Result<Grab> {
-        // A grab on a hidden window always fails, but the server first says if another one is in the way.
-        let (link, window, mode) = (&self.link, self.hidden_window, GrabMode::ASYNC);
-        let status = match device {
-            Device::Keyboard => {
-                link.grab_keyboard(false, window, CURRENT_TIME, mode, mode).answer()?.status
-            }
-            Device::Pointer => {
-                link.grab_pointer(
-                    false,
-                    window,
-                    EventMask::NO_EVENT,
-                    mode,
-                    mode,
-                    NONE,
-                    NONE,
-                    CURRENT_TIME,
-                )
-                .answer()?
-                .status
-            }
-        };
-        Ok(if status == GrabStatus::NOT_VIEWABLE {
-            Grab::Free
-        } else {
-            Grab::Held { process_id: None }
-        })
+        let grabbed = self.grabs.is_grabbed(device)?;
+        Ok(if grabbed { Grab::Held { process_id: None } } else { Grab::Free })
     }
 
     fn entrust(&self, controls: &[Control]) -> Result<()> {

@@ -8,14 +8,16 @@ use controlfreak_core::backend::WindowFacts;
 
 use super::X11Input;
 use crate::patience::poll_until;
-use crate::process::Status;
+use crate::process::{Status, turns_taken};
 use crate::watcher::Answer;
 use crate::x11;
 
-/// An application that has slept for this long has nothing left to read.
-const IDLE: Duration = Duration::from_millis(30);
-/// The wait for one that never sleeps.
-const BUSY_LIMIT: Duration = Duration::from_secs(1);
+/// An application has nothing left to read once it has not run for this long,
+const QUIET_TIME: Duration = Duration::from_millis(20);
+/// and for this many round trips, since it also sleeps while it waits for a busy X server.
+const QUIET_LOOKS: u32 = 5;
+/// The wait for one that never rests.
+const BUSY_LIMIT: Duration = Duration::from_secs(3);
 /// The wait for one whose process cannot be seen, as on another machine.
 const BLIND_WAIT: Duration = Duration::from_millis(250);
 
@@ -29,11 +31,15 @@ pub(super) struct Recipient {
 /// A wait that is under way. It outlasts a timeout, so that asking again does not start it again.
 enum Wait {
     Ping(Arc<Answer>),
-    /// For an application that answers no pings, such as xterm.
-    Idleness {
-        began: Instant,
-        last_busy: Instant,
-    },
+    Idleness(Idleness),
+}
+
+/// The wait for an application that answers no pings, such as xterm.
+struct Idleness {
+    began: Instant,
+    stirred: Instant,
+    turns: Option<u64>,
+    quiet_looks: u32,
 }
 
 impl Recipient {
@@ -57,33 +63,41 @@ impl Recipient {
             Some(wait) => wait,
             None => match input.watcher.send_ping(self.window)? {
                 Some(answer) => Wait::Ping(answer),
-                None if borrowed => {
-                    Wait::Idleness { began: Instant::now(), last_busy: Instant::now() }
-                }
+                None if borrowed => Wait::Idleness(Idleness::new()),
                 None => return Ok(true),
             },
         };
         let consumed = match &mut wait {
             Wait::Ping(answer) => answer.wait(timeout) != Some(false),
-            Wait::Idleness { began, last_busy } => poll_until(timeout, || {
-                // The application also sleeps while it waits for a busy server.
+            Wait::Idleness(idleness) => poll_until(timeout, || {
                 input.link.sync()?;
-                Ok(self.has_idled(*began, last_busy))
+                Ok(idleness.is_reached(self.process))
             })?,
         };
         self.wait = (!consumed).then_some(wait);
         Ok(consumed)
     }
+}
 
-    fn has_idled(&self, began: Instant, last_busy: &mut Instant) -> bool {
-        let Some(process) = self.process else { return began.elapsed() >= BLIND_WAIT };
-        match Status::of(process).map(|status| status.state) {
-            None | Some('Z') => true,
-            Some('S') => last_busy.elapsed() >= IDLE,
-            Some(state) => {
-                *last_busy = Instant::now();
-                state == 'R' && began.elapsed() >= BUSY_LIMIT
-            }
+impl Idleness {
+    fn new() -> Self {
+        let now = Instant::now();
+        Self { began: now, stirred: now, turns: None, quiet_looks: 0 }
+    }
+
+    fn is_reached(&mut self, process: Option<u32>) -> bool {
+        let Some(process) = process else { return self.began.elapsed() >= BLIND_WAIT };
+        let Some(Status { state, .. }) = Status::of(process).filter(|status| status.state != 'Z')
+        else {
+            return true;
+        };
+        let turns = turns_taken(process);
+        if std::mem::replace(&mut self.turns, turns) == turns && state == 'S' {
+            self.quiet_looks += 1;
+        } else {
+            (self.stirred, self.quiet_looks) = (Instant::now(), 0);
         }
+        let has_rested = self.quiet_looks >= QUIET_LOOKS && self.stirred.elapsed() >= QUIET_TIME;
+        has_rested || (matches!(state, 'R' | 'S') && self.began.elapsed() >= BUSY_LIMIT)
     }
 }

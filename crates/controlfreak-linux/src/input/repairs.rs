@@ -7,10 +7,11 @@ use controlfreak_core::Result;
 use controlfreak_core::backend::Control;
 use serde::{Deserialize, Serialize};
 use x11rb::protocol::xkb::{ConnectionExt as _, Group, ID};
-use x11rb::protocol::xproto::{ConnectionExt as _, Keycode, ModMask};
-use xkeysym::Keysym;
+use x11rb::protocol::xproto::{Keycode, ModMask};
 
-use super::xtest::{self, Fake};
+use super::layout::Layout;
+use super::remap::remap;
+use super::xtest::{self, Devices, Fake};
 use crate::x11::{Command, Link};
 
 /// The time that an application gets, after the server's death, to look up the keys sent to it.
@@ -31,15 +32,16 @@ pub(super) struct KeyboardChanges {
 }
 
 pub(crate) fn run_guardian() -> ! {
-    controlfreak_helper::guard(Link::open().map(|link| {
-        move |Repairs { held, keyboard }| {
+    controlfreak_helper::guard(Link::open().and_then(|link| {
+        let devices = Devices::find(&link)?;
+        Ok(move |Repairs { held, keyboard }| {
             // Nobody is left to hear of a failure.
             drop(release(&link, &held));
             if !keyboard.borrowed.is_empty() {
                 thread::sleep(LAST_LOOKUPS);
             }
-            drop(keyboard.undo(&link));
-        }
+            drop(keyboard.undo(&link, devices));
+        })
     }))
 }
 
@@ -48,26 +50,13 @@ pub(super) fn release(link: &Link, controls: &[Control]) -> Result<()> {
 }
 
 impl KeyboardChanges {
-    pub(super) fn undo(&self, link: &Link) -> Result<()> {
-        let blank: Vec<_> =
-            self.borrowed.iter().map(|&keycode| (keycode, [Keysym::NoSymbol; 2])).collect();
-        remap(link, &blank)?;
+    pub(super) fn undo(&self, link: &Link, devices: Devices) -> Result<()> {
+        if !self.borrowed.is_empty() {
+            let blank = self.borrowed.iter().map(|&keycode| (keycode, None)).collect();
+            remap(link, &Layout::of(link, devices.keyboard)?, blank)?;
+        }
         set_locked(link, self.unlocked, true)
     }
-}
-
-/// Gives each key its two symbols. Every application reloads the keymap for each request, so
-/// neighbours share one.
-pub(super) fn remap(link: &Link, keys: &[(Keycode, [Keysym; 2])]) -> Result<()> {
-    let request = |run: &[(Keycode, [Keysym; 2])]| {
-        let keysyms: Vec<_> =
-            run.iter().flat_map(|(_, keysyms)| keysyms.map(Keysym::raw)).collect();
-        let (first, last) = (run[0].0, run[run.len() - 1].0);
-        link.change_keyboard_mapping(last - first + 1, first, 2, &keysyms)
-    };
-    let runs = keys.chunk_by(|(key, _), (next, _)| key.checked_add(1) == Some(*next));
-    let requests: Vec<_> = runs.map(request).collect();
-    requests.into_iter().try_for_each(Command::confirm)
 }
 
 /// Locks or unlocks `modifiers`, and clears any latch on them.

@@ -3,6 +3,8 @@
 use x11rb::protocol::xproto::Keycode;
 use xkeysym::Keysym;
 
+use super::remap::Assignment;
+
 /// Each spare key holds two symbols, the second under Shift.
 pub(super) struct Spares {
     /// The plain level of every key, then the shifted one.
@@ -17,19 +19,12 @@ struct Slot {
     keysym: Option<Keysym>,
     /// The last batch that needed it.
     used: u64,
-    changed: bool,
 }
 
 impl Spares {
     pub(super) fn new(keycodes: &[Keycode], has_shift: bool) -> Self {
         let level = |shifted| {
-            keycodes.iter().map(move |&keycode| Slot {
-                keycode,
-                shifted,
-                keysym: None,
-                used: 0,
-                changed: false,
-            })
+            keycodes.iter().map(move |&keycode| Slot { keycode, shifted, keysym: None, used: 0 })
         };
         Self { slots: level(false).chain(level(true).filter(|_| has_shift)).collect(), batch: 1 }
     }
@@ -48,32 +43,24 @@ impl Spares {
             if slot.used == self.batch {
                 return None;
             }
-            (slot.keysym, slot.changed) = (Some(keysym), true);
+            slot.keysym = Some(keysym);
         }
         slot.used = self.batch;
         Some((slot.keycode, slot.shifted))
     }
 
-    /// The keys whose symbols the server has yet to be told. Both levels are always filled, since
-    /// the server would take a lone capital for a letter key and make its plain level lower case.
-    pub(super) fn take_changes(&mut self) -> Vec<(Keycode, [Keysym; 2])> {
-        let changed = self
-            .slots
-            .iter_mut()
-            .filter_map(|slot| std::mem::take(&mut slot.changed).then_some(slot.keycode));
-        let mut keycodes: Vec<_> = changed.collect();
-        keycodes.sort_unstable();
-        keycodes.dedup();
+    /// Both levels of a key are always filled, since the server may take a lone capital for a letter
+    /// key and make its plain level lower case.
+    pub(super) fn assignments(&self) -> Vec<Assignment> {
         let levels = |keycode| {
             let mut keysyms = self
                 .slots
                 .iter()
                 .filter(|slot| slot.keycode == keycode)
                 .filter_map(|slot| slot.keysym);
-            let plain = keysyms.next()?;
-            Some((keycode, [plain, keysyms.next().unwrap_or(plain)]))
+            (keycode, keysyms.next().map(|plain| [plain, keysyms.next().unwrap_or(plain)]))
         };
-        keycodes.into_iter().filter_map(levels).collect()
+        self.lent().into_iter().map(levels).collect()
     }
 
     pub(super) fn lent(&self) -> Vec<Keycode> {
@@ -101,8 +88,8 @@ mod tests {
         );
         assert_eq!(spares.lend(Keysym::C), Some((8, true)));
         assert_eq!(
-            spares.take_changes(),
-            [(8, [Keysym::A, Keysym::C]), (9, [Keysym::B, Keysym::D])]
+            spares.assignments(),
+            [(8, Some([Keysym::A, Keysym::C])), (9, Some([Keysym::B, Keysym::D]))]
         );
 
         spares.begin_batch();
@@ -110,16 +97,13 @@ mod tests {
             [Keysym::A, Keysym::E].map(|keysym| spares.lend(keysym)),
             [Some((8, false)), Some((9, false))]
         );
-        assert_eq!(spares.take_changes(), [(9, [Keysym::E, Keysym::D])]);
+        assert_eq!(spares.assignments()[1], (9, Some([Keysym::E, Keysym::D])));
     }
 
     #[test]
     fn a_lone_symbol_fills_both_levels() {
         let mut spares = Spares::new(&[8, 9], true);
         spares.lend(Keysym::Eacute);
-        assert_eq!(
-            (spares.take_changes(), spares.lent()),
-            (vec![(8, [Keysym::Eacute; 2])], vec![8])
-        );
+        assert_eq!(spares.assignments(), [(8, Some([Keysym::Eacute; 2]))]);
     }
 }

@@ -92,4 +92,10 @@ impl Handler for Watch {
         self.repaints.assume_everything();
         self.roster.rebuild(link)
     }
+
+    /// Those who wait look again, and learn that the server has gone.
+    fn close(&mut self) {
+        self.repaints.wake_all();
+        self.roster.changed(x11rb::NONE);
+    }
 }

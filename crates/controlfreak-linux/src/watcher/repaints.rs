@@ -109,6 +109,10 @@ impl Repaints {
         self.subscribers.iter_mut().for_each(|subscriber| subscriber.due = true);
     }
 
+    pub(super) fn wake_all(&self) {
+        self.subscribers.iter().for_each(|subscriber| subscriber.signal.raise());
+    }
+
     /// Raises the signals that are due, or returns the time until it will.
     pub(super) fn announce(&mut self, link: &Link) -> Result<Option<Duration>> {
         if self.to_reset.is_empty() && !self.subscribers.iter().any(|subscriber| subscriber.due) {

@@ -25,6 +25,7 @@ pub(crate) struct Roster {
     listener: Listener,
     /// Every window that is or was a child of the root.
     windows: HashMap<Window, Entry>,
+    manager: Option<Window>,
     current_desktop: Option<u32>,
     afterimages: Vec<(Rect, Instant)>,
     indicator_moves: u64,
@@ -50,8 +51,8 @@ pub(crate) enum Origin {
     Unknown,
     /// It appeared while this window was in front.
     Over(Window),
-    /// The window manager or a panel opened it.
-    Shell,
+    /// A panel opened it.
+    Panel,
 }
 
 impl Roster {
@@ -59,6 +60,7 @@ impl Roster {
         let mut roster = Self {
             listener,
             windows: HashMap::new(),
+            manager: None,
             current_desktop: None,
             afterimages: Vec::new(),
             indicator_moves: 0,
@@ -69,6 +71,11 @@ impl Roster {
 
     pub(crate) fn origin(&self, window: Window) -> Origin {
         self.windows.get(&window).map(|entry| entry.origin).unwrap_or_default()
+    }
+
+    /// The window by which the window manager makes itself known.
+    pub(crate) fn manager(&self) -> Option<Window> {
+        self.manager
     }
 
     /// The windows behind a modal dialog.
@@ -100,10 +107,14 @@ impl Roster {
     }
 
     fn survey(&mut self, link: &Link) -> Result<()> {
-        let events = EventMask::SUBSTRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE;
+        // Qt sends its answers to pings to those who follow the structure of the root itself.
+        let events = EventMask::STRUCTURE_NOTIFY
+            | EventMask::SUBSTRUCTURE_NOTIFY
+            | EventMask::PROPERTY_CHANGE;
         let options = ChangeWindowAttributesAux::new().event_mask(events);
         link.change_window_attributes(link.root, &options).queue()?;
         self.current_desktop = link.property(link.root, link.atoms._NET_CURRENT_DESKTOP).word()?;
+        self.manager = link.window_manager()?;
         let tops = link.query_tree(link.root).answer()?.children;
         let clients: Vec<_> = tree::listed(link, &tops)?.iter().map(|top| top.window).collect();
         self.enrol(link, &[tops.as_slice(), &clients].concat())?;
@@ -132,6 +143,7 @@ impl Roster {
             Event::DestroyNotify(gone) => {
                 self.retire(gone.window);
                 self.windows.remove(&gone.window);
+                self.manager.take_if(|manager| *manager == gone.window);
             }
             Event::ReparentNotify(moved)
                 if moved.event == link.root && moved.parent == link.root =>
@@ -179,6 +191,8 @@ impl Roster {
             if std::mem::replace(&mut self.current_desktop, desktop) != desktop {
                 (self.listener)(DesktopEvent::DesktopSwitched);
             }
+        } else if atom == atoms._NET_SUPPORTING_WM_CHECK {
+            self.manager = link.window_manager()?;
         } else if recorded.contains(&atom) {
             // The property may be back by the time that it is read.
             if atom == atoms.WM_STATE && change.state == Property::DELETE {
@@ -253,15 +267,13 @@ impl Roster {
     }
 
     fn find_origin(&self, link: &Link, window: Window) -> Result<Origin> {
-        let docks = self.windows.iter().filter(|(_, entry)| entry.is_dock).map(|(&dock, _)| dock);
-        let manager = link.window_manager()?;
-        if docks.chain(manager).any(|shell| link.client_of(shell) == link.client_of(window)) {
-            return Ok(Origin::Shell);
+        if self.windows.iter().any(|(&dock, entry)| entry.is_dock && link.same_client(dock, window))
+        {
+            return Ok(Origin::Panel);
         }
         // A menu may have taken the focus already, but never counts as the active window.
-        let active = manager.map(|_| link.property(link.root, link.atoms._NET_ACTIVE_WINDOW));
-        let front = match active {
-            Some(active) => active.resource()?,
+        let front = match self.manager {
+            Some(_) => link.property(link.root, link.atoms._NET_ACTIVE_WINDOW).resource()?,
             None => tree::focused(link)?,
         };
         Ok(front.filter(|&front| front != window).map_or(Origin::Unknown, Origin::Over))
@@ -289,7 +301,7 @@ impl Roster {
         self.changed(window);
     }
 
-    fn changed(&self, window: Window) {
+    pub(super) fn changed(&self, window: Window) {
         if !self.is_indicator(window) {
             (self.listener)(DesktopEvent::WindowsChanged);
         }

@@ -35,6 +35,7 @@ struct Questions<'a> {
 /// What holds for all the windows of one round trip.
 struct Context {
     current_desktop: Option<u32>,
+    manager: Option<Window>,
     blocked: Vec<Window>,
     processes: HashMap<u32, Process>,
 }
@@ -67,6 +68,7 @@ impl X11Windows {
         let asked: Vec<_> = windows.iter().map(|&top| Questions::ask(link, top)).collect();
         let mut context = Context {
             current_desktop: current_desktop.word()?,
+            manager: self.watcher.latest(Roster::manager),
             blocked: self.watcher.latest(Roster::blocked),
             processes: HashMap::new(),
         };
@@ -94,6 +96,18 @@ impl X11Windows {
         let title = if window == root { Some("Desktop".into()) } else { title.or(legacy_title) };
         // Window managers also call the windows of other desktops iconic.
         let iconic = wm_state == WmState::Iconic && on_current_desktop;
+        let role = match self.declared_role(window, &attributes, &class_name, &types) {
+            Some(role) => role,
+            None if self.link.same_client(context.manager, window) => {
+                WindowRole::Shell(if wm_state == WmState::Withdrawn {
+                    ShellPart::Launcher
+                } else {
+                    ShellPart::Taskbar
+                })
+            }
+            None if attributes.override_redirect => self.popup_role(window, owner)?,
+            None => WindowRole::Ordinary,
+        };
         Ok(Some(WindowFacts {
             handle: x11::handle(window),
             title: title.unwrap_or_default().trim_end_matches('\0').to_owned(),
@@ -101,7 +115,7 @@ impl X11Windows {
             hosted_process: None,
             bounds: outline.visible,
             state: self.state(&states, iconic),
-            role: self.role(window, attributes.override_redirect, &class_name, &types, owner)?,
+            role,
             class_name,
             owner: owner.map(x11::handle),
             is_shown: attributes.map_state == MapState::VIEWABLE || wm_state != WmState::Withdrawn,
@@ -123,33 +137,33 @@ impl X11Windows {
         }
     }
 
-    fn role(
+    fn declared_role(
         &self,
         window: Window,
-        unmanaged: bool,
+        attributes: &GetWindowAttributesReply,
         class_name: &str,
         types: &[u32],
-        owner: Option<Window>,
-    ) -> Result<WindowRole> {
+    ) -> Option<WindowRole> {
         let (atoms, is) = (&self.link.atoms, |kind| types.contains(&kind));
-        Ok(if unmanaged && class_name == INDICATOR_CLASS {
-            WindowRole::Indicator
+        if attributes.override_redirect && class_name == INDICATOR_CLASS {
+            Some(WindowRole::Indicator)
         } else if window == self.link.root || is(atoms._NET_WM_WINDOW_TYPE_DESKTOP) {
-            WindowRole::Shell(ShellPart::Desktop)
+            Some(WindowRole::Shell(ShellPart::Desktop))
         } else if is(atoms._NET_WM_WINDOW_TYPE_DOCK) {
-            WindowRole::Shell(ShellPart::Taskbar)
+            Some(WindowRole::Shell(ShellPart::Taskbar))
         } else if is(atoms._NET_WM_WINDOW_TYPE_TOOLTIP) || is(atoms._NET_WM_WINDOW_TYPE_DND) {
-            WindowRole::Decoration
-        } else if !unmanaged || is(atoms._NET_WM_WINDOW_TYPE_NOTIFICATION) {
-            WindowRole::Ordinary
+            Some(WindowRole::Decoration)
         } else {
-            let menu =
-                |over: Option<Window>| WindowRole::Menu { opened_over: over.map(x11::handle) };
-            match self.watcher.current(|roster| roster.origin(window))? {
-                Origin::Shell => WindowRole::Shell(ShellPart::Launcher),
-                Origin::Over(front) => menu(Some(front)),
-                Origin::Unknown => menu(owner),
-            }
+            is(atoms._NET_WM_WINDOW_TYPE_NOTIFICATION).then_some(WindowRole::Ordinary)
+        }
+    }
+
+    fn popup_role(&self, window: Window, owner: Option<Window>) -> Result<WindowRole> {
+        let menu = |over: Option<Window>| WindowRole::Menu { opened_over: over.map(x11::handle) };
+        Ok(match self.watcher.current(|roster| roster.origin(window))? {
+            Origin::Panel => WindowRole::Shell(ShellPart::Launcher),
+            Origin::Over(front) => menu(Some(front)),
+            Origin::Unknown => menu(owner),
         })
     }
 }

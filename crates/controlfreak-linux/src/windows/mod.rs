@@ -9,13 +9,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use controlfreak_core::backend::{
-    Activation, Placement, ShellPart, WindowFacts, WindowHandle, WindowRole, Windows,
+    Activation, Device, Placement, ShellPart, WindowFacts, WindowHandle, WindowRole, Windows,
 };
 use controlfreak_core::geometry::Point;
 use controlfreak_core::{Clearance, Result};
 use x11rb::protocol::xproto::ConnectionExt as _;
 
 use self::tree::TopLevel;
+use crate::grabs::GrabProbe;
 use crate::process::Processes;
 use crate::watcher::Watcher;
 use crate::x11::{self, Link, Property, Query};
@@ -24,6 +25,7 @@ pub(crate) struct X11Windows {
     pub(crate) link: Arc<Link>,
     pub(crate) watcher: Watcher,
     pub(crate) processes: Processes,
+    pub(crate) grabs: GrabProbe,
 }
 
 /// The `WM_STATE` that a window manager gives to each window that it manages.
@@ -80,6 +82,14 @@ impl Windows for X11Windows {
     }
 
     fn foreground(&self) -> Result<Option<WindowHandle>> {
+        // The shell's menus take the keys by a grab, and leave the focus where it was.
+        if self.grabs.is_grabbed(Device::Keyboard)? {
+            let is_launcher =
+                |window: &WindowFacts| window.role == WindowRole::Shell(ShellPart::Launcher);
+            if let Some(launcher) = self.list()?.into_iter().find(is_launcher) {
+                return Ok(Some(launcher.handle));
+            }
+        }
         Ok(tree::focused(&self.link)?.map(x11::handle))
     }
 

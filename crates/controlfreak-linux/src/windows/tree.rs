@@ -73,8 +73,7 @@ pub(crate) fn focused(link: &Link) -> Result<Option<Window>> {
         }
     }
     // A window manager keeps the focus while no application has it, or while that one is shaded.
-    let manager = link.window_manager()?.map(|manager| link.client_of(manager));
-    Ok(Some(if manager == Some(link.client_of(window)) { link.root } else { window }))
+    Ok(Some(if link.same_client(link.window_manager()?, window) { link.root } else { window }))
 }
 
 /// The top-level window that a click at `point` goes to. The server respects input shapes.

@@ -49,6 +49,9 @@ pub(crate) trait Handler: Send + 'static {
 
     /// Starts afresh, since a failure may have lost events.
     fn recover(&mut self, link: &Link) -> Result<()>;
+
+    /// No more events will come.
+    fn close(&mut self) {}
 }
 
 /// Owns a connection and a thread, and ends both when it is dropped.
@@ -117,7 +120,9 @@ impl<H: Handler> Shared<H> {
         loop {
             let outcome = self.state.lock().drain(&self.link);
             match outcome {
-                Err(_) if self.link.stream().is_closed() => return,
+                Err(_) if self.link.stream().is_closed() => {
+                    return self.state.lock().handler.close();
+                }
                 // After a failure, the next event or caller starts the recovery.
                 timeout => self.link.wait(&self.bell, timeout.unwrap_or(None)),
             }

@@ -85,14 +85,14 @@ impl Link {
         self.generate_id().map_err(failure)
     }
 
-    /// The client that made `resource`.
-    pub(crate) fn client_of(&self, resource: u32) -> u32 {
-        resource & !self.setup().resource_id_mask
+    /// Whether one client made both resources.
+    pub(crate) fn same_client(&self, one: impl Into<Option<u32>>, other: u32) -> bool {
+        one.into().is_some_and(|one| (one ^ other) & !self.setup().resource_id_mask == 0)
     }
 
     /// Whether this connection made `resource`.
     pub(crate) fn owns(&self, resource: u32) -> bool {
-        self.client_of(resource) == self.setup().resource_id_base
+        self.same_client(self.setup().resource_id_base, resource)
     }
 
     /// A window that is never shown.

@@ -1,0 +1,36 @@
+//! Finding out whether some client has grabbed a device.
+
+use std::sync::Arc;
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::Device;
+use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, GrabMode, GrabStatus, Window};
+use x11rb::{CURRENT_TIME, NONE};
+
+use crate::x11::{Link, Query};
+
+/// A grab on a hidden window always fails, so it disturbs nobody. But the server first says if
+/// another grab is in the way.
+#[derive(Clone)]
+pub(crate) struct GrabProbe {
+    pub(crate) link: Arc<Link>,
+    pub(crate) hidden_window: Window,
+}
+
+impl GrabProbe {
+    pub(crate) fn is_grabbed(&self, device: Device) -> Result<bool> {
+        let (link, window, mode) = (&self.link, self.hidden_window, GrabMode::ASYNC);
+        let status = match device {
+            Device::Keyboard => {
+                link.grab_keyboard(false, window, CURRENT_TIME, mode, mode).answer()?.status
+            }
+            Device::Pointer => {
+                let events = EventMask::NO_EVENT;
+                link.grab_pointer(false, window, events, mode, mode, NONE, NONE, CURRENT_TIME)
+                    .answer()?
+                    .status
+            }
+        };
+        Ok(status != GrabStatus::NOT_VIEWABLE)
+    }
+}
