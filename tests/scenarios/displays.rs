@@ -104,5 +104,8 @@ fn swapped_buttons_still_give_a_left_click(desktop: &Desktop) {
     let scene = Scene::new(desktop);
     scene.app.tell(Command::SwapButtons(true));
     scene.act("click_mouse", scene.spot()).completed();
-    scene.app.assert_input(Pane::Main, &click_at(SPOT));
+    // Windows turns the physical right button into a left click. Wine passes it on as it was sent.
+    let button = if desktop.platform.is_wine() { MouseButton::Right } else { MouseButton::Left };
+    let click = [Event::ButtonDown(button, SPOT, vec![]), Event::ButtonUp(button, SPOT)];
+    scene.app.assert_input(Pane::Main, &click);
 }

@@ -18,7 +18,10 @@ fn unplugging_a_display_retires_references_and_images(desktop: &Desktop) {
     scene.act("type_text", json!({"text": "stale"})).refused("target_invalidated");
 
     scene.app.tell(Command::Close(Pane::Main));
-    scene.app.open_as(Pane::Main, Pane::Main.spec());
+    scene.app.tell(Command::Open(Pane::Main, Pane::Main.spec()));
+    eventually("it is active", || desktop.console().active_title().is_some_and(|t| t == "Fixture"));
+    scene.app.place(Pane::Main, Pane::Main.spec().bounds);
+    scene.app.focus(Pane::Main);
     scene.start_over(Pane::Main);
     let stale = json!({"observation_id": shot["observation_id"], "image_x": 200, "image_y": 160});
     assert_eq!(scene.act("click_mouse", stale)["status"], "not_started");

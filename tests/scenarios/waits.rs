@@ -110,7 +110,10 @@ fn an_action_waits_for_a_late_repaint(desktop: &Desktop) {
 }
 
 fn a_blinking_caret_is_not_change(desktop: &Desktop) {
-    let scene = Scene::new(desktop);
+    // A field would add a second caret.
+    let app = desktop.bare_fixture();
+    app.open_as(Pane::Main, Spec { has_field: false, ..Pane::Main.spec() });
+    let scene = Scene::of(desktop.server(&[]), app);
     let blink = [[0; 3], Pane::Main.colour()]
         .map(|colour| Command::Patch(Rect::new(400, 300, 1, 16), colour));
     scene.app.tell(Command::Cycle(40, blink.into()));
