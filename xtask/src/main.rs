@@ -6,6 +6,7 @@ mod accept;
 #[cfg(target_os = "linux")]
 mod bench;
 mod check;
+mod demo;
 mod package;
 mod provision;
 mod shell;
@@ -27,6 +28,8 @@ enum Task {
     Package,
     /// Installs the server as users do, and tries it with real MCP clients.
     Accept(accept::Options),
+    /// Completes a task in a real application, and checks the outcome there.
+    Demo(demo::Options),
     /// Installs what the tests need, and nothing else.
     Provision,
     /// Runs Cargo for Windows, with Wine as its runner: `cargo xtask wine test -p CRATE`.
@@ -43,6 +46,7 @@ fn main() -> Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Package => package::run().map(drop),
         Task::Accept(options) => accept::run(&options),
+        Task::Demo(options) => demo::run(&options),
         Task::Provision => provision::for_tests(),
         Task::Wine { arguments } => wine::run(&arguments),
     }
