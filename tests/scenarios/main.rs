@@ -7,6 +7,7 @@ mod capture;
 #[cfg(target_os = "linux")]
 mod displays;
 mod drag;
+mod elements;
 #[cfg(target_os = "linux")]
 mod harness;
 mod keyboard;

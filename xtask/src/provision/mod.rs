@@ -21,13 +21,18 @@ const DESKTOP_PACKAGES: &[&str] = &["dbus", "fonts-liberation", "openbox", "x11-
 
 /// What the tests need besides.
 const TEST_PACKAGES: &[&str] = &[
+    "at-spi2-core",
+    "chromium",
+    "gtk-3-examples",
     "icewm",
+    "mousepad",
     "nsis",
     "x11-xserver-utils",
     "xcompmgr",
-    "xterm",
     "xserver-xorg-core",
     "xserver-xorg-video-dummy",
+    "xterm",
+    "yad",
 ];
 
 /// The official MCP client, and the tools that check our script for it.

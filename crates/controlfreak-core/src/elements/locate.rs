@@ -27,13 +27,6 @@ pub struct Located {
     pub value: Option<String>,
 }
 
-impl Located {
-    /// Where to aim the pointer.
-    pub fn point(&self) -> Result<Point> {
-        self.visible_bounds.map(Rect::centre).ok_or_else(not_visible)
-    }
-}
-
 /// A node that is proven to be the one referred to.
 pub(super) struct Examined {
     pub entry: Entry,

@@ -118,7 +118,11 @@ fn keep(tree: &Tree, index: usize, depth: usize, lineage: Lineage) -> Kept {
     }
     let (mut options, mut unread) = (Vec::new(), 0);
     if node.role == Role::ComboBox {
-        for branch in below().filter(|branch| branch.node.states.has(State::Hidden)) {
+        let closed = tree[index]
+            .children
+            .iter()
+            .filter(|&&child| tree[child].node.states.has(State::Hidden));
+        for branch in closed.flat_map(|&child| descendants(tree, child)).map(|index| &tree[index]) {
             unread += branch.unread;
             if branch.node.role.is_option() && !is_blank(&branch.node.name) {
                 options.push(branch.node.name.clone());

@@ -49,7 +49,7 @@ fn only_the_part_inside_its_viewport_is_visible() {
     app.change("view", |it| it.bounds = Some(Rect::new(0, 90, 50, 50)));
     assert_eq!(app.locate("e2").unwrap().visible_bounds, Some(Rect::new(0, 90, 50, 10)));
     app.change("button", |it| it.bounds = Some(Rect::new(0, 0, 50, 50)));
-    assert_eq!(reason(app.locate("e2").unwrap().point()), "element_not_visible");
+    assert_eq!(reason(app.steps("e2", Verb::Invoke, None, |_| {})), "element_not_visible");
 }
 
 #[test]
