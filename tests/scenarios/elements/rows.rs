@@ -36,7 +36,7 @@ fn row(list: &Program, name: &str) -> String {
 fn five_thousand_rows_stay_within_budget(desktop: &Desktop) {
     let mut list = rows(desktop);
     feed(&list, &numbered(0..5000));
-    list.outline_with("+47");
+    list.outline_with("+475");
     let far = row(&list, "Row 4999");
 
     let read = list.read(json!({}));

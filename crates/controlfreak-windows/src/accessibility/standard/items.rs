@@ -1,5 +1,7 @@
 //! The items of combo boxes, list boxes, list views and tab controls.
 
+use std::ops::Range;
+
 use controlfreak_core::Result;
 use controlfreak_core::backend::{Node, Verb};
 use controlfreak_core::elements::{Role, State, States, gone};
@@ -12,6 +14,9 @@ use super::super::{Part, place};
 use super::remote::Remote;
 use super::{Control, messages, send};
 use crate::window::Window;
+
+/// The styles of a list box in which several items can be selected.
+const MULTIPLE: i32 = wm::LBS_MULTIPLESEL | wm::LBS_EXTENDEDSEL;
 
 /// A control that has items.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,6 +77,46 @@ impl Holder {
     }
 }
 
+/// What a control's items have in common, asked once for all of them.
+pub(super) struct Siblings {
+    states: States,
+    edges: Option<Rect>,
+    /// No other item can be in sight.
+    near: Range<usize>,
+    /// The selected index, in a control that has only one.
+    current: Option<isize>,
+}
+
+impl Siblings {
+    pub(super) fn of(control: &Control, holder: Holder) -> Self {
+        /// More rows than a list box shows on any display.
+        const MOST_IN_SIGHT: usize = 300;
+        let (window, style) = (control.window, control.style());
+        // The options of a combo box are seen in its drop-down, which is a window of its own.
+        let is_hidden = holder == Holder::ComboBox || !messages::is_shown(window);
+        let states = States::from_iter([
+            (State::Disabled, control.is_disabled()),
+            (State::Hidden, is_hidden),
+            (State::Positional, true),
+            (State::Childless, true),
+        ]);
+        let current = match holder {
+            Holder::ComboBox => Some(wm::CB_GETCURSEL),
+            Holder::Tabs => Some(cc::TCM_GETCURSEL),
+            Holder::ListBox | Holder::DropDown if style & MULTIPLE == 0 => Some(wm::LB_GETCURSEL),
+            _ => None,
+        };
+        let top = holder.top(window);
+        let is_one_column = holder == Holder::ListBox && style & wm::LBS_MULTICOLUMN == 0;
+        Self {
+            states,
+            edges: control.bounds(),
+            near: if is_one_column { top..top + MOST_IN_SIGHT } else { 0..usize::MAX },
+            current: current.map(|message| send(window, message, 0, 0)),
+        }
+    }
+}
+
 pub(in super::super) struct Item {
     pub(super) control: Control,
     pub(super) holder: Holder,
@@ -107,22 +152,29 @@ impl Item {
         }
     }
 
-    fn is_selected(&self) -> bool {
+    pub(super) fn node_among(&self, siblings: &Siblings) -> Option<Node> {
         let Self { control: Control { window, .. }, index, .. } = *self;
-        let is_current = |message| usize::try_from(send(window, message, 0, 0)) == Ok(index);
-        match self.holder {
-            Holder::ComboBox => is_current(wm::CB_GETCURSEL),
-            Holder::Tabs => is_current(cc::TCM_GETCURSEL),
-            Holder::ListBox | Holder::DropDown => send(window, wm::LB_GETSEL, index, 0) > 0,
-            Holder::ListView => {
-                send(
-                    window,
-                    cc::LVM_GETITEMSTATE,
-                    index,
-                    cc::LVIS_SELECTED.0.cast_signed() as isize,
-                ) != 0
+        let name = self.name()?;
+        let is_selected = match (siblings.current, self.holder) {
+            (Some(current), _) => current == index.cast_signed(),
+            (None, Holder::ListView) => {
+                let mask = cc::LVIS_SELECTED.0.cast_signed() as isize;
+                send(window, cc::LVM_GETITEMSTATE, index, mask) != 0
             }
-        }
+            (None, _) => send(window, wm::LB_GETSEL, index, 0) > 0,
+        };
+        let is_in_sight = || {
+            siblings.near.contains(&index)
+                && self
+                    .bounds()
+                    .zip(siblings.edges)
+                    .is_some_and(|(a, b)| a.intersection(b).is_some())
+        };
+        let states = (siblings.states)
+            .with(State::Selected, is_selected)
+            .with(State::Offscreen, !siblings.states.has(State::Hidden) && !is_in_sight());
+        let role = if self.holder == Holder::Tabs { Role::Tab } else { Role::ListItem };
+        Some(Node { id: place::below(&self.control.id, index), role, name, value: None, states })
     }
 
     fn select(&self) -> Option<Performed> {
@@ -134,7 +186,7 @@ impl Item {
                 messages::notify_parent(window, wm::CBN_SELCHANGE)
             }
             Holder::ListBox | Holder::DropDown => {
-                if self.control.style() & (wm::LBS_MULTIPLESEL | wm::LBS_EXTENDEDSEL) == 0 {
+                if self.control.style() & MULTIPLE == 0 {
                     send(window, wm::LB_SETCURSEL, index, 0);
                 } else {
                     send(window, wm::LB_SETSEL, 0, -1);
@@ -160,21 +212,7 @@ impl Item {
 
 impl Part for Item {
     fn node(&self, _: usize) -> Option<Node> {
-        let name = self.name()?;
-        // The options of a combo box are seen in its drop-down, which is a window of its own.
-        let is_hidden = self.holder == Holder::ComboBox || !messages::is_shown(self.control.window);
-        let is_in_sight = || self.bounds()?.intersection(self.control.bounds()?);
-        let states = States::from_iter([
-            (State::Selected, self.is_selected()),
-            (State::Disabled, self.control.is_disabled()),
-            (State::Hidden, is_hidden),
-            (State::Offscreen, !is_hidden && is_in_sight().is_none()),
-            (State::Positional, true),
-            (State::Childless, true),
-        ]);
-        let role = if self.holder == Holder::Tabs { Role::Tab } else { Role::ListItem };
-        let id = place::below(&self.control.id, self.index);
-        Some(Node { id, role, name, value: None, states })
+        self.node_among(&Siblings::of(&self.control, self.holder))
     }
 
     fn bounds(&self) -> Option<Rect> {

@@ -18,7 +18,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
 
 use super::{LISTED, Part, place};
 use crate::window::Window;
-use items::{Holder, Item};
+use items::{Holder, Item, Siblings};
 pub(super) use messages::{focus_of, send, shown_children};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -164,15 +164,17 @@ impl Part for Control {
     }
 
     fn children(&self, page: &Page) -> Option<Children> {
-        let (count, top) = match self.class {
-            Class::Holder(holder) => (holder.count(self.window), holder.top(self.window)),
-            _ => (0, 0),
+        let (count, top, siblings) = match self.class {
+            Class::Holder(it) => {
+                (it.count(self.window), it.top(self.window), Some(Siblings::of(self, it)))
+            }
+            _ => (0, 0, None),
         };
         let windows: Vec<_> = shown_children(self.window).collect();
         let total = count + windows.len();
         let nodes =
             page.range(total, Some(top)).filter_map(|index| match index.checked_sub(count) {
-                None => self.item(index)?.node(LISTED),
+                None => self.item(index)?.node_among(siblings.as_ref()?),
                 Some(index) => place::of_window(windows[index])?.node(LISTED),
             });
         Some(Children { nodes: nodes.collect(), total })
