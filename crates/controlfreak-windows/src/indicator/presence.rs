@@ -24,7 +24,7 @@ const COME_BACK: u32 = WM_APP + 1;
 /// A timer's id, and its time.
 type Timer = (usize, Duration);
 /// The longest that a pane stays away for a capture.
-const ABSENCE: Timer = (1, Duration::from_secs(3));
+const ABSENCE: Timer = (1, Duration::from_secs(5));
 /// How long the pixels of a hidden pane may outlast it.
 const AFTERIMAGE: Timer = (2, Duration::from_millis(500));
 

@@ -7,48 +7,52 @@ use controlfreak_core::backend::Sample;
 use controlfreak_core::geometry::Rect;
 use controlfreak_core::indicator::{BAR_BACKGROUND, Palette};
 use controlfreak_core::{Error, Result};
-use controlfreak_pixels::{Area, Frame};
+use controlfreak_pixels::{Area, Frame, Rgb};
 use windows::Win32::UI::WindowsAndMessaging::WS_VISIBLE;
 
 use super::pane::await_composition;
 use super::presence::{self, Absence};
 use crate::window::Window;
 
-/// How long the windows beneath get to repaint. After that, the colours are taken to be their own.
-const REPAINT_TIMEOUT: Duration = Duration::from_secs(1);
+/// How long the windows beneath get to repaint. After that, the pixels are taken to be their own.
+const REPAINT_TIMEOUT: Duration = Duration::from_secs(2);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(2);
+
+const INDICATOR_COLOURS: [Rgb; 3] =
+    [Palette::new(false).base, Palette::new(true).base, BAR_BACKGROUND];
+/// What an uncovered window may show until it has repainted, where nothing keeps its pixels.
+const UNPAINTED: Rgb = [0; 3];
+/// How often black must outlast a chance to repaint before it is believed.
+const CHANCES_TO_REPAINT: u32 = 2;
 
 /// The frame from `grab`, taken while every pane in `area` is hidden and its pixels are gone.
 pub(crate) fn capture_beneath(area: Rect, grab: impl Fn() -> Result<Frame>) -> Result<Frame> {
-    let cannot_hide = || Error::platform("Hiding the indicator for a capture", "it stayed in view");
-    let mut absences = Vec::<Absence>::new();
-    let is_absent = |absences: &[Absence], pane| absences.iter().any(|absence| absence.0 == pane);
-    let mut panes = spoilers_in(area);
-    let mut deadline = Instant::now();
+    let mut absences = Absences::default();
+    absences.cover(area)?;
+    let (mut deadline, mut chances) = (Instant::now() + REPAINT_TIMEOUT, 0);
     loop {
-        let absent_before = absences.len();
-        for &(pane, _) in &panes {
-            if !is_absent(&absences, pane) {
-                absences.push(Absence::request(pane).ok_or_else(cannot_hide)?);
-            }
-        }
-        if absences.len() > absent_before {
-            await_composition();
-            deadline = Instant::now() + REPAINT_TIMEOUT;
-        }
         let frame = grab()?;
         // A session may have begun meanwhile.
-        panes = spoilers_in(area);
-        if panes.iter().any(|&(pane, _)| !is_absent(&absences, pane)) {
+        if absences.cover(area)? {
+            (deadline, chances) = (Instant::now() + REPAINT_TIMEOUT, 0);
             continue;
         }
-        let mut places = panes.iter().filter_map(|(_, bounds)| bounds.area_in(area));
-        if !places.any(|place| shows_indicator(&frame, place)) {
-            return Ok(frame);
-        }
+        let showing = |colours: &[Rgb]| -> Vec<Rect> {
+            let shows =
+                |place: &Rect| place.area_in(area).is_some_and(|it| has(&frame, it, colours));
+            absences.0.iter().map(|(_, place)| *place).filter(shows).collect()
+        };
         if Instant::now() >= deadline {
-            let in_view = panes.iter().any(|(pane, _)| pane.style().contains(WS_VISIBLE));
+            let in_view = absences.0.iter().any(|(it, _)| it.0.style().contains(WS_VISIBLE));
             return if in_view { Err(cannot_hide()) } else { Ok(frame) };
+        }
+        if showing(&INDICATOR_COLOURS).is_empty() {
+            let doubtful = showing(&[UNPAINTED]);
+            if doubtful.is_empty() || chances == CHANCES_TO_REPAINT {
+                return Ok(frame);
+            }
+            let_repaint(&doubtful, deadline)?;
+            chances += 1;
         }
         thread::sleep(BETWEEN_LOOKS);
     }
@@ -58,20 +62,54 @@ pub(crate) fn capture_beneath(area: Rect, grab: impl Fn() -> Result<Frame>) -> R
 pub(crate) fn sample_around(area: Rect, grab: impl Fn() -> Result<Frame>) -> Result<Sample> {
     let frame = grab()?;
     // A pane is marked before it appears and until well after it has gone.
-    let spoiled = spoilers_in(area).into_iter().map(|(_, bounds)| bounds).collect();
-    Ok(Sample { frame, spoiled })
+    Ok(Sample { frame, spoiled: spoilers_in(area).map(|(_, place)| place).collect() })
 }
 
-fn spoilers_in(area: Rect) -> Vec<(Window, Rect)> {
-    let within = |pane: Window| Some((pane, pane.outer_bounds()?.intersection(area)?));
-    presence::spoilers().into_iter().filter_map(within).collect()
+/// The panes that have stepped aside for one capture, each with the place that it had there.
+#[derive(Default)]
+struct Absences(Vec<(Absence, Rect)>);
+
+impl Absences {
+    /// Has every pane in `area` step aside, and says whether any was new.
+    fn cover(&mut self, area: Rect) -> Result<bool> {
+        let before = self.0.len();
+        for (pane, place) in spoilers_in(area) {
+            if self.0.iter().all(|(absence, _)| absence.0 != pane) {
+                self.0.push((Absence::request(pane).ok_or_else(cannot_hide)?, place));
+            }
+        }
+        let grew = self.0.len() > before;
+        if grew {
+            await_composition();
+        }
+        Ok(grew)
+    }
 }
 
-/// Whether more than a few stray pixels of `place` have the exact colour of an edge or a bar.
-fn shows_indicator(frame: &Frame, place: Area) -> bool {
+fn spoilers_in(area: Rect) -> impl Iterator<Item = (Window, Rect)> {
+    let within = move |pane: Window| Some((pane, pane.outer_bounds()?.intersection(area)?));
+    presence::spoilers().into_iter().filter_map(within)
+}
+
+/// Waits until every window that lies in one of `places` has looked at its messages.
+fn let_repaint(places: &[Rect], deadline: Instant) -> Result<()> {
+    let is_there = |bounds: Rect| places.iter().any(|place| place.intersection(bounds).is_some());
+    for window in Window::all()? {
+        if window.style().contains(WS_VISIBLE) && window.outer_bounds().is_some_and(is_there) {
+            window.answers(deadline.saturating_duration_since(Instant::now()));
+        }
+    }
+    Ok(())
+}
+
+/// Whether more than a few stray pixels of `place` have exactly one of `colours`.
+fn has(frame: &Frame, place: Area, colours: &[Rgb]) -> bool {
     const STRAY: usize = 15;
-    let colours = [Palette::new(false).base, Palette::new(true).base, BAR_BACKGROUND];
     let pixels = frame.rows(place).flat_map(|row| row.as_chunks().0);
-    let found = pixels.filter(|&&[blue, green, red, _]| colours.contains(&[red, green, blue]));
-    found.count() > STRAY.min(place.width as usize * place.height as usize / 4)
+    let mut found = pixels.filter(|&&[blue, green, red, _]| colours.contains(&[red, green, blue]));
+    found.nth(STRAY.min(place.width as usize * place.height as usize / 4)).is_some()
+}
+
+fn cannot_hide() -> Error {
+    Error::platform("Hiding the indicator for a capture", "it stayed in view")
 }
