@@ -6,12 +6,13 @@
 use std::cell::Cell;
 use std::time::Duration;
 
+use controlfreak_core::Result;
 use windows::Win32::Foundation::{HANDLE, LPARAM, WPARAM};
 use windows::Win32::UI::WindowsAndMessaging::{
     ChangeWindowMessageFilterEx, GetPropW, KillTimer, MSGFLT_ALLOW, PostMessageW, RemovePropW,
     SW_HIDE, SW_SHOWNOACTIVATE, SetPropW, SetTimer, ShowWindow, WM_APP, WM_TIMER,
 };
-use windows::core::{HSTRING, PCWSTR, w};
+use windows::core::{PCWSTR, w};
 
 use super::CLASS_NAME;
 use crate::sys::milliseconds;
@@ -105,11 +106,13 @@ fn stop(pane: Window, (id, _): Timer) {
 }
 
 /// The panes of any server that a capture taken now might show.
-pub(super) fn spoilers() -> Vec<Window> {
-    Window::of_class(None, &HSTRING::from(CLASS_NAME))
-        // SAFETY: the name is a literal.
-        .filter(|pane| !unsafe { GetPropW(pane.hwnd(), SPOILS_CAPTURES) }.is_invalid())
-        .collect()
+pub(super) fn spoilers() -> Result<Vec<Window>> {
+    // SAFETY: the name is a literal.
+    let is_marked = |pane: Window| !unsafe { GetPropW(pane.hwnd(), SPOILS_CAPTURES) }.is_invalid();
+    // A search by class could miss a pane that is raising itself; this list is made in one step.
+    let mut windows = Window::all()?;
+    windows.retain(|&window| is_marked(window) && window.class_name() == CLASS_NAME);
+    Ok(windows)
 }
 
 /// Keeps a pane off the screen until it is dropped.

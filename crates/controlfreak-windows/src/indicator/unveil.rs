@@ -62,7 +62,7 @@ pub(crate) fn capture_beneath(area: Rect, grab: impl Fn() -> Result<Frame>) -> R
 pub(crate) fn sample_around(area: Rect, grab: impl Fn() -> Result<Frame>) -> Result<Sample> {
     let frame = grab()?;
     // A pane is marked before it appears and until well after it has gone.
-    Ok(Sample { frame, spoiled: spoilers_in(area).map(|(_, place)| place).collect() })
+    Ok(Sample { frame, spoiled: spoilers_in(area)?.map(|(_, place)| place).collect() })
 }
 
 /// The panes that have stepped aside for one capture, each with the place that it had there.
@@ -73,7 +73,7 @@ impl Absences {
     /// Has every pane in `area` step aside, and says whether any was new.
     fn cover(&mut self, area: Rect) -> Result<bool> {
         let before = self.0.len();
-        for (pane, place) in spoilers_in(area) {
+        for (pane, place) in spoilers_in(area)? {
             if self.0.iter().all(|(absence, _)| absence.0 != pane) {
                 self.0.push((Absence::request(pane).ok_or_else(cannot_hide)?, place));
             }
@@ -86,9 +86,9 @@ impl Absences {
     }
 }
 
-fn spoilers_in(area: Rect) -> impl Iterator<Item = (Window, Rect)> {
+fn spoilers_in(area: Rect) -> Result<impl Iterator<Item = (Window, Rect)>> {
     let within = move |pane: Window| Some((pane, pane.outer_bounds()?.intersection(area)?));
-    presence::spoilers().into_iter().filter_map(within)
+    Ok(presence::spoilers()?.into_iter().filter_map(within))
 }
 
 /// Waits until every window that lies in one of `places` has looked at its messages.
