@@ -79,10 +79,10 @@ impl<'a> Agent<'a> {
         Ok(())
     }
 
-    /// Saves a picture of the screen, for the person who runs the demo.
+    /// Saves a picture of the screen once it has come to rest, for the person who runs the demo.
     pub(super) fn take_screenshot(&self, name: &str) -> Result<()> {
-        let shot = self.call_aside("capture_display", json!({}))?;
-        let extension = shot.at::<String>("/mime_type").replace("image/", "");
+        let shot = self.call_aside("wait_for_visual_change", json!({"timeout_ms": 400}))?;
+        let extension = shot.at::<String>("/screenshot/mime_type").replace("image/", "");
         let file = shot.image_file().context("there is no image")?;
         Ok(fs::write(self.screenshots.join(name).with_extension(extension), file)?)
     }

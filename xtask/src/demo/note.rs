@@ -34,7 +34,11 @@ pub(super) fn save(binary: &Path, screenshots: &Path) -> Result<()> {
         json!({"action": "wait_for_text", "query": "replace"}),
         json!({"action": "click_text", "query": "Yes"}),
     ];
-    agent.run_actions(&window, &steps, &json!({"text_appears": "demo-note"}))?;
+    agent.run_actions(
+        &window,
+        &steps,
+        &json!({"text_appears": "demo-note.txt - Notepad", "timeout_ms": 20_000}),
+    )?;
     agent.take_screenshot("after")?;
 
     let saved = fs::read_to_string(&note)?.replace('\u{feff}', "").replace("\r\n", "\n");
