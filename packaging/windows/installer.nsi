@@ -10,7 +10,7 @@
 !include WinVer.nsh
 
 !tempfile UNINSTALLER
-!makensis '-V2 -WX -DVERSION=${VERSION} "-DOUTPUT=${UNINSTALLER}" uninstaller.nsi' = 0
+!system 'makensis -V2 -WX -DVERSION=${VERSION} "-DOUTPUT=${UNINSTALLER}" uninstaller.nsi' = 0
 
 OutFile "${OUTPUT}"
 InstallDir "$LOCALAPPDATA\Programs\ControlFreak"

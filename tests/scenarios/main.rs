@@ -10,6 +10,7 @@ mod drag;
 mod elements;
 #[cfg(target_os = "linux")]
 mod harness;
+mod install;
 mod keyboard;
 #[cfg(target_os = "linux")]
 mod layouts;

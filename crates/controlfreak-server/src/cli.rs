@@ -4,7 +4,7 @@ use std::env;
 use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Args, Parser};
+use clap::{Args, Parser, Subcommand};
 use controlfreak_core::engine::Settings;
 use controlfreak_core::{Error, Result};
 use controlfreak_helper::Role;
@@ -25,6 +25,9 @@ Environment:
 #[command(name = "controlfreak", version, after_help = ENVIRONMENT)]
 #[command(args_conflicts_with_subcommands = true)]
 pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+
     #[command(flatten)]
     pub(crate) serving: Serving,
 
@@ -39,6 +42,18 @@ pub(crate) struct Cli {
     /// Run as one of the server's own helper processes
     #[arg(long, hide = true, exclusive = true, value_name = "ROLE")]
     pub(crate) helper: Option<Role>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Register with MCP clients, or fetch the OCR models
+    Setup(crate::setup::Options),
+    /// Say what works on this machine, and how to mend the rest
+    Doctor(crate::doctor::Options),
+    /// Take one step for the Windows installer
+    #[cfg(windows)]
+    #[command(hide = true)]
+    Installer(crate::setup::installer::Options),
 }
 
 #[derive(Args)]
@@ -81,18 +96,25 @@ impl Serving {
     }
 
     pub(crate) fn settings(&self) -> Result<Settings> {
-        let defaults = Settings::default();
         Ok(Settings {
-            seed: random()?,
             allow_elevated: self.allow_elevated,
-            hold: milliseconds_in(HOLD_VARIABLE)?,
-            max_hold: milliseconds_in(MAX_HOLD_VARIABLE)?.unwrap_or(defaults.max_hold),
             allowed_apps: self.allow_app.clone(),
             denied_apps: self.deny_app.clone(),
-            own_process: std::process::id(),
-            ..defaults
+            ..settings_from_environment()?
         })
     }
+}
+
+/// The settings that no option changes.
+pub(crate) fn settings_from_environment() -> Result<Settings> {
+    let defaults = Settings::default();
+    Ok(Settings {
+        seed: random()?,
+        hold: milliseconds_in(HOLD_VARIABLE)?,
+        max_hold: milliseconds_in(MAX_HOLD_VARIABLE)?.unwrap_or(defaults.max_hold),
+        own_process: std::process::id(),
+        ..defaults
+    })
 }
 
 pub(crate) fn random() -> Result<u64> {

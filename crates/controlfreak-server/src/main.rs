@@ -2,10 +2,12 @@
 #![forbid(unsafe_code)]
 
 mod cli;
+mod doctor;
 mod ocr;
 #[cfg(target_os = "linux")]
 mod private_desktop;
 mod serve;
+mod setup;
 mod wiring;
 
 use std::process::ExitCode;
@@ -18,8 +20,12 @@ use controlfreak_windows as native;
 
 fn main() -> ExitCode {
     let cli = cli::Cli::parse();
-    match cli.helper {
-        Some(role) => native::run_helper(role),
-        None => serve::run(&cli),
+    match (cli.helper, &cli.command) {
+        (Some(role), _) => native::run_helper(role),
+        (None, None) => serve::run(&cli),
+        (None, Some(cli::Command::Setup(options))) => setup::run(options),
+        (None, Some(cli::Command::Doctor(options))) => doctor::run(options),
+        #[cfg(windows)]
+        (None, Some(cli::Command::Installer(options))) => setup::installer::run(options),
     }
 }

@@ -1,0 +1,27 @@
+//! `controlfreak setup`.
+
+use super::user::{CODEX, User};
+use crate::prelude::*;
+
+scenarios!(both: setup_writes_entries_that_work_and_removes_them);
+
+fn setup_writes_entries_that_work_and_removes_them(desktop: &Desktop) {
+    let user = User::new(desktop);
+    user.run(&["setup"]).with(2, "--clients. Found: codex");
+    user.run(&["setup", "--clients", "codex,emacs"]).with(2, "\"emacs\" is not a client");
+    user.run(&["setup", "--dry-run"]).with(0, "Codex: would be added");
+    assert_eq!(user.read("codex/config.toml"), CODEX);
+
+    user.write("pi/mcp.json", "{\n  \"token\": s3cret\n}");
+    let ran = user.run(&["setup", "--clients", "pi, Codex,claude-code"]);
+    let ran = ran.with(10, "Pi: FAILED: line 2 is malformed").with(10, "Codex: added");
+    assert!(!ran.said.contains("s3cret"));
+
+    let mut server = desktop.serve(user.claude_command().as_ref());
+    let client = Client::start(&mut server, Manner::default()).expect("the entry's server");
+    assert_eq!(client.call("list_displays", json!({})).ok()["count"], 1);
+
+    user.run(&["setup", "--remove", "--clients", "codex,claude-code"]).with(0, "Codex: removed");
+    assert_eq!(user.read("codex/config.toml"), CODEX);
+    assert_eq!(user.read("claude/.claude.json"), "{}\n");
+}
