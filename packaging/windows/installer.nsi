@@ -119,19 +119,27 @@ FunctionEnd
   File "/oname=$INSTDIR\${NAME}" "${PAYLOAD}/${NAME}"
 !macroend
 
+Function StopIfUnwritten
+  ${If} ${Errors}
+    !insertmacro Fail ${FAILED} "Setup could not write to $INSTDIR. Check its permissions and free space."
+  ${EndIf}
+FunctionEnd
+
+; NSIS gives up by itself when a disk fills halfway through a file.
+Function .onInstFailed
+  SetErrorLevel ${FAILED}
+FunctionEnd
+
 Section
   Call StopIfBlocked
   SetOverwrite try
   ClearErrors
   CreateDirectory "$INSTDIR"
   !insertmacro EachDocument Install
-  ${IfNot} ${Errors}
-    !insertmacro Install controlfreak.exe
-    File "/oname=$INSTDIR\unins000.exe" "${UNINSTALLER}"
-  ${EndIf}
-  ${If} ${Errors}
-    !insertmacro Fail ${FAILED} "Setup could not write to $INSTDIR. Check its permissions and free space."
-  ${EndIf}
+  Call StopIfUnwritten
+  !insertmacro Install controlfreak.exe
+  File "/oname=$INSTDIR\unins000.exe" "${UNINSTALLER}"
+  Call StopIfUnwritten
 
   WriteRegStr HKCU "${SETTINGS_ENTRY}" DisplayName "ControlFreak"
   WriteRegStr HKCU "${SETTINGS_ENTRY}" DisplayVersion "${VERSION}"
