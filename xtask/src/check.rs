@@ -49,7 +49,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     for gate in gates {
         let started = Instant::now();
         match gate {
-            Gate::Format => shell::run(cargo().args(["fmt", "--all", "--check"])),
+            Gate::Format => format(),
             Gate::Lint => lint(),
             Gate::Doc => doc(),
             Gate::Test => test(),
@@ -60,11 +60,19 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
+fn format() -> Result<()> {
+    provision::component("rustfmt", "fmt")?;
+    shell::run(cargo().args(["fmt", "--all", "--check"]))
+}
+
 fn lint() -> Result<()> {
+    provision::component("clippy", "clippy")?;
     provision::windows()?;
     for target in TARGETS {
         let mut clippy = cargo();
-        clippy.args(["clippy", "--workspace", "--all-targets", "--locked"]).args(*target);
+        clippy
+            .args(["clippy", "--workspace", "--all-targets", "--locked", "--keep-going"])
+            .args(*target);
         shell::run(clippy.args(["--", "--deny", "warnings"]))?;
     }
     provision::typescript()?;
@@ -74,6 +82,7 @@ fn lint() -> Result<()> {
             .current_dir(typescript::sources()),
     )?;
     typescript::compile()?;
+    // These give the same answer everywhere.
     if cfg!(target_os = "linux") {
         shell::run(Command::new(provision::actionlint()?).current_dir(paths::workspace()))?;
         let mut deny = Command::new(provision::cargo_deny()?);

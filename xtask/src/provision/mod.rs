@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use controlfreak_testkit::{WINDOWS_TARGET, paths, typescript};
+use controlfreak_testkit::{WINDOWS_TARGET, cargo, paths, typescript};
 
 pub(crate) use self::python::{ocr_models, ocr_screens, python_tools};
 pub(crate) use self::tools::{actionlint, cargo_deny, recent_node};
@@ -22,7 +22,6 @@ const DESKTOP_PACKAGES: &[&str] = &["dbus", "fonts-liberation", "openbox", "x11-
 /// What the tests need besides.
 const TEST_PACKAGES: &[&str] = &[
     "at-spi2-core",
-    "chromium",
     "gtk-3-examples",
     "icewm",
     "mousepad",
@@ -47,6 +46,10 @@ const NODE_PACKAGES: &[&str] = &[
 pub(crate) fn for_tests() -> Result<()> {
     desktop()?;
     apt(TEST_PACKAGES)?;
+    // Ubuntu's comes under other package names.
+    if !shell::is_installed("chromium") {
+        apt(&["chromium"])?;
+    }
     typescript()?;
     ocr_models()?;
     ocr_screens()?;
@@ -56,6 +59,15 @@ pub(crate) fn for_tests() -> Result<()> {
 /// The packages that [`typescript`](mod@typescript) uses.
 pub(crate) fn typescript() -> Result<()> {
     npm(typescript::PACKAGES, NODE_PACKAGES).map(drop)
+}
+
+/// The part of Rust's toolchain that gives Cargo its `subcommand`.
+pub(crate) fn component(name: &str, subcommand: &str) -> Result<()> {
+    if cargo().args([subcommand, "--version"]).output()?.status.success() {
+        return Ok(());
+    }
+    println!("Installing {name} with rustup");
+    shell::run(Command::new("rustup").args(["component", "add", name]))
 }
 
 /// An off-screen X11 desktop.

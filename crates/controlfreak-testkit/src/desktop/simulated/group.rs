@@ -1,7 +1,9 @@
 //! A folder and a group of processes that end together.
 
 use std::ffi::OsStr;
+use std::fs::Permissions;
 use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -29,7 +31,11 @@ pub(super) struct Group {
 
 impl Group {
     pub(super) fn new() -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("controlfreak-desktop-").tempdir()?.keep();
+        let folder = tempfile::Builder::new()
+            .prefix("controlfreak-desktop-")
+            .permissions(Permissions::from_mode(0o700))
+            .tempdir()?
+            .keep();
         let mut janitor = Command::new("sh");
         // Its own process group keeps Ctrl+C from it.
         janitor.args(["-c", JANITOR, "janitor"]).arg(&folder).process_group(0);
