@@ -1,5 +1,6 @@
 //! One call in progress: what it works with, and when it has to give up.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use crate::backend::{Desktop, WindowFacts, WindowHandle};
@@ -13,6 +14,12 @@ pub(crate) const CALL_LIMIT: Duration = Duration::from_secs(48);
 
 /// How often a wait looks for a cancellation, or for a change that raises no event.
 pub(crate) const POLL: Duration = Duration::from_millis(10);
+
+/// Not even a bug may leave a key down, the glow up or a request unanswered.
+pub(crate) fn contain_panic<T>(work: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .map_err(|_| Error::platform("ControlFreak", "it has a bug"))
+}
 
 /// A call that has reached the desktop.
 #[derive(Clone, Copy)]

@@ -11,7 +11,7 @@ use crate::report::{
 };
 use crate::request::{ActionRequest, ObservationMode, ObservationOptions};
 use crate::targets::{Survey, is_shell};
-use crate::task::Task;
+use crate::task::{Task, contain_panic};
 use crate::{Error, Result};
 
 /// More new windows than this are not one action's doing.
@@ -68,7 +68,7 @@ impl<'a> Aftermath<'a> {
         if let Some((watch, approval)) = self.watch.as_ref().zip(approval)
             && report.error.is_none()
         {
-            match watch.verdict(&task, &approval.named) {
+            match contain_panic(|| watch.verdict(&task, &approval.named)).flatten() {
                 Ok(Verification::Unverified) => {}
                 Ok(_) if report.effect_verification == Verification::Contradicted => {}
                 Ok(verdict) => report.effect_verification = verdict,
@@ -79,7 +79,8 @@ impl<'a> Aftermath<'a> {
         let is_wanted = task.state.stop.check().and_then(|()| task.call.check());
         if let Some(before) = self.before.take() {
             let was_tried = is_wanted.is_ok();
-            match is_wanted.and(before).and_then(|before| self.look_after(before, approval)) {
+            let look = |before| contain_panic(|| self.look_after(before, approval)).flatten();
+            match is_wanted.and(before).and_then(look) {
                 Ok(observation) => {
                     report.observation = Some(observation);
                     report.observation_status = ObservationStatus::Succeeded;

@@ -8,7 +8,7 @@ use crate::backend::{Delivery, InputEvent, WindowHandle};
 use crate::gate::{self, Approval, Batch, Purpose};
 use crate::request::{Action, Job};
 use crate::targets::Mismatch;
-use crate::task::Task;
+use crate::task::{Task, contain_panic};
 use crate::{Clearance, Error, ErrorCode, Result, observe};
 
 /// How long a window may be busy before it counts as hung.
@@ -59,6 +59,11 @@ impl<'a> Executor<'a> {
                 in_time(observe::wait_for_window(&self.task, wait)?.matched)
             }
         }
+    }
+
+    /// Runs `work`. After a panic, nobody knows how far it got.
+    pub(super) fn contain(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        contain_panic(|| work(self)).inspect_err(|_| self.tally.is_uncertain = true).flatten()
     }
 
     pub(super) fn approval(&self) -> Result<&Approval> {

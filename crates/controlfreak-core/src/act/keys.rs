@@ -83,7 +83,7 @@ impl Executor<'_> {
         work: impl FnOnce(&mut Self, &mut dyn Keyboard) -> Result<()>,
     ) -> Result<()> {
         let mut keyboard = self.task.desktop.input.keyboard(window)?;
-        let outcome = work(self, &mut *keyboard);
+        let outcome = self.contain(|this| work(this, &mut *keyboard));
         if let Err(error) = keyboard.restore() {
             self.tally.warning = Some(error);
         }

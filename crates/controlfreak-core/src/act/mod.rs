@@ -17,18 +17,17 @@ mod pointer;
 mod preflight;
 mod steps;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 pub(crate) use accounting::refuse;
 use aftermath::Aftermath;
 use executor::Executor;
 
+use crate::Result;
 use crate::report::{ActionKind, ActionReport, Cleanup};
 use crate::request::{ActionRequest, Job, ObservationMode};
 use crate::session::Control;
-use crate::task::Task;
-use crate::{Error, Result};
+use crate::task::{Task, contain_panic};
 
 /// The end of a call that input may not use, so that what was sent can still be observed.
 const TIME_TO_OBSERVE: Duration = Duration::from_secs(3);
@@ -40,9 +39,10 @@ pub(crate) fn run(
     request: &ActionRequest,
 ) -> ActionReport {
     let started = task.now();
-    let entered =
-        preflight::check(task, request).and_then(|()| control.enter(task, target_of(&request.job)));
-    let approval = match entered {
+    let entered = contain_panic(|| {
+        preflight::check(task, request).and_then(|()| control.enter(task, target_of(&request.job)))
+    });
+    let approval = match entered.flatten() {
         Ok(approval) => approval,
         Err(error) => {
             task.state.connection.note_outcome(Some(&error));
@@ -55,13 +55,7 @@ pub(crate) fn run(
     let mut executor = Executor::new(input_task, approval, &request.job, reads_back);
     let mut aftermath = Aftermath::new(task, request);
 
-    // Not even a bug may leave a key down or a request unanswered.
-    let outcome =
-        catch_unwind(AssertUnwindSafe(|| perform(&mut executor, &mut aftermath, request)))
-            .unwrap_or_else(|_| {
-                executor.tally.is_uncertain = true;
-                Err(Error::platform("The action", "an internal error occurred"))
-            });
+    let outcome = executor.contain(|executor| perform(executor, &mut aftermath, request));
     let cleanup = executor.ledger.release_all(&*task.desktop.input);
     if cleanup == Cleanup::Unknown {
         control.note_failed_cleanup();

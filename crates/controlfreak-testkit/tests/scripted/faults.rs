@@ -188,3 +188,15 @@ fn a_handler_that_blocks_holds_up_no_other_tool() {
     drop(gate);
     assert_has!(pending.finish(), {"status": "unknown"});
 }
+
+#[test]
+fn a_bug_costs_one_call_and_leaves_the_keyboard_as_it_was() {
+    let cases = [(Call::AwaitConsumed, "unknown"), (Call::Capture, "completed_unverified")];
+    for (call, status) in cases {
+        let rig = Rig::new();
+        rig.desktop.before(call, 1, |_| panic!("a scripted bug"));
+        assert_has!(rig.observe("type_text", json!({"text": "a"})), {"status": status});
+        assert_eq!(rig.desktop.count(Call::Restore), 1);
+        assert_has!(rig.poke(), {"status": "completed"});
+    }
+}
