@@ -12,6 +12,7 @@ mod focus;
 mod keyboard;
 mod limits;
 mod popups;
+mod recipes;
 mod references;
 mod rig;
 mod sessions;
