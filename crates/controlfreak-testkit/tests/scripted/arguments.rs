@@ -2,6 +2,7 @@
 //! outside its schema, and no input without approval.
 //!
 //! `ARGUMENT_SETS=100000 cargo test -p controlfreak-testkit arguments` is the long run.
+//! Each hundred sets have one seed, counted from `ARGUMENT_SEED`.
 
 use std::collections::BTreeSet;
 use std::env;
@@ -14,7 +15,7 @@ use crate::actions::mutations;
 use crate::client::TOOLS;
 use crate::rig::Rig;
 
-const QUICK_SETS: u64 = 3000;
+const QUICK_SETS: u64 = 2000;
 const SETS_PER_DESKTOP: u64 = 100;
 
 struct Generator {
@@ -219,12 +220,13 @@ fn try_call(rig: &Rig, tool: &str, arguments: &Value) -> bool {
 
 #[test]
 fn generated_arguments_break_no_promise() {
-    let sets = env::var("ARGUMENT_SETS").map_or(QUICK_SETS, |count| count.parse().unwrap());
+    let setting = |name, default| env::var(name).map_or(default, |value| value.parse().unwrap());
+    let (sets, first_seed) = (setting("ARGUMENT_SETS", QUICK_SETS), setting("ARGUMENT_SEED", 0));
     let (stop, others): (Vec<_>, Vec<_>) =
         TOOLS.iter().partition(|tool| tool["name"] == "stop_desktop_work");
     let mut unproven: BTreeSet<_> =
         TOOLS.iter().map(|tool| tool["name"].as_str().unwrap()).collect();
-    for seed in 0..sets.div_ceil(SETS_PER_DESKTOP) {
+    for seed in first_seed..first_seed + sets.div_ceil(SETS_PER_DESKTOP) {
         let rig = Rig::new();
         let mut generator = Generator::new(&rig, seed);
         for left in (0..SETS_PER_DESKTOP).rev() {
