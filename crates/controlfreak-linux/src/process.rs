@@ -11,8 +11,6 @@ use crate::x11::{Link, Pending, Query};
 /// The fields in use of `/proc/PID/stat`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Status {
-    /// `R` when running, `S` when waiting for input, `T` when stopped, and so on.
-    pub(crate) state: char,
     pub(crate) parent: u32,
     /// In clock ticks since boot.
     pub(crate) started: u64,
@@ -26,20 +24,48 @@ impl Status {
     fn parse(line: &str) -> Option<Self> {
         // The name before it may hold anything, parentheses too.
         let mut fields = line.rsplit_once(") ")?.1.split(' ');
-        Some(Self {
-            state: fields.next()?.chars().next()?,
-            parent: fields.next()?.parse().ok()?,
-            started: fields.nth(17)?.parse().ok()?,
-        })
+        Some(Self { parent: fields.nth(1)?.parse().ok()?, started: fields.nth(17)?.parse().ok()? })
     }
 }
 
-/// How often the main thread of a process has been given a processor.
-pub(crate) fn turns_taken(id: u32) -> Option<u64> {
-    let status = fs::read(format!("/proc/{id}/status")).ok()?;
-    let status = String::from_utf8_lossy(&status);
-    let counts = status.lines().filter_map(|line| line.split_once("ctxt_switches:"));
-    counts.map(|(_, count)| count.trim().parse::<u64>().ok()).sum()
+pub(crate) fn children_of(parent: u32) -> impl Iterator<Item = u32> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    ids.filter(move |&id| Status::of(id).is_some_and(|status| status.parent == parent))
+}
+
+/// What the threads of some processes are doing.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Activity {
+    pub(crate) is_running: bool,
+    /// By a signal or a debugger.
+    pub(crate) is_stopped: bool,
+    /// How often they have left a processor. It stays the same for as long as all of them sleep.
+    switches: u64,
+}
+
+impl Activity {
+    pub(crate) fn of(processes: &[u32]) -> Self {
+        let threads = processes
+            .iter()
+            .flat_map(|id| fs::read_dir(format!("/proc/{id}/task")))
+            .flatten()
+            .flatten();
+        let mut activity = Self::default();
+        for status in threads.flat_map(|thread| fs::read(thread.path().join("status"))) {
+            for (name, value) in
+                String::from_utf8_lossy(&status).lines().filter_map(|line| line.split_once(":\t"))
+            {
+                if name == "State" {
+                    activity.is_running |= value.starts_with(['R', 'D']);
+                    activity.is_stopped |= value.starts_with(['T', 't']);
+                } else if name.ends_with("ctxt_switches") {
+                    activity.switches += value.parse().unwrap_or(0);
+                }
+            }
+        }
+        activity
+    }
 }
 
 /// The process behind a window. The server has its id from the kernel, so unlike `_NET_WM_PID` it
@@ -93,6 +119,6 @@ mod tests {
     #[test]
     fn a_name_cannot_pose_as_the_fields_after_it() {
         let line = "7 (a) R 9 (b) S 1 7 7 0 -1 4194560 10 0 0 0 1 2 0 0 20 0 1 0 4242 1000 50";
-        assert_eq!(Status::parse(line), Some(Status { state: 'S', parent: 1, started: 4242 }));
+        assert_eq!(Status::parse(line), Some(Status { parent: 1, started: 4242 }));
     }
 }

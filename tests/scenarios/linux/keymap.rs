@@ -12,6 +12,7 @@ scenarios!(x11(Setup::STANDARD):
     a_killed_server_leaves_the_keymap_and_caps_lock_as_they_were,
     text_and_chords_arrive_in_a_second_group_which_stays_active,
     xterm_gets_every_character_though_it_answers_no_ping,
+    an_input_method_composes_nothing_and_is_active_again_afterwards,
 );
 
 /// Both cases of letters that a US keyboard lacks, and far more ideographs than there are spare keys.
@@ -68,4 +69,26 @@ fn text_and_chords_arrive_in_a_second_group_which_stays_active(desktop: &Desktop
 fn xterm_gets_every_character_though_it_answers_no_ping(desktop: &Desktop) {
     let _xterm = Running::start(desktop, &["xterm", "-u8", "-e", "sh", "-c", TRANSCRIBER, "typed"]);
     assert_xterm_gets(&desktop.server(&[]), &desktop.folder().join("typed"), &foreign_text());
+}
+
+fn an_input_method_composes_nothing_and_is_active_again_afterwards(desktop: &Desktop) {
+    let output = |command_line: &[&str]| {
+        let output = desktop.linux_command(command_line[0]).args(&command_line[1..]).output();
+        String::from_utf8_lossy(&output.expect("a program").stdout).trim().to_owned()
+    };
+    let _ibus = Running::start(
+        desktop,
+        &["ibus-daemon", "--xim", "--panel=disable", "--emoji-extension=disable"],
+    );
+    eventually("Pinyin is active", || {
+        output(&["ibus", "engine", "libpinyin"]);
+        output(&["ibus", "engine"]) == "libpinyin"
+            && output(&["xprop", "-root", "XIM_SERVERS"]).contains("ibus")
+    });
+    let _xterm = Running::start(
+        desktop,
+        &["env", "XMODIFIERS=@im=ibus", "xterm", "-e", "sh", "-c", TRANSCRIBER, "typed"],
+    );
+    assert_xterm_gets(&desktop.server(&[]), &desktop.folder().join("typed"), "nihao, é 日本.");
+    assert_eq!(output(&["ibus", "engine"]), "libpinyin");
 }

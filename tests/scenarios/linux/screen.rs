@@ -1,5 +1,8 @@
 //! Captures put together from windows, and the glow that a compositor blends.
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use controlfreak_core::indicator::{BAR_BACKGROUND, Palette};
 
 use super::{Running, end, run};
@@ -7,6 +10,7 @@ use crate::prelude::*;
 
 scenarios!(x11(Setup::STANDARD):
     a_patterned_background_is_captured_true_beneath_the_indicator,
+    a_16_bit_display_without_shared_memory_is_captured,
     a_window_that_was_covered_before_the_server_came_shows_its_own_pixels,
 );
 scenarios!(x11(Setup::COMPOSITED): the_glow_is_wide_only_while_a_compositor_runs);
@@ -59,4 +63,27 @@ fn the_glow_is_wide_only_while_a_compositor_runs(desktop: &Desktop) {
 
     let _compositor = Running::start(desktop, &["xcompmgr"]);
     eventually("the glow tints the window again", is_tinted);
+}
+
+fn a_16_bit_display_without_shared_memory_is_captured(desktop: &Desktop) {
+    let options = "-displayfd 1 -noreset -nolisten tcp -screen 0 640x480x16 -extension MIT-SHM -extension GLX";
+    let xvfb = desktop
+        .linux_command("Xvfb")
+        .args(options.split(' '))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn();
+    let mut xvfb = xvfb.expect("Xvfb");
+    let number = BufReader::new(xvfb.stdout.as_mut().expect("a pipe")).lines().next();
+    let display = format!(":{}", number.expect("a line").expect("a number"));
+    run(desktop, &["xsetroot", "-display", &display, "-solid", "#ff00ff"]);
+
+    let server = Client::start(desktop.server_command().env("DISPLAY", display), Manner::default());
+    let shot = server.expect("a server").call("capture_display", json!({})).ok();
+    assert_eq!(
+        (&shot["capture_method"], shot.image().pixel(639, 479)),
+        (&json!("x11_get_image"), Some([255, 0, 255]))
+    );
+    // The desktop ends it, in a way that lets it remove its socket.
+    std::thread::spawn(move || xvfb.wait());
 }

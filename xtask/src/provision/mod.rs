@@ -23,9 +23,12 @@ const DESKTOP_PACKAGES: &[&str] = &["dbus", "fonts-liberation", "openbox", "x11-
 const TEST_PACKAGES: &[&str] = &[
     "at-spi2-core",
     "gtk-3-examples",
+    "ibus",
+    "ibus-libpinyin",
     "icewm",
     "mousepad",
     "nsis",
+    "x11-utils",
     "x11-xserver-utils",
     "xcompmgr",
     "xserver-xorg-core",

@@ -81,9 +81,11 @@ impl Glass {
         .confirm()?;
         link.free_pixmap(background).queue()?;
         mark_as_indicator(link, window)?;
-        // Compositors are commonly set to give docks neither shadow nor blur.
-        let (kind, dock) = (link.atoms._NET_WM_WINDOW_TYPE, link.atoms._NET_WM_WINDOW_TYPE_DOCK);
-        link.change_property32(PropMode::REPLACE, window, kind, AtomEnum::ATOM, &[dock]).queue()?;
+        // It is the one type to which simple compositors give neither shadow nor blur.
+        let (kind, desktop) =
+            (link.atoms._NET_WM_WINDOW_TYPE, link.atoms._NET_WM_WINDOW_TYPE_DESKTOP);
+        link.change_property32(PropMode::REPLACE, window, kind, AtomEnum::ATOM, &[desktop])
+            .queue()?;
         link.shape_rectangles(SO::SET, SK::INPUT, ClipOrdering::UNSORTED, window, 0, 0, &[])
             .confirm()?;
         Ok(Overlay(window))

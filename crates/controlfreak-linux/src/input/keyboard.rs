@@ -1,8 +1,8 @@
 //! The keyboard for the length of one action.
 //!
-//! A character that the layout has is typed with its own key. Any other is put on a spare keycode,
-//! and so is ASCII while an input method would compose with it.
+//! A character that the layout has is typed with its own key. Any other is put on a spare keycode.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -13,11 +13,12 @@ use x11rb::protocol::xkb::{ConnectionExt as _, GetStateReply, ID};
 use xkeysym::Keysym;
 
 use super::layout::{Layout, Stroke};
+use super::method::{InputMethod, Mode};
 use super::recipient::Recipient;
 use super::remap::remap;
 use super::repairs::{self, KeyboardChanges};
 use super::spares::Spares;
-use super::{X11Input, keysyms, method};
+use super::{X11Input, keysyms};
 use crate::x11::Query;
 
 const BATCH_CHARACTERS: usize = 32;
@@ -32,12 +33,12 @@ pub(super) struct X11Keyboard<'a> {
     /// The strokes of one group, with Num Lock as it is.
     strokes: HashMap<Keysym, Stroke>,
 
-    /// Whether an input method is composing. Asked once, and only for text.
-    composing: Option<bool>,
+    /// Looked for once, and only for text.
+    method: OnceCell<Option<InputMethod>>,
     /// Found when the first is needed.
     spares: Option<Spares>,
-    /// Whether the application may have yet to look up a borrowed key.
-    borrowed_in_flight: bool,
+    /// Whether keys may still be unread whose meaning depends on our changes.
+    perishable_keys: bool,
     changes: KeyboardChanges,
 }
 
@@ -49,9 +50,9 @@ impl<'a> X11Keyboard<'a> {
             layout: Layout::default(),
             strokes: HashMap::new(),
 
-            composing: None,
+            method: OnceCell::new(),
             spares: None,
-            borrowed_in_flight: false,
+            perishable_keys: false,
             changes: KeyboardChanges::default(),
         }
     }
@@ -115,7 +116,7 @@ impl<'a> X11Keyboard<'a> {
                 none.insert(Spares::new(&spare, shift.is_some()))
             }
         };
-        self.borrowed_in_flight = true;
+        self.perishable_keys = true;
         let stroke = |(keycode, shifted)| Stroke {
             shift: shift.filter(|_| shifted),
             ..Stroke::plain(keycode)
@@ -129,6 +130,7 @@ impl<'a> X11Keyboard<'a> {
         let changes = KeyboardChanges {
             borrowed: self.spares.as_ref().map(Spares::lent).unwrap_or_default(),
             unlocked: self.changes.unlocked | (unlock & locked),
+            ..self.changes.clone()
         };
         self.record(changes)?;
         repairs::set_locked(&self.input.link, unlock, false)?;
@@ -137,6 +139,23 @@ impl<'a> X11Keyboard<'a> {
             &self.layout,
             self.spares.as_ref().map(Spares::assignments).unwrap_or_default(),
         )
+    }
+
+    fn method(&self) -> Option<&InputMethod> {
+        self.method.get()?.as_ref()
+    }
+
+    /// Says whether letters now surely arrive as they are. Each field may have an engine of its own,
+    /// so this is done for each batch.
+    fn bypass_input_method(&mut self) -> Result<bool> {
+        match self.method().map_or(Mode::Plain, InputMethod::mode) {
+            Mode::Plain => Ok(true),
+            Mode::Unknown => Ok(false),
+            Mode::Composing(engine) => {
+                self.record(KeyboardChanges { suspended: Some(engine), ..self.changes.clone() })?;
+                self.method().map_or(Ok(()), InputMethod::suspend).map(|()| true)
+            }
+        }
     }
 
     fn record(&mut self, changes: KeyboardChanges) -> Result<()> {
@@ -160,21 +179,22 @@ impl Keyboard for X11Keyboard<'_> {
     }
 
     fn pace(&mut self) -> Result<Pace> {
-        if self.composing.is_none() {
-            self.composing = Some(method::is_composing(&self.input.link)?);
+        if self.method.get().is_none() {
+            self.method = InputMethod::find(&self.input.link)?.into();
         }
         // The server queues events without limit, so no application loses any by being slow.
         Ok(Pace { batch_characters: BATCH_CHARACTERS, interval: Duration::ZERO })
     }
 
     fn stage(&mut self, _: &Clearance<'_>, text: &[char]) -> Result<Vec<Keystroke>> {
+        let needs_disguise = !self.bypass_input_method()?;
         let state = self.follow_state()?;
         if let Some(spares) = &mut self.spares {
             spares.begin_batch();
         }
         let mut strokes = Vec::with_capacity(text.len());
         for &character in text {
-            let disguise = keysyms::in_disguise(character).filter(|_| self.composing == Some(true));
+            let disguise = keysyms::in_disguise(character).filter(|_| needs_disguise);
             let keysym = disguise.unwrap_or_else(|| keysyms::of_character(character));
             let known = self.strokes.get(&keysym).copied();
             let Some(stroke) =
@@ -187,21 +207,22 @@ impl Keyboard for X11Keyboard<'_> {
         if strokes.is_empty() {
             return Err(no_spare_key());
         }
+        self.perishable_keys |= self.changes.suspended.is_some();
         let in_effect = u16::from(state.locked_mods | state.latched_mods);
         self.apply(in_effect & !self.layout.num_lock(), state.locked_mods.into())?;
         Ok(strokes)
     }
 
     fn await_consumed(&mut self, timeout: Duration) -> Result<bool> {
+        let relays = self.method().map(|method| method.processes.clone()).unwrap_or_default();
         let consumed =
-            self.recipient.await_consumed(self.input, self.borrowed_in_flight, timeout)?;
-        self.borrowed_in_flight &= !consumed;
+            self.recipient.await_consumed(self.input, &relays, self.perishable_keys, timeout)?;
+        self.perishable_keys &= !consumed;
         Ok(consumed)
     }
 
     fn restore(&mut self) -> Result<()> {
-        let waited =
-            if self.borrowed_in_flight { self.await_consumed(LAST_CHANCE) } else { Ok(true) };
+        let waited = if self.perishable_keys { self.await_consumed(LAST_CHANCE) } else { Ok(true) };
         self.changes.undo(&self.input.link, self.input.devices)?;
         self.record(KeyboardChanges::default())?;
         waited.map(drop)

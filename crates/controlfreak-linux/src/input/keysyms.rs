@@ -29,7 +29,7 @@ pub(super) fn of_character(character: char) -> Keysym {
     }
 }
 
-/// A second name for an ASCII character, which applications know and input methods pass on.
+/// A second name for an ASCII character, which applications know and most input methods pass on.
 pub(super) fn in_disguise(character: char) -> Option<Keysym> {
     matches!(character, ' '..='~').then(|| Keysym::new(UNICODE | u32::from(character)))
 }

@@ -1,52 +1,160 @@
-//! Whether an input method would turn typed letters into something else.
+//! Keeping an input method from turning typed letters into something else.
 
 use std::time::Duration;
 
-use controlfreak_core::Result;
+use controlfreak_core::{Error, Result};
+use serde::{Deserialize, Serialize};
 use x11rb::protocol::xproto::ConnectionExt as _;
 use zbus::connection::Builder;
-use zbus::{OwnedVariant, Structure};
+use zbus::{Connection, DynamicType, Message, OwnedVariant, Structure};
 
+use crate::process::{self, ProcessId, Status};
 use crate::x11::{Link, Query};
 
-const CALL_TIMEOUT: Duration = Duration::from_millis(500);
+/// Switching may have to start an engine.
+const CALL_TIMEOUT: Duration = Duration::from_secs(3);
+const IBUS_PLAIN_ENGINE: &str = "xkb:us::eng";
 
-/// An input method that cannot say is taken to be composing.
-pub(super) fn is_composing(link: &Link) -> Result<bool> {
-    for server in link.property(link.root, link.atoms.XIM_SERVERS).words()? {
-        let (owner, name) = (link.get_selection_owner(server), link.get_atom_name(server));
-        // The list keeps the names of servers that have ended.
-        if owner.answer_if_any()?.is_some_and(|reply| reply.owner != x11rb::NONE) {
-            let is_plain = match name.answer()?.name.as_slice() {
-                b"@server=ibus" => zbus::block_on(ibus_is_plain()),
-                b"@server=fcitx" => zbus::block_on(fcitx_is_plain()),
-                _ => Ok(false),
+/// The input method that runs on the display.
+pub(super) struct InputMethod {
+    /// `None` for one that we cannot talk to.
+    remote: Option<Remote>,
+    /// The processes that a key passes through on its way to the application.
+    pub(super) processes: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Framework {
+    IBus,
+    Fcitx5,
+}
+
+struct Remote {
+    framework: Framework,
+    bus: Connection,
+}
+
+/// An engine that composes, such as Pinyin.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Engine {
+    framework: Framework,
+    name: String,
+}
+
+/// What an input method does with letters.
+pub(super) enum Mode {
+    Plain,
+    Composing(Engine),
+    Unknown,
+}
+
+impl InputMethod {
+    pub(super) fn find(link: &Link) -> Result<Option<Self>> {
+        for server in link.property(link.root, link.atoms.XIM_SERVERS).words()? {
+            let (owner, name) = (link.get_selection_owner(server), link.get_atom_name(server));
+            // The list keeps the names of servers that have ended.
+            let owner = owner.answer_if_any()?.map(|reply| reply.owner);
+            let Some(owner) = owner.filter(|&owner| owner != x11rb::NONE) else { continue };
+            let framework = match name.answer()?.name.as_slice() {
+                b"@server=ibus" => Some(Framework::IBus),
+                b"@server=fcitx" => Some(Framework::Fcitx5),
+                _ => None,
             };
-            if !is_plain.unwrap_or(false) {
-                return Ok(true);
-            }
+            let server = ProcessId::ask(link, owner).read()?;
+            // The XIM server and the engines of IBus are children of its daemon.
+            let daemon = Status::of(server)
+                .map(|status| status.parent)
+                .filter(|&parent| parent > 1 && framework == Some(Framework::IBus));
+            let processes = daemon.map_or_else(
+                || vec![server],
+                |daemon| process::children_of(daemon).chain([daemon]).collect(),
+            );
+            let remote = framework.and_then(|framework| Remote::connect(framework).ok());
+            return Ok(Some(Self { remote, processes }));
         }
+        Ok(None)
     }
-    Ok(false)
+
+    pub(super) fn mode(&self) -> Mode {
+        self.remote.as_ref().and_then(|remote| remote.mode().ok()).unwrap_or(Mode::Unknown)
+    }
+
+    /// Switches to plain keys, until [`Engine::resume`].
+    pub(super) fn suspend(&self) -> Result<()> {
+        let suspend = |remote: &Remote| match remote.framework {
+            Framework::IBus => remote.call("SetGlobalEngine", &IBUS_PLAIN_ENGINE),
+            Framework::Fcitx5 => remote.call("Deactivate", &()),
+        };
+        self.remote.as_ref().map(suspend).transpose().map(drop).map_err(switch_failed)
+    }
 }
 
-async fn ibus_is_plain() -> zbus::Result<bool> {
-    let (bus, ibus) =
-        (Builder::ibus().method_timeout(CALL_TIMEOUT).build().await?, Some("org.freedesktop.IBus"));
-    let reply =
-        bus.call_method(ibus, "/org/freedesktop/IBus", ibus, "GetGlobalEngine", &()).await?;
-    let engine = Structure::try_from(reply.body().deserialize::<OwnedVariant>()?)?;
-    // Its name follows the name of its type and its attachments.
-    let name = engine.fields().get(2).and_then(|name| <&str>::try_from(name).ok());
-    Ok(name.is_some_and(|name| name.starts_with("xkb:")))
+impl Engine {
+    pub(super) fn resume(&self) -> Result<()> {
+        let method = match self.framework {
+            Framework::IBus => "SetGlobalEngine",
+            Framework::Fcitx5 => "SetCurrentIM",
+        };
+        Remote::connect(self.framework)
+            .and_then(|remote| remote.call(method, &self.name))
+            .map(drop)
+            .map_err(switch_failed)
+    }
 }
 
-async fn fcitx_is_plain() -> zbus::Result<bool> {
-    let bus = Builder::session().method_timeout(CALL_TIMEOUT).build().await?;
-    let (fcitx, controller) = (Some("org.fcitx.Fcitx5"), Some("org.fcitx.Fcitx.Controller1"));
-    let reply =
-        bus.call_method(fcitx, "/controller", controller, "CurrentInputMethod", &()).await?;
-    let name: String = reply.body().deserialize()?;
-    // It names none while no text field has the focus.
-    Ok(name.is_empty() || name.starts_with("keyboard-"))
+impl Remote {
+    fn connect(framework: Framework) -> zbus::Result<Self> {
+        let builder = match framework {
+            Framework::IBus => Builder::ibus(),
+            Framework::Fcitx5 => Builder::session(),
+        };
+        Ok(Self { framework, bus: zbus::block_on(builder.method_timeout(CALL_TIMEOUT).build())? })
+    }
+
+    fn call(
+        &self,
+        method: &str,
+        arguments: &(impl Serialize + DynamicType),
+    ) -> zbus::Result<Message> {
+        let (service, path, interface) = match self.framework {
+            Framework::IBus => {
+                ("org.freedesktop.IBus", "/org/freedesktop/IBus", "org.freedesktop.IBus")
+            }
+            Framework::Fcitx5 => ("org.fcitx.Fcitx5", "/controller", "org.fcitx.Fcitx.Controller1"),
+        };
+        zbus::block_on(self.bus.call_method(
+            Some(service),
+            path,
+            Some(interface),
+            method,
+            arguments,
+        ))
+    }
+
+    fn mode(&self) -> zbus::Result<Mode> {
+        let (name, plain_prefix): (String, _) = match self.framework {
+            Framework::IBus => {
+                let engine: OwnedVariant =
+                    self.call("GetGlobalEngine", &())?.body().deserialize()?;
+                let engine = Structure::try_from(engine)?;
+                // Its name follows the name of its type and its attachments.
+                let Some(name) = engine.fields().get(2) else { return Ok(Mode::Unknown) };
+                (<&str>::try_from(name)?.into(), "xkb:")
+            }
+            Framework::Fcitx5 => {
+                (self.call("CurrentInputMethod", &())?.body().deserialize()?, "keyboard-")
+            }
+        };
+        // There is no name while no text field has the focus.
+        let is_plain = name.is_empty() || name.starts_with(plain_prefix);
+        Ok(if is_plain {
+            Mode::Plain
+        } else {
+            Mode::Composing(Engine { framework: self.framework, name })
+        })
+    }
+}
+
+fn switch_failed(cause: zbus::Error) -> Error {
+    Error::platform("Switching the input method", cause)
 }

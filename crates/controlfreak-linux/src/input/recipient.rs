@@ -1,5 +1,6 @@
 //! Knowing when an application has read the keys that were sent to it.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,37 +9,40 @@ use controlfreak_core::backend::WindowFacts;
 
 use super::X11Input;
 use crate::patience::poll_until;
-use crate::process::{Status, turns_taken};
+use crate::process::Activity;
 use crate::watcher::Answer;
 use crate::x11;
 
-/// An application has nothing left to read once it has not run for this long,
+/// Processes have nothing left to read once they have not run for this long,
 const QUIET_TIME: Duration = Duration::from_millis(20);
-/// and for this many round trips, since it also sleeps while it waits for a busy X server.
+/// and for this many round trips, since they also sleep while they wait for a busy X server.
 const QUIET_LOOKS: u32 = 5;
-/// The wait for one that never rests.
+/// The wait for those that never rest.
 const BUSY_LIMIT: Duration = Duration::from_secs(3);
-/// The wait for one whose process cannot be seen, as on another machine.
+/// The wait for an application whose process cannot be seen, as on another machine.
 const BLIND_WAIT: Duration = Duration::from_millis(250);
 
 /// The application that keys go to.
 pub(super) struct Recipient {
     window: u32,
     process: Option<u32>,
-    wait: Option<Wait>,
+    /// What is left of a wait. It outlasts a timeout, so that asking again does not start again.
+    steps: VecDeque<Step>,
 }
 
-/// A wait that is under way. It outlasts a timeout, so that asking again does not start it again.
-enum Wait {
-    Ping(Arc<Answer>),
-    Idleness(Idleness),
+enum Step {
+    Ping,
+    Answer(Arc<Answer>),
+    Rest(Rest),
 }
 
-/// The wait for an application that answers no pings, such as xterm.
-struct Idleness {
+/// The wait for processes that answer no pings, such as xterm and input methods.
+struct Rest {
+    processes: Vec<u32>,
+    at_least: Duration,
     began: Instant,
     stirred: Instant,
-    turns: Option<u64>,
+    activity: Activity,
     quiet_looks: u32,
 }
 
@@ -47,57 +51,80 @@ impl Recipient {
         Self {
             window: facts.map_or(x11rb::NONE, |facts| x11::window(facts.handle)),
             process: facts.and_then(|facts| facts.process.started.map(|_| facts.process.id)),
-            wait: None,
+            steps: VecDeque::new(),
         }
     }
 
-    /// Keys of the layout mean the same whenever they are read, so only `borrowed` ones are worth a
-    /// wait for an application that gives no sign.
+    /// Most keys mean the same whenever they are read. Only `perishable` ones are worth a wait for
+    /// an application that gives no sign, or for the `relays` that keys pass through.
     pub(super) fn await_consumed(
         &mut self,
         input: &X11Input,
-        borrowed: bool,
+        relays: &[u32],
+        perishable: bool,
         timeout: Duration,
     ) -> Result<bool> {
-        let mut wait = match self.wait.take() {
-            Some(wait) => wait,
-            None => match input.watcher.send_ping(self.window)? {
-                Some(answer) => Wait::Ping(answer),
-                None if borrowed => Wait::Idleness(Idleness::new()),
-                None => return Ok(true),
-            },
-        };
-        let consumed = match &mut wait {
-            Wait::Ping(answer) => answer.wait(timeout) != Some(false),
-            Wait::Idleness(idleness) => poll_until(timeout, || {
-                input.link.sync()?;
-                Ok(idleness.is_reached(self.process))
-            })?,
-        };
-        self.wait = (!consumed).then_some(wait);
-        Ok(consumed)
+        let deadline = Instant::now() + timeout;
+        if self.steps.is_empty() {
+            self.plan(input.watcher.send_ping(self.window)?, relays, perishable);
+        }
+        while let Some(step) = self.steps.front_mut() {
+            let timeout = deadline.saturating_duration_since(Instant::now());
+            let is_done = match step {
+                Step::Ping => {
+                    self.steps.extend(input.watcher.send_ping(self.window)?.map(Step::Answer));
+                    true
+                }
+                Step::Answer(answer) => answer.wait(timeout) != Some(false),
+                Step::Rest(rest) => {
+                    poll_until(timeout, || input.link.sync().map(|()| rest.is_reached()))?
+                }
+            };
+            if !is_done {
+                return Ok(false);
+            }
+            self.steps.pop_front();
+        }
+        Ok(true)
+    }
+
+    fn plan(&mut self, answer: Option<Arc<Answer>>, relays: &[u32], perishable: bool) {
+        if let Some(answer) = answer {
+            self.steps.push_back(Step::Answer(answer));
+            if perishable && !relays.is_empty() {
+                self.steps
+                    .extend([Step::Rest(Rest::new(relays.into(), Duration::ZERO)), Step::Ping]);
+            }
+        } else if perishable {
+            let processes = relays.iter().copied().chain(self.process).collect();
+            let at_least = if self.process.is_some() { Duration::ZERO } else { BLIND_WAIT };
+            self.steps.push_back(Step::Rest(Rest::new(processes, at_least)));
+        }
     }
 }
 
-impl Idleness {
-    fn new() -> Self {
+impl Rest {
+    fn new(processes: Vec<u32>, at_least: Duration) -> Self {
         let now = Instant::now();
-        Self { began: now, stirred: now, turns: None, quiet_looks: 0 }
+        Self {
+            processes,
+            at_least,
+            began: now,
+            stirred: now,
+            activity: Activity::default(),
+            quiet_looks: 0,
+        }
     }
 
-    fn is_reached(&mut self, process: Option<u32>) -> bool {
-        let Some(process) = process else { return self.began.elapsed() >= BLIND_WAIT };
-        let Some(Status { state, .. }) = Status::of(process).filter(|status| status.state != 'Z')
-        else {
-            return true;
-        };
-        let turns = turns_taken(process);
-        if std::mem::replace(&mut self.turns, turns) == turns && state == 'S' {
+    fn is_reached(&mut self) -> bool {
+        let activity = Activity::of(&self.processes);
+        if std::mem::replace(&mut self.activity, activity) == activity && !activity.is_running {
             self.quiet_looks += 1;
         } else {
             (self.stirred, self.quiet_looks) = (Instant::now(), 0);
         }
-        let has_rested = self.quiet_looks >= QUIET_LOOKS && self.stirred.elapsed() >= QUIET_TIME;
-        has_rested || (matches!(state, 'R' | 'S') && self.began.elapsed() >= BUSY_LIMIT)
+        let is_quiet = self.quiet_looks >= QUIET_LOOKS && self.stirred.elapsed() >= QUIET_TIME;
+        let waited = self.began.elapsed();
+        !activity.is_stopped && waited >= self.at_least && (is_quiet || waited >= BUSY_LIMIT)
     }
 }

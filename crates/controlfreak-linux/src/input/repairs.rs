@@ -10,6 +10,7 @@ use x11rb::protocol::xkb::{ConnectionExt as _, Group, ID};
 use x11rb::protocol::xproto::{Keycode, ModMask};
 
 use super::layout::Layout;
+use super::method::Engine;
 use super::remap::remap;
 use super::xtest::{self, Devices, Fake};
 use crate::x11::{Command, Link};
@@ -29,6 +30,8 @@ pub(super) struct KeyboardChanges {
     pub(super) borrowed: Vec<Keycode>,
     /// The modifiers, such as Caps Lock, that were locked.
     pub(super) unlocked: u16,
+    /// The input method's engine that was in use.
+    pub(super) suspended: Option<Engine>,
 }
 
 pub(crate) fn run_guardian() -> ! {
@@ -37,7 +40,7 @@ pub(crate) fn run_guardian() -> ! {
         Ok(move |Repairs { held, keyboard }| {
             // Nobody is left to hear of a failure.
             drop(release(&link, &held));
-            if !keyboard.borrowed.is_empty() {
+            if !keyboard.borrowed.is_empty() || keyboard.suspended.is_some() {
                 thread::sleep(LAST_LOOKUPS);
             }
             drop(keyboard.undo(&link, devices));
@@ -55,7 +58,8 @@ impl KeyboardChanges {
             let blank = self.borrowed.iter().map(|&keycode| (keycode, None)).collect();
             remap(link, &Layout::of(link, devices.keyboard)?, blank)?;
         }
-        set_locked(link, self.unlocked, true)
+        set_locked(link, self.unlocked, true)?;
+        self.suspended.as_ref().map_or(Ok(()), Engine::resume)
     }
 }
 

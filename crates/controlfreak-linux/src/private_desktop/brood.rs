@@ -1,13 +1,13 @@
 //! All the descendants of this process, however they have detached themselves.
 
 use std::time::Duration;
-use std::{fs, io, thread};
+use std::{io, thread};
 
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, wait};
 
 use crate::patience::poll_until;
-use crate::process::Status;
+use crate::process::children_of;
 
 /// The time that programs get to tidy up, as the X server does with its socket.
 const GRACE: Duration = Duration::from_millis(800);
@@ -28,7 +28,9 @@ pub(super) fn end_all() {
     for (signal, timeout) in [(Signal::TERM, GRACE), (Signal::KILL, KILL_TIMEOUT)] {
         let mut signalled = Vec::new();
         drop(poll_until(timeout, || {
-            for child in children() {
+            for child in
+                children_of(std::process::id()).filter_map(|id| Pid::from_raw(id.cast_signed()))
+            {
                 if !signalled.contains(&child) {
                     signalled.push(child);
                     // It fails only if the child has just ended.
@@ -39,12 +41,4 @@ pub(super) fn end_all() {
             Ok(matches!(wait(WaitOptions::NOHANG), Err(Errno::CHILD)))
         }));
     }
-}
-
-fn children() -> impl Iterator<Item = Pid> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    entries
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
-        .filter(|&id| Status::of(id).is_some_and(|status| status.parent == std::process::id()))
-        .filter_map(|id| Pid::from_raw(id.cast_signed()))
 }
