@@ -1,6 +1,7 @@
 //! Borrowed keycodes, groups and locks.
 
-use x11rb::protocol::xkb::{ConnectionExt as _, Group, ID};
+use x11rb::connection::RequestConnection;
+use x11rb::protocol::xkb::{BoolCtrl, ConnectionExt as _, Control, Group, ID, SetControlsRequest};
 use x11rb::protocol::xproto::{ConnectionExt as _, ModMask};
 
 use super::{Running, TRANSCRIBER, assert_xterm_gets, run};
@@ -11,6 +12,7 @@ scenarios!(x11(Setup::STANDARD):
     the_keymap_is_as_it_was_after_more_characters_than_spare_keys,
     a_killed_server_leaves_the_keymap_and_caps_lock_as_they_were,
     text_and_chords_arrive_in_a_second_group_which_stays_active,
+    bounce_keys_drop_no_double_letter_and_stay_on,
     xterm_gets_every_character_though_it_answers_no_ping,
     an_input_method_composes_nothing_and_is_active_again_afterwards,
 );
@@ -64,6 +66,30 @@ fn text_and_chords_arrive_in_a_second_group_which_stays_active(desktop: &Desktop
     assert_types(&scene, "Hello, Мир! №1 [x]");
     let state = connection.xkb_get_state(keyboard).expect("a request").reply().expect("the state");
     assert_eq!(state.locked_group, Group::M2);
+}
+
+fn bounce_keys_drop_no_double_letter_and_stay_on(desktop: &Desktop) {
+    desktop.spoil();
+    let (connection, keyboard, bounce) =
+        (desktop.console().connection(), ID::USE_CORE_KBD.into(), BoolCtrl::BOUNCE_KEYS);
+    connection.xkb_use_extension(1, 0).expect("a request").reply().expect("XKB");
+    let turn_on = SetControlsRequest {
+        device_spec: keyboard,
+        affect_enabled_controls: bounce,
+        enabled_controls: bounce,
+        change_controls: Control::CONTROLS_ENABLED,
+        ..SetControlsRequest::default()
+    };
+    connection
+        .send_trait_request_without_reply(turn_on)
+        .expect("a request")
+        .check()
+        .expect("Bounce Keys");
+
+    assert_types(&Scene::new(desktop), "bookkeeper 1000");
+    let controls =
+        connection.xkb_get_controls(keyboard).expect("a request").reply().expect("the controls");
+    assert!(controls.enabled_controls.contains(bounce));
 }
 
 fn xterm_gets_every_character_though_it_answers_no_ping(desktop: &Desktop) {

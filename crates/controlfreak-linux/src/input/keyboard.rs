@@ -9,7 +9,7 @@ use std::time::Duration;
 use controlfreak_core::backend::{Keyboard, Keystroke, Pace, WindowFacts};
 use controlfreak_core::input::{Key, NamedKey};
 use controlfreak_core::{Clearance, Error, Result};
-use x11rb::protocol::xkb::{ConnectionExt as _, GetStateReply, ID};
+use x11rb::protocol::xkb::{BoolCtrl, ConnectionExt as _, GetStateReply, ID};
 use xkeysym::Keysym;
 
 use super::layout::{Layout, Stroke};
@@ -127,12 +127,18 @@ impl<'a> X11Keyboard<'a> {
     /// Puts the borrowed symbols on their keys and turns the modifiers in `unlock` off, once the
     /// guardian knows. Those in `locked` are turned on again afterwards.
     fn apply(&mut self, unlock: u16, locked: u16) -> Result<()> {
+        // These would drop keys that come as fast as ours.
+        let controls = self.input.link.xkb_get_controls(ID::USE_CORE_KBD.into()).answer()?;
+        let filters =
+            u32::from(controls.enabled_controls & (BoolCtrl::SLOW_KEYS | BoolCtrl::BOUNCE_KEYS));
         let changes = KeyboardChanges {
+            filters: self.changes.filters | filters,
             borrowed: self.spares.as_ref().map(Spares::lent).unwrap_or_default(),
             unlocked: self.changes.unlocked | (unlock & locked),
             ..self.changes.clone()
         };
         self.record(changes)?;
+        repairs::set_filters(&self.input.link, filters, false)?;
         repairs::set_locked(&self.input.link, unlock, false)?;
         remap(
             &self.input.link,
@@ -223,9 +229,17 @@ impl Keyboard for X11Keyboard<'_> {
 
     fn restore(&mut self) -> Result<()> {
         let waited = if self.perishable_keys { self.await_consumed(LAST_CHANCE) } else { Ok(true) };
+        self.perishable_keys = false;
         self.changes.undo(&self.input.link, self.input.devices)?;
         self.record(KeyboardChanges::default())?;
         waited.map(drop)
+    }
+}
+
+impl Drop for X11Keyboard<'_> {
+    /// Matters only after a panic, which skips [`Keyboard::restore`], or after a failure of that.
+    fn drop(&mut self) {
+        drop(self.restore());
     }
 }
 

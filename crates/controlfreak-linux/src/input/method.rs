@@ -51,13 +51,12 @@ pub(super) enum Mode {
 impl InputMethod {
     pub(super) fn find(link: &Link) -> Result<Option<Self>> {
         for server in link.property(link.root, link.atoms.XIM_SERVERS).words()? {
-            let (owner, name) = (link.get_selection_owner(server), link.get_atom_name(server));
             // The list keeps the names of servers that have ended.
-            let owner = owner.answer_if_any()?.map(|reply| reply.owner);
+            let owner = link.get_selection_owner(server).answer_if_any()?.map(|reply| reply.owner);
             let Some(owner) = owner.filter(|&owner| owner != x11rb::NONE) else { continue };
-            let framework = match name.answer()?.name.as_slice() {
-                b"@server=ibus" => Some(Framework::IBus),
-                b"@server=fcitx" => Some(Framework::Fcitx5),
+            let framework = match link.atom_name(server)?.as_str() {
+                "@server=ibus" => Some(Framework::IBus),
+                "@server=fcitx" => Some(Framework::Fcitx5),
                 _ => None,
             };
             let server = ProcessId::ask(link, owner).read()?;

@@ -157,11 +157,11 @@ impl Input for X11Input {
             Ok(fakes) => fakes,
             Err(cause) => return Delivery::Partial { accepted: 0, cause },
         };
-        let send = |link: &Link| xtest::send(link, fakes.iter().copied());
+
         let outcome = if self.bar.watches_any(fakes.iter().filter_map(|fake| fake.pressed_key())) {
-            self.bar.unwatched(send)
+            self.bar.unwatched(|link| xtest::send(link, &fakes))
         } else {
-            self.link.exclusively(|| send(&self.link))
+            xtest::send_unbroken(&self.link, &fakes)
         };
         outcome
             .and_then(|()| self.await_effect(events))

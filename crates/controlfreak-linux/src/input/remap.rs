@@ -57,14 +57,9 @@ fn remap_ours(link: &Link, layout: &Layout, keys: &[Assignment]) -> Result<()> {
 fn remap_all(link: &Link, keys: &[Assignment]) -> Result<()> {
     keys.chunk_by(|(key, _), (next, _)| key.checked_add(1) == Some(*next)).try_for_each(|run| {
         let keysyms = run.iter().flat_map(|(_, keysyms)| keysyms.unwrap_or([Keysym::NoSymbol; 2]));
+        let keysyms: Vec<_> = keysyms.map(Keysym::raw).collect();
         let (first, last) = (run[0].0, run[run.len() - 1].0);
-        link.change_keyboard_mapping(
-            last - first + 1,
-            first,
-            2,
-            &Vec::from_iter(keysyms.map(Keysym::raw)),
-        )
-        .confirm()
+        link.change_keyboard_mapping(last - first + 1, first, 2, &keysyms).confirm()
     })
 }
 

@@ -6,7 +6,8 @@ use std::time::Duration;
 use controlfreak_core::Result;
 use controlfreak_core::backend::Control;
 use serde::{Deserialize, Serialize};
-use x11rb::protocol::xkb::{ConnectionExt as _, Group, ID};
+use x11rb::connection::RequestConnection;
+use x11rb::protocol::xkb::{self, BoolCtrl, ConnectionExt as _, Group, ID, SetControlsRequest};
 use x11rb::protocol::xproto::{Keycode, ModMask};
 
 use super::layout::Layout;
@@ -30,6 +31,8 @@ pub(super) struct KeyboardChanges {
     pub(super) borrowed: Vec<Keycode>,
     /// The modifiers, such as Caps Lock, that were locked.
     pub(super) unlocked: u16,
+    /// Those of Slow Keys and Bounce Keys that were on.
+    pub(super) filters: u32,
     /// The input method's engine that was in use.
     pub(super) suspended: Option<Engine>,
 }
@@ -49,7 +52,9 @@ pub(crate) fn run_guardian() -> ! {
 }
 
 pub(super) fn release(link: &Link, controls: &[Control]) -> Result<()> {
-    xtest::send(link, controls.iter().map(|&control| Fake::switch(control.into(), false)))
+    let releases: Vec<_> =
+        controls.iter().map(|&control| Fake::switch(control.into(), false)).collect();
+    xtest::send(link, &releases)
 }
 
 impl KeyboardChanges {
@@ -59,6 +64,7 @@ impl KeyboardChanges {
             remap(link, &Layout::of(link, devices.keyboard)?, blank)?;
         }
         set_locked(link, self.unlocked, true)?;
+        set_filters(link, self.filters, true)?;
         self.suspended.as_ref().map_or(Ok(()), Engine::resume)
     }
 }
@@ -81,4 +87,19 @@ pub(super) fn set_locked(link: &Link, modifiers: u16, locked: bool) -> Result<()
         0,
     )
     .confirm()
+}
+
+/// Turns the keyboard controls in `filters` on or off.
+pub(super) fn set_filters(link: &Link, filters: u32, on: bool) -> Result<()> {
+    if filters == 0 {
+        return Ok(());
+    }
+    let request = SetControlsRequest {
+        device_spec: ID::USE_CORE_KBD.into(),
+        affect_enabled_controls: filters.into(),
+        enabled_controls: if on { filters.into() } else { BoolCtrl::default() },
+        change_controls: xkb::Control::CONTROLS_ENABLED,
+        ..SetControlsRequest::default()
+    };
+    link.send_trait_request_without_reply(request).confirm()
 }

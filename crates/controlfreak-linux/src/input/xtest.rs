@@ -151,11 +151,20 @@ impl Fake {
 }
 
 /// Returns once the server has taken all of `fakes`.
-pub(super) fn send(link: &Link, fakes: impl IntoIterator<Item = Fake>) -> Result<()> {
-    let request = |Fake { kind, detail, at: (x, y) }| {
+pub(super) fn send(link: &Link, fakes: &[Fake]) -> Result<()> {
+    post(link, fakes).into_iter().try_for_each(Command::confirm)
+}
+
+/// As [`send`], with no other client's input in between. Nothing is awaited while the server is
+/// held, so it is held only for as long as it takes over the requests.
+pub(super) fn send_unbroken(link: &Link, fakes: &[Fake]) -> Result<()> {
+    link.exclusively(|| Ok(post(link, fakes)))?.into_iter().try_for_each(Command::confirm)
+}
+
+fn post<'a>(link: &'a Link, fakes: &[Fake]) -> Vec<impl Command + use<'a>> {
+    let request = |&Fake { kind, detail, at: (x, y) }| {
         let root = if kind == MOTION_NOTIFY_EVENT { link.root } else { NONE };
         link.xtest_fake_input(kind, detail, CURRENT_TIME, root, x, y, 0)
     };
-    let requests: Vec<_> = fakes.into_iter().map(request).collect();
-    requests.into_iter().try_for_each(Command::confirm)
+    fakes.iter().map(request).collect()
 }

@@ -19,9 +19,10 @@ use crate::patience::poll_until;
 use crate::x11::{COOKIE_PROTOCOL, Link};
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
-const TOOLKIT_SETTINGS: [(&str, &str); 5] = [
+const TOOLKIT_SETTINGS: [(&str, &str); 6] = [
     ("ACCESSIBILITY_ENABLED", "1"),
     ("GDK_BACKEND", "x11"),
+    ("GVFS_DISABLE_FUSE", "1"),
     ("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"),
     ("QT_QPA_PLATFORM", "xcb"),
     ("XDG_SESSION_TYPE", "x11"),

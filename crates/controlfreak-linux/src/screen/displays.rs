@@ -14,15 +14,14 @@ pub(crate) fn displays(link: &Link) -> Result<Vec<Display>> {
     let resources = link.property(link.root, AtomEnum::RESOURCE_MANAGER);
     let monitors = link.randr_get_monitors(link.root, true).answer_if_any()?;
     let monitors = monitors.map(|reply| reply.monitors).unwrap_or_default();
-    let names: Vec<_> = monitors.iter().map(|monitor| link.get_atom_name(monitor.name)).collect();
     let screen = x11::outer_rect(&root.answer()?);
     let scale = scale(&resources.text()?.unwrap_or_default());
     let display =
         |name: String, bounds| Display { id: name.clone(), name, bounds, is_primary: false, scale };
 
     let (mut displays, mut primary) = (Vec::new(), 0);
-    for (monitor, name) in monitors.iter().zip(names) {
-        let name = String::from_utf8_lossy(&name.answer()?.name).into_owned();
+    for monitor in monitors {
+        let name = link.atom_name(monitor.name)?;
         let (x, y, width, height) = (monitor.x, monitor.y, monitor.width, monitor.height);
         if let Some(bounds) = x11::rect(Rectangle { x, y, width, height }).intersection(screen) {
             if monitor.primary {

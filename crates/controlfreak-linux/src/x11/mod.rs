@@ -7,6 +7,7 @@ mod property;
 mod reply;
 mod socket;
 
+use std::collections::HashMap;
 use std::ops::Deref;
 use std::os::fd::AsFd;
 use std::time::Duration;
@@ -14,6 +15,7 @@ use std::time::Duration;
 use controlfreak_core::backend::WindowHandle;
 use controlfreak_core::geometry::Rect;
 use controlfreak_core::{Error, Result};
+use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags};
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::Event;
@@ -46,6 +48,8 @@ pub(crate) struct Link {
     pub(crate) atoms: Atoms,
     /// The selection that a compositor owns.
     pub(crate) compositor_selection: u32,
+    /// An atom keeps its name for as long as the server runs.
+    atom_names: Mutex<HashMap<u32, String>>,
 }
 
 impl Link {
@@ -70,7 +74,14 @@ impl Link {
         let (atoms, compositor_selection) =
             (atoms.reply().map_err(failure)?, selection.answer()?.atom);
         let root = connection.setup().roots[screen].root;
-        Ok(Self { connection, screen, root, atoms, compositor_selection })
+        Ok(Self {
+            connection,
+            screen,
+            root,
+            atoms,
+            compositor_selection,
+            atom_names: Mutex::default(),
+        })
     }
 
     pub(crate) fn screen(&self) -> &Screen {
@@ -79,6 +90,15 @@ impl Link {
 
     pub(crate) fn has_extension(&self, name: &'static str) -> Result<bool> {
         Ok(self.extension_information(name).map_err(failure)?.is_some())
+    }
+
+    pub(crate) fn atom_name(&self, atom: u32) -> Result<String> {
+        if let Some(name) = self.atom_names.lock().get(&atom) {
+            return Ok(name.clone());
+        }
+        let name = String::from_utf8_lossy(&self.get_atom_name(atom).answer()?.name).into_owned();
+        self.atom_names.lock().insert(atom, name.clone());
+        Ok(name)
     }
 
     pub(crate) fn new_id(&self) -> Result<u32> {
