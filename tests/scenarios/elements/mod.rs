@@ -153,6 +153,7 @@ fn sign_up_in_three_calls(desktop: &Desktop, form: &mut Program, expect: &Value)
     let listed = form.list();
     let read = form.read(json!({}));
     let outline = Outline::of(&read);
+    assert!(ENTRIES.map(|(name, _)| outline.0.find(&format!("textbox \"{name}\""))).is_sorted());
     let step = |start: &str, verb: &str, value: Option<&str>| {
         let element = outline.find(start);
         json!({"action": "act_on_element", "element_ref": element, "element_action": verb, "value": value})

@@ -9,6 +9,7 @@ use futures_util::join;
 use zbus::Variant;
 use zbus::{Connection, Message};
 
+use super::application::Toolkit;
 use super::bus;
 use super::object::{ACTION, COMPONENT, EDITABLE_TEXT, Object, PROPERTIES, SELECTION, VALUE};
 use super::vocabulary::{self, Flag, Flags};
@@ -36,6 +37,7 @@ const SCROLL_ANYWHERE: u32 = 6;
 
 /// What an object can be operated by.
 pub(super) struct Means<'a> {
+    toolkit: Toolkit,
     role: Role,
     flags: Flags,
     states: States,
@@ -74,6 +76,10 @@ impl<'a> Means<'a> {
             Verb::Invoke if !role.is_field() || is_menu => action(CLICKS),
             Verb::Toggle if states.is_checkable() => action(CLICKS),
             Verb::Select if matches!(role, Role::MenuItem | Role::Radio) => action(CLICKS),
+            // Its tables mostly decline `SelectChild`, and select the row that takes the focus.
+            Verb::Select if role == Role::Cell && self.toolkit == Toolkit::Gtk3 => {
+                Some(Method::GrabFocus)
+            }
             Verb::Select if role.is_option() => action(&["select", "click", "dodefault"])
                 .or_else(|| self.selector.clone().map(Method::SelectIn)),
             Verb::Expand if is_menu || states.has(State::Collapsed) => action(OPENERS),
@@ -117,7 +123,15 @@ impl<'a> Object<'a> {
         let role = vocabulary::role(native_role, flags);
         let is_toggle = role == Role::Cell && actions.first().is_some_and(|name| name == "toggle");
         let states = vocabulary::states(native_role, role, flags).with(State::Unchecked, is_toggle);
-        Some(Means { role, flags, states, interfaces, actions, selector })
+        Some(Means {
+            toolkit: self.application.toolkit,
+            role,
+            flags,
+            states,
+            interfaces,
+            actions,
+            selector,
+        })
     }
 
     pub(super) async fn perform(&self, verb: Verb, value: &str) -> Result<Performed> {

@@ -23,20 +23,32 @@ pub(super) struct Application {
     pub(super) peer: Option<(String, Connection)>,
     /// Pixels to each of its units. `None` while its positions are not known to be the screen's.
     pub(super) scale: Cell<Option<u8>>,
-    /// GTK 4 answers with positions that only look like the screen's.
-    knows_the_screen: bool,
+    pub(super) toolkit: Toolkit,
+}
+
+/// The toolkits that need something done their own way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Toolkit {
+    Gtk3,
+    /// It answers with positions that only look like the screen's.
+    Gtk4,
+    Other,
 }
 
 impl Application {
     pub(super) async fn connect(bus: &Connection, name: String) -> Self {
         let (bus, scale) = (bus.clone(), Cell::new(None));
-        let mut application = Self { name, bus, peer: None, scale, knows_the_screen: false };
+        let mut application = Self { name, bus, peer: None, scale, toolkit: Toolkit::Other };
         let root = application.root();
         let (address, toolkit) = join!(
             root.call::<String>(APPLICATION, "GetApplicationBusAddress", &()),
             root.property::<String>(APPLICATION, "ToolkitName"),
         );
-        application.knows_the_screen = toolkit.as_deref() != Some("GTK");
+        application.toolkit = match toolkit.as_deref() {
+            Some("gtk") => Toolkit::Gtk3,
+            Some("GTK") => Toolkit::Gtk4,
+            _ => Toolkit::Other,
+        };
         if let Some(address) = address {
             application.peer = bus::connect_peer(&address).await.ok().map(|peer| (address, peer));
         }
@@ -61,7 +73,7 @@ impl Application {
         if frames.last().is_some_and(|(second, _)| second.merit >= best.merit) {
             return None;
         }
-        self.scale.set(best.scale.filter(|_| self.knows_the_screen));
+        self.scale.set(best.scale.filter(|_| self.toolkit != Toolkit::Gtk4));
         Some(frame)
     }
 }

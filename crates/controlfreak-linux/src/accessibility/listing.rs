@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use controlfreak_core::backend::{Children, Page};
 use controlfreak_core::elements::Role;
-use controlfreak_core::geometry::Point;
+use controlfreak_core::geometry::{Point, Rect};
 use futures_util::future::join_all;
 use futures_util::join;
 
 use super::LISTED;
+use super::application::Toolkit;
 use super::object::{ACCESSIBLE, Address, COLLECTION, COMPONENT, ON_SCREEN, Object};
-use super::vocabulary::{self, Flag};
+use super::vocabulary::{self, Flag, native};
 
 /// Into how many parts each search for a child on screen cuts a long run of children.
 const SAMPLINGS: [usize; 3] = [16, 128, 1024];
@@ -30,8 +31,24 @@ impl Object<'_> {
                 children.into_iter().flatten().collect()
             }
         };
-        let nodes = join_all(children.iter().map(|child| child.describe(LISTED))).await;
+        let nodes = join_all(children.iter().map(|child| child.describe(LISTED)));
+        let (mut nodes, is_backwards) = join!(nodes, self.lists_backwards(&children));
+        if is_backwards {
+            nodes.reverse();
+        }
         Some(Children { nodes: nodes.into_iter().flatten().collect(), total })
+    }
+
+    /// A GTK 3 grid lists the child that was added last first.
+    async fn lists_backwards(&self, children: &[Self]) -> bool {
+        let ([first, .., last], Toolkit::Gtk3) = (children, self.application.toolkit) else {
+            return false;
+        };
+        let (role, first, last) = join!(self.native_role(), first.extents(), last.extents());
+        let follows = |(one, other): (Rect, Rect)| {
+            one.top >= other.bottom() || (one.bottom() > other.top && one.left >= other.right())
+        };
+        role == Some(native::PANEL) && first.zip(last).is_some_and(follows)
     }
 
     async fn child_on_screen(&self, total: usize) -> Option<usize> {

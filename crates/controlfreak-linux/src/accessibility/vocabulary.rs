@@ -39,10 +39,11 @@ impl Flags {
     }
 }
 
-/// The values of `AtspiRole` that are looked at more than once.
+/// The values of `AtspiRole` that matter beyond the role that they map to.
 pub(super) mod native {
     pub(in super::super) const CHECK_MENU_ITEM: u32 = 8;
     pub(in super::super) const FILLER: u32 = 20;
+    pub(in super::super) const PANEL: u32 = 39;
     pub(in super::super) const RADIO_MENU_ITEM: u32 = 45;
     pub(in super::super) const TOGGLE_BUTTON: u32 = 62;
 }
