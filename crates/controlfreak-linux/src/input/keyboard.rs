@@ -21,7 +21,8 @@ use super::spares::Spares;
 use super::{X11Input, keysyms};
 use crate::x11::Query;
 
-const BATCH_CHARACTERS: usize = 32;
+/// An application repaints after each batch, which is most of the time that typing takes.
+const BATCH_CHARACTERS: usize = 64;
 const GROUPS: u8 = 4;
 /// How long borrowed keys are kept for an application that has stopped reading.
 const LAST_CHANCE: Duration = Duration::from_secs(1);
@@ -220,7 +221,11 @@ impl Keyboard for X11Keyboard<'_> {
     }
 
     fn await_consumed(&mut self, timeout: Duration) -> Result<bool> {
-        let relays = self.method().map(|method| method.processes.clone()).unwrap_or_default();
+        let relays = self
+            .method()
+            .filter(|_| self.perishable_keys)
+            .map(InputMethod::processes)
+            .unwrap_or_default();
         let consumed =
             self.recipient.await_consumed(self.input, &relays, self.perishable_keys, timeout)?;
         self.perishable_keys &= !consumed;

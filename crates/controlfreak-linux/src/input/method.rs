@@ -19,8 +19,8 @@ const IBUS_PLAIN_ENGINE: &str = "xkb:us::eng";
 pub(super) struct InputMethod {
     /// `None` for one that we cannot talk to.
     remote: Option<Remote>,
-    /// The processes that a key passes through on its way to the application.
-    pub(super) processes: Vec<u32>,
+    /// The process of its XIM server.
+    server: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,18 +60,21 @@ impl InputMethod {
                 _ => None,
             };
             let server = ProcessId::ask(link, owner).read()?;
-            // The XIM server and the engines of IBus are children of its daemon.
-            let daemon = Status::of(server)
-                .map(|status| status.parent)
-                .filter(|&parent| parent > 1 && framework == Some(Framework::IBus));
-            let processes = daemon.map_or_else(
-                || vec![server],
-                |daemon| process::children_of(daemon).chain([daemon]).collect(),
-            );
             let remote = framework.and_then(|framework| Remote::connect(framework).ok());
-            return Ok(Some(Self { remote, processes }));
+            return Ok(Some(Self { remote, server }));
         }
         Ok(None)
+    }
+
+    /// The processes that a key passes through on its way to the application. IBus starts them as
+    /// they are needed, as children of its daemon.
+    pub(super) fn processes(&self) -> Vec<u32> {
+        let is_ibus =
+            self.remote.as_ref().is_some_and(|remote| remote.framework == Framework::IBus);
+        match Status::of(self.server).filter(|server| is_ibus && server.parent > 1) {
+            Some(Status { parent, .. }) => process::children_of(parent).chain([parent]).collect(),
+            None => vec![self.server],
+        }
     }
 
     pub(super) fn mode(&self) -> Mode {

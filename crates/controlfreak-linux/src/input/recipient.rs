@@ -17,8 +17,8 @@ use crate::x11;
 const QUIET_TIME: Duration = Duration::from_millis(20);
 /// and for this many round trips, since they also sleep while they wait for a busy X server.
 const QUIET_LOOKS: u32 = 5;
-/// The wait for those that never rest.
-const BUSY_LIMIT: Duration = Duration::from_secs(3);
+/// The wait for those that mostly sleep, but are woken all the time by timers.
+const TIMER_WAIT: Duration = Duration::from_secs(3);
 /// The wait for an application whose process cannot be seen, as on another machine.
 const BLIND_WAIT: Duration = Duration::from_millis(250);
 
@@ -44,6 +44,8 @@ struct Rest {
     stirred: Instant,
     activity: Activity,
     quiet_looks: u32,
+    /// The looks that found all asleep, less those that did not.
+    sleepiness: i32,
 }
 
 impl Recipient {
@@ -113,6 +115,7 @@ impl Rest {
             stirred: now,
             activity: Activity::default(),
             quiet_looks: 0,
+            sleepiness: 0,
         }
     }
 
@@ -123,8 +126,11 @@ impl Rest {
         } else {
             (self.stirred, self.quiet_looks) = (Instant::now(), 0);
         }
+        self.sleepiness += if activity.is_running { -1 } else { 1 };
         let is_quiet = self.quiet_looks >= QUIET_LOOKS && self.stirred.elapsed() >= QUIET_TIME;
         let waited = self.began.elapsed();
-        !activity.is_stopped && waited >= self.at_least && (is_quiet || waited >= BUSY_LIMIT)
+        !activity.is_stopped
+            && waited >= self.at_least
+            && (is_quiet || (waited >= TIMER_WAIT && self.sleepiness > 0))
     }
 }
