@@ -101,7 +101,9 @@ impl SelfTest<'_> {
     fn read_text(&self) -> Verdict {
         let region = RegionSpec::Window(self.window()?.id);
         let reading = self.engine.read_text(&region, None, &Call::new())?;
-        let is_read = reading.text.to_lowercase().contains(&LABEL.to_lowercase());
+        // Engines differ in where they see a space.
+        let letters = |text: &str| text.to_lowercase().replace(' ', "");
+        let is_read = letters(&reading.text).contains(&letters(LABEL));
         ensure(
             is_read,
             "OCR misread the label. Try `controlfreak setup --ocr` and --ocr portable.",
