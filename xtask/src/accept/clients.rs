@@ -17,7 +17,7 @@ const PACKAGES: &[&str] =
 const CLIENTS: [(&str, &str, &str); 4] = [
     ("claude-code", "@anthropic-ai/claude-code-linux-x64/claude", " Connected"),
     ("codex", ".bin/codex", " enabled"),
-    ("opencode", "opencode-linux-x64/bin/opencode", "mconnected"),
+    ("opencode", "opencode-linux-x64/bin/opencode", "✓ controlfreak"),
     ("gemini", ".bin/gemini", " Connected"),
 ];
 
