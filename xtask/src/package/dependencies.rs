@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use controlfreak_testkit::{cargo, paths};
-use serde_json::Value;
+use serde_json::{Value, json};
 use toml_edit::DocumentMut;
 
 use crate::shell;
@@ -19,6 +19,7 @@ pub(super) type Id = (String, String);
 pub(super) struct Crate {
     /// An SPDX expression.
     pub licence: String,
+    pub authors: Vec<String>,
     pub repository: Option<String>,
     pub folder: PathBuf,
     /// The SHA-256 of its package. The workspace's own crates have none.
@@ -43,6 +44,7 @@ pub(super) fn of_server(target: &str) -> Result<BTreeMap<Id, Crate>> {
         let folder = text("manifest_path").and_then(|path| Path::new(path).parent());
         let described = Crate {
             licence: licence.replace('/', " OR "),
+            authors: serde_json::from_value(package.map_or(json!([]), |it| it["authors"].clone()))?,
             repository: text("repository").map(str::to_owned),
             folder: folder.with_context(|| format!("{name} has no folder"))?.into(),
             checksum: pin.and_then(|pin| pin.get("checksum")?.as_str()).map(str::to_owned),

@@ -67,8 +67,9 @@ fn stage(platform: Platform, target: &str, folder: PathBuf) -> Result<PathBuf> {
     let executable = build::release_server(platform)?;
     fs::create_dir(&folder)?;
     fs::copy(&executable, folder.join(executable.file_name().context("no file name")?))?;
-    fs::copy(paths::workspace().join("README.md"), folder.join("README.md"))?;
-    fs::copy(paths::workspace().join("LICENSE"), folder.join("LICENSE.txt"))?;
+    for (source, name) in [("README.md", "README.md"), ("LICENSE", "LICENSE.txt")] {
+        fs::copy(paths::workspace().join(source), folder.join(name)).context(source)?;
+    }
     let crates = dependencies::of_server(target)?;
     fs::write(folder.join("THIRD-PARTY-LICENSES.txt"), notices::render(&crates, platform)?)?;
     fs::write(folder.join(SBOM), format!("{:#}\n", sbom::render(&crates, target)))?;

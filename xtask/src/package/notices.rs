@@ -28,7 +28,13 @@ pub(super) fn render(crates: &BTreeMap<Id, Crate>, platform: Platform) -> Result
     for ((name, version), it) in crates.iter().filter(|(_, it)| it.checksum.is_some()) {
         let repository = it.repository.as_deref().unwrap_or_default();
         writeln!(notices, "{name} {version}: {}  {repository}", it.licence)?;
-        for text in licence_texts(&it.folder)? {
+        let shipped = licence_texts(&it.folder)?;
+        if shipped.is_empty() {
+            let authors =
+                if it.authors.is_empty() { "its authors" } else { &it.authors.join(", ") };
+            writeln!(notices, "    Copyright {authors}, under that licence's standard text.")?;
+        }
+        for text in shipped {
             texts.entry(text).or_default().push(name);
         }
     }

@@ -31,6 +31,8 @@ const SYSTEM_LIBRARIES: &[&str] = &[
     "ole32",
     "oleacc",
     "oleaut32",
+    "propsys",
+    "rpcrt4",
     "rstrtmgr",
     "shell32",
     "user32",
