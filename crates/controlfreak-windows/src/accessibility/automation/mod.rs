@@ -54,23 +54,24 @@ struct Held {
 
 impl Automation {
     pub(super) fn new() -> Result<Self> {
+        Self::with_requests(cache_request)
+    }
+
+    fn with_requests(
+        request: fn(
+            &IUIAutomation,
+            TreeScope,
+            &[UIA_PROPERTY_ID],
+        ) -> Result<IUIAutomationCacheRequest>,
+    ) -> Result<Self> {
         // SAFETY: creates an object on a thread that has joined an apartment.
         let client: IUIAutomation =
             unsafe { CoCreateInstance(&CUIAutomation8, None, CLSCTX_INPROC_SERVER) }?;
-        let request = |scope, properties: &[UIA_PROPERTY_ID]| -> Result<_> {
-            // SAFETY: COM calls that take plain values. A new request filters by the control view.
-            unsafe {
-                let request = client.CreateCacheRequest()?;
-                request.SetTreeScope(scope)?;
-                properties.iter().try_for_each(|&property| request.AddProperty(property))?;
-                Ok(request)
-            }
-        };
         let with_children = TreeScope(TreeScope_Element.0 | TreeScope_Children.0);
         Ok(Self {
-            one: request(TreeScope_Element, PROPERTIES)?,
-            family: request(with_children, PROPERTIES)?,
-            census: request(with_children, &[UIA_IsOffscreenPropertyId])?,
+            one: request(&client, TreeScope_Element, PROPERTIES)?,
+            family: request(&client, with_children, PROPERTIES)?,
+            census: request(&client, with_children, &[UIA_IsOffscreenPropertyId])?,
             client,
             held: RefCell::default(),
             listing: RefCell::default(),
@@ -130,5 +131,19 @@ impl Automation {
         }
         newer.insert(node.id.clone(), Held { element: snapshot.0.clone(), in_combo_box });
         Some(node)
+    }
+}
+
+fn cache_request(
+    client: &IUIAutomation,
+    scope: TreeScope,
+    properties: &[UIA_PROPERTY_ID],
+) -> Result<IUIAutomationCacheRequest> {
+    // SAFETY: COM calls that take plain values. A new request filters by the control view.
+    unsafe {
+        let request = client.CreateCacheRequest()?;
+        request.SetTreeScope(scope)?;
+        properties.iter().try_for_each(|&property| request.AddProperty(property))?;
+        Ok(request)
     }
 }

@@ -5,12 +5,23 @@ use controlfreak_helper::{Performed, Provider};
 use windows::Win32::UI::Accessibility::{self as uia, UIA_CONTROLTYPE_ID};
 
 use super::super::Sources;
+use super::Automation;
 use super::fake::Fake;
 use super::snapshot::{PROPERTIES, Snapshot};
 
+/// The fake ignores requests, so they stay blank: not every system lets one cover children.
+fn sources() -> Sources {
+    let mut sources = Sources::new();
+    // SAFETY: a COM call without arguments.
+    let automation =
+        Automation::with_requests(|client, _, _| unsafe { client.CreateCacheRequest() });
+    sources.automation = Some(automation.unwrap());
+    sources
+}
+
 /// Lists `children` below a new parent.
 fn list(parent: UIA_CONTROLTYPE_ID, children: &[Fake]) -> (Sources, Vec<Node>) {
-    let mut sources = Sources::new();
+    let mut sources = sources();
     let root = Fake::new(-1, parent, "");
     root.0.lock().children = children.to_vec();
     let root = sources.automation.as_ref().unwrap().hold(&Snapshot(root.into()), false).unwrap();
@@ -85,7 +96,7 @@ fn verbs_are_the_patterns_and_call_them() {
 fn an_element_that_is_gone_or_unknown_is_not_operated() {
     let field = edit(1, "");
     let (mut sources, nodes) = list(uia::UIA_WindowControlTypeId, std::slice::from_ref(&field));
-    assert_eq!(inspect(&mut Sources::new(), &nodes[0].id), None);
+    assert_eq!(inspect(&mut self::sources(), &nodes[0].id), None);
     field.0.lock().is_gone = true;
     assert_eq!(inspect(&mut sources, &nodes[0].id), None);
     let primitive =
