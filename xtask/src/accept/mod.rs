@@ -63,8 +63,8 @@ fn from_source(scratch: &Path) -> Result<()> {
     let mut install = cargo();
     install.args(["install", "--locked", "controlfreak-server", "--git"]);
     install.arg(format!("file://{}", paths::workspace().display()));
-    // Sharing the build folder saves compiling the dependencies again.
-    shell::run(install.arg("--root").arg(scratch).arg("--target-dir").arg(paths::target()))?;
+    // In a shared build folder, Cargo would take the checkout's crates for the commit's.
+    shell::run(install.arg("--root").arg(scratch).arg("--target-dir").arg(scratch.join("target")))?;
     demo(&scratch.join("bin/controlfreak"), &[])
 }
 

@@ -6,17 +6,22 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use controlfreak_testkit::Platform;
+use controlfreak_testkit::{Platform, paths};
 
 use super::dependencies::{Crate, Id};
 
 const LICENCE_FILES: [&str; 6] =
     ["licen", "copying", "copyright", "notice", "unlicense", "authors"];
 
-/// What the Windows files hold besides crates, and where Debian and Ubuntu keep its licence.
-const WINDOWS_PARTS: [(&str, &str); 2] = [
-    ("the mingw-w64 runtime", "/usr/share/doc/mingw-w64-common/copyright"),
-    ("NSIS, in the installer", "/usr/share/doc/nsis-common/copyright"),
+/// What each platform's files hold besides crates, and where its licence is.
+const OTHER_PARTS: [(Platform, &str, &str); 3] = [
+    (Platform::Windows, "the mingw-w64 runtime", "/usr/share/doc/mingw-w64-common/copyright"),
+    (Platform::Windows, "NSIS, in the installer", "/usr/share/doc/nsis-common/copyright"),
+    (
+        Platform::X11,
+        "the Open Sans font, copyright 2010-2011 Google Corporation",
+        "crates/controlfreak-linux/assets/LICENSE-APACHE",
+    ),
 ];
 
 /// A list of the crates, then each distinct text once, with those that it belongs to.
@@ -38,10 +43,9 @@ pub(super) fn render(crates: &BTreeMap<Id, Crate>, platform: Platform) -> Result
             texts.entry(text).or_default().push(name);
         }
     }
-    if platform == Platform::Windows {
-        for (part, file) in WINDOWS_PARTS {
-            texts.entry(fs::read_to_string(file).context(file)?).or_default().push(part);
-        }
+    for (_, part, file) in OTHER_PARTS.into_iter().filter(|&(of, ..)| of == platform) {
+        let text = fs::read_to_string(paths::workspace().join(file)).context(file)?;
+        texts.entry(text).or_default().push(part);
     }
     for (text, owners) in texts {
         writeln!(notices, "\n{}\nFor {}:\n\n{text}", "=".repeat(80), owners.join(", "))?;
