@@ -1,10 +1,10 @@
 //! The servers that are compared, and how each is installed and started.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use controlfreak_testkit::{Desktop, Platform, build};
 
 use crate::provision::{self, python};
@@ -70,6 +70,7 @@ impl Contender {
                     let mut pip = Command::new(folder.join("bin/pip"));
                     shell::run(pip.args(["install", "--quiet", &requirement]))
                 })?;
+                use_a_local_font(&folder)?;
                 folder.join("bin/computer-control-mcp-server")
             }
             (Self::ComputerUse, _) => provision::npm(name, &[&format!("{name}@{version}")])?
@@ -99,6 +100,15 @@ impl Contender {
         }
         Ok(without_network(&command))
     }
+}
+
+/// RapidOCR downloads a font to draw its results with, unless its configuration names one.
+fn use_a_local_font(environment: &Path) -> Result<()> {
+    const FONT: &str = "/usr/share/fonts/truetype/liberation/LiberationSans-Regular.ttf";
+    let python = fs::read_dir(environment.join("lib"))?.next().context("no Python")??.path();
+    let file = python.join("site-packages/rapidocr/config.yaml");
+    let settings = fs::read_to_string(&file)?;
+    Ok(fs::write(file, settings.replace("font_path: null", &format!("font_path: {FONT}")))?)
 }
 
 /// ControlFreak is started in the same way, so that all pay the same for it.

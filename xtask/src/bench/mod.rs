@@ -70,7 +70,13 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         .collect();
 
     // Everything is installed and built before anything is timed.
-    provision::for_tests()?;
+    provision::desktop()?;
+    provision::apt(&["at-spi2-core", "gtk-3-examples", "x11-xserver-utils"])?;
+    provision::ocr_models()?;
+    provision::ocr_screens()?;
+    if platforms.contains(&Platform::Windows) {
+        provision::windows()?;
+    }
     for &platform in &platforms {
         for contender in rows.iter().flat_map(|row| contenders(row, platform, options)) {
             contender.program(platform)?;
@@ -121,6 +127,7 @@ fn run_on(
 
 /// The test kit reports a failure by panicking, which should cost one figure and not the run.
 fn measure(row: &Row, trial: &Trial<'_>) -> Result<Samples> {
-    panic::catch_unwind(AssertUnwindSafe(|| (row.measure)(trial)))
-        .unwrap_or_else(|_| Err(anyhow!("it failed, as printed above")))
+    let result = panic::catch_unwind(AssertUnwindSafe(|| (row.measure)(trial)));
+    trial.desktop.console().tidy()?;
+    result.unwrap_or_else(|_| Err(anyhow!("it failed, as printed above")))
 }

@@ -149,6 +149,7 @@ impl Player {
         let arguments = json!({
             "pid": self.window["pid"], "window_id": self.window["window_id"], "max_elements": 2000,
             "include_screenshot": as_image, "include_accessibility_tree": !as_image,
+            "timeout_ms": 10_000,
         });
         self.call("get_window_state", arguments)
     }

@@ -102,6 +102,7 @@ pub(crate) struct Reading {
 pub(crate) struct Find {
     query: String,
     #[serde(default)]
+    #[schemars(extend("default" = "substring"))]
     match_mode: MatchMode,
     #[serde(default)]
     case_sensitive: bool,

@@ -28,8 +28,13 @@ fn the_tool_reference_is_current() {
 #[derive(Default)]
 struct Page {
     blocks: Vec<String>,
-    /// Where each object has been spelled out, by its properties.
+    /// Where each object has been spelled out, by the names of its properties.
     shown: HashMap<String, String>,
+}
+
+struct Row {
+    path: String,
+    facts: String,
 }
 
 impl Page {
@@ -57,13 +62,19 @@ impl Page {
     }
 
     fn table(&mut self, heading: &str, object: &Value, link: &str) {
-        let rows = self.rows(object, "", heading == "Parameter", link).join("\n");
-        if !rows.is_empty() {
-            self.blocks.push(format!("| {heading} | Type | |\n|---|---|---|\n{rows}"));
+        let rows = self.rows(object, "", heading == "Parameter", link);
+        // Neighbours about which there is the same to say share a line.
+        let lines = rows.chunk_by(|one, next| one.facts == next.facts).map(|alike| {
+            let paths: Vec<_> = alike.iter().map(|row| row.path.as_str()).collect();
+            format!("| `{}` | {} |", paths.join("`, `"), alike[0].facts)
+        });
+        let lines = lines.collect::<Vec<_>>().join("\n");
+        if !lines.is_empty() {
+            self.blocks.push(format!("| {heading} | Type | |\n|---|---|---|\n{lines}"));
         }
     }
 
-    fn rows(&mut self, object: &Value, prefix: &str, is_input: bool, link: &str) -> Vec<String> {
+    fn rows(&mut self, object: &Value, prefix: &str, is_input: bool, link: &str) -> Vec<Row> {
         let mut rows = Vec::new();
         for (name, property, required) in properties(object) {
             let value = match alternatives(property).as_slice() {
@@ -87,8 +98,11 @@ impl Page {
                 earlier.as_ref().map(|place| format!("As {place}.")),
             ];
             let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(" ");
-            rows.push(format!("| `{path}` | {} | {notes} |", kind(inner, is_input)));
-            if is_object && earlier.is_none() {
+            let facts = format!("{} | {notes}", kind(inner, is_input));
+            rows.push(Row { path: path.clone(), facts });
+            // A step has the parameters of another tool.
+            let is_step = is_input && name == "steps";
+            if is_object && earlier.is_none() && !is_step {
                 rows.extend(self.rows(inner, &format!("{path}."), is_input, link));
             }
         }
@@ -97,7 +111,13 @@ impl Page {
 
     /// Where `object` has been spelled out. If nowhere, it is about to be, at `place`.
     fn earlier(&mut self, object: &Value, place: &str) -> Option<String> {
-        let first = self.shown.entry(object["properties"].to_string()).or_insert(place.into());
+        let mut names: Vec<_> = properties(object).map(|(name, ..)| name).collect();
+        // Small objects may share their names by chance.
+        if names.len() < 4 {
+            return None;
+        }
+        names.sort_unstable();
+        let first = self.shown.entry(names.join(" ")).or_insert(place.into());
         (*first != place).then(|| first.clone())
     }
 }

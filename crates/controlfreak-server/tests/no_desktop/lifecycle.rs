@@ -71,9 +71,11 @@ fn a_full_stderr_pipe_holds_up_neither_calls_nor_the_exit() {
     let mut input = server.stdin.take().unwrap();
     let mut answers = BufReader::new(server.stdout.take().unwrap()).lines();
     // Each call leaves over 100 bytes, and a pipe holds 64 KiB.
-    for id in 0..1300 {
-        input.write_all(status_request(id).as_bytes()).unwrap();
-        assert!(answers.next().unwrap().unwrap().contains("instance_id"));
+    let requests: String = (0..100).map(status_request).collect();
+    for _ in 0..13 {
+        input.write_all(requests.as_bytes()).unwrap();
+        let answers = answers.by_ref().take(100).map(Result::unwrap);
+        assert_eq!(answers.filter(|answer| answer.contains("instance_id")).count(), 100);
     }
     drop(input);
     assert!(poll(|| server.try_wait().unwrap()).unwrap().success());

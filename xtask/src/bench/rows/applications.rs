@@ -15,7 +15,6 @@ use crate::bench::contender::Contender::{ComputerControl, CuaDriver};
 use crate::bench::player::Player;
 use crate::bench::samples::Samples;
 use crate::bench::trial::{Trial, confirm, is_click, with_text};
-use crate::provision;
 
 const FACTORY: &str = "gtk3-widget-factory";
 
@@ -47,7 +46,6 @@ struct Factory(Child);
 
 impl Factory {
     fn start(trial: &Trial<'_>) -> Result<(Self, Player)> {
-        provision::apt(&["at-spi2-core", "gtk-3-examples"])?;
         let factory = Self(trial.desktop.command(FACTORY).stderr(Stdio::null()).spawn()?);
         let mut player = trial.player()?;
         let is_ready = || {
@@ -74,7 +72,9 @@ fn toggle(trial: &Trial<'_>) -> Result<Samples> {
     let (_factory, player) = Factory::start(trial)?;
     let outline = || anyhow::Ok(player.element_tree()?.at::<String>("/outline"));
     let first = outline()?;
-    let is_box = |line: &&str| line.trim().starts_with("checkbox") && !line.contains("disabled");
+    let is_box = |line: &&str| {
+        line.contains("checkbox") && line.contains("unchecked") && !line.contains("disabled")
+    };
     let line = first.lines().find(is_box).context("there is no check box")?;
     let element = line.rsplit(['[', ']']).nth(1).context("it has no reference")?;
     let its_line = || {
@@ -86,7 +86,7 @@ fn toggle(trial: &Trial<'_>) -> Result<Samples> {
         let before = its_line()?;
         let reply =
             player.act("act_on_element", json!({"element_ref": element, "action": "toggle"}))?;
-        ensure!(its_line()? != before, "the box did not change");
+        confirm("the tick", || its_line().is_ok_and(|line| line != before))?;
         Ok(reply.elapsed)
     })
 }

@@ -125,7 +125,7 @@ impl Console {
     }
 
     /// Waits for the windows to go, and fails if a key, button or lock was left on.
-    pub(super) fn tidy(&self) -> Result<()> {
+    pub fn tidy(&self) -> Result<()> {
         let is_bare = || self.windows("_NET_CLIENT_LIST").map(|all| all.is_empty());
         poll(|| is_bare().map(|bare| bare.then_some(())).transpose())
             .context("windows remain")??;
