@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
-use controlfreak_testkit::{Desktop, Platform, Setup};
+use controlfreak_testkit::{Desktop, Platform, Setup, build};
 
 use self::contender::Contender;
 use self::report::Outcome;
@@ -78,6 +78,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         provision::windows()?;
     }
     for &platform in &platforms {
+        build::fixture(platform)?;
         for contender in rows.iter().flat_map(|row| contenders(row, platform, options)) {
             contender.program(platform)?;
         }
