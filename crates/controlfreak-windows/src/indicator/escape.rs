@@ -1,10 +1,11 @@
 //! The watch for a physical Esc. It looks at no other key, and keeps none.
 //!
 //! A keyboard hook sees the key and consumes it. Windows silently removes a hook that was once too
-//! slow, so the hook is installed anew for each session, and raw input stands behind it: that
-//! cannot consume the key, but it still stops the session.
+//! slow, so the hook is installed anew for each session, and the key's state is polled as well.
+//! That cannot consume the key, but it still stops the session.
 
 use std::cell::{OnceCell, RefCell};
+use std::mem;
 use std::time::{Duration, Instant};
 
 use controlfreak_core::Result;
@@ -14,20 +15,21 @@ use windows::Win32::System::LibraryLoader::GetModuleHandleW;
 use windows::Win32::System::Threading::{
     GetCurrentThread, SetThreadPriority, THREAD_PRIORITY_TIME_CRITICAL,
 };
-use windows::Win32::UI::Input::KeyboardAndMouse::VK_ESCAPE;
+use windows::Win32::UI::Input::KeyboardAndMouse::{GetAsyncKeyState, VK_ESCAPE};
 use windows::Win32::UI::WindowsAndMessaging::{
     CallNextHookEx, HC_ACTION, HHOOK, KBDLLHOOKSTRUCT, LLKHF_INJECTED, LLKHF_UP, SetWindowsHookExW,
     WH_KEYBOARD_LL,
 };
 use windows::core::Owned;
 
-use super::raw_escape::RawEscape;
 use crate::pump::Resident;
 use crate::sys::failed;
 
 /// Longer than the pause before a held key repeats.
 const HOLD_LAPSES: Duration = Duration::from_secs(2);
-/// Raw input that follows an injected Esc this closely is that same key.
+/// Shorter than a finger holds a key.
+const POLL: Duration = Duration::from_millis(30);
+/// A key that is found down this soon after an injected Esc is that same key.
 const ECHO: Duration = Duration::from_secs(1);
 
 thread_local! {
@@ -38,7 +40,7 @@ thread_local! {
 
 pub(super) struct EscapeWatch {
     hook: Option<Owned<HHOOK>>,
-    backstop: Option<RawEscape>,
+    was_down: bool,
 }
 
 impl EscapeWatch {
@@ -47,7 +49,7 @@ impl EscapeWatch {
         // Every key on the desktop waits for this thread, also while OCR has all the cores.
         // SAFETY: takes no pointer.
         _ = unsafe { SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_TIME_CRITICAL) };
-        Self { hook: None, backstop: None }
+        Self { hook: None, was_down: false }
     }
 
     pub(super) fn arm(&mut self) -> Result<()> {
@@ -58,28 +60,38 @@ impl EscapeWatch {
                 .map(|hook| Owned::new(hook))
         };
         self.hook = Some(hook.map_err(failed("SetWindowsHookEx"))?);
-        if self.backstop.is_none() {
-            self.backstop = Some(RawEscape::listen(on_raw_escape)?);
-        }
+        self.was_down = is_down();
         JUDGE.with_borrow_mut(|judge| judge.armed = true);
         Ok(())
     }
 
     pub(super) fn disarm(&mut self) {
         JUDGE.with_borrow_mut(|judge| judge.armed = false);
-        self.backstop = None;
+        self.was_down = false;
     }
 }
 
 impl Resident for EscapeWatch {
-    /// The hook outlasts its session until the key that ended it is up.
     fn tick(&mut self) -> Option<Duration> {
         let (armed, held) = JUDGE.with_borrow(|judge| (judge.armed, judge.is_held(Instant::now())));
-        if !armed && !held {
+        if armed {
+            let was_down = mem::replace(&mut self.was_down, is_down());
+            if self.was_down && !was_down {
+                decide(Stroke::FoundDown);
+            }
+            return Some(POLL);
+        }
+        // The hook outlasts its session until the key that ended it is up.
+        if !held {
             self.hook = None;
         }
-        (!armed && held).then_some(HOLD_LAPSES)
+        held.then_some(HOLD_LAPSES)
     }
+}
+
+fn is_down() -> bool {
+    // SAFETY: takes no pointer.
+    unsafe { GetAsyncKeyState(VK_ESCAPE.0.into()) }.is_negative()
 }
 
 extern "system" fn on_key(code: i32, message: WPARAM, key: LPARAM) -> LRESULT {
@@ -101,10 +113,6 @@ extern "system" fn on_key(code: i32, message: WPARAM, key: LPARAM) -> LRESULT {
     unsafe { CallNextHookEx(None, code, message, key) }
 }
 
-fn on_raw_escape() {
-    decide(Stroke::RawDown);
-}
-
 fn decide(stroke: Stroke) -> Verdict {
     let verdict = JUDGE.with_borrow_mut(|judge| judge.judge(stroke, Instant::now()));
     if verdict == Verdict::Stop {
@@ -119,8 +127,8 @@ enum Stroke {
     Down,
     Up,
     Injected,
-    /// It went down, by the word of raw input.
-    RawDown,
+    /// Polling found it down.
+    FoundDown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -149,12 +157,12 @@ impl Judge {
                 if self.armed { Verdict::Stop } else { Verdict::Consume }
             }
             Stroke::Up if self.held.take().is_some() => Verdict::Consume,
-            Stroke::RawDown if self.armed && !is_echo => Verdict::Stop,
+            Stroke::FoundDown if self.armed && !is_echo => Verdict::Stop,
             Stroke::Injected => {
                 self.injected = Some(now);
                 Verdict::Pass
             }
-            Stroke::Down | Stroke::Up | Stroke::RawDown => Verdict::Pass,
+            Stroke::Down | Stroke::Up | Stroke::FoundDown => Verdict::Pass,
         }
     }
 
@@ -165,7 +173,17 @@ impl Judge {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::{Arc, mpsc};
+
+    use controlfreak_core::geometry::Rect;
+    use windows::Win32::UI::Input::KeyboardAndMouse::{
+        KEYBD_EVENT_FLAGS, KEYEVENTF_KEYUP, keybd_event,
+    };
+    use windows::Win32::UI::WindowsAndMessaging::WINDOW_STYLE;
+
     use super::*;
+    use crate::pump::Pump;
+    use crate::stand_in::{PATIENCE, StandIn, take_turn};
 
     #[test]
     fn the_stop_key_is_consumed_to_its_release_even_after_the_session() {
@@ -178,10 +196,27 @@ mod tests {
     }
 
     #[test]
-    fn raw_input_stops_only_for_a_key_that_the_hook_missed() {
+    fn polling_stops_only_for_a_key_that_the_hook_missed() {
         let (mut judge, now) = (Judge { armed: true, ..Judge::default() }, Instant::now());
         assert_eq!(judge.judge(Stroke::Injected, now), Verdict::Pass);
-        assert_eq!(judge.judge(Stroke::RawDown, now), Verdict::Pass);
-        assert_eq!(judge.judge(Stroke::RawDown, now + ECHO), Verdict::Stop);
+        assert_eq!(judge.judge(Stroke::FoundDown, now), Verdict::Pass);
+        assert_eq!(judge.judge(Stroke::FoundDown, now + ECHO), Verdict::Stop);
+    }
+
+    #[test]
+    fn escape_stops_the_session_when_windows_has_dropped_the_hook() {
+        let _turn = take_turn();
+        let (tell, told) = mpsc::channel();
+        let listener = Arc::new(move |event| _ = tell.send(event));
+        let watch = Pump::start("A test's watch", || Ok(EscapeWatch::new(listener))).unwrap();
+        watch.call(|watch| watch.arm().map(|()| watch.hook = None)).unwrap().unwrap();
+        let window = StandIn::new(Rect::new(0, 0, 50, 50), WINDOW_STYLE(0));
+        window.bring_to_front();
+        // SAFETY: takes no pointer.
+        let escape = |flags| unsafe { keybd_event(0x1B, 1, flags, 0) };
+        escape(KEYBD_EVENT_FLAGS(0));
+        let heard = told.recv_timeout(PATIENCE);
+        escape(KEYEVENTF_KEYUP);
+        assert_eq!(heard, Ok(DesktopEvent::EscapePressed));
     }
 }

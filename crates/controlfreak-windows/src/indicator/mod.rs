@@ -7,7 +7,6 @@ mod lettering;
 mod pane;
 mod presence;
 mod probe;
-mod raw_escape;
 mod unveil;
 
 use std::time::{Duration, Instant};

@@ -13,7 +13,7 @@ use windows::Win32::Graphics::Gdi::{GetUpdateRect, RDW_INVALIDATE, RDW_NOCHILDRE
 use crate::window::Window;
 
 /// Long enough for a thread to go on from one ping to its next message.
-const BETWEEN_PINGS: Duration = Duration::from_micros(500);
+const BETWEEN_PINGS: Duration = Duration::from_millis(1);
 
 /// A press, its character and its release.
 const MESSAGES_PER_KEY: usize = 3;

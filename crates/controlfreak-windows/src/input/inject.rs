@@ -20,9 +20,6 @@ use windows::Win32::UI::WindowsAndMessaging::{
 use super::control::{EXTENDED, Native};
 use crate::sys::{last_error, poll, size_of_u32};
 
-/// Marks our keys, so that the watch for Esc knows them however they reach it.
-pub(crate) const SIGNATURE: u32 = u32::from_be_bytes(*b"CtFk");
-
 /// How long Windows may take to show the effect of input that it has accepted.
 pub(super) const EFFECT_TIMEOUT: Duration = Duration::from_millis(100);
 
@@ -94,13 +91,7 @@ fn transition(control: Native, down: bool) -> INPUT {
 }
 
 fn keyboard(key: VIRTUAL_KEY, scan_code: u16, flags: KEYBD_EVENT_FLAGS) -> INPUT {
-    let ki = KEYBDINPUT {
-        wVk: key,
-        wScan: scan_code,
-        dwFlags: flags,
-        time: 0,
-        dwExtraInfo: SIGNATURE as usize,
-    };
+    let ki = KEYBDINPUT { wVk: key, wScan: scan_code, dwFlags: flags, ..Default::default() };
     INPUT { r#type: INPUT_KEYBOARD, Anonymous: INPUT_0 { ki } }
 }
 

@@ -24,7 +24,6 @@ use windows::Win32::UI::WindowsAndMessaging::{
 use self::control::{BUTTONS, MODIFIERS, Native};
 use self::ime::InputMethod;
 use self::inject::EFFECT_TIMEOUT;
-pub(crate) use self::inject::SIGNATURE;
 use self::keyboard::TargetKeyboard;
 use crate::launcher;
 use crate::sys::{self, failed, poll};
