@@ -9,8 +9,9 @@ use controlfreak_core::geometry::Rect;
 use parking_lot::{Mutex, MutexGuard};
 use windows::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
 use windows::Win32::UI::WindowsAndMessaging::{
-    CreateWindowExW, DefWindowProcW, DestroyWindow, GWLP_WNDPROC, SetForegroundWindow,
-    SetWindowLongPtrW, WINDOW_STYLE, WS_EX_TOPMOST, WS_POPUP, WS_VISIBLE,
+    CreateWindowExW, DefWindowProcW, DestroyWindow, GWLP_WNDPROC, SW_SHOWNOACTIVATE,
+    SetForegroundWindow, SetWindowLongPtrW, ShowWindow, WINDOW_STYLE, WS_EX_TOOLWINDOW,
+    WS_EX_TOPMOST, WS_POPUP,
 };
 use windows::core::w;
 
@@ -50,15 +51,17 @@ impl StandIn {
         let thread = Pump::start("A test's window", || Ok(Owner)).unwrap();
         let Rect { left, top, width, height } = bounds;
         let (width, height) = (width.cast_signed(), height.cast_signed());
-        let style = style | WS_POPUP | WS_VISIBLE;
+        let style = style | WS_POPUP;
         // SAFETY: the class is the system's, and `procedure` has a window procedure's signature.
         let create = move |_: &mut Owner| unsafe {
-            let (class, above) = (w!("Static"), WS_EX_TOPMOST);
+            let (class, above) = (w!("Static"), WS_EX_TOPMOST | WS_EX_TOOLWINDOW);
             let hwnd = CreateWindowExW(
                 above, class, None, style, left, top, width, height, None, None, None, None,
             )
             .unwrap();
             SetWindowLongPtrW(hwnd, GWLP_WNDPROC, procedure as *const () as isize);
+            // A window that is not activated stays where it is put, whatever manages the desktop.
+            _ = ShowWindow(hwnd, SW_SHOWNOACTIVATE);
             Window::new(hwnd).unwrap()
         };
         Self { window: thread.call(create).unwrap(), thread }

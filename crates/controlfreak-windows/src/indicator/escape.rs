@@ -184,6 +184,7 @@ mod tests {
     use super::*;
     use crate::pump::Pump;
     use crate::stand_in::{PATIENCE, StandIn, take_turn};
+    use crate::sys::poll;
 
     #[test]
     fn the_stop_key_is_consumed_to_its_release_even_after_the_session() {
@@ -214,9 +215,12 @@ mod tests {
         window.bring_to_front();
         // SAFETY: takes no pointer.
         let escape = |flags| unsafe { keybd_event(0x1B, 1, flags, 0) };
-        escape(KEYBD_EVENT_FLAGS(0));
-        let heard = told.recv_timeout(PATIENCE);
+        // It repeats as a held key does, since a late change of focus can reset the keys' state.
+        let heard = poll(PATIENCE, || {
+            escape(KEYBD_EVENT_FLAGS(0));
+            told.recv_timeout(2 * POLL) == Ok(DesktopEvent::EscapePressed)
+        });
         escape(KEYEVENTF_KEYUP);
-        assert_eq!(heard, Ok(DesktopEvent::EscapePressed));
+        assert!(heard);
     }
 }

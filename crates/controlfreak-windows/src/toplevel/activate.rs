@@ -61,3 +61,27 @@ pub(crate) fn take_foreground(Request { window, share_queues }: Request) -> bool
     let front = Window::foreground();
     granted && (front.is_none() || front != before || thread_of(front) == thread_of(Some(window)))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+
+    use controlfreak_core::geometry::Rect;
+    use windows::Win32::UI::WindowsAndMessaging::WINDOW_STYLE;
+
+    use super::*;
+    use crate::stand_in::{PATIENCE, StandIn, take_turn};
+    use crate::sys::poll;
+
+    #[test]
+    fn the_last_resort_brings_a_window_to_the_front() {
+        let _turn = take_turn();
+        let [target, rival] =
+            [0, 200].map(|left| StandIn::new(Rect::new(left, 0, 100, 100), WINDOW_STYLE(0)));
+        rival.bring_to_front();
+        let request = Request { window: target.window.handle(), share_queues: true };
+        // The rival's own activation may still be under way, so ask again as the server does.
+        let ask = || thread::spawn(move || take_foreground(request)).join().unwrap();
+        assert!(poll(PATIENCE, || ask() && Window::foreground() == Some(target.window)));
+    }
+}
