@@ -9,6 +9,7 @@ scenarios!(both:
     arguments_sent_as_strings_are_read_by_their_type,
     an_unknown_argument_is_refused_with_the_valid_names,
     a_client_that_would_drop_the_image_gets_no_structured_content,
+    each_step_is_reported_to_a_client_that_asks_for_progress,
     diagnostics_hold_no_text_or_title,
 );
 
@@ -79,6 +80,23 @@ fn a_client_that_would_drop_the_image_gets_no_structured_content(desktop: &Deskt
         !is_structured(&shot) && shot.image_file().is_some() && shot["observation_id"].is_string()
     );
     assert!(is_structured(&server.call("list_displays", json!({})).ok()));
+}
+
+fn each_step_is_reported_to_a_client_that_asks_for_progress(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    let steps = ["a", "b", "c"].map(|text| json!({"action": "type_text", "text": text}));
+    let arguments = json!({"target_ref": scene.target, "steps": steps});
+    scene.act("run_actions", arguments.clone()).completed();
+    let call =
+        json!({"name": "run_actions", "arguments": arguments, "_meta": {"progressToken": 7}});
+    scene.server.request("tools/call", call).wait().completed();
+
+    let expected = [1.0, 2.0, 3.0].map(|step| {
+        let params = json!({"progressToken": 7, "progress": step, "total": 3.0});
+        json!({"jsonrpc": "2.0", "method": "notifications/progress", "params": params})
+    });
+    assert_eq!(scene.server.notifications(), expected);
+    scene.app.assert_text(Pane::Main, "abcabc");
 }
 
 fn diagnostics_hold_no_text_or_title(desktop: &Desktop) {

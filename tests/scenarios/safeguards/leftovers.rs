@@ -10,6 +10,7 @@ use crate::prelude::*;
 scenarios!(simulated(Setup::STANDARD):
     a_server_killed_with_a_chord_and_a_button_down_leaves_nothing,
     a_server_killed_in_mid_text_leaves_the_keyboard_working,
+    a_server_whose_parent_dies_in_mid_drag_lets_go_and_exits,
     a_killed_guardian_is_replaced_before_anything_goes_down,
     a_server_with_nothing_to_do_uses_no_processor,
 );
@@ -41,6 +42,25 @@ fn a_server_killed_in_mid_text_leaves_the_keyboard_working(desktop: &Desktop) {
     desktop.console().tap(Keysym::z);
     scene.app.wait_until("z arrives", |state| state.panes[&Pane::Main].text.ends_with("xz"));
     assert!(scene.app.input(Pane::Main).contains(&Event::KeyUp("escape".into())));
+}
+
+fn a_server_whose_parent_dies_in_mid_drag_lets_go_and_exits(desktop: &Desktop) {
+    let (shell, arguments) = match desktop.platform {
+        Platform::X11 => ("sh", &["-c", "\"$0\"; exit"][..]),
+        Platform::Windows => ("cmd.exe", &["/c"][..]),
+    };
+    let server = desktop.path(&build::server(desktop.platform).expect("the server"));
+    let mut parent = desktop.command(shell);
+    let server = Client::start(parent.args(arguments).arg(server), Manner::default());
+    let scene = Scene::of(server.expect("a server"), desktop.fixture());
+    let _unanswered = scene.begin_long_drag();
+
+    // The server's input stays open, since this test holds it.
+    let processes = scene.server.processes();
+    processes.iter().find(|one| one.has_argument(arguments[0])).expect("the shell").signal("KILL");
+    scene.app.assert_nothing_held();
+    eventually("the server says why", || scene.server.stderr().contains("parent_exited"));
+    eventually("it and its helpers have exited", || scene.server.processes().is_empty());
 }
 
 fn a_killed_guardian_is_replaced_before_anything_goes_down(desktop: &Desktop) {

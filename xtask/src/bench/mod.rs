@@ -91,8 +91,11 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
 
     println!("\n{machine}\n\n{}", report::tables(&outcomes));
+    if options.write {
+        report::write(&machine, &outcomes)?;
+    }
     ensure!(outcomes.iter().all(|outcome| outcome.ours.is_ok()), "ControlFreak failed a row");
-    if options.write { report::write(&machine, &outcomes) } else { Ok(()) }
+    Ok(())
 }
 
 fn contenders(row: &Row, platform: Platform, options: &Options) -> Vec<Contender> {
@@ -116,7 +119,7 @@ fn run_on(
         let mut results = contenders(row, platform, options).into_iter().map(|contender| {
             let result = measure(row, &Trial { desktop, contender, pictures, budget });
             let shown = result.as_ref().map_or_else(|error| format!("{error:#}"), Samples::summary);
-            println!("{platform:?} {:22}{:22}{shown:.300}", row.name, contender.name());
+            println!("{platform:?} {:22}{:22}{shown:.900}", row.name, contender.name());
             (contender, result)
         });
         if let Some((_, ours)) = results.next() {

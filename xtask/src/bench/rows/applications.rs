@@ -53,6 +53,8 @@ impl Factory {
             with_text(&player.element_tree().ok()?, "Andrea").ok()
         };
         poll(is_ready).context("the element tree never appeared")?;
+        // It takes its final size after it has appeared.
+        player.aim_at(FACTORY)?;
         Ok((factory, player))
     }
 }
@@ -77,11 +79,8 @@ fn toggle(trial: &Trial<'_>) -> Result<Samples> {
     };
     let line = first.lines().find(is_box).context("there is no check box")?;
     let element = line.rsplit(['[', ']']).nth(1).context("it has no reference")?;
-    let its_line = || {
-        anyhow::Ok(
-            outline()?.lines().find(|l| l.ends_with(&format!("[{element}]"))).map(String::from),
-        )
-    };
+    let end = format!("[{element}]");
+    let its_line = || anyhow::Ok(outline()?.lines().find(|l| l.ends_with(&end)).map(String::from));
     trial.time(|_| {
         let before = its_line()?;
         let reply =
