@@ -26,6 +26,7 @@ mod safeguards;
 mod scene;
 mod sdk;
 mod targets;
+mod text;
 #[cfg(target_os = "linux")]
 mod virtual_desktops;
 mod waits;

@@ -125,6 +125,8 @@ pub enum Command {
 /// Input that sets off a [`Command::On`].
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Trigger {
+    /// The pointer moves.
+    Motion,
     /// A mouse button goes down.
     Press,
     /// A mouse button comes up.

@@ -79,6 +79,10 @@ impl Bounds {
         )
     }
 
+    pub(crate) fn scaled(self, factor: usize) -> Self {
+        Self::new(self.left * factor..self.right * factor, self.top * factor..self.bottom * factor)
+    }
+
     /// Whether it has the shape of an icon, a check box or a bullet.
     pub(crate) fn is_squarish(self) -> bool {
         let (width, height) = (self.width(), self.height());

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use rten::{Model, ModelOptions};
 
 use crate::bounds::Bounds;
-use crate::detect::{self, Detector, Row, Survey};
+use crate::detect::{self, Detector, Patches, Row, Survey};
 use crate::plane::Plane;
 use crate::recognizer::Recognizer;
 use crate::spell::{self, Token};
@@ -75,16 +75,18 @@ impl Loaded {
     fn read(&self, frame: &Frame, cancelled: Cancelled<'_>) -> Result<Vec<TextLine>> {
         workers::check(cancelled)?;
         let mut luma = Plane::luma(frame);
-        let Survey { mut rows, clutter } = detect::survey(&mut luma);
+        let Survey { mut rows, clutter, edges } = detect::survey(&mut luma);
         workers::check(cancelled)?;
 
         let patches = clutter.patches(&rows);
         rows.retain(|&row| !patches.meet(row.bounds) || detect::is_plainly_text(&luma, row));
-        let mut pictured = self.detect(frame, &patches.tiles(luma.bounds()), cancelled)?;
+        let mut pictured = self.detect(frame, &patches, cancelled)?;
         share_out(&mut rows, &mut pictured);
 
         let phrases = self.workers.map(&rows, cancelled, |&row, _| {
-            Ok(Strip::lift(&luma, row).map(|strip| split::phrases(&strip)).unwrap_or_default())
+            Ok(Strip::lift(&luma, &edges, row)
+                .map(|strip| split::phrases(&strip))
+                .unwrap_or_default())
         })?;
         let inked = phrases.into_iter().flatten().map(Job::Ink);
         let mut jobs: Vec<_> = inked.chain(pictured.into_iter().map(Job::Picture)).collect();
@@ -101,14 +103,14 @@ impl Loaded {
     fn detect(
         &self,
         frame: &Frame,
-        tiles: &[Bounds],
+        patches: &Patches,
         cancelled: Cancelled<'_>,
     ) -> Result<Vec<Bounds>> {
-        if tiles.is_empty() {
+        if patches.is_empty() {
             return Ok(Vec::new());
         }
         let load = || Ok(Detector::new(parse(models::DETECTOR.read(&self.folder)?)?));
-        once(&self.detector, load)?.lines(frame, tiles, &self.workers, cancelled)
+        once(&self.detector, load)?.lines(frame, patches, &self.workers, cancelled)
     }
 
     fn read_phrase(&self, phrase: &Phrase, worker: &Worker<'_>) -> Result<Vec<TextLine>> {

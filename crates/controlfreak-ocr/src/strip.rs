@@ -18,9 +18,16 @@ pub(crate) struct Strip {
 }
 
 impl Strip {
-    /// The ink of `row`, less underlines and a caret.
-    pub(crate) fn lift(luma: &Plane, row: Row) -> Option<Self> {
-        let ink = luma.crop(row.bounds).map(|value| value.abs_diff(row.background));
+    /// The ink of `row`, less dividers, underlines and a caret.
+    pub(crate) fn lift(luma: &Plane, edges: &Plane, row: Row) -> Option<Self> {
+        let mut ink = luma.crop(row.bounds).map(|value| value.abs_diff(row.background));
+        let edges = edges.crop(row.bounds);
+        let is_bare: Vec<_> =
+            (0..edges.width).map(|x| edges.column(x).all(|mark| mark == 0)).collect();
+        for gap in stretches(&is_bare, |&is_bare| is_bare).filter(|gap| gap.len() > 2) {
+            // The outer columns may hold the faint rim of a letter.
+            ink.fill(Bounds::new(gap.start + 1..gap.end - 1, 0..edges.height), 0);
+        }
         let mut strip = Self { bounds: row.bounds, ink, threshold: 0 };
         strip.threshold = (strip.contrast() / 5).clamp(14, 40);
         strip.erase_underlines();

@@ -113,7 +113,9 @@ impl Script {
         toolkit: &mut impl Toolkit,
     ) -> Result<()> {
         let is_met = |(trigger, _): &mut (Trigger, _)| match (trigger, &event) {
-            (Trigger::Press, Event::ButtonDown(..)) | (Trigger::Click, Event::ButtonUp(..)) => true,
+            (Trigger::Motion, Event::Motion(_))
+            | (Trigger::Press, Event::ButtonDown(..))
+            | (Trigger::Click, Event::ButtonUp(..)) => true,
             (Trigger::Keys(left), Event::KeyDown(..)) => {
                 *left = left.saturating_sub(1);
                 *left == 0

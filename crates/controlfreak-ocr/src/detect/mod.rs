@@ -2,11 +2,13 @@
 
 mod blobs;
 mod chain;
+mod clutter;
 mod edges;
 mod network;
 
 use blobs::Blob;
-pub(crate) use network::{Clutter, Detector};
+pub(crate) use clutter::{Clutter, Patches};
+pub(crate) use network::Detector;
 
 use crate::bounds::Bounds;
 use crate::plane::Plane;
@@ -30,6 +32,8 @@ pub(crate) struct Survey {
     pub rows: Vec<Row>,
     /// Where there is too much going on to tell.
     pub clutter: Clutter,
+    /// Not zero at the edges that are left once rules and borders are erased.
+    pub edges: Plane,
 }
 
 /// Surveys a frame, and paints out the focus rectangles in it.
@@ -61,7 +65,7 @@ pub(crate) fn survey(luma: &mut Plane) -> Survey {
     }
     let mut rows = chain::rows(links, luma);
     rows.retain(|row| row.bounds.height() >= chain::SHORTEST_LETTER);
-    Survey { rows, clutter }
+    Survey { rows, clutter, edges: edges.map(|marks| marks & edges::EDGE) }
 }
 
 /// Whether `row` is a word on a control or a page, rather than a speck in a picture.

@@ -6,21 +6,14 @@ use rten::Model;
 use rten_tensor::NdTensor;
 
 use super::blobs::{self, Blob, Run};
+use super::clutter::{CELL, Patches};
 use crate::bounds::{Bounds, nearest, real, stretches};
 use crate::cache::Cache;
 use crate::plane::Plane;
 use crate::workers::{Cancelled, Worker, Workers};
 
-/// The network takes sides that are multiples of this.
-const CELL: usize = 32;
-/// The most cells on a tile's side. Small tiles bound memory, and the wait for a cancellation.
-const TILE: usize = 9;
 /// What the network sees around a tile.
 const CONTEXT: usize = CELL / 2;
-/// A cell with fewer edge pixels holds a curve or a corner.
-const BUSY_CELL: u8 = 64;
-/// The cells that clutter must fill to be more than an icon.
-const FEWEST_CELLS: usize = 7;
 
 /// The likelihoods at which a pixel is text, and at which a blob of such pixels is.
 const TEXT_PIXEL: f32 = 0.2;
@@ -28,78 +21,11 @@ const TEXT_BLOB: f32 = 0.5;
 /// The network marks a line's core, which is its box shrunk by this times area over perimeter.
 const UNCLIP: f32 = 1.5;
 
+/// Text taller than this outgrows a tile's context, and is looked for in a smaller copy.
+const LARGE_TEXT: usize = 54;
+const SHRINK: usize = 3;
+
 const CACHE_BYTES: usize = 1 << 20;
-
-/// The edges that are not on a flat background, counted by cell.
-pub(crate) struct Clutter(Plane);
-
-impl Clutter {
-    pub(super) fn new(frame: Bounds) -> Self {
-        Self(Plane::blank(frame.width().div_ceil(CELL), frame.height().div_ceil(CELL)))
-    }
-
-    pub(super) fn add(&mut self, blob: &Blob) {
-        for run in &blob.runs {
-            let cells = self.0.row_mut(run.y / CELL);
-            for x in run.columns.clone() {
-                cells[x / CELL] = cells[x / CELL].saturating_add(1);
-            }
-        }
-    }
-
-    /// The cells for the network to look at: large patches of clutter, and the rows that meet them.
-    pub(crate) fn patches(self, rows: &[super::Row]) -> Patches {
-        let busy = self.0.map(|count| u8::from(count >= BUSY_CELL));
-        let mut cells = Plane::blank(busy.width, busy.height);
-        let patches = blobs::find(&busy, 1).into_iter();
-        for patch in patches.filter(|patch| patch.pixel_count() >= FEWEST_CELLS) {
-            for run in patch.runs {
-                cells.fill(run.bounds().grown(1, busy.bounds()), 1);
-            }
-        }
-        let mut patches = Patches(cells);
-        let met: Vec<_> = rows.iter().filter(|row| patches.meet(row.bounds)).collect();
-        for row in met {
-            patches.0.fill(cells_of(row.bounds), 1);
-        }
-        patches
-    }
-}
-
-/// The cells that the network is to look at.
-pub(crate) struct Patches(Plane);
-
-impl Patches {
-    pub(crate) fn meet(&self, part: Bounds) -> bool {
-        self.0.crop(cells_of(part)).values.contains(&1)
-    }
-
-    /// The parts of `frame` that hold the patches, each no larger than a tile.
-    pub(crate) fn tiles(&self, frame: Bounds) -> Vec<Bounds> {
-        let spans = |cells: usize| (0..cells).step_by(TILE).map(move |at| at..cells.min(at + TILE));
-        let grid = spans(self.0.height).flat_map(|rows| {
-            spans(self.0.width).map(move |columns| Bounds::new(columns, rows.clone()))
-        });
-        grid.filter_map(|tile| {
-            let patches = blobs::find(&self.0.crop(tile), 1);
-            let used =
-                patches.iter().map(|blob| blob.bounds).reduce(Bounds::union)?.placed_in(tile);
-            let pixels = Bounds::new(
-                used.left * CELL..used.right * CELL,
-                used.top * CELL..used.bottom * CELL,
-            );
-            Some(pixels.grown(0, frame))
-        })
-        .collect()
-    }
-}
-
-fn cells_of(part: Bounds) -> Bounds {
-    Bounds::new(
-        part.left / CELL..part.right.div_ceil(CELL),
-        part.top / CELL..part.bottom.div_ceil(CELL),
-    )
-}
 
 /// Pixels of text side by side in a tile, with their mean likelihood out of 255.
 type Marked = (Run, u8);
@@ -114,16 +40,45 @@ impl Detector {
         Self { model, cache: Cache::new(CACHE_BYTES) }
     }
 
-    /// The boxes of the lines in `tiles`.
+    /// The boxes of the lines in `patches`.
     pub(crate) fn lines(
         &self,
         frame: &Frame,
-        tiles: &[Bounds],
+        patches: &Patches,
+        workers: &Workers,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Vec<Bounds>> {
+        let mut lines = self.lines_at_size(frame, patches, workers, cancelled)?;
+        for line in
+            self.lines_at_size(&shrunk(frame), &patches.shrunk(SHRINK), workers, cancelled)?
+        {
+            let large = line.scaled(SHRINK);
+            let shared = |part: &Bounds| {
+                if 2 * large.shared_rows(*part) >= part.height() {
+                    large.shared_columns(*part)
+                } else {
+                    0
+                }
+            };
+            let is_found = lines.iter().any(|part| shared(part) + large.height() >= large.width());
+            if large.height() >= LARGE_TEXT && !is_found {
+                lines.retain(|part| 2 * shared(part) < part.width());
+                lines.push(large);
+            }
+        }
+        Ok(lines)
+    }
+
+    fn lines_at_size(
+        &self,
+        frame: &Frame,
+        patches: &Patches,
         workers: &Workers,
         cancelled: Cancelled<'_>,
     ) -> Result<Vec<Bounds>> {
         let mut likelihood = Plane::blank(frame.width() as usize, frame.height() as usize);
         let whole = likelihood.bounds();
+        let tiles = &patches.tiles(whole);
         let marked = workers.map(tiles, cancelled, |tile, worker| {
             let seen = frame.crop(area(tile.grown(CONTEXT, whole)));
             self.cache.get_or(seen.stride(), seen.bytes(), || self.mark(&seen, worker))
@@ -160,6 +115,24 @@ impl Detector {
         }
         Ok(marked)
     }
+}
+
+/// The mean of each square of pixels.
+fn shrunk(frame: &Frame) -> Frame {
+    let size = Bounds::new(0..frame.width() as usize / SHRINK, 0..frame.height() as usize / SHRINK);
+    let Area { width, height, .. } = area(size);
+    let mut small = Frame::filled(width, height, [0; 3]);
+    let source = frame.bytes().as_chunks::<BYTES_PER_PIXEL>().0;
+    for (index, pixel) in
+        small.bytes_mut().as_chunks_mut::<BYTES_PER_PIXEL>().0.iter_mut().enumerate()
+    {
+        let (x, y) = (index % size.width() * SHRINK, index / size.width() * SHRINK);
+        let square =
+            (y..y + SHRINK).flat_map(|y| &source[y * frame.width() as usize + x..][..SHRINK]);
+        let sums = square.fold([0; 3], |sums, it| [0, 1, 2].map(|c| sums[c] + usize::from(it[c])));
+        pixel[..3].copy_from_slice(&sums.map(|sum| (sum / (SHRINK * SHRINK)).to_le_bytes()[0]));
+    }
+    small
 }
 
 fn score(core: &Blob, likelihood: &Plane) -> f32 {

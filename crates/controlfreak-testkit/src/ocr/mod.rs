@@ -1,5 +1,6 @@
 //! Screens whose text is known, and how well a server reads them.
 
+mod application;
 mod browser;
 mod score;
 
@@ -15,6 +16,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 pub use self::browser::{draw, page, photographs};
+pub use self::application::Application;
 pub use self::score::{Score, Tally};
 use crate::{Client, Desktop, Fixture, Reply, eventually, paths};
 
@@ -72,7 +74,7 @@ impl Label {
 impl Screen {
     /// Shows the picture at the corner of the desktop, in a window of its own size.
     #[track_caller]
-    pub fn show<'a>(&self, desktop: &'a Desktop, server: &Client) -> Fixture<'a> {
+    fn show<'a>(&self, desktop: &'a Desktop, server: &Client) -> Fixture<'a> {
         let picture = decode_png(&fs::read(&self.picture).expect("a picture")).expect("a PNG");
         let bounds = Rect::from(picture.area());
         let app = desktop.bare_fixture();

@@ -5,8 +5,11 @@ use std::fmt;
 use controlfreak_core::backend::TextLine;
 use controlfreak_core::geometry::Rect;
 use controlfreak_core::text::{self, MatchMode, Query};
+use controlfreak_fixture::Pane;
+use serde_json::json;
 
-use super::Label;
+use super::{Label, Screen, lines};
+use crate::{Client, Desktop};
 
 /// How many of something came out right.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,8 +38,7 @@ pub struct Score {
 }
 
 impl Tally {
-    /// Counts one more.
-    pub fn add(&mut self, is_right: bool) {
+    pub(super) fn add(&mut self, is_right: bool) {
         self.right += u32::from(is_right);
         self.of += 1;
     }
@@ -57,8 +59,20 @@ impl fmt::Display for Tally {
 }
 
 impl Score {
-    /// Adds a screen that has `labels` and was read as `lines`.
-    pub fn add(&mut self, labels: &[Label], lines: &[TextLine]) {
+    /// Shows each of `screens` on `desktop`, and has `server` read it.
+    #[track_caller]
+    pub fn of(screens: &[Screen], desktop: &Desktop, server: &Client) -> Self {
+        let mut score = Self::default();
+        for screen in screens {
+            let app = screen.show(desktop, server);
+            let Rect { width, height, .. } = app.pane(Pane::Main).bounds;
+            let picture = json!({"x": 0, "y": 0, "width": width, "height": height});
+            score.add(&screen.labels, &lines(&server.call("read_text_in_region", picture).ok()));
+        }
+        score
+    }
+
+    fn add(&mut self, labels: &[Label], lines: &[TextLine]) {
         for label in labels {
             self.add_label(label, labels, lines);
         }

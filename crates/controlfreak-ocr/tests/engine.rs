@@ -1,0 +1,127 @@
+//! The whole engine, on the real models.
+
+use std::fs;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use controlfreak_core::ErrorCode;
+use controlfreak_core::backend::{TextLine, TextRecognizer};
+use controlfreak_core::geometry::{Point, Rect};
+use controlfreak_ocr::PortableOcr;
+use controlfreak_pixels::{Area, Frame};
+use controlfreak_testkit::fixture::decode_png;
+use controlfreak_testkit::paths;
+use proptest::prelude::*;
+
+/// The button "Save As..." in [`form`].
+const SAVE_AS: Area = Area { x: 160, y: 140, width: 120, height: 30 };
+
+static SHARED: LazyLock<PortableOcr> = LazyLock::new(engine);
+
+fn engine() -> PortableOcr {
+    PortableOcr::new(Some(paths::ocr_models()))
+}
+
+fn form() -> Frame {
+    let file = fs::read(paths::workspace().join("tests/scenarios/text/form.png"));
+    decode_png(&file.expect("the form")).expect("a PNG")
+}
+
+fn read(frame: &Frame) -> Vec<TextLine> {
+    SHARED.recognize(frame, None, &|| false).expect("run `cargo xtask provision`").lines
+}
+
+fn texts(frame: &Frame) -> Vec<String> {
+    read(frame).into_iter().map(|line| line.text).collect()
+}
+
+/// The lines, and how often the engine asked about cancellation: once before each run of a network.
+fn read_counting(engine: &PortableOcr, frame: &Frame) -> (Vec<TextLine>, usize) {
+    let asked = AtomicUsize::new(0);
+    let never = || asked.fetch_add(1, Ordering::Relaxed) == usize::MAX;
+    (engine.recognize(frame, None, &never).expect("a reading").lines, asked.into_inner())
+}
+
+#[test]
+fn a_line_is_recognised_once_wherever_it_moves() {
+    let (engine, form) = (engine(), form());
+    let idle = read_counting(&engine, &Frame::filled(9, 9, [0; 3])).1;
+    let (lines, cold) = read_counting(&engine, &form);
+    assert!(cold > idle + 5);
+
+    let mut moved = Frame::filled(700, 500, form.pixel(0, 0).unwrap());
+    moved.paste(&form, 33, 57);
+    let (moved_lines, warm) = read_counting(&engine, &moved);
+    assert_eq!(warm, idle);
+    let place = |lines: Vec<TextLine>, by| -> Vec<_> {
+        lines.into_iter().map(|line| (line.text, line.bounds.offset_by(by))).collect()
+    };
+    assert_eq!(place(moved_lines, Point::default()), place(lines, Point::new(33, 57)));
+}
+
+#[test]
+fn no_network_runs_after_a_cancellation() {
+    let (engine, asked) = (engine(), AtomicUsize::new(0));
+    let soon = || asked.fetch_add(1, Ordering::Relaxed) >= 3;
+    assert_eq!(
+        engine.recognize(&form(), None, &soon).unwrap_err().code,
+        ErrorCode::RequestCancelled
+    );
+    // Each of at most four workers hears of it once.
+    assert!(asked.into_inner() <= 3 + 4);
+    assert_eq!(read_counting(&engine, &form()).0, read(&form()));
+}
+
+#[test]
+fn a_label_that_the_frame_cuts_is_left_out() {
+    let form = form();
+    assert_eq!(texts(&form.crop(SAVE_AS)), ["Save As..."]);
+    for cut in
+        [Area { width: 70, ..SAVE_AS }, Area { x: 200, ..SAVE_AS }, Area { height: 17, ..SAVE_AS }]
+    {
+        assert_eq!(texts(&form.crop(cut)), [""; 0], "{cut:?}");
+    }
+}
+
+#[test]
+fn a_focus_rectangle_an_underline_and_a_caret_are_not_letters() {
+    let plain = form().crop(SAVE_AS);
+    let ink = read(&plain)[0].bounds.area_in(plain.area().into()).unwrap();
+    let (x, y, right, bottom) =
+        (ink.x - 2, ink.y - 3, ink.x + ink.width + 1, ink.y + ink.height + 3);
+    let dot = |x, y| Area { x, y, width: 1, height: 1 };
+    let outline = (x..=right).flat_map(|x| [dot(x, y), dot(x, bottom)]);
+    let outline = outline.chain((y..=bottom).flat_map(|y| [dot(x, y), dot(right, y)]));
+    for marks in [
+        outline.filter(|dot| (dot.x + dot.y).is_multiple_of(2)).collect(),
+        vec![Area { x: ink.x + 10, y: ink.y + ink.height + 1, width: 8, height: 1 }],
+        vec![Area { x: right, y, width: 1, height: bottom - y }],
+    ] {
+        let mut marked = plain.clone();
+        for mark in &marks {
+            marked.fill(*mark, [0; 3]);
+        }
+        assert_eq!(texts(&marked), ["Save As..."], "{:?}", marks[0]);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(64))]
+
+    #[test]
+    fn any_picture_gives_words_inside_their_lines(
+        (width, height) in prop_oneof![(0..6_u32, 0..200_u32), (0..200_u32, 0..6_u32), (0..200_u32, 0..140_u32)],
+        (x, y) in (0..200_u32, 90..240_u32),
+        patches in prop::collection::vec((0..200_u32, 0..140_u32, 1..40_u32, 1..14_u32, any::<u8>()), 0..40),
+    ) {
+        static FORM: LazyLock<Frame> = LazyLock::new(form);
+        let mut frame = FORM.crop(Area { x, y, width, height });
+        for (x, y, width, height, grey) in patches {
+            frame.fill(Area { x, y, width, height }, [grey; 3]);
+        }
+        for line in read(&frame) {
+            prop_assert!(Rect::from(frame.area()).encloses(line.bounds));
+            prop_assert!(line.words.iter().all(|word| line.bounds.encloses(word.bounds) && !word.text.is_empty()));
+        }
+    }
+}
