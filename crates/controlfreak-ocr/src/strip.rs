@@ -20,17 +20,11 @@ pub(crate) struct Strip {
 impl Strip {
     /// The ink of `row`, less dividers, underlines and a caret.
     pub(crate) fn lift(luma: &Plane, edges: &Plane, row: Row) -> Option<Self> {
-        let mut ink = luma.crop(row.bounds).map(|value| value.abs_diff(row.background));
-        let edges = edges.crop(row.bounds);
-        let is_bare: Vec<_> =
-            (0..edges.width).map(|x| edges.column(x).all(|mark| mark == 0)).collect();
-        for gap in stretches(&is_bare, |&is_bare| is_bare).filter(|gap| gap.len() > 2) {
-            // The outer columns may hold the faint rim of a letter.
-            ink.fill(Bounds::new(gap.start + 1..gap.end - 1, 0..edges.height), 0);
-        }
+        let ink = luma.crop(row.bounds).map(|value| value.abs_diff(row.background));
         let mut strip = Self { bounds: row.bounds, ink, threshold: 0 };
         strip.threshold = (strip.contrast() / 5).clamp(14, 40);
         strip.erase_underlines();
+        strip.erase_dividers(&edges.crop(row.bounds));
         strip.erase_caret();
         strip.part(0..strip.ink.width)
     }
@@ -97,6 +91,16 @@ impl Strip {
             && (touched == 0 || (is_long && 4 * touched < stroke.len()))
             && 2 * self.inked(stroke.clone(), y / 4..y) > stroke.len()
             && self.inked(stroke.clone(), y - 2 - y / 8..y) > 0
+    }
+
+    /// Erases the columns in which no edge is left: any ink there is a border's.
+    fn erase_dividers(&mut self, edges: &Plane) {
+        let is_bare: Vec<_> =
+            (0..edges.width).map(|x| edges.column(x).all(|mark| mark == 0)).collect();
+        for gap in stretches(&is_bare, |&is_bare| is_bare).filter(|gap| gap.len() > 2) {
+            // The outer columns may hold the faint rim of a letter.
+            self.ink.fill(Bounds::new(gap.start + 1..gap.end - 1, 0..edges.height), 0);
+        }
     }
 
     /// Erases a bar at either end that passes the letters both above and below.

@@ -1,4 +1,4 @@
-//! A slice of the accuracy run, which `cargo xtask bench ocr-accuracy` makes in full.
+//! A slice of the accuracy run, which `cargo xtask bench --accuracy` makes in full.
 
 use controlfreak_testkit::ocr::{Application, Score, Screen};
 
@@ -15,12 +15,12 @@ fn assert_reads(desktop: &Desktop, screens: &[Screen], percent: f64) {
 }
 
 fn a_generated_screen_is_read(desktop: &Desktop) {
-    assert_reads(desktop, &ocr::generated(1, 1, desktop.folder()).unwrap(), 97.0);
+    assert_reads(desktop, &ocr::generated(1, 1, desktop.folder()).expect("a screen"), 97.0);
 }
 
 fn pages_and_photographs_are_read(desktop: &Desktop) {
     let screens = [ocr::page(1, desktop.folder()), ocr::photographs(desktop.folder())];
-    assert_reads(desktop, &screens.map(Result::unwrap), 90.0);
+    assert_reads(desktop, &screens.map(|screen| screen.expect("a page")), 90.0);
 }
 
 fn an_application_is_read(desktop: &Desktop) {
@@ -29,5 +29,5 @@ fn an_application_is_read(desktop: &Desktop) {
         Platform::Windows => Application::NOTEPAD,
     };
     let score = application.score(desktop, &desktop.server(&[]));
-    assert!(score.exact.of >= 10 && score.exact.percent() >= 85.0, "{score:#?}");
+    assert!(score.exact.of >= 8 && score.exact.percent() >= 85.0, "{score:#?}");
 }

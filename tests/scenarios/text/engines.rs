@@ -24,19 +24,20 @@ fn missing_and_damaged_models_are_explained_and_can_be_mended(desktop: &Desktop)
     };
     assert!(complaint().contains("controlfreak setup --ocr"));
 
-    fs::create_dir(&folder).unwrap();
+    fs::create_dir(&folder).expect("a folder");
     for name in MODELS {
-        fs::copy(paths::ocr_models().join(name), folder.join(name)).unwrap();
+        fs::copy(paths::ocr_models().join(name), folder.join(name)).expect("a model file");
     }
-    let (path, intact) = (folder.join(MODELS[1]), fs::read(folder.join(MODELS[1])).unwrap());
+    let (path, intact) =
+        (folder.join(MODELS[1]), fs::read(folder.join(MODELS[1])).expect("a model file"));
     let flipped = [&intact[..9_000_000], &[!intact[9_000_000]], &intact[9_000_001..]].concat();
     for damaged in [&flipped, &intact[..1000], &[]] {
-        fs::write(&path, damaged).unwrap();
+        fs::write(&path, damaged).expect("a model file");
         assert!(complaint().contains(&format!("{} is damaged", MODELS[1])));
     }
     scene.app.assert_input(Pane::Main, &[]);
 
-    fs::write(&path, intact).unwrap();
+    fs::write(&path, intact).expect("a model file");
     assert_eq!(search(&scene, "read_text_in_region", json!({}))["engine"], "portable");
     scene.server.call("read_text_in_region", json!({"language": "ru"})).refused("ocr_unavailable");
 }

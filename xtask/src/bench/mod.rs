@@ -1,6 +1,7 @@
 //! Times the release build beside its peers: on one desktop, in one run, over STDIO, with the
 //! indicator and every check on. A figure counts only if the work is seen to have been done.
 
+mod accuracy;
 mod chart;
 mod contender;
 mod player;
@@ -25,6 +26,7 @@ use self::trial::{Pictures, Trial};
 use crate::provision;
 
 #[derive(Args)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch on the command line")]
 pub(crate) struct Options {
     /// Only the rows with these names; `capture*` is every name that starts so [default: all]
     names: Vec<String>,
@@ -37,6 +39,9 @@ pub(crate) struct Options {
     /// How long to go on taking samples for one figure, after the first three
     #[arg(long, default_value_t = 400, value_name = "MS")]
     budget: u64,
+    /// Measure how well OCR reads, in place of how fast anything is
+    #[arg(long, exclusive = true)]
+    accuracy: bool,
     /// Print the rows' names and exit
     #[arg(long)]
     list: bool,
@@ -52,6 +57,9 @@ enum Stage {
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
+    if options.accuracy {
+        return accuracy::run();
+    }
     if options.list {
         rows::all().for_each(|row| println!("{:22}{}", row.name, row.title));
         return Ok(());

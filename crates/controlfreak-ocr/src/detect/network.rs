@@ -61,7 +61,12 @@ impl Detector {
                 }
             };
             let is_found = lines.iter().any(|part| shared(part) + large.height() >= large.width());
-            if large.height() >= LARGE_TEXT && !is_found {
+            // From afar, a small line and the clutter around it can look like one large line.
+            let is_small_line = |part: &Bounds| {
+                part.width() >= 3 * part.height() && 2 * part.height() < large.height()
+            };
+            let hides_a_line = lines.iter().any(|part| is_small_line(part) && shared(part) > 0);
+            if large.height() >= LARGE_TEXT && !is_found && !hides_a_line {
                 lines.retain(|part| 2 * shared(part) < part.width());
                 lines.push(large);
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::process::Stdio;
 
 use controlfreak_core::text::{self, MatchMode, Query};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Score, lines};
 use crate::{Client, Desktop, Platform, poll};
@@ -25,10 +25,10 @@ pub struct Application {
     program: &'static str,
     theme: &'static str,
     title: &'static str,
-    /// The chord that opens a menu.
-    menu: Option<&'static str>,
-    /// A name that its tree has once it is ready to be read.
+    /// Text that shows once it is ready to be read.
     landmark: &'static str,
+    /// The keys that open a menu, and its items. Wine gives menus no tree, so they are listed here.
+    menu: Option<(&'static [&'static str], &'static [&'static str])>,
     /// The names in its tree that are shown as icons, or not at all.
     unwritten: &'static [&'static str],
 }
@@ -55,8 +55,26 @@ impl Application {
         program: "notepad",
         theme: "",
         title: "Notepad",
-        menu: Some("alt+f"),
-        landmark: "Page Setup...",
+        landmark: "Search",
+        menu: Some((
+            &["alt+f"],
+            &[
+                "Edit",
+                "Search",
+                "View",
+                "Help",
+                "New",
+                "Open...",
+                "Save",
+                "Save as...",
+                "Print...",
+                "Page Setup...",
+                "Printer Setup...",
+                "Ctrl+N",
+                "Ctrl+O",
+                "Exit",
+            ],
+        )),
         unwritten: &[],
     };
     /// Wine's settings.
@@ -64,12 +82,15 @@ impl Application {
         name: "winecfg, version list open",
         program: "winecfg",
         title: "Wine configuration",
-        menu: Some("alt+w f4"),
-        landmark: "Windows 7",
+        landmark: "Libraries",
+        menu: Some((
+            &["alt+w", "f4"],
+            &["Windows 11", "Windows 8.1", "Windows 8", "Windows 2008", "Windows 7"],
+        )),
         ..Self::NOTEPAD
     };
 
-    /// Starts it, and counts the distinct names in its tree that an exact search of the screen finds.
+    /// Starts it, and counts the distinct labels that an exact search of the screen finds.
     #[track_caller]
     pub fn score(self, desktop: &Desktop, server: &Client) -> Score {
         let mut command = desktop.command(self.program);
@@ -80,53 +101,43 @@ impl Application {
                 json!({"title_contains": self.title, "is_foreground": true, "timeout_ms": 30000});
             server.call("wait_for_window", wanted).ok()["window"]["id"].clone()
         };
-        let names = |window: &Value| {
-            let tree =
-                server.call("read_window", json!({"window_id": window, "timeout_ms": 30000}));
-            shown_names(
-                tree["outline"].as_str().filter(|_| tree["source"] != "ocr").unwrap_or_default(),
-            )
+        let shows = |text: &str| {
+            server.call("wait_for_text", json!({"query": text, "timeout_ms": 30000})).ok()
         };
-        let id = poll(|| Some(window()).filter(|id| !names(id).is_empty())).expect("its tree");
-        for chord in self.menu.into_iter().flat_map(str::split_whitespace) {
-            server
-                .call(
-                    "press_keys",
-                    json!({"target_ref": id, "keys": [chord], "allow_popups": true}),
-                )
-                .ok();
-        }
-        let names = poll(|| Some(names(&id)).filter(|it| it.contains(self.landmark)))
-            .unwrap_or_else(|| panic!("{} is not among {:?}", self.landmark, names(&id)));
-        server.call("wait_for_text", json!({"query": self.landmark, "timeout_ms": 30000})).ok();
-        let lines = lines(&server.call("read_text_in_region", json!({})).ok());
-        if std::env::var("SHOT").is_ok() {
-            // KNOB
-            std::fs::write(
-                format!("/tmp/ocrw/app-{}.png", self.program),
-                server.call("capture_display", json!({"native": true})).image_file().unwrap(),
-            )
-            .unwrap(); // KNOB
-            std::fs::write(
-                format!("/tmp/ocrw/app-{}.txt", self.program),
+        let mut score = Score::default();
+        let mut look_for = |names: &[&str]| {
+            let lines = lines(&server.call("read_text_in_region", json!({})).ok());
+            for name in names.iter().filter(|name| !self.unwritten.contains(name)) {
+                let query = Query::new(name, false, MatchMode::Exact, false).expect("a name");
+                let is_found = text::find(&lines, &query).tier.is_some();
+                score.exact.add(is_found);
+                score.faults.extend((!is_found).then(|| format!("{name:?} was not found")));
+            }
+        };
+
+        shows(self.landmark);
+        let tree = poll(|| {
+            let read =
+                server.call("read_window", json!({"window_id": window(), "timeout_ms": 30000}));
+            (read["source"] == "accessibility").then(|| read.at::<String>("/outline"))
+        });
+        let names = shown_names(&tree.expect("its tree"));
+        look_for(&names.iter().map(String::as_str).collect::<Vec<_>>());
+        if let Some((chords, items)) = self.menu {
+            let id = window();
+            for chord in chords {
                 server
-                    .call("read_window", json!({"window_id": id}))
-                    .body
-                    .to_string()
-                    .replace("\\n", "\n"),
-            )
-            .unwrap(); // KNOB
-        } // KNOB
+                    .call(
+                        "press_keys",
+                        json!({"target_ref": id, "keys": [chord], "allow_popups": true}),
+                    )
+                    .ok();
+            }
+            shows(items[items.len() - 1]);
+            look_for(items);
+        }
         server.call("end_control_session", json!({})).ok();
         _ = child.kill().and_then(|()| child.wait());
-
-        let mut score = Score::default();
-        for name in names.iter().filter(|name| !self.unwritten.contains(&name.as_str())) {
-            let query = Query::new(name, false, MatchMode::Exact, false).expect("a name");
-            let is_found = text::find(&lines, &query).tier.is_some();
-            score.exact.add(is_found);
-            score.faults.extend((!is_found).then(|| format!("{name:?} was not found")));
-        }
         score
     }
 }

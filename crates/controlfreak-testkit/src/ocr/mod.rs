@@ -15,8 +15,8 @@ use controlfreak_fixture::{Command as Order, Look, Pane, Spec, decode_png};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-pub use self::browser::{draw, page, photographs};
 pub use self::application::Application;
+pub use self::browser::{draw, page, photographs};
 pub use self::score::{Score, Tally};
 use crate::{Client, Desktop, Fixture, Reply, eventually, paths};
 
