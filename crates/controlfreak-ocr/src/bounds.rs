@@ -18,6 +18,12 @@ impl Bounds {
         Self { left: columns.start, top: rows.start, right: columns.end, bottom: rows.end }
     }
 
+    /// A rectangle that lies in the frame.
+    pub(crate) fn of(rect: Rect) -> Self {
+        let edge = |edge| usize::try_from(edge).unwrap_or(0);
+        Self::new(edge(rect.left)..edge(rect.right()), edge(rect.top)..edge(rect.bottom()))
+    }
+
     pub(crate) fn width(self) -> usize {
         self.right - self.left
     }

@@ -10,7 +10,7 @@ use controlfreak_pixels::Frame;
 use parking_lot::Mutex;
 use rten::{Model, ModelOptions};
 
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, nearest};
 use crate::detect::{self, Detector, Patches, Row, Survey};
 use crate::plane::Plane;
 use crate::recognizer::Recognizer;
@@ -97,7 +97,34 @@ impl Loaded {
             Job::Picture(bounds) => self.read_picture(&luma, *bounds, worker),
         })?;
 
-        Ok(text::page_of(without_holes(lines.concat()), frame))
+        let mut lines = text::page_of(without_holes(lines.concat()), frame);
+        // Where clutter has hidden part of a line, the rest must not pass for a whole label.
+        let places: Vec<_> = lines.iter().map(|line| Bounds::of(line.bounds)).collect();
+        let partial = self.workers.map(&places, cancelled, |&line, worker| {
+            let columns = line.grown(2 * line.height(), luma.bounds()).columns();
+            let wider = Bounds::new(columns, line.grown(line.height() / 5, luma.bounds()).rows());
+            Ok(clutter.is_in(wider) && self.has_unclaimed_letters(&luma, wider, &places, worker)?)
+        })?;
+        let mut partial = partial.into_iter();
+        lines.retain(|_| partial.next() == Some(false));
+        Ok(lines)
+    }
+
+    /// Whether `wider`, a line and its flanks, has letters that are in no line of `all`.
+    fn has_unclaimed_letters(
+        &self,
+        luma: &Plane,
+        wider: Bounds,
+        all: &[Bounds],
+        worker: &Worker<'_>,
+    ) -> Result<bool> {
+        let glyphs = self.recognizer.read_picture(&luma.crop(wider), worker)?;
+        let letters =
+            glyphs.iter().filter(|it| it.character.is_alphanumeric() && it.confidence >= 0.9);
+        let is_unclaimed = |x: &usize| {
+            !all.iter().any(|other| other.shared_rows(wider) > 0 && other.columns().contains(x))
+        };
+        Ok(letters.map(|letter| wider.left + nearest(letter.x)).filter(is_unclaimed).count() >= 2)
     }
 
     fn detect(

@@ -30,9 +30,14 @@ impl Clutter {
         }
     }
 
+    /// Whether there is enough in `part` to have swallowed a word.
+    pub(crate) fn is_in(&self, part: Bounds) -> bool {
+        self.0.crop(cells_of(part)).values.iter().any(|&count| count >= BUSY_CELL)
+    }
+
     /// The cells for the network to look at: large patches of clutter, and the rows that meet them.
-    pub(crate) fn patches(self, rows: &[super::Row]) -> Patches {
-        let busy = self.0.map(|count| u8::from(count >= BUSY_CELL));
+    pub(crate) fn patches(&self, rows: &[super::Row]) -> Patches {
+        let busy = self.0.clone().map(|count| u8::from(count >= BUSY_CELL));
         let mut cells = Plane::blank(busy.width, busy.height);
         let patches = blobs::find(&busy, 1).into_iter();
         for patch in patches.filter(|patch| patch.pixel_count() >= FEWEST_CELLS) {

@@ -129,9 +129,11 @@ fn erase_sides(edges: &mut Plane, blob: &Blob) {
 }
 
 /// Whether `blob` is what is left of a border: a corner, or a side between two rules.
-pub(super) fn is_scrap(edges: &Plane, blob: Bounds) -> bool {
+pub(super) fn is_scrap(edges: &Plane, blob: &Blob) -> bool {
+    let is_one_stroke = blob.pixel_count() <= 8 * blob.bounds.height();
+    let blob = blob.bounds;
     let is_corner = blob.width().max(blob.height()) <= CORNER;
-    let is_side = 3 * blob.width() <= 2 * blob.height();
+    let is_side = is_one_stroke && 3 * blob.width() <= 2 * blob.height();
     (is_corner && touches_rule(edges, blob, 1)) || (is_side && spans_rules(edges, blob, 1))
 }
 

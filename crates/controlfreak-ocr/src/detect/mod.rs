@@ -53,7 +53,7 @@ pub(crate) fn survey(luma: &mut Plane) -> Survey {
     let mut links = Vec::new();
     for (index, blob) in blobs.iter().enumerate() {
         let Some(bounds) = ink_of(blob, luma) else { continue };
-        if edges::is_scrap(&edges, blob.bounds) {
+        if edges::is_scrap(&edges, blob) {
             continue;
         }
         let (background, flat_percent) = surroundings(luma, bounds);
