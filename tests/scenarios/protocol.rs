@@ -108,8 +108,9 @@ fn diagnostics_hold_no_text_or_title(desktop: &Desktop) {
 
     let stderr = scene.server.stderr();
     assert!(!stderr.contains("hunter2") && !stderr.contains("Fixture"), "{stderr}");
-    let events: Vec<Value> =
-        stderr.lines().map(|line| serde_json::from_str(line).expect("JSON")).collect();
+    // Wine sometimes adds a remark of its own as a program exits.
+    let lines = stderr.lines().filter(|line| !line.starts_with("wine"));
+    let events: Vec<Value> = lines.map(|line| serde_json::from_str(line).expect("JSON")).collect();
     assert_eq!(events[0]["event"], "server_started");
     let typed = events.iter().find(|event| event["tool"] == "type_text").expect("its event");
     assert_eq!([&typed["event"], &typed["status"]], ["tool_completed", "completed"]);

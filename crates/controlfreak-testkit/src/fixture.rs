@@ -5,6 +5,7 @@ use std::process::{self, Child, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use controlfreak_core::geometry::{Point, Rect};
@@ -163,7 +164,15 @@ impl<'a> Fixture<'a> {
 
 impl Drop for Fixture<'_> {
     fn drop(&mut self) {
-        // Waiting closes its input, and it exits on that even when it is hung.
-        let _ = self.line.get_mut().0.wait();
+        // It exits when its input closes, even when it is hung. Wine's exit can itself hang, and
+        // then the program is left to end with its desktop.
+        let (child, started) = (&mut self.line.get_mut().0, Instant::now());
+        child.stdin.take();
+        let has_exited = |child: &mut Child| !matches!(child.try_wait(), Ok(None));
+        poll(|| (has_exited(child) || started.elapsed() > PATIENCE / 4).then_some(()));
+        if !has_exited(child) {
+            self.desktop.spoil();
+            let _ = child.kill().and_then(|()| child.wait());
+        }
     }
 }

@@ -41,6 +41,7 @@ fn a_server_killed_in_mid_text_leaves_the_keyboard_working(desktop: &Desktop) {
     desktop.console().tap(Keysym::Escape);
     desktop.console().tap(Keysym::z);
     scene.app.wait_until("z arrives", |state| state.panes[&Pane::Main].text.ends_with("xz"));
+    scene.app.assert_nothing_held();
     assert!(scene.app.input(Pane::Main).contains(&Event::KeyUp("escape".into())));
 }
 
