@@ -5,7 +5,7 @@ use crate::report::{
     ActionDetail, ActionKind, ActionReport, ActionStatus, Cleanup, InputOutcome, InputReport,
     ObservationStatus, Position, StepReport, StepStatus, Verification,
 };
-use crate::request::{Action, Job};
+use crate::request::{Action, Job, Step};
 
 /// What an action has done so far.
 pub(super) struct Tally {
@@ -37,8 +37,8 @@ impl Tally {
                 ..ActionDetail::new(ActionKind::TypeText)
             },
             Job::Single(_, action) => ActionDetail::new(kind_of(action)),
-            Job::Steps(_, actions) => {
-                steps = Some(actions.iter().enumerate().map(skipped).collect());
+            Job::Steps(_, requested) => {
+                steps = Some(requested.iter().enumerate().map(skipped).collect());
                 ActionDetail::new(ActionKind::RunActions)
             }
             Job::Focus { .. } => ActionDetail::new(ActionKind::FocusWindow),
@@ -101,7 +101,7 @@ impl Tally {
     }
 }
 
-fn skipped((index, action): (usize, &Action)) -> StepReport {
+fn skipped((index, Step { action, .. }): (usize, &Step)) -> StepReport {
     StepReport {
         index,
         action: kind_of(action),

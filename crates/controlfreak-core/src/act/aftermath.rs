@@ -7,7 +7,7 @@ use crate::gate::Approval;
 use crate::geometry::Rect;
 use crate::observe::{self, Settling};
 use crate::report::{
-    ActionReport, ActionStatus, Observation, ObservationStatus, Settle, SettleOutcome, Verification,
+    ActionReport, ActionStatus, Observation, ObservationStatus, Settle, SettleOutcome,
 };
 use crate::request::{ActionRequest, ObservationMode, ObservationOptions};
 use crate::targets::{Survey, is_shell};
@@ -69,9 +69,7 @@ impl<'a> Aftermath<'a> {
             && report.error.is_none()
         {
             match contain_panic(|| watch.verdict(&task, &approval.named)).flatten() {
-                Ok(Verification::Unverified) => {}
-                Ok(_) if report.effect_verification == Verification::Contradicted => {}
-                Ok(verdict) => report.effect_verification = verdict,
+                Ok(verdict) => report.effect_verification = report.effect_verification.and(verdict),
                 Err(error) => warn(report, error),
             }
         }

@@ -95,7 +95,7 @@ fn perform(
     aftermath.prepare(executor.approval.as_ref())?;
     match &request.job {
         Job::Single(_, action) => executor.perform(action),
-        Job::Steps(_, actions) => executor.perform_steps(actions),
+        Job::Steps(_, steps) => executor.perform_steps(steps),
         Job::Focus { timeout, .. } => executor.focus(*timeout),
         Job::Arrange(_, arrangement) => executor.arrange(arrangement),
         Job::SwitchDesktop { direction, steps, .. } => executor.switch_desktop(*direction, *steps),

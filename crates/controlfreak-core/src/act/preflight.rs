@@ -2,7 +2,8 @@
 
 use super::point::Aim;
 use crate::request::{
-    Action, ActionRequest, Arrangement, Condition, Job, PointSpec, RegionSpec, TextWait,
+    Action, ActionRequest, Arrangement, Condition, Expectation, Job, PointSpec, RegionSpec,
+    TextWait,
 };
 use crate::targets::Survey;
 use crate::task::Task;
@@ -11,20 +12,27 @@ use crate::{Result, observe};
 pub(super) fn check(task: &Task<'_>, request: &ActionRequest) -> Result<()> {
     match &request.job {
         Job::Single(_, action) => check_action(task, action)?,
-        Job::Steps(_, actions) => actions.iter().enumerate().try_for_each(|(index, action)| {
-            check_action(task, action).map_err(|error| error.with("step", index))
+        Job::Steps(_, steps) => steps.iter().enumerate().try_for_each(|(index, step)| {
+            check_action(task, &step.action)
+                .and_then(|()| check_expectation(task, step.expectation.as_ref()))
+                .map_err(|error| error.with("step", index))
         })?,
         Job::Arrange(_, Arrangement::Place { display_id, .. }) => {
             task.layout()?.named(display_id.as_deref())?;
         }
         Job::Arrange(..) | Job::Focus { .. } | Job::SwitchDesktop { .. } => {}
     }
-    if let Some(Condition::ElementChecked(element, _) | Condition::ElementValue(element, _)) =
-        request.expectation.as_ref().map(|expectation| &expectation.condition)
-    {
-        task.state.elements.window_of(element)?;
-    }
+    check_expectation(task, request.expectation.as_ref())?;
     check_region(task, request.observation.region.as_ref())
+}
+
+fn check_expectation(task: &Task<'_>, expectation: Option<&Expectation>) -> Result<()> {
+    match expectation.map(|expectation| &expectation.condition) {
+        Some(Condition::ElementChecked(element, _) | Condition::ElementValue(element, _)) => {
+            task.state.elements.window_of(element).map(drop)
+        }
+        _ => Ok(()),
+    }
 }
 
 fn check_action(task: &Task<'_>, action: &Action) -> Result<()> {

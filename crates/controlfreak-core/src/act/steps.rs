@@ -4,24 +4,26 @@ use std::time::Duration;
 
 use super::Executor;
 use super::executor::is_wait;
+use super::expect::Watch;
 use crate::backend::Verb;
 use crate::observe::Settling;
 use crate::report::{ActionDetail, StepStatus, Verification};
-use crate::request::Action;
+use crate::request::{Action, Step};
 use crate::{Error, ErrorCode, Result};
 
 /// The longest wait for the target to settle between two steps.
 const SETTLE_LIMIT: Duration = Duration::from_secs(2);
 
 impl Executor<'_> {
-    /// Stops at the first failure. Only the last step's read-back speaks for the whole.
-    pub(super) fn perform_steps(&mut self, actions: &[Action]) -> Result<()> {
+    /// Stops at the first failure. Only the last step's evidence speaks for the whole.
+    pub(super) fn perform_steps(&mut self, steps: &[Step]) -> Result<()> {
         let kind = self.tally.detail.kind;
         let mut settling = None;
-        for (index, action) in actions.iter().enumerate() {
+        for (index, step) in steps.iter().enumerate() {
             let sent_before = self.tally.sent_events;
             self.tally.verification = Verification::Unverified;
-            let outcome = self.perform_step(action, actions.get(index + 1), &mut settling);
+            let next = steps.get(index + 1).map(|next| &next.action);
+            let outcome = self.perform_step(step, next, &mut settling);
             let detail = std::mem::replace(&mut self.tally.detail, ActionDetail::new(kind));
             if let Some(step) = self.tally.steps.as_mut().and_then(|steps| steps.get_mut(index)) {
                 step.sent_events = self.tally.sent_events - sent_before;
@@ -33,7 +35,7 @@ impl Executor<'_> {
                     if outcome.is_ok() { StepStatus::Completed } else { StepStatus::Failed };
             }
             outcome.map_err(|error| error.with("step", index))?;
-            self.task.call.report_progress(index + 1, actions.len());
+            self.task.call.report_progress(index + 1, steps.len());
         }
         Ok(())
     }
@@ -43,21 +45,28 @@ impl<'a> Executor<'a> {
     /// `settling` carries the watch that the step before began, and whether a change is known.
     fn perform_step(
         &mut self,
-        action: &Action,
+        Step { action, expectation }: &Step,
         next: Option<&Action>,
         settling: &mut Option<(Settling<'a>, bool)>,
     ) -> Result<()> {
         if let Some((watch, has_changed)) = settling.take() {
             watch.finish(SETTLE_LIMIT, has_changed)?;
         }
+        let (task, named) = (self.task, self.approval()?.named.clone());
+        let watch =
+            expectation.as_ref().map(|expectation| Watch::start(&task, expectation, &named));
+        let watch = watch.transpose()?.flatten();
         if next.is_some_and(|next| depends_on(next, action)) {
             let target = self.approval()?.root.window.handle;
             *settling = Some((Settling::start(&self.task, Some(target))?, is_wait(action)));
         }
         self.perform(action)?;
+        if let Some(watch) = watch {
+            self.tally.verification = self.tally.verification.and(watch.verdict(&task, &named)?);
+        }
         if self.tally.verification == Verification::Contradicted && next.is_some() {
-            let message = "The field does not hold what was entered, so the later steps were not \
-                           run. Read it before you go on.";
+            let message = "The field does not hold what was entered, or `expect` did not come true, \
+                           so the later steps were not run. Observe before you go on.";
             return Err(Error::new(ErrorCode::EffectContradicted, message));
         }
         Ok(())

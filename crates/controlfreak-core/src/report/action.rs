@@ -72,6 +72,13 @@ impl Pictured for ActionReport {
     }
 }
 
+impl Verification {
+    /// Both pieces of evidence together. A contradiction outweighs anything.
+    pub(crate) fn and(self, other: Self) -> Self {
+        if self == Self::Contradicted || other == Self::Unverified { self } else { other }
+    }
+}
+
 /// What was sent.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct InputReport {

@@ -28,7 +28,7 @@ pub enum Job {
     /// One action.
     Single(Target, Action),
     /// Several actions, up to the first that fails.
-    Steps(Target, Vec<Action>),
+    Steps(Target, Vec<Step>),
     /// Brings a window to the front.
     Focus {
         /// The window, which this approves.
@@ -47,6 +47,15 @@ pub enum Job {
         /// How many desktops.
         steps: u32,
     },
+}
+
+/// One of several actions.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// What to do.
+    pub action: Action,
+    /// What must come of it for the later steps to run.
+    pub expectation: Option<Expectation>,
 }
 
 /// The window that the client approves.

@@ -76,7 +76,7 @@ impl Observation {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Expect {
+pub(super) struct Expect {
     text_appears: Option<String>,
     text_disappears: Option<String>,
     window_appears: Option<String>,
@@ -90,7 +90,7 @@ struct Expect {
 }
 
 impl Expect {
-    fn resolve(self) -> Result<Expectation> {
+    pub(super) fn resolve(self) -> Result<Expectation> {
         let refusal = || {
             Error::invalid_arguments(
                 "`expect` needs exactly one of: `text_appears` or `text_disappears` (not blank), \

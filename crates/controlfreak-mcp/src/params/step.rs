@@ -2,7 +2,7 @@
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::Verb;
-use controlfreak_core::request::{Action, Job};
+use controlfreak_core::request::{self, Action, Job};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -10,7 +10,7 @@ use super::Millis;
 use super::action::{
     ActOnElement, Click, ClickText, Drag, IntoAction, Move, PressKeys, Scroll, TypeText,
 };
-use super::afterwards::IntoJob;
+use super::afterwards::{Expect, IntoJob};
 use super::look::WaitForText;
 use super::window::{Target, WaitForWindow};
 
@@ -24,48 +24,76 @@ pub(crate) struct Steps {
 
 impl IntoJob for Steps {
     fn into_job(self) -> Result<Job> {
-        let actions = self.steps.into_iter().enumerate().map(|(index, step)| {
-            step.into_action().map_err(|mut error| {
+        let steps = self.steps.into_iter().enumerate().map(|(index, step)| {
+            step.resolve().map_err(|mut error| {
                 error.message = format!("In `steps[{index}]`: {}", error.message);
                 error.with("step", index)
             })
         });
-        Ok(Job::Steps(self.target.resolve(), actions.collect::<Result<_>>()?))
+        Ok(Job::Steps(self.target.resolve(), steps.collect::<Result<_>>()?))
     }
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(tag = "action", rename_all = "snake_case")]
 enum Step {
-    Click(Click),
-    ClickText(ClickText),
+    Click(Expecting<Click>),
+    ClickText(Expecting<ClickText>),
     Move(Move),
-    Drag(Drag),
+    Drag(Expecting<Drag>),
     Scroll(Scroll),
-    TypeText(TypeText),
-    PressKeys(PressKeys),
-    ActOnElement { element_ref: String, element_action: Verb, value: Option<String> },
+    TypeText(Expecting<TypeText>),
+    PressKeys(Expecting<PressKeys>),
+    ActOnElement(Expecting<ElementStep>),
     Wait { wait_ms: Millis<30_000> },
     WaitForText(WaitForText),
     WaitForWindow(WaitForWindow),
 }
 
-impl IntoAction for Step {
-    fn into_action(self) -> Result<Action> {
+impl Step {
+    fn resolve(self) -> Result<request::Step> {
+        let plain = |action| request::Step { action, expectation: None };
         match self {
-            Self::Click(step) => step.into_action(),
-            Self::ClickText(step) => step.into_action(),
-            Self::Move(step) => step.into_action(),
-            Self::Drag(step) => step.into_action(),
-            Self::Scroll(step) => step.into_action(),
-            Self::TypeText(step) => step.into_action(),
-            Self::PressKeys(step) => step.into_action(),
-            Self::ActOnElement { element_ref, element_action: action, value } => {
-                ActOnElement { element_ref, action, value }.into_action()
-            }
-            Self::Wait { wait_ms } => Ok(Action::Wait(wait_ms.get())),
-            Self::WaitForText(step) => step.resolve().map(Action::WaitForText),
-            Self::WaitForWindow(step) => step.resolve().map(Action::WaitForWindow),
+            Self::Click(step) => step.resolve(),
+            Self::ClickText(step) => step.resolve(),
+            Self::Move(step) => step.into_action().map(plain),
+            Self::Drag(step) => step.resolve(),
+            Self::Scroll(step) => step.into_action().map(plain),
+            Self::TypeText(step) => step.resolve(),
+            Self::PressKeys(step) => step.resolve(),
+            Self::ActOnElement(step) => step.resolve(),
+            Self::Wait { wait_ms } => Ok(plain(Action::Wait(wait_ms.get()))),
+            Self::WaitForText(step) => step.resolve().map(Action::WaitForText).map(plain),
+            Self::WaitForWindow(step) => step.resolve().map(Action::WaitForWindow).map(plain),
         }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Expecting<A> {
+    #[serde(flatten)]
+    step: A,
+    expect: Option<Expect>,
+}
+
+impl<A: IntoAction> Expecting<A> {
+    fn resolve(self) -> Result<request::Step> {
+        let action = self.step.into_action()?;
+        Ok(request::Step { action, expectation: self.expect.map(Expect::resolve).transpose()? })
+    }
+}
+
+// A step's `action` is taken, so the verb has another name here.
+#[derive(Deserialize, JsonSchema)]
+struct ElementStep {
+    element_ref: String,
+    element_action: Verb,
+    value: Option<String>,
+}
+
+impl IntoAction for ElementStep {
+    fn into_action(self) -> Result<Action> {
+        let Self { element_ref, element_action: action, value } = self;
+        ActOnElement { element_ref, action, value }.into_action()
     }
 }

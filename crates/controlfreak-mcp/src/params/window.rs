@@ -16,12 +16,11 @@ use super::{Millis, Timeout, one};
 #[derive(Deserialize, JsonSchema)]
 #[expect(clippy::struct_field_names, reason = "the names are published")]
 pub(super) struct Target {
-    /// A window id.
     target_ref: String,
     /// Focus it first.
     #[serde(default)]
     activate: bool,
-    /// Its menus and dialogs too.
+    /// Menus and dialogs too.
     #[serde(default)]
     allow_popups: bool,
 }
@@ -35,9 +34,8 @@ impl Target {
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct BeginSession {
-    /// A window id.
     target_ref: String,
-    /// Its menus and dialogs too.
+    /// Menus and dialogs too.
     #[serde(default)]
     allow_popups: bool,
     /// Longest pause to allow for. The user's limit caps it.

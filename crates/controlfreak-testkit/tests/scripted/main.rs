@@ -17,6 +17,7 @@ mod references;
 mod rig;
 mod sessions;
 mod settling;
+mod step_effects;
 mod steps;
 mod stop;
 mod targets;
