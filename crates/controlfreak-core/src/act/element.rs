@@ -3,6 +3,7 @@
 use super::Executor;
 use super::point::Aim;
 use crate::Result;
+use crate::backend::Verb;
 use crate::elements::{ElementAction, Step};
 use crate::gate::Purpose;
 use crate::input::{Key, Modifier, NamedKey, Text};
@@ -27,7 +28,9 @@ impl Executor<'_> {
                     self.count(elements.perform(&clearance, &primitive, &cancelled), 1)?;
                 }
                 Step::Click(point) => {
-                    let aim = Aim::at_element(&task, point, window)?;
+                    // `select` goes on to click the options of the element's drop-down.
+                    let aimed_at = (action.verb() != Verb::Select).then_some(element_ref);
+                    let aim = Aim::at_element(&task, point, window, aimed_at)?;
                     self.click_at(&aim, &Click::default(), |_| Ok(()))?;
                 }
                 Step::ReplaceText(text) => self.replace_text(&text)?,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::backend::{WindowFacts, WindowHandle};
+use crate::elements::{Located, Role};
 use crate::geometry::Point;
 use crate::observe::{self, ShotRecord};
 use crate::report::Position;
@@ -10,6 +11,9 @@ use crate::request::PointSpec;
 use crate::targets::{Mismatch, shares_process};
 use crate::task::Task;
 use crate::{Error, Result};
+
+/// How far an item's reported bounds may stick out of its menu.
+const MENU_SLACK: u32 = 8;
 
 /// A pixel on a display, and the grounds for choosing it.
 pub(super) struct Aim {
@@ -21,8 +25,8 @@ pub(super) struct Aim {
 enum Grounds {
     Coordinates,
     Image(Arc<ShotRecord>),
-    /// An element that was read from this window.
-    Element(WindowHandle),
+    /// An element that was read from this window, and its reference if it is the very one aimed at.
+    Element(WindowHandle, Option<String>),
 }
 
 impl Aim {
@@ -53,7 +57,8 @@ impl Aim {
             }
             PointSpec::Element(element_ref) => {
                 let point = observe::aim_at_element(task, element_ref)?;
-                Self::at_element(task, point, task.state.elements.window_of(element_ref)?)
+                let window = task.state.elements.window_of(element_ref)?;
+                Self::at_element(task, point, window, Some(element_ref))
             }
         }
     }
@@ -74,8 +79,14 @@ impl Aim {
         Ok(Self { point, position, grounds: Grounds::Coordinates })
     }
 
-    pub(super) fn at_element(task: &Task<'_>, point: Point, window: WindowHandle) -> Result<Self> {
-        Ok(Self { grounds: Grounds::Element(window), ..Self::at(task, point)? })
+    pub(super) fn at_element(
+        task: &Task<'_>,
+        point: Point,
+        window: WindowHandle,
+        element_ref: Option<&str>,
+    ) -> Result<Self> {
+        let grounds = Grounds::Element(window, element_ref.map(str::to_owned));
+        Ok(Self { grounds, ..Self::at(task, point)? })
     }
 
     /// Fails unless the point still means what it meant. The gate only knows that it is on an
@@ -84,19 +95,31 @@ impl Aim {
         let hit = || task.inspect(task.desktop.windows.window_at(self.point)?);
         match &self.grounds {
             Grounds::Coordinates => Ok(()),
-            Grounds::Image(shot) => match hit()? {
-                Some(hit) if hit.takes_input() && shares_process(&hit, target) => {
-                    shot.check_showed(&hit)
-                }
-                _ => shot.check_showed(target),
-            },
-            // An open menu's items are read as part of the window that opened it.
-            Grounds::Element(window) => match hit()? {
-                Some(hit) if hit.takes_input() && !hit.is_menu() && hit.handle != *window => {
+            Grounds::Image(shot) => {
+                let hit = hit()?.filter(|hit| hit.takes_input() && shares_process(hit, target));
+                let reached = hit.as_ref().unwrap_or(target);
+                shot.check_showed(reached)?;
+                shot.check_not_uncovered(task, self.point, reached)
+            }
+            Grounds::Element(window, element_ref) => {
+                let Some(other) = hit()?.filter(|hit| hit.takes_input() && hit.handle != *window)
+                else {
+                    return Ok(());
+                };
+                let is_in_it = |element_ref| is_item_of(task, element_ref, &other);
+                if other.is_menu() && element_ref.as_deref().map_or(Ok(true), is_in_it)? {
+                    Ok(())
+                } else {
                     Err(Mismatch::ElementOutsideTarget.into())
                 }
-                _ => Ok(()),
-            },
+            }
         }
     }
+}
+
+/// An open menu's items are read as part of the window that opened it, like what the menu covers.
+fn is_item_of(task: &Task<'_>, element_ref: &str, menu: &WindowFacts) -> Result<bool> {
+    let Located { role, visible_bounds, .. } = observe::locate_element(task, element_ref)?;
+    let is_inside = visible_bounds.is_some_and(|it| menu.bounds.grown(MENU_SLACK).encloses(it));
+    Ok(is_inside && (role.is_option() || role == Role::Menu))
 }

@@ -1,6 +1,6 @@
 //! Making images for the client.
 
-use controlfreak_pixels::{Frame, draw_cursor_marker, encode};
+use controlfreak_pixels::{draw_cursor_marker, encode};
 
 use super::camera::{WindowPixels, true_pixels, window_pixels};
 use super::shots::ShotRecord;
@@ -31,8 +31,8 @@ pub(crate) fn capture_area(
     area: Rect,
     options: CaptureOptions,
 ) -> Result<Shot> {
-    let frame = true_pixels(task, area)?;
-    publish(task, survey, frame, area, survey.find(survey.foreground), options)
+    let pixels = WindowPixels { frame: true_pixels(task, area)?, area, are_its_own: false };
+    publish(task, survey, pixels, survey.find(survey.foreground), options)
 }
 
 pub(crate) fn capture_window(
@@ -42,13 +42,11 @@ pub(crate) fn capture_window(
 ) -> Result<WindowShot> {
     let survey = Survey::take(task)?;
     let window = visible_window(task, window_id)?;
-    let WindowPixels { frame, area, are_its_own } = window_pixels(task, &survey, &window)?;
-    let mut shot = publish(task, &survey, frame, area, Some(&window), options)?;
-    if are_its_own {
-        shot.capture_method = "window_surface";
-    }
-    let is_partial = area != window.bounds || survey.covering(&window).next().is_some();
-    Ok(WindowShot { shot, window: survey.describe(&window), occluded: is_partial && !are_its_own })
+    let pixels = window_pixels(task, &survey, &window)?;
+    let is_partial = pixels.area != window.bounds || survey.covering(&window).next().is_some();
+    let occluded = is_partial && !pixels.are_its_own;
+    let shot = publish(task, &survey, pixels, Some(&window), options)?;
+    Ok(WindowShot { shot, window: survey.describe(&window), occluded })
 }
 
 /// The reference for `window`, if it was in front, and in the same place, from the start of
@@ -74,8 +72,7 @@ pub(super) fn steady_reference(
 fn publish(
     task: &Task<'_>,
     survey: &Survey<'_>,
-    mut frame: Frame,
-    source: Rect,
+    WindowPixels { mut frame, area: source, are_its_own }: WindowPixels,
     subject: Option<&WindowFacts>,
     options: CaptureOptions,
 ) -> Result<Shot> {
@@ -89,13 +86,17 @@ fn publish(
     let encoded = encode(&frame, options.sizing, MOST_IMAGE_BYTES)
         .map_err(|error| Error::platform("Encoding the image", error))?;
     let observation_id = task.state.ids.issue('o');
+    let subject = subject.map(|window| window.handle);
+    // A window's own pixels show nothing of what lies over it.
+    let shown = survey.on_screen().skip_while(|it| are_its_own && Some(it.handle) != subject);
+    let shown = shown.filter(|it| it.takes_input() || Some(it.handle) == subject);
     let record = ShotRecord {
         source,
         width: encoded.width,
         height: encoded.height,
         layout: survey.layout.clone(),
-        subject: subject.map(|window| window.handle),
-        windows: survey.on_screen().map(|window| (window.handle, window.bounds)).collect(),
+        subject,
+        windows: shown.map(|window| (window.handle, window.bounds)).collect(),
     };
     task.state.shots.remember(observation_id.clone(), record, task.now());
     Ok(Shot {
@@ -107,7 +108,11 @@ fn publish(
         image_height: encoded.height,
         mime_type: encoded.mime_type,
         byte_length: encoded.bytes.len(),
-        capture_method: task.desktop.screen.capture_method(),
+        capture_method: if are_its_own {
+            "window_surface"
+        } else {
+            task.desktop.screen.capture_method()
+        },
         cursor_marker: marker.is_some(),
         image: Some(Image { bytes: encoded.bytes, mime_type: encoded.mime_type }),
     })

@@ -11,6 +11,7 @@ use crate::geometry::{Point, Rect};
 use crate::layout::Layout;
 use crate::store::Store;
 use crate::targets::{Mismatch, Survey};
+use crate::task::Task;
 use crate::{Error, Result};
 
 /// The images that a client can still name.
@@ -28,7 +29,7 @@ pub(crate) struct ShotRecord {
     pub layout: Layout,
     /// The window that it was an image of, or that was in front.
     pub subject: Option<WindowHandle>,
-    /// Where every window on the screen was.
+    /// Where the windows that it could show were, topmost first.
     pub windows: Vec<(WindowHandle, Rect)>,
 }
 
@@ -98,6 +99,26 @@ impl ShotRecord {
         let is_it = |handle| window.is_menu() || handle == window.handle;
         let showed = self.windows.iter().any(|&(it, bounds)| is_it(it) && bounds == window.bounds);
         if showed { Ok(()) } else { Err(Mismatch::ObservationStale.into()) }
+    }
+
+    /// Fails if the image showed a window at `point`, such as a menu, that has since left `hit` bare.
+    pub(crate) fn check_not_uncovered(
+        &self,
+        task: &Task<'_>,
+        point: Point,
+        hit: &WindowFacts,
+    ) -> Result<()> {
+        let shown = self.windows.iter().find(|(_, bounds)| bounds.contains(point));
+        let Some(&(handle, bounds)) = shown.filter(|(_, bounds)| *bounds != hit.bounds) else {
+            return Ok(());
+        };
+        // One that is still there lets clicks through, or has been put behind the target.
+        let is_there = |now: WindowFacts| now.is_on_screen() && now.bounds == bounds;
+        if task.inspect(Some(handle))?.is_some_and(is_there) {
+            Ok(())
+        } else {
+            Err(Mismatch::ObservationStale.into())
+        }
     }
 
     fn outside(&self) -> Error {

@@ -57,7 +57,9 @@ impl Mismatch {
             Self::ForegroundChanged => "Another window took the foreground.",
             Self::PointOutsideTarget => "The point is not on the approved window, or is covered.",
             Self::PopupNotApproved => "The input would go to `details.window`, a target's popup.",
-            Self::ElementOutsideTarget => "The element is not in the approved window.",
+            Self::ElementOutsideTarget => {
+                "The element is not in the approved window, or is covered."
+            }
             Self::DifferentTarget => "The session has approved another reference.",
             Self::ObservationStale => "The image is unknown, too old, or no longer true.",
         }

@@ -1,8 +1,9 @@
 //! Menus and dialogs are approved only on request, and only if they provably belong to the target.
 
-use controlfreak_core::backend::{Grab, Integrity, WindowRole};
+use controlfreak_core::backend::{Grab, Integrity, WindowHandle, WindowRole};
+use controlfreak_core::elements::Role;
 use controlfreak_core::geometry::Rect;
-use controlfreak_testkit::scripted::{Window, World};
+use controlfreak_testkit::scripted::{Widget, Window, World};
 use serde_json::{Value, json};
 
 use crate::rig::{APP, OTHER, Rig, assert_has, assert_mentions, merged};
@@ -19,6 +20,17 @@ fn open_dialog(world: &mut World, change: impl FnOnce(&mut Window)) {
     let mut dialog = world.window(APP).dialog("Dialog", PLACE);
     change(&mut dialog);
     world.open(dialog);
+}
+
+fn open_menu(world: &mut World) -> WindowHandle {
+    let menu = world.window(APP).menu(PLACE);
+    world.open(menu)
+}
+
+fn click_in_image(rig: &Rig, shot: &Value, x_and_y: i32) -> Value {
+    let point =
+        json!({"observation_id": shot["observation_id"], "image_x": x_and_y, "image_y": x_and_y});
+    rig.act("click_mouse", with_popups(point))
 }
 
 #[test]
@@ -120,4 +132,55 @@ fn only_the_targets_own_grab_lets_keys_through() {
         world.keyboard_grab = Grab::Held { process_id: Some(world.window(APP).facts.process.id) };
     });
     assert_has!(rig.act("press_keys", json!({"keys": ["esc"]})), {"status": "completed"});
+}
+
+#[test]
+fn a_point_in_an_image_of_a_popup_that_has_gone_reaches_nothing_beneath_it() {
+    let departures: [fn(&mut World, WindowHandle); 3] = [
+        |world, popup| drop(world.close(popup)),
+        |world, popup| world.window(popup).facts.is_shown = false,
+        |world, popup| world.window(popup).facts.bounds.top += 90,
+    ];
+    for depart in departures {
+        let rig = Rig::new();
+        let menu = rig.world(open_menu);
+        let shot = rig.call("capture_display", json!({}));
+        rig.world(|world| depart(world, menu));
+        let result = click_in_image(&rig, &shot, 250);
+        rig.assert_refused(&result, "target_invalidated");
+        assert_mentions(&result, &["observation_stale"]);
+        assert_has!(click_in_image(&rig, &shot, 190), {"status": "completed"});
+    }
+}
+
+#[test]
+fn an_image_of_a_menu_serves_again_once_the_menu_is_reopened() {
+    let rig = Rig::new();
+    let menu = rig.world(open_menu);
+    let shot = rig.call("capture_display", json!({}));
+    rig.world(|world| world.close(menu));
+    rig.world(open_menu);
+    assert_has!(click_in_image(&rig, &shot, 250), {"status": "completed"});
+}
+
+#[test]
+fn a_point_in_a_windows_own_pixels_does_not_reach_the_dialog_over_it() {
+    let rig = Rig::on(|world| open_dialog(world, |_| {}));
+    let shot = rig.call("capture_window", json!({"window_id": rig.target}));
+    assert_has!(shot, {"capture_method": "window_surface"});
+    rig.assert_refused(&click_in_image(&rig, &shot, 230), "target_invalidated");
+}
+
+#[test]
+fn an_element_under_an_open_menu_is_not_clicked_but_an_item_of_the_menu_is() {
+    for (role, bounds, status) in [
+        (Role::Button, Rect::new(190, 200, 80, 16), "not_started"),
+        (Role::ListItem, Rect::new(110, 200, 200, 16), "not_started"),
+        (Role::MenuItem, Rect::new(180, 200, 100, 16), "completed"),
+    ] {
+        let rig = Rig::on(|world| world.window(APP).widgets.push(Widget::new(role, "It", bounds)));
+        let click = with_popups(json!({"element_ref": rig.element("It")}));
+        rig.world(open_menu);
+        assert_has!(rig.act("click_mouse", click), {"status": status}, "{role:?}");
+    }
 }
