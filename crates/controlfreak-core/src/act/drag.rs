@@ -1,16 +1,19 @@
 //! Dragging, within a window or from one to another.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::Executor;
 use super::point::Aim;
 use super::pointer::step_count;
 use crate::backend::InputEvent;
+use crate::engine::Call;
 use crate::gate::Purpose;
 use crate::geometry::Point;
 use crate::input::events;
 use crate::request::Drag;
 use crate::targets::{Mismatch, Reference};
+use crate::task::Task;
 use crate::{Error, Result};
 
 /// Drag and drop needs a few moves, and the time for two applications to agree.
@@ -19,6 +22,9 @@ const DEFAULT_DURATION: Duration = Duration::from_millis(200);
 
 /// How long to wait for an application to follow the pointer. Some answer nothing during a drag.
 const FOLLOW: Duration = Duration::from_millis(50);
+
+/// How long taking an abandoned drag back to its start may take.
+const RETURN_LIMIT: Duration = Duration::from_secs(1);
 
 impl Executor<'_> {
     pub(super) fn drag(&mut self, drag: &Drag) -> Result<()> {
@@ -49,12 +55,23 @@ impl Executor<'_> {
             // Releasing here would drop on a window that nobody approved. If the start is no longer
             // valid either, cleanup releases where the pointer is.
             Err(_) if drop.is_some() && !self.tally.is_uncertain => {
-                self.send(Purpose::Drag(start.point), &[InputEvent::Move(start.point)]).ok();
-                self.await_followers(None).ok();
+                self.tally.position = self.return_to(start.point).ok().map(|()| start.position);
             }
             Err(_) => self.tally.position = None,
         }
         carried
+    }
+
+    /// Goes ahead after a cancellation, the time limit or the user's modifier, but not after a stop.
+    fn return_to(&mut self, start: Point) -> Result<()> {
+        static UNCANCELLED: LazyLock<Call> = LazyLock::new(Call::new);
+        let task = self.task;
+        self.task = Task { call: &UNCANCELLED, deadline: task.now() + RETURN_LIMIT, ..task };
+        let returned = self.send(Purpose::Hover(start), &[InputEvent::Move(start)]);
+        self.task = task;
+        returned?;
+        self.await_followers(None).ok();
+        Ok(())
     }
 
     fn check_not_frame(&self, point: Point) -> Result<()> {

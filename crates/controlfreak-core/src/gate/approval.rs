@@ -33,7 +33,7 @@ pub(crate) enum Purpose<'a> {
     Element(WindowHandle),
     /// Sending keys; if a window is given, it must still be the one that has the keyboard.
     Keys(Option<WindowHandle>),
-    /// Moving towards this point with nothing held.
+    /// Moving towards this point, with no press to follow.
     Hover(Point),
     /// Moving towards this point, to press there.
     Approach(Point),

@@ -16,9 +16,14 @@ pub struct Blockage {
 impl ScriptedDesktop {
     /// Holds the next `call` up.
     pub fn block_at(&self, call: Call) -> Blockage {
+        self.block_at_nth(call, 1)
+    }
+
+    /// Holds the `nth` `call` from now up, counting from 1.
+    pub fn block_at_nth(&self, call: Call, nth: usize) -> Blockage {
         let blockage = Blockage { arrived: Arc::default(), cleared: Arc::default() };
         let (arrived, cleared) = (blockage.arrived.clone(), blockage.cleared.clone());
-        self.at_nth(call, 1, move |_| {
+        self.at_nth(call, nth, move |_| {
             arrived.raise();
             cleared.wait(0, PATIENCE);
             None

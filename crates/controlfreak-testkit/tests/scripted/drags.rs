@@ -2,7 +2,9 @@
 
 use controlfreak_core::backend::Integrity;
 use controlfreak_core::geometry::{Point, Rect};
-use controlfreak_testkit::scripted::{Call, Event, Window, World};
+use controlfreak_core::input::{Key, Modifier};
+use controlfreak_testkit::eventually;
+use controlfreak_testkit::scripted::{Call, Event, Pressed, Window, World};
 use serde_json::{Value, json};
 
 use crate::rig::{APP, LEFT_BUTTON, OTHER, Rig, assert_has, assert_mentions, merged, ms};
@@ -10,9 +12,12 @@ use crate::rig::{APP, LEFT_BUTTON, OTHER, Rig, assert_has, assert_mentions, merg
 const START: Point = Point::new(200, 200);
 const DROP: Point = Point::new(500, 150);
 
+fn ends() -> Value {
+    json!({"start_x": START.x, "start_y": START.y, "end_x": DROP.x, "end_y": DROP.y})
+}
+
 fn drag_across(rig: &Rig, more: Value) -> Value {
-    let ends = json!({"start_x": START.x, "start_y": START.y, "end_x": DROP.x, "end_y": DROP.y});
-    rig.act("drag_mouse", merged(ends, more))
+    rig.act("drag_mouse", merged(ends(), more))
 }
 
 fn approved(rig: &Rig) -> Value {
@@ -76,6 +81,28 @@ fn a_drop_window_that_changes_on_the_way_sends_the_pointer_home() {
         assert_has!(drag_across(&rig, approved(&rig)), {"status": "partially_sent"});
         assert_eq!(rig.places_of(Event::Up(LEFT_BUTTON)), [(START, APP)]);
     }
+}
+
+#[test]
+fn a_drag_between_windows_that_is_cancelled_or_disturbed_drops_nothing_on_the_way() {
+    let rig = Rig::new();
+    let drag = merged(ends(), merged(approved(&rig), json!({"target_ref": rig.target})));
+    let gate = rig.desktop.block_at_nth(Call::Send, 15);
+    let pending = rig.client.begin("drag_mouse", drag);
+    gate.await_arrival();
+    pending.cancel();
+    rig.status();
+    drop(gate);
+    eventually("the button is up", || !rig.places_of(Event::Up(LEFT_BUTTON)).is_empty());
+    assert_eq!(rig.places_of(Event::Up(LEFT_BUTTON)), [(START, APP)]);
+
+    let rig = Rig::new();
+    let shift = Pressed::Key(Key::Modifier(Modifier::Shift));
+    rig.desktop.before(Call::Send, 15, move |world| world.user_holds.push(shift));
+    assert_has!(drag_across(&rig, approved(&rig)), {
+        "error": {"code": "key_held"}, "position": {"local_x": START.x},
+    });
+    assert_eq!(rig.places_of(Event::Up(LEFT_BUTTON)), [(START, APP)]);
 }
 
 #[test]
