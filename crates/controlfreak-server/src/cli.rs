@@ -3,7 +3,6 @@
 use std::env;
 use std::time::Duration;
 
-use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand};
 use controlfreak_core::engine::Settings;
 use controlfreak_core::{Error, Result};
@@ -67,11 +66,11 @@ pub(crate) struct Serving {
     tools: Vec<String>,
 
     /// Let the agent see and use only this executable (repeatable)
-    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = executable)]
     allow_app: Vec<String>,
 
     /// Hide this executable's windows from the agent, and send them no input (repeatable)
-    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = executable)]
     deny_app: Vec<String>,
 
     /// Serve even though the client started this process elevated
@@ -103,6 +102,15 @@ impl Serving {
             ..settings_from_environment()?
         })
     }
+}
+
+/// A limit that can match no program would silently protect nothing.
+fn executable(name: &str) -> Result<String, &'static str> {
+    let name = name.trim().trim_matches(['"', '\'']);
+    if name.is_empty() || name.ends_with(['/', '\\']) || name.contains(['*', '?']) {
+        return Err("give an executable's name, such as keepass.exe, without wildcards");
+    }
+    Ok(name.to_owned())
 }
 
 /// The settings that no option changes.

@@ -8,6 +8,7 @@ scenarios!(both:
     a_denied_application_cannot_be_named_seen_or_driven,
     an_application_that_is_not_on_the_allowed_list_cannot_either,
     an_allowed_application_can_be_driven,
+    a_limit_that_could_match_nothing_keeps_the_server_from_starting,
 );
 
 fn the_observing_profile_has_no_tool_that_acts(desktop: &Desktop) {
@@ -33,7 +34,16 @@ fn only_the_chosen_tools_are_served(desktop: &Desktop) {
 }
 
 fn a_denied_application_cannot_be_named_seen_or_driven(desktop: &Desktop) {
-    assert_ruled_out(desktop, &["--deny-app", "FIXTURE"]);
+    assert_ruled_out(desktop, &["--deny-app", r#"keepass.exe, "C:\Tools\FIXTURE.exe""#]);
+}
+
+fn a_limit_that_could_match_nothing_keeps_the_server_from_starting(desktop: &Desktop) {
+    for name in [" ", "keepass*", "/opt/keepass/"] {
+        let run = desktop.server_command().args(["--print-tools", "--deny-app", name]).output();
+        let output = run.expect("the server");
+        assert!(!output.status.success(), "{name:?} is accepted");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("executable's name"));
+    }
 }
 
 fn an_application_that_is_not_on_the_allowed_list_cannot_either(desktop: &Desktop) {
