@@ -86,7 +86,8 @@ impl Executor<'_> {
         };
         let layout = self.task.layout()?;
         let own = layout.showing(window.bounds).unwrap_or(layout.primary());
-        let display = display_id.as_deref().map_or(Ok(own), |id| layout.named(Some(id)))?.bounds;
+        let only_resizes = display_id.is_none() && x.or(*y).is_none();
+        let display = if only_resizes { own } else { layout.named(display_id.as_deref())? }.bounds;
         let is_whole = x.and(*y).and(*width).and(*height).is_some();
         if window.state == WindowState::Minimized && !is_whole {
             let message = "A minimized window needs all of `x`, `y`, `width` and `height`.";

@@ -174,7 +174,7 @@ pub enum Arrangement {
     State(WindowState),
     /// At this place. What is absent stays as it is.
     Place {
-        /// The display that `x` and `y` are measured on; the window's own if absent.
+        /// The display that `x` and `y` are measured on; the primary one if absent.
         display_id: Option<String>,
         /// The left edge.
         x: Option<i32>,

@@ -117,6 +117,14 @@ fn arranging_rebinds_the_session_to_the_new_reference() {
 }
 
 #[test]
+fn a_place_is_on_the_primary_display_unless_another_is_named_but_a_resize_stays_put() {
+    for (place, left) in [(json!({"x": 10, "y": 10}), 10), (json!({"width": 100}), -300)] {
+        let rig = Rig::on(|world| world.window(APP).facts.bounds = Rect::new(-300, 0, 200, 150));
+        assert_has!(rig.act("arrange_window", place), {"action": {"window": {"bounds": {"left": left}}}});
+    }
+}
+
+#[test]
 fn a_window_that_ignores_its_new_place_is_no_success() {
     let rig = Rig::on(|world| world.latency = ms(600_000));
     let result = rig.act("arrange_window", json!({"state": "maximized"}));
