@@ -97,17 +97,17 @@ impl Label<'_> {
     fn confirm(&mut self, task: &Task<'_>) -> Result<()> {
         let (give_up, point) = (task.now() + RESTLESS_LIMIT, self.found.bounds.centre());
         while !self.has_same_pixels(task)? {
+            if task.now() >= give_up {
+                return Err(text_changed());
+            }
             let survey = Survey::take(task)?;
             let area = self.line.grown(self.line.height);
             self.reading = Reading::take(task, &survey, area, self.language)?;
             let again = text::find(&self.reading.recognition.lines, self.query).matches;
             let is_there =
                 again.iter().any(|it| it.bounds.contains(point) && it.text == self.found.text);
-            if !is_there || task.now() >= give_up {
-                let message = "The text changed before it could be clicked. Observe again.";
-                return Err(
-                    Error::new(ErrorCode::OcrNoMatch, message).with("reason", "text_changed")
-                );
+            if !is_there {
+                return Err(text_changed());
             }
         }
         Ok(())
@@ -125,6 +125,11 @@ impl Label<'_> {
         let difference = compare(&frame.crop(part), &observe::true_pixels(task, area)?, &[]);
         Ok(difference.changed.is_none())
     }
+}
+
+fn text_changed() -> Error {
+    let message = "The text changed before it could be clicked. Observe again.";
+    Error::new(ErrorCode::OcrNoMatch, message).with("reason", "text_changed")
 }
 
 fn missed(Miss { code, message, candidates: all }: Miss, layout: &Layout) -> Error {

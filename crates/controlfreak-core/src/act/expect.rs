@@ -55,7 +55,7 @@ impl<'a> Watch<'a> {
             Condition::WindowAppears(title) => {
                 Some(titled(task, title)?.iter().any(|it| !self.matched_before.contains(it)))
             }
-            Condition::WindowCloses => Some(target.is_closed(task)),
+            Condition::WindowCloses => Some(target.is_closed(task)?),
             Condition::ElementChecked(element, wanted) => {
                 let checked = observe::locate_element(task, element)?.checked;
                 Some(checked.ok_or_else(|| lacks("be checked"))? == *wanted)

@@ -96,7 +96,7 @@ impl<'a> Control<'a> {
 
     /// Ends the session if its window is gone, and says whether it is.
     pub(crate) fn close_if_target_closed(&mut self, task: &Task<'_>) -> bool {
-        let is_closed = self.binding().is_some_and(|it| it.root.is_closed(task));
+        let is_closed = self.binding().is_some_and(|it| it.root.is_closed(task) == Ok(true));
         if is_closed {
             self.close("target_closed");
         }

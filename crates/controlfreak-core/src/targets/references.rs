@@ -62,12 +62,12 @@ impl Reference {
     }
 
     /// Whether the window has closed or been hidden.
-    pub(crate) fn is_closed(&self, task: &Task<'_>) -> bool {
-        let followed = task.desktop.windows.catch_up().and_then(|()| self.follow(task));
-        matches!(
-            followed.err().as_ref().and_then(Mismatch::of),
-            Some(Mismatch::WindowDestroyed | Mismatch::WindowHidden)
-        )
+    pub(crate) fn is_closed(&self, task: &Task<'_>) -> Result<bool> {
+        task.desktop.windows.catch_up()?;
+        self.follow(task).map(|_| false).or_else(|error| match Mismatch::of(&error) {
+            Some(Mismatch::WindowDestroyed | Mismatch::WindowHidden) => Ok(true),
+            _ => Err(error),
+        })
     }
 
     fn is_same_window(&self, now: &WindowFacts) -> bool {

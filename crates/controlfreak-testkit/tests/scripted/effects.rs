@@ -1,5 +1,6 @@
 //! An effect is verified or contradicted only on evidence.
 
+use controlfreak_core::backend::DesktopEvent;
 use controlfreak_core::elements::Role;
 use controlfreak_testkit::scripted::{Call, Fault, Widget, World};
 use serde_json::{Value, json};
@@ -89,6 +90,25 @@ fn a_blind_check_is_neither_proof_nor_disproof() {
         None
     });
     assert_eq!(verdict(&rig, "Idle", &json!({"text_disappears": "Agree"})), "unverified");
+}
+
+#[test]
+fn a_window_that_was_lost_sight_of_is_not_said_to_have_stayed_open() {
+    let rig = Rig::new();
+    rig.desktop.before(Call::Send, 2, |world| world.announce(DesktopEvent::DesktopSwitched));
+    assert_eq!(verdict(&rig, "Quit", &json!({"window_closes": true})), "unverified");
+}
+
+#[test]
+fn a_label_that_hovering_restyles_is_clicked_however_slowly_it_is_read_again() {
+    let rig = Rig::new();
+    rig.desktop.before(Call::Send, 1, |world| world.window(APP).colour = [90; 3]);
+    rig.desktop.at_nth(Call::Recognize, 2, |desktop| {
+        desktop.advance(ms(3000));
+        None
+    });
+    assert_has!(rig.act("click_text", json!({"query": "Idle"})), {"status": "completed"});
+    assert_eq!(rig.desktop.count(Call::Recognize), 2);
 }
 
 #[test]
