@@ -15,7 +15,10 @@ pub(crate) fn read_window(
     options: &ReadOptions,
 ) -> Result<Outline> {
     let survey = Survey::take(task)?;
-    outline(task, &survey, &permitted_window(task, window_id)?, options)
+    let window = permitted_window(task, window_id)?;
+    // Seeing a window keeps its reference alive.
+    survey.reference(&window);
+    outline(task, &survey, &window, options)
 }
 
 /// The outline of `window` and its open popups.

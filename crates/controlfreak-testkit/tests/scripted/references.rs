@@ -38,6 +38,8 @@ fn a_reference_lasts_five_minutes_from_its_latest_observation() {
     rig.desktop.advance(Duration::from_secs(299));
     assert_eq!(rig.id_of("App"), rig.target);
     rig.desktop.advance(Duration::from_secs(299));
+    rig.element("Name");
+    rig.desktop.advance(Duration::from_secs(299));
     assert_has!(rig.poke(), {"status": "completed"});
 
     let rig = Rig::new();
@@ -80,4 +82,19 @@ fn a_screenshot_has_a_reference_only_if_the_foreground_held_still() {
         rig.desktop.before(Call::Capture, 1, |world| world.raise(OTHER));
         assert_has!(rig.call(tool, json!({})), {"target_ref": null, "error": null}, "{tool}");
     }
+}
+
+#[test]
+fn a_list_that_is_cut_short_says_so_and_keeps_the_window_in_front() {
+    let rig = Rig::new();
+    assert_has!(rig.call("list_windows", json!({})), {"truncated": false});
+    rig.world(|world| {
+        for _ in 0..300 {
+            world.open(Window::new("Crowd", Rect::new(0, 400, 9, 9)));
+        }
+        world.foreground = Some(APP);
+    });
+    let list = rig.call("list_windows", json!({}));
+    assert_has!(list, {"count": 256, "truncated": true});
+    assert_eq!(list["windows"][0]["id"], rig.target);
 }
