@@ -7,6 +7,7 @@ use super::Control;
 use crate::engine::{Call, State};
 use crate::report::{ActionReport, EndStatus, SessionBegun, SessionEnded, SessionState};
 use crate::request::{ActionRequest, SessionRequest};
+use crate::task::{Task, contain_panic};
 use crate::{Result, act};
 
 /// The longest sleep while something is due to expire: a timer does not count time spent suspended.
@@ -38,16 +39,21 @@ pub(crate) fn work(state: &State, orders: &Receiver<Order>) {
         control.close_if_due();
         match order {
             Ok(Order::Act(request, call, arrived, reply)) => {
-                let report = state.perform(&call, arrived, true, |task| {
-                    Ok(act::run(task, &mut control, &request))
-                });
+                let act = |task: &Task<'_>| Ok(act::run(task, &mut control, &request));
+                let report = contain_panic(|| state.perform(&call, arrived, true, act));
+                if report.is_err() {
+                    // Nobody knows what is held. Without a report, the call ends as `unknown`.
+                    control.note_failed_cleanup();
+                }
                 control.close_if_due();
                 state.sessions.lock().active_mutations -= 1;
-                reply(report.unwrap_or_else(|error| act::refuse(&request.job, error)));
+                if let Ok(report) = report {
+                    reply(report.unwrap_or_else(|error| act::refuse(&request.job, error)));
+                }
             }
             Ok(Order::Begin(request, call, arrived, reply)) => {
-                let begun =
-                    state.perform(&call, arrived, true, |task| control.begin(task, &request));
+                let open = |task: &Task<'_>| control.begin(task, &request);
+                let begun = contain_panic(|| state.perform(&call, arrived, true, open)).flatten();
                 state.sessions.lock().active_mutations -= 1;
                 let status = SessionState::Armed;
                 reply(begun.map(|()| SessionBegun { status, session: state.session_report() }));

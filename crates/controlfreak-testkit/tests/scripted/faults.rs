@@ -200,3 +200,15 @@ fn a_bug_costs_one_call_and_leaves_the_keyboard_as_it_was() {
         assert_has!(rig.poke(), {"status": "completed"});
     }
 }
+
+#[test]
+fn a_bug_in_cleanup_stops_all_work_and_keeps_the_desktop() {
+    let rig = Rig::new();
+    rig.desktop.fail(Call::Send, Fault::Partial(1));
+    rig.desktop.at_nth(Call::Release, 1, |_| panic!("a scripted bug"));
+    let result = rig.act("press_keys", json!({"keys": ["ctrl", "s"]}));
+    assert_has!(result, {"status": "unknown", "input": {"cleanup": "unknown"}});
+    assert_has!(rig.status(), {"stop_state": "cleanup_failed", "session": {"active_mutations": 0}});
+    assert_eq!(rig.world(|world| (world.owned, world.bar)), (true, Some(BAR_CLEANUP_FAILED_TEXT)));
+    assert!(rig.world(World::run_guardian).contains(&CTRL));
+}
