@@ -15,7 +15,8 @@ use crate::{native, wiring};
 
 pub(crate) fn run(cli: &Cli) -> ExitCode {
     #[cfg(target_os = "linux")]
-    let _desktop = match cli.serving.private_desktop.start() {
+    let _desktop = match (!cli.print_tools).then(|| cli.serving.private_desktop.start()).transpose()
+    {
         Ok(desktop) => desktop,
         Err(error) => return finish(&Diagnostics::new(io::stderr()), &Err(error)),
     };
