@@ -14,6 +14,7 @@ scenarios!(simulated(Setup::STANDARD):
     a_killed_glow_comes_back_and_is_counted_and_logged,
     no_server_captures_the_indicator,
     the_indicator_is_no_change_to_a_wait,
+    the_words_of_the_bar_are_never_read,
 );
 scenarios!(simulated(Setup::COMPOSITED): no_server_captures_the_indicator_under_a_compositor);
 scenarios!(simulated(Setup::TWO_DISPLAYS): the_glow_lines_every_display_and_follows_a_change);
@@ -140,6 +141,14 @@ fn no_server_captures_the_indicator(desktop: &Desktop) {
 
 fn no_server_captures_the_indicator_under_a_compositor(desktop: &Desktop) {
     no_server_captures_the_indicator(desktop);
+}
+
+fn the_words_of_the_bar_are_never_read(desktop: &Desktop) {
+    let scene = Scene::of(desktop.server(&[]), backdrop(desktop));
+    scene.open_session();
+    wait_until_shown(desktop);
+    let bar = json!({"display_id": "primary", "x": 660, "y": 0, "width": 600, "height": 70});
+    assert_eq!(scene.server.call("read_text_in_region", bar).ok()["text"], "");
 }
 
 fn the_indicator_is_no_change_to_a_wait(desktop: &Desktop) {
