@@ -79,9 +79,10 @@ fn depends_on(next: &Action, action: &Action) -> bool {
     match action {
         _ if is_wait(next) => false,
         Action::Wait(_) => false,
-        // Typing returns once the text has been taken in, but Enter may start something.
+        // Typing returns once the text has been taken in, but Enter may start something, and what
+        // a key does next may hang on a completion or a validation that is still under way.
         Action::TypeText(text, _) if !text.characters().contains(&'\n') => {
-            !(finds_its_own_place || matches!(next, Action::TypeText(..) | Action::PressKeys(_)))
+            !(finds_its_own_place || matches!(next, Action::TypeText(..)))
         }
         Action::Element(_, action)
             if matches!(action.verb(), Verb::SetValue | Verb::Toggle | Verb::Focus) =>
