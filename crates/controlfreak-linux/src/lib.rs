@@ -4,6 +4,7 @@
 pub mod setup;
 
 mod accessibility;
+mod allocator;
 mod desktops;
 mod grabs;
 mod helpers;

@@ -44,8 +44,9 @@ pub struct Linux;
 struct BootClock;
 
 impl Linux {
-    /// Touches nothing yet.
+    /// Touches no desktop yet.
     pub fn new() -> Self {
+        crate::allocator::return_large_blocks();
         Self
     }
 }
