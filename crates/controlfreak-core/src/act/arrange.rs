@@ -7,7 +7,7 @@ use crate::backend::{Placement, WindowFacts, WindowRole, WindowState};
 use crate::gate::Purpose;
 use crate::geometry::Rect;
 use crate::request::Arrangement;
-use crate::task::POLL;
+use crate::task::{POLL, Task};
 use crate::{Error, ErrorCode, Result};
 
 /// How long a window may take to start obeying, and then to stop moving.
@@ -21,10 +21,7 @@ impl Executor<'_> {
         self.clear(Purpose::Arrange)?;
         self.check_responding()?;
         let before = self.present()?;
-        if before.role != WindowRole::Ordinary {
-            return Err(Error::invalid_arguments("The shell and menus cannot be arranged."));
-        }
-        let placement = self.placement(arrangement, &before)?;
+        let placement = placement(&self.task, arrangement, &before)?;
         if !is_placed(&before, placement) {
             let clearance = self.clear(Purpose::Arrange)?;
             self.task.desktop.windows.place(&clearance, before.handle, placement)?;
@@ -76,36 +73,42 @@ impl Executor<'_> {
     fn present(&self) -> Result<WindowFacts> {
         self.approval()?.named.follow(&self.task)
     }
+}
 
-    fn placement(&self, arrangement: &Arrangement, window: &WindowFacts) -> Result<Placement> {
-        let (display_id, x, y, width, height) = match arrangement {
-            Arrangement::State(state) => return Ok(Placement::State(*state)),
-            Arrangement::Place { display_id, x, y, width, height } => {
-                (display_id, x, y, width, height)
-            }
-        };
-        let layout = self.task.layout()?;
-        let own = layout.showing(window.bounds).unwrap_or(layout.primary());
-        let only_resizes = display_id.is_none() && x.or(*y).is_none();
-        let display = if only_resizes { own } else { layout.named(display_id.as_deref())? }.bounds;
-        let is_whole = x.and(*y).and(*width).and(*height).is_some();
-        if window.state == WindowState::Minimized && !is_whole {
-            let message = "A minimized window needs all of `x`, `y`, `width` and `height`.";
-            return Err(Error::invalid_arguments(message));
-        }
-        let local = window.bounds.relative_to(own.bounds.origin());
-        let bounds = Rect::new(
-            x.unwrap_or(local.left),
-            y.unwrap_or(local.top),
-            width.unwrap_or(local.width),
-            height.unwrap_or(local.height),
-        );
-        let bounds = bounds.offset_by(display.origin());
-        if bounds.intersection(display).is_none() {
-            return Err(Error::invalid_arguments("That would put the window off the display."));
-        }
-        Ok(Placement::Bounds(bounds))
+/// What `arrangement` means for `window`, if it makes sense.
+pub(super) fn placement(
+    task: &Task<'_>,
+    arrangement: &Arrangement,
+    window: &WindowFacts,
+) -> Result<Placement> {
+    if window.role != WindowRole::Ordinary {
+        return Err(Error::invalid_arguments("The shell and menus cannot be arranged."));
     }
+    let (display_id, x, y, width, height) = match arrangement {
+        Arrangement::State(state) => return Ok(Placement::State(*state)),
+        Arrangement::Place { display_id, x, y, width, height } => (display_id, x, y, width, height),
+    };
+    let layout = task.layout()?;
+    let own = layout.showing(window.bounds).unwrap_or(layout.primary());
+    let only_resizes = display_id.is_none() && x.or(*y).is_none();
+    let display = if only_resizes { own } else { layout.named(display_id.as_deref())? }.bounds;
+    let is_whole = x.and(*y).and(*width).and(*height).is_some();
+    if window.state == WindowState::Minimized && !is_whole {
+        let message = "A minimized window needs all of `x`, `y`, `width` and `height`.";
+        return Err(Error::invalid_arguments(message));
+    }
+    let local = window.bounds.relative_to(own.bounds.origin());
+    let bounds = Rect::new(
+        x.unwrap_or(local.left),
+        y.unwrap_or(local.top),
+        width.unwrap_or(local.width),
+        height.unwrap_or(local.height),
+    );
+    let bounds = bounds.offset_by(display.origin());
+    if bounds.intersection(display).is_none() {
+        return Err(Error::invalid_arguments("That would put the window off the display."));
+    }
+    Ok(Placement::Bounds(bounds))
 }
 
 fn shape(window: &WindowFacts) -> (WindowState, Rect) {

@@ -1,9 +1,9 @@
 //! Finding bad arguments before the desktop is taken or any step has run.
 
+use super::arrange::placement;
 use super::point::Aim;
 use crate::request::{
-    Action, ActionRequest, Arrangement, Condition, Expectation, Job, PointSpec, RegionSpec,
-    TextWait,
+    Action, ActionRequest, Condition, Expectation, Job, PointSpec, RegionSpec, TextWait,
 };
 use crate::targets::Survey;
 use crate::task::Task;
@@ -17,10 +17,14 @@ pub(super) fn check(task: &Task<'_>, request: &ActionRequest) -> Result<()> {
                 .and_then(|()| check_expectation(task, step.expectation.as_ref()))
                 .map_err(|error| error.with("step", index))
         })?,
-        Job::Arrange(_, Arrangement::Place { display_id, .. }) => {
-            task.layout()?.named(display_id.as_deref())?;
+        Job::Arrange(target, arrangement) => {
+            // A reference that is no good is refused when it is approved.
+            let reference = task.state.references.lock().get(&target.reference, task.now());
+            if let Some(window) = reference.ok().and_then(|it| it.follow(task).ok()) {
+                placement(task, arrangement, &window)?;
+            }
         }
-        Job::Arrange(..) | Job::Focus { .. } | Job::SwitchDesktop { .. } => {}
+        Job::Focus { .. } | Job::SwitchDesktop { .. } => {}
     }
     check_expectation(task, request.expectation.as_ref())?;
     check_region(task, request.observation.region.as_ref())

@@ -4,6 +4,7 @@ use controlfreak_core::request::{
     ActionRequest, CaptureOptions, Condition, Expectation, Job, ObservationMode,
     ObservationOptions, Sizing,
 };
+use controlfreak_core::text::MAX_QUERY_SCALARS;
 use controlfreak_core::{Error, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -92,11 +93,11 @@ pub(super) struct Expect {
 impl Expect {
     pub(super) fn resolve(self) -> Result<Expectation> {
         let refusal = || {
-            Error::invalid_arguments(
-                "`expect` needs exactly one of: `text_appears` or `text_disappears` (not blank), \
-                 `window_appears`, `window_closes: true`, or `element_ref` with either `checked` \
-                 or `value`.",
-            )
+            Error::invalid_arguments(format!(
+                "`expect` needs exactly one of: `text_appears` or `text_disappears` (1 to \
+                 {MAX_QUERY_SCALARS} characters), `window_appears`, `window_closes: true`, or \
+                 `element_ref` with either `checked` or `value`."
+            ))
         };
         let of_element = match (self.element_ref, self.checked, self.value) {
             (None, None, None) => None,
@@ -105,7 +106,7 @@ impl Expect {
             _ => return Err(refusal()),
         };
         let mut texts = self.text_appears.iter().chain(&self.text_disappears);
-        if texts.any(|text| text.trim().is_empty()) {
+        if texts.any(|text| !(1..=MAX_QUERY_SCALARS).contains(&text.trim().chars().count())) {
             return Err(refusal());
         }
         let given = [

@@ -36,6 +36,8 @@ fn looking_and_bad_arguments_leave_the_desktop_alone() {
     let bad_calls = [
         ("press_keys", json!({"keys": ["nonsense"]})),
         ("click_mouse", json!({"x": 250})),
+        ("arrange_window", json!({"x": 5000, "y": 0})),
+        ("press_keys", json!({"keys": ["a"], "expect": {"text_appears": "x".repeat(2000)}})),
         ("click_mouse", json!({"x": 640, "y": 0})),
         ("click_mouse", json!({"x": 250, "y": 250, "display_id": "missing"})),
         (
