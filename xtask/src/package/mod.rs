@@ -28,7 +28,7 @@ pub(crate) struct Archives {
 /// Fills `dist/`.
 pub(crate) fn run() -> Result<Archives> {
     ensure!(cfg!(all(target_os = "linux", target_arch = "x86_64")), "packaging needs x86-64 Linux");
-    provision::windows()?;
+    provision::cross_compiler()?;
     provision::apt(&["nsis", "zip"])?;
     let dist = paths::workspace().join("dist");
     if dist.exists() {

@@ -83,13 +83,19 @@ pub(crate) fn windows() -> Result<()> {
     if cfg!(windows) {
         return Ok(());
     }
+    cross_compiler()?;
+    wine::install()
+}
+
+/// The means to build Windows programs on Linux. A release is made where Wine is too old to install.
+pub(crate) fn cross_compiler() -> Result<()> {
     apt(&["gcc-mingw-w64-x86-64"])?;
     let arguments = ["--print", "target-libdir", "--target", WINDOWS_TARGET];
     if !Path::new(&shell::read(Command::new("rustc").args(arguments))?).exists() {
         println!("Installing Rust's standard library for {WINDOWS_TARGET}");
         shell::run(Command::new("rustup").args(["target", "add", WINDOWS_TARGET]))?;
     }
-    wine::install()
+    Ok(())
 }
 
 /// Installs those of the system's `packages` that are missing. Windows has none.
