@@ -45,12 +45,13 @@ Var Details ; The text box of the current page.
   VIAddVersionKey LegalCopyright "Released under the MIT License"
 !macroend
 
-; Applies ACTION to each file that is installed beside the executable.
+; Applies ACTION to each file that is installed beside the executable. The first marks the folder as
+; ours, should the rest fail.
 !macro EachDocument ACTION
+  !insertmacro ${ACTION} "controlfreak.cdx.json"
   !insertmacro ${ACTION} "README.md"
   !insertmacro ${ACTION} "LICENSE.txt"
   !insertmacro ${ACTION} "THIRD-PARTY-LICENSES.txt"
-  !insertmacro ${ACTION} "controlfreak.cdx.json"
 !macroend
 
 !macro Ask STEP
@@ -145,7 +146,7 @@ Function MessagePage
   nsDialogs::Show
 FunctionEnd
 
-; Appears only while the executable cannot be changed.
+; Appears only while something is in the way.
 Function BlockedPage
   !insertmacro Ask check
   ${If} $Code == ${BLOCKED}

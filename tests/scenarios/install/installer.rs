@@ -160,6 +160,9 @@ fn the_installer_refuses_what_it_must(desktop: &Desktop) {
     machine.install(&["/CLIENTS=emacs"]).with(1, "is not a client");
     machine.install(&["/DIR=relative"]).with(7, "is not a full path");
     machine.install(&[&machine.directory("codex/config.toml/below")]).with(4, "could not write");
+    machine.user.write("tools/README.md", "mine");
+    machine.install(&[&machine.directory("tools")]).with(7, "README.md that is not ControlFreak's");
+    assert_eq!(machine.user.read("tools/README.md"), "mine");
     machine.registry(&["query", SETTINGS_ENTRY]).with(1, "");
 
     let default = r"\AppData\Local\Programs\ControlFreak\controlfreak.exe";
@@ -187,7 +190,10 @@ fn uninstalling_goes_on_whatever_the_entries_are_like(desktop: &Desktop) {
     machine.assert_uninstalled();
 
     machine.install(&[&directory]).with(0, "");
-    fs::remove_file(user.file("Control Freak/controlfreak.exe")).expect("the executable");
+    let quarantine = || fs::remove_file(user.file("Control Freak/controlfreak.exe"));
+    quarantine().expect("the executable");
+    machine.install(&[]).with(0, "");
+    quarantine().expect("the executable, back in the same folder");
     machine.uninstall(&["/REMOVECONFIG=1"]).with(0, "was missing or did not run");
     machine.assert_uninstalled();
     assert_eq!(user.read("codex/config.toml"), registered);

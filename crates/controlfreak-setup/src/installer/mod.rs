@@ -21,6 +21,12 @@ use crate::{CLIENT_FAILED, Client, Environment, Outcome, Report, Setup};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const EXECUTABLE: &str = "controlfreak.exe";
 const RESULTS: &str = "setup-results.txt";
+/// The first file that is installed, and one that no other program has.
+const BILL_OF_MATERIALS: &str = "controlfreak.cdx.json";
+/// What an installation would overwrite and later delete. The last is the data of another program's
+/// `unins000.exe`; our own outlives an uninstall by a moment, so that name proves nothing.
+const COMMON_NAMES: [&str; 5] =
+    ["README.md", "LICENSE.txt", "THIRD-PARTY-LICENSES.txt", RESULTS, "unins000.dat"];
 
 /// Inno Setup's exit code for a set-up that could not start.
 const REFUSED: u8 = 1;
@@ -68,7 +74,7 @@ impl Installer<'_> {
     /// Decides whether to go on, and what the pages start with.
     pub fn begin(&self, installed: Option<Installed>) -> Answer {
         // An installation whose folder was deleted by hand has nothing left to protect.
-        let installed = installed.filter(|it| it.directory.join(EXECUTABLE).exists());
+        let installed = installed.filter(|it| holds_installation(&it.directory));
         let directory =
             installed.as_ref().map(|it| &it.directory).or(self.switches.directory.as_ref());
         let plan =
@@ -80,13 +86,23 @@ impl Installer<'_> {
         Answer { plan: Some(plan), ..answer }
     }
 
-    /// Says whether the executable can be replaced or deleted now, and if not, who is in the way.
+    /// Says whether the files can be replaced or deleted now, and if not, what is in the way.
     pub fn check(&self, processes_using: impl Fn(&Path) -> Vec<(String, u32)>) -> Answer {
         if !self.directory.is_absolute() {
             let directory = self.directory.display();
             return Answer::new(
                 BLOCKED,
                 format!(r"{directory} is not a full path such as C:\Tools."),
+            );
+        }
+        let taken = COMMON_NAMES.into_iter().find(|name| self.directory.join(name).exists());
+        if let Some(name) = taken.filter(|_| !holds_installation(self.directory)) {
+            let directory = self.directory.display();
+            return Answer::new(
+                BLOCKED,
+                format!(
+                    "{directory} holds a {name} that is not ControlFreak's. Choose another folder."
+                ),
             );
         }
         let executable = self.directory.join(EXECUTABLE);
@@ -200,6 +216,11 @@ impl Installer<'_> {
         let Self { environment, guards, .. } = *self;
         Setup { environment, guards, executable: self.directory.join(EXECUTABLE), dry_run: false }
     }
+}
+
+/// True also where an antivirus program has taken the executable.
+fn holds_installation(directory: &Path) -> bool {
+    [EXECUTABLE, BILL_OF_MATERIALS].iter().any(|name| directory.join(name).exists())
 }
 
 /// A version that cannot be read might be a newer one.

@@ -40,6 +40,7 @@ impl Switches {
             ("/SUPPRESSMSGBOXES", None) => self.suppress_messages = true,
             // Package managers pass these, and they ask for what happens anyway.
             ("/NORESTART" | "/SP-" | "/CURRENTUSER", None) => {}
+            ("/DIR", Some("")) => return Err("/DIR= names no folder.".into()),
             ("/DIR", Some(path)) => {
                 self.directory = Some(PathBuf::from(path).components().collect());
             }
@@ -86,7 +87,8 @@ mod tests {
 
     #[test]
     fn a_mistake_does_not_hide_the_switches_after_it() {
-        for mistaken in ["/CLIENT=codex", "/CLIENTS=codex,emacs", "/REMOVECONFIG=yes"] {
+        for mistaken in ["/CLIENT=codex", "/CLIENTS=codex,emacs", "/REMOVECONFIG=yes", r#"/DIR="""#]
+        {
             let switches = Switches::parse(&format!("setup {mistaken} /SUPPRESSMSGBOXES"));
             assert!(switches.mistake.is_some() && switches.suppress_messages, "{mistaken}");
         }
