@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::document::Syntax;
+use crate::document::{Dialect, Syntax};
 
 /// A program that can start ControlFreak.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,6 +57,15 @@ impl Client {
 
     pub(crate) fn syntax(self) -> Syntax {
         if self == Self::Codex { Syntax::Toml } else { Syntax::Json }
+    }
+
+    /// What it reads, if that is less than editors allow. It rejects any other file as a whole.
+    pub(crate) fn narrower_json(self) -> Option<Dialect> {
+        match self {
+            Self::ClaudeCode | Self::ClaudeDesktop => Some(Dialect::Plain),
+            Self::Gemini => Some(Dialect::Commented),
+            _ => None,
+        }
     }
 
     /// The keys that lead to its table of servers, the one that wins first. New entries go in the last.

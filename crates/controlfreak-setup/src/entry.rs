@@ -1,11 +1,17 @@
 //! The entry that tells a client how to start ControlFreak.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
 use serde_json::{Map, Value, json};
 
 use crate::{Client, Environment, Fault};
 
 /// The entry's name in every client.
 pub(crate) const NAME: &str = "controlfreak";
+
+const SCRIPT_EXTENSIONS: [&str; 6] = ["bat", "cmd", "js", "ps1", "py", "sh"];
 
 const OWN_VARIABLES: &[&str] = &[
     "CONTROLFREAK_GLOW_HOLD_MS",
@@ -99,25 +105,39 @@ pub(crate) fn program(entry: &Value) -> Option<&str> {
     command.get(0).unwrap_or(command).as_str()
 }
 
-/// Whether `entry` goes through a URL or a launcher such as `ssh`. Pointing that at this executable
-/// would break it, or move the agent from another desktop to the user's own.
+/// Whether `entry` goes through a URL, a script or a launcher such as `ssh`. Pointing that at this
+/// executable would break it, or move the agent from another desktop to the user's own.
 pub(crate) fn is_foreign(entry: &Value) -> bool {
     let is_remote = ["url", "httpUrl", "serverUrl"].iter().any(|key| entry.get(key).is_some());
     let file_name = program(entry).and_then(|path| path.rsplit(['/', '\\']).next());
     let is_ours = file_name.is_some_and(|name| name.to_ascii_lowercase().starts_with(NAME));
-    let first_argument = entry["command"].get(1).or(entry["args"].get(0)).and_then(Value::as_str);
-    let arguments = entry["command"].as_array().or(entry["args"].as_array());
-    let names_us = |argument: &Value| {
-        let argument = argument.as_str().unwrap_or_default().to_ascii_lowercase();
-        argument.trim_end_matches(".exe").ends_with(NAME)
+    let arguments = match &entry["command"] {
+        Value::Array(line) => line.get(1..),
+        _ => entry["args"].as_array().map(Vec::as_slice),
     };
-    let launches = first_argument.is_some_and(|argument| !argument.starts_with("--"))
-        || arguments.is_some_and(|arguments| arguments.iter().any(names_us));
-    is_remote || (!is_ours && launches)
+    let arguments: Vec<_> = arguments.into_iter().flatten().filter_map(Value::as_str).collect();
+    let launches = arguments.first().is_some_and(|first| !first.starts_with("--"))
+        || arguments.iter().any(|argument| argument.to_ascii_lowercase().contains(NAME));
+    is_remote || program(entry).map(Path::new).is_some_and(is_script) || (!is_ours && launches)
+}
+
+fn is_script(program: &Path) -> bool {
+    let extension = program.extension().unwrap_or_default();
+    let mut start = [0; 2];
+    SCRIPT_EXTENSIONS.iter().any(|script| extension.eq_ignore_ascii_case(script))
+        || (program.is_file()
+            && File::open(program).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && start == *b"#!")
+}
+
+/// Whether the user has switched `entry` off.
+pub(crate) fn is_disabled(entry: &Value) -> bool {
+    entry["enabled"] == false || entry["disabled"] == true
 }
 
 /// The user's `existing` entry with the program of `generated`, and whatever else of it is missing.
-pub(crate) fn merge(existing: &Value, generated: &Value) -> Value {
+/// A variable that still has the value that set-up gave it `earlier` is brought up to date.
+pub(crate) fn merge(existing: &Value, generated: &Value, earlier: Option<&Value>) -> Value {
     let mut merged = existing.clone();
     for (key, wanted) in generated.as_object().into_iter().flatten() {
         match (key.as_str(), &mut merged[key], wanted) {
@@ -131,7 +151,10 @@ pub(crate) fn merge(existing: &Value, generated: &Value) -> Value {
             }
             (_, Value::Object(held), Value::Object(wanted)) => {
                 for (name, value) in wanted {
-                    held.entry(name).or_insert_with(|| value.clone());
+                    let given = earlier.and_then(|earlier| earlier[key].get(name));
+                    if held.get(name).is_none_or(|held| Some(held) == given) {
+                        held.insert(name.clone(), value.clone());
+                    }
                 }
             }
             _ => {}

@@ -74,19 +74,21 @@ impl Environment {
         (!value.is_empty()).then_some(value)
     }
 
+    /// The packaged app reads the ordinary file until it has one of its own. Making that one would
+    /// hide every server and preference in the other.
     fn claude_desktop_files(&self) -> Result<Vec<PathBuf>, Fault> {
-        let mut folders = Vec::new();
-        if cfg!(windows) {
-            let package = below(self.local_application_data()?, &["Packages", CLAUDE_PACKAGE]);
-            if package.exists() {
-                folders.push(below(package, &["LocalCache", "Roaming", "Claude"]));
-            }
+        let file_in = |settings| below(settings, &["Claude", "claude_desktop_config.json"]);
+        let ordinary = file_in(self.application_settings()?);
+        if !cfg!(windows) {
+            return Ok(vec![ordinary]);
         }
-        let unpackaged = self.application_settings()?.join("Claude");
-        if folders.is_empty() || unpackaged.exists() {
-            folders.push(unpackaged);
-        }
-        Ok(folders.iter().map(|folder| folder.join("claude_desktop_config.json")).collect())
+        let package = below(self.local_application_data()?, &["Packages", CLAUDE_PACKAGE]);
+        let packaged = file_in(below(package.clone(), &["LocalCache", "Roaming"]));
+        Ok(match (ordinary.exists(), packaged.exists()) {
+            (true, true) => vec![packaged, ordinary],
+            (false, _) if package.exists() => vec![packaged],
+            _ => vec![ordinary],
+        })
     }
 
     fn opencode_file(&self) -> Result<PathBuf, Fault> {

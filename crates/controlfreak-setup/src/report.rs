@@ -37,6 +37,8 @@ pub struct Report<T = Outcome> {
     /// A copy of the file as it was before.
     pub backup: Option<PathBuf>,
     pub(crate) dry_run: bool,
+    /// Whether the client will not start the entry, which is the user's choice to undo.
+    pub(crate) disabled: bool,
 }
 
 impl fmt::Display for Report {
@@ -57,6 +59,9 @@ impl fmt::Display for Report {
         }
         if let Some(backup) = &self.backup {
             write!(out, "\n  backup: {}", backup.display())?;
+        }
+        if self.disabled {
+            write!(out, "\n  The entry is switched off. Switch it on in the client.")?;
         }
         if self.client == Client::Pi && matches!(self.result, Ok(Outcome::Added)) {
             write!(out, "\n  Pi also needs its adapter: pi install npm:pi-mcp-adapter")?;

@@ -1,5 +1,6 @@
 //! Adds, removes and inspects the entry of one client at a time.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use controlfreak_core::backend::FileGuards;
@@ -28,7 +29,7 @@ pub enum Registration {
     Missing,
     /// Its entry is all that set-up would make it.
     Current,
-    /// Its entry starts this executable, and lacks something that set-up would add.
+    /// Its entry starts this executable, and lacks something that set-up would add or renew.
     Incomplete,
     /// Its entry is switched off.
     Disabled,
@@ -53,6 +54,17 @@ impl Loaded {
         Ok(Self { document: Document::parse(syntax, bytes.as_deref().unwrap_or_default())?, bytes })
     }
 
+    /// Reads a file that `client` must be able to use, and finds the key of its entry.
+    fn read_as(client: Client, file: &Path) -> Result<(Self, Vec<String>), Fault> {
+        let loaded = Self::read(file, client.syntax())?;
+        let key = loaded.entry_key(client);
+        loaded.document.expect_tables(&key)?;
+        if let Some(dialect) = client.narrower_json() {
+            loaded.document.expect_dialect(dialect)?;
+        }
+        Ok((loaded, key))
+    }
+
     /// The key of the entry that `client` would use, however the user capitalised it.
     fn entry_key(&self, client: Client) -> Vec<String> {
         let mut key = Vec::new();
@@ -73,7 +85,12 @@ impl Loaded {
 impl Setup<'_> {
     /// Adds or updates the entry in each file of `client`.
     pub fn add(&self, client: Client) -> Vec<Report> {
-        self.each_file(client, |file| self.add_to(client, file))
+        let mut reports = self.each_file(client, |file| self.add_to(client, file));
+        for report in &mut reports {
+            let state = report.file.as_ref().and_then(|file| self.registration(client, file).ok());
+            report.disabled = state == Some(Registration::Disabled);
+        }
+        reports
     }
 
     /// Removes each entry that set-up wrote for `client`, wherever its file was at the time.
@@ -91,7 +108,13 @@ impl Setup<'_> {
 
     /// Like [`Setup::remove`], but leaves the entries of other copies of ControlFreak.
     pub fn remove_own(&self, client: Client) -> Vec<Report> {
-        self.remove_where(client, |receipt| is_same_path(&receipt.executable, &self.executable))
+        // The uninstaller has deleted the executable, so only its folder can be resolved.
+        let name = |path: &Path| path.file_name().map(OsStr::to_ascii_lowercase);
+        self.remove_where(client, |Receipt { executable, .. }| {
+            let folders = executable.parent().zip(self.executable.parent());
+            name(executable) == name(&self.executable)
+                && folders.is_some_and(|(one, other)| is_same_path(one, other))
+        })
     }
 
     /// The state of each file of `client`. Writes nothing.
@@ -100,13 +123,12 @@ impl Setup<'_> {
     }
 
     fn registration(&self, client: Client, file: &Path) -> Result<Registration, Fault> {
-        let loaded = Loaded::read(file, client.syntax())?;
-        let key = loaded.entry_key(client);
-        loaded.document.expect_tables(&key)?;
+        let (loaded, key) = Loaded::read_as(client, file)?;
         let Some(held) = loaded.document.get(&key) else { return Ok(Registration::Missing) };
         let program = Path::new(entry::program(held).unwrap_or_default());
-        let complete = entry::merge(held, &self.generate(client)?);
-        Ok(if held["enabled"] == false || held["disabled"] == true {
+        let earlier = Receipt::load(&self.receipt_path(client, file)?).ok().map(|it| it.entry);
+        let complete = entry::merge(held, &self.generate(client)?, earlier.as_ref());
+        Ok(if entry::is_disabled(held) {
             Registration::Disabled
         } else if entry::is_foreign(held) {
             Registration::Custom
@@ -121,20 +143,17 @@ impl Setup<'_> {
 
     fn add_to(&self, client: Client, file: &Path) -> Done {
         let generated = self.generate(client)?;
-        let receipt_path = Receipt::path(&self.environment.receipts()?, client, file);
-        let mut loaded = Loaded::read(file, client.syntax())?;
-        let key = loaded.entry_key(client);
-        loaded.document.expect_tables(&key)?;
+        let receipt_path = self.receipt_path(client, file)?;
+        let (mut loaded, key) = Loaded::read_as(client, file)?;
         let earlier = Receipt::load(&receipt_path).ok().filter(|receipt| receipt.key == key);
 
         let held = loaded.document.get(&key);
+        let written = earlier.as_ref().map(|receipt| &receipt.entry);
         let wanted = match held {
             Some(held) if entry::is_foreign(held) => {
                 return Err(Fault::ForeignEntry { line: loaded.document.line_of(&key) });
             }
-            Some(held) if earlier.as_ref().is_none_or(|receipt| receipt.entry != *held) => {
-                entry::merge(held, &generated)
-            }
+            Some(held) if written != Some(held) => entry::merge(held, &generated, written),
             _ => generated.clone(),
         };
         let outcome = match held {
@@ -214,6 +233,10 @@ impl Setup<'_> {
         }
     }
 
+    fn receipt_path(&self, client: Client, file: &Path) -> Result<PathBuf, Fault> {
+        Ok(Receipt::path(&self.environment.receipts()?, client, file))
+    }
+
     fn generate(&self, client: Client) -> Result<Value, Fault> {
         let executable = self.executable.to_str().ok_or(Fault::PathNotUnicode)?;
         entry::generate(client, executable, self.environment)
@@ -236,7 +259,7 @@ impl Setup<'_> {
             Ok((outcome, backup)) => (Ok(outcome), backup),
             Err(fault) => (Err(fault), None),
         };
-        Report { client, file, result, backup, dry_run: self.dry_run }
+        Report { client, file, result, backup, dry_run: self.dry_run, disabled: false }
     }
 }
 

@@ -4,6 +4,8 @@ use super::user::{CODEX, User};
 use crate::prelude::*;
 
 scenarios!(both: setup_writes_entries_that_work_and_removes_them);
+#[cfg(target_os = "linux")]
+scenarios!(x11(Setup::STANDARD): the_checklist_at_a_terminal_sets_up_what_is_ticked);
 
 fn setup_writes_entries_that_work_and_removes_them(desktop: &Desktop) {
     let user = User::new(desktop);
@@ -24,4 +26,26 @@ fn setup_writes_entries_that_work_and_removes_them(desktop: &Desktop) {
     user.run(&["setup", "--remove", "--clients", "codex,claude-code"]).with(0, "Codex: removed");
     assert_eq!(user.read("codex/config.toml"), CODEX);
     assert_eq!(user.read("claude/.claude.json"), "{}\n");
+}
+
+#[cfg(target_os = "linux")]
+fn the_checklist_at_a_terminal_sets_up_what_is_ticked(desktop: &Desktop) {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+
+    let user = User::new(desktop);
+    let mut terminal = user.command("script");
+    terminal.args(["--quiet", "--return", "--command", r#""$SERVER" setup"#, "/dev/null"]);
+    terminal.env("SERVER", build::server(desktop.platform).expect("the server"));
+    let mut terminal =
+        terminal.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("a terminal");
+    let mut keyboard = terminal.stdin.take().expect("its input");
+    let screen = BufReader::new(terminal.stdout.take().expect("its output"));
+    let mut screen = screen.lines().map_while(Result::ok);
+    assert!(screen.any(|line| line.contains("[x] Codex (found)")));
+    // Untick Codex, go down, and tick Claude Code.
+    keyboard.write_all(b" j \r").expect("the keys");
+    assert!(screen.any(|line| line.contains("Claude Code: added")));
+    assert!(terminal.wait().expect("its end").success());
+    assert_eq!(user.read("codex/config.toml"), CODEX);
 }

@@ -27,7 +27,7 @@ fn judge(Report { client, file, result, .. }: Report<Registration>) -> Finding {
         Ok(Registration::Custom) => (Status::Ok, "has an entry of your own design".into()),
         Ok(Registration::Missing) => (Status::Warning, format!("has no entry. {mend}")),
         Ok(Registration::Incomplete) => {
-            (Status::Warning, format!("has an entry that lacks settings the server needs. {mend}"))
+            (Status::Warning, format!("has an entry with missing or outdated settings. {mend}"))
         }
         Ok(Registration::Disabled) => {
             (Status::Warning, "has the entry switched off. Switch it on in the client.".into())

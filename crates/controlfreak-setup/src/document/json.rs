@@ -11,7 +11,8 @@ use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_
 use serde_json::Value;
 
 use super::{
-    Format, Splice, indent_at, line_at, line_end, line_start, nested, newline_of, previous_line_end,
+    Dialect, Format, Splice, indent_at, line_at, line_end, line_start, nested, newline_of,
+    previous_line_end,
 };
 use crate::Fault;
 
@@ -128,9 +129,19 @@ fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
     readable
 }
 
+pub(super) fn expect_dialect(text: &str, dialect: Dialect) -> Result<(), Fault> {
+    let allow_comments = dialect == Dialect::Commented;
+    let grammar = ParseOptions { allow_comments, allow_trailing_commas: false, ..GRAMMAR };
+    parse_by(&grammar, &without_lone_surrogates(text)).map(drop)
+}
+
 /// The root object, or `None` for a text that has only blanks and comments.
 fn parse(text: &str) -> Result<Option<Object<'_>>, Fault> {
-    let parsed = parse_to_ast(text, &CollectOptions::default(), &GRAMMAR).map_err(|error| {
+    parse_by(&GRAMMAR, text)
+}
+
+fn parse_by<'a>(grammar: &ParseOptions, text: &'a str) -> Result<Option<Object<'a>>, Fault> {
+    let parsed = parse_to_ast(text, &CollectOptions::default(), grammar).map_err(|error| {
         let cause = match error.kind() {
             // The parser's own words would quote the string.
             ParseErrorKind::String(_) => r"a bad string; a backslash is written \\".to_owned(),

@@ -33,6 +33,13 @@ impl Syntax {
     }
 }
 
+/// A kind of JSON that has no trailing commas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Plain,
+    Commented,
+}
+
 /// What each syntax knows. A `key` is the path of names from the root, and is never empty.
 trait Format {
     /// The whole text as an object.
@@ -89,6 +96,11 @@ impl Document {
             Some(key) => Err(Fault::NotATable { line: self.line_of(key) }),
             None => Ok(()),
         }
+    }
+
+    /// Fails if the text, which is JSON, has something that `dialect` does not.
+    pub(crate) fn expect_dialect(&self, dialect: Dialect) -> Result<(), Fault> {
+        json::expect_dialect(&self.text, dialect)
     }
 
     /// Makes `value` the value at `key`, touching only the parts of it that differ.

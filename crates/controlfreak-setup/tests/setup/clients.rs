@@ -143,7 +143,12 @@ fn the_packaged_claude_desktop_gets_the_file_that_it_reads() {
     assert!(home.environment().has(Client::ClaudeDesktop));
     assert_eq!(home.file(Client::ClaudeDesktop), packaged.join("claude_desktop_config.json"));
 
-    std::fs::create_dir_all(home.path("AppData/Roaming/Claude")).unwrap();
-    home.run(&Files, |setup| setup.add(Client::ClaudeDesktop));
-    assert_eq!(home.find("claude_desktop_config.json").len(), 2);
+    let ordinary = home.path("AppData/Roaming/Claude/claude_desktop_config.json");
+    write(&ordinary, "{}");
+    assert_eq!(home.file(Client::ClaudeDesktop), ordinary, "a new file would hide this one");
+
+    write(&packaged.join("claude_desktop_config.json"), "{}");
+    let reports = home.run(&Files, |setup| setup.add(Client::ClaudeDesktop));
+    let outcomes: Vec<_> = reports.into_iter().map(|report| report.result.unwrap()).collect();
+    assert_eq!(outcomes, [Outcome::Added; 2]);
 }

@@ -61,7 +61,7 @@ mod linux {
         symlink(&real, &link).unwrap();
         assert!(matches!(home.add(Client::ClaudeCode), Err(Fault::NotAFile)));
 
-        write(&real, JSON);
+        write(&real, "{}");
         home.add(Client::ClaudeCode).unwrap();
         assert_eq!(fs::read_link(link).unwrap(), real);
         assert!(fs::read_to_string(&real).unwrap().contains("controlfreak"));

@@ -96,3 +96,15 @@ fn every_profile_is_cleaned_but_not_of_another_installations_entry() {
     let is_empty = |profile| fs::read(home.path(profile).join("config.toml")).unwrap().is_empty();
     assert_eq!(["a", "b", "c"].map(is_empty), [false, true, true]);
 }
+
+#[test]
+fn a_deleted_installation_is_known_however_its_path_was_spelled() {
+    let mut home = Home::new();
+    write(&home.path("tools/unins000.exe"), "");
+    let spelled = if cfg!(windows) { "TOOLS" } else { "tools/../tools" };
+    home.executable = home.path(spelled).join("controlfreak.EXE");
+    home.add(Client::Codex).unwrap();
+    home.executable = home.path("tools/controlfreak.exe");
+    assert_eq!(home.run(&Files, |setup| setup.remove_own(Client::Codex)).len(), 1);
+    assert_eq!(home.text(Client::Codex), "");
+}

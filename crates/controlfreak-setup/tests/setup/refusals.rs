@@ -9,7 +9,10 @@ use crate::home::{Files, Home, JSON, SECRET};
 
 #[test]
 fn the_cause_and_the_line_are_named() {
-    let cases: [(Client, &[u8], &str); 11] = [
+    let cases: [(Client, &[u8], &str); 14] = [
+        (Client::ClaudeCode, b"{\n// s3cret\n}", "line 2 is malformed (comments are not allowed)"),
+        (Client::ClaudeDesktop, b"{\n\"s3cret\": 1,\n}", "line 2 is malformed (trailing commas"),
+        (Client::Gemini, b"{ // fine\n\"s3cret\": 1,\n}", "line 2 is malformed (trailing commas"),
         (Client::Cursor, b"{\n\"a\": s3cret\n}", "line 2 is malformed"),
         (Client::Cursor, b"{\n\"a\": 1\n\"s3cret\": 2}", "line 2 is malformed (expected comma)"),
         (Client::Cursor, b"{\"a\":\n\"C:\\users\\s3cret\"}", "line 2 is malformed (a bad string"),

@@ -3,7 +3,7 @@
 use controlfreak_setup::{Client, Fault, Outcome, Registration};
 use serde_json::json;
 
-use crate::home::{Files, Home, only};
+use crate::home::{Files, Home, only, write};
 
 #[test]
 fn only_the_program_changes_in_a_users_entry() {
@@ -65,8 +65,41 @@ fn an_untouched_entry_follows_the_executable_and_the_environment() {
 }
 
 #[test]
+fn a_changed_entry_gets_new_values_only_for_the_variables_that_setup_gave_it() {
+    const NAMES: [&str; 2] = ["CONTROLFREAK_GLOW_HOLD_MS", "CONTROLFREAK_GLOW_MAX_HOLD_MS"];
+    let (mut home, client) = (Home::new(), Client::ClaudeDesktop);
+    home.set(NAMES[0], "first");
+    home.set(NAMES[1], "second");
+    home.add(client).unwrap();
+    write(&home.file(client), home.text(client).replace("second", "mine"));
+    for name in NAMES {
+        home.set(name, "new");
+    }
+    let state = only(home.run(&Files, |setup| setup.inspect(client))).result;
+    assert_eq!(state.unwrap(), Registration::Incomplete);
+    assert_eq!(home.add(client).unwrap(), Outcome::Updated);
+    let variables = json!({ NAMES[0]: "new", NAMES[1]: "mine" });
+    assert_eq!(home.json(client)["mcpServers"]["controlfreak"]["env"], variables);
+}
+
+#[test]
+fn the_report_says_that_an_entry_is_switched_off() {
+    for enabled in [true, false] {
+        let before = format!("[mcp_servers.controlfreak]\nenabled = {enabled}\n");
+        let home = Home::with(Client::Codex, before);
+        let report = only(home.run(&Files, |setup| setup.add(Client::Codex)));
+        assert_eq!(report.to_string().contains("switched off"), !enabled);
+    }
+}
+
+#[test]
 fn an_entry_that_leads_to_another_desktop_is_not_pointed_at_this_one() {
+    let scripts = Home::new();
+    write(&scripts.path("controlfreak"), "#!/bin/sh\nexec ssh sandbox controlfreak\n");
     for entry in [
+        json!({ "command": scripts.path("controlfreak") }),
+        json!({ "command": r"C:\Tools\controlfreak-in-vm.CMD" }),
+        json!({ "command": "docker", "args": ["--context", "vm", "run", "controlfreak:latest"] }),
         json!({ "command": "ssh", "args": ["sandbox", "controlfreak"] }),
         json!({ "command": "xvfb-run", "args": ["--auto-servernum", "/bin/controlfreak"] }),
         json!({ "url": "http://sandbox.invalid/mcp" }),
