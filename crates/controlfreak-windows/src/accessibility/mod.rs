@@ -1,10 +1,12 @@
 //! Elements through UI Automation or, where that lists nothing, MSAA and the standard controls' own
-//! messages. No call here has a time-out: the server ends the helper at its deadline.
+//! messages. No call here gives up by itself: the server ends the helper at its deadline.
 
 mod automation;
 mod msaa;
 mod place;
 mod standard;
+#[cfg(test)]
+mod test_window;
 mod variant;
 
 use controlfreak_core::Result;

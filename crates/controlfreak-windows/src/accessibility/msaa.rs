@@ -167,7 +167,8 @@ impl Accessible {
 
 impl Part for Accessible {
     fn node(&self, characters: usize) -> Option<Node> {
-        let native = self.native_states().or(self.window.map(|_| 0))?;
+        let told = self.native_states();
+        let native = told.or(self.window.map(|_| 0))?;
         let (role, has) = (self.role(native), |bits| native & bits != 0);
         let is_checkable = matches!(role, Role::CheckBox | Role::Radio);
         let states = States::from_iter([
@@ -186,7 +187,8 @@ impl Part for Accessible {
             (State::Childless, !self.is_whole()),
         ]);
         let name = if role == Role::Viewport { String::new() } else { self.name() };
-        let value = role.has_value().then(|| self.value(characters)).flatten();
+        // Only its states would tell that it is a password.
+        let value = (role.has_value() && told.is_some()).then(|| self.value(characters)).flatten();
         Some(Node { id: self.id.clone(), role, name, value, states })
     }
 

@@ -55,7 +55,9 @@ impl<'a> Element<'a> {
 
 impl Part for Element<'_> {
     fn node(&self, characters: usize) -> Option<Node> {
-        self.now()?.node(self.held.in_combo_box, characters).filter(|node| node.id == self.id)
+        self.now()?
+            .node(self.held.setting.in_combo_box, characters)
+            .filter(|node| node.id == self.id)
     }
 
     fn bounds(&self) -> Option<Rect> {
@@ -72,7 +74,8 @@ impl Part for Element<'_> {
                 has(uia::UIA_IsExpandCollapsePatternAvailablePropertyId)
             }
             Verb::SetValue => {
-                has(uia::UIA_IsValuePatternAvailablePropertyId)
+                (has(uia::UIA_IsValuePatternAvailablePropertyId)
+                    && !has(uia::UIA_ValueIsReadOnlyPropertyId))
                     || has(uia::UIA_IsRangeValuePatternAvailablePropertyId)
             }
             Verb::Focus => has(uia::UIA_IsKeyboardFocusablePropertyId),
@@ -91,10 +94,14 @@ impl Part for Element<'_> {
         }
         // Headers and scroll bars come first, and are always on screen.
         let anchor = children.iter().rposition(|child| !child.is(uia::UIA_IsOffscreenPropertyId));
-        let in_combo_box = self.held.in_combo_box || role == Role::ComboBox;
+        let mut setting = self.held.setting;
+        setting.in_combo_box |= role == Role::ComboBox;
         let nodes = children[page.range(children.len(), anchor)].iter().filter_map(|child| {
             let child = if is_bare { Snapshot::take(&child.0, one)? } else { child.clone() };
-            standard_combo_box(&child).or_else(|| self.automation.hold(&child, in_combo_box))
+            if child.is_apart_from(setting.home) {
+                return None;
+            }
+            standard_combo_box(&child).or_else(|| self.automation.hold(&child, setting))
         });
         Some(Children { nodes: nodes.collect(), total: children.len() })
     }
@@ -104,6 +111,12 @@ impl Part for Element<'_> {
             element.pattern(id).map_err(|_| gone())
         }
         let now = self.now().ok_or_else(gone)?;
+        // An edit control's pattern leaves its document unmodified, and a line feed as it is.
+        if verb == Verb::SetValue
+            && let Some(edit) = standard_control(now).filter(Control::is_edit)
+        {
+            return edit.perform(verb, value);
+        }
         let expander =
             || pattern::<IUIAutomationExpandCollapsePattern>(now, uia::UIA_ExpandCollapsePatternId);
         let holds_number = now.is(uia::UIA_IsRangeValuePatternAvailablePropertyId);
@@ -144,6 +157,11 @@ impl Part for Element<'_> {
 /// A standard combo box lists its options while it is closed, and tells its application of a
 /// choice, only through its own messages.
 fn standard_combo_box(element: &Snapshot) -> Option<Node> {
-    let window = element.window().filter(|_| element.role() == Role::ComboBox)?;
-    Control::new(window, place::id_of(window)?).filter(Control::is_combo_box)?.node(LISTED)
+    let element = Some(element).filter(|element| element.role() == Role::ComboBox)?;
+    standard_control(element).filter(Control::is_combo_box)?.node(LISTED)
+}
+
+fn standard_control(element: &Snapshot) -> Option<Control> {
+    let window = element.window()?;
+    Control::new(window, place::id_of(window)?)
 }

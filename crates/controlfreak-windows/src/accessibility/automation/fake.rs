@@ -19,12 +19,14 @@ use windows::Win32::UI::Accessibility::{
 use windows::core::{BOOL, BSTR, GUID, HRESULT, IUnknown, Ref, Result, implement};
 
 use super::snapshot::PROPERTIES;
+use crate::window::Window;
 
 #[derive(Default)]
 pub(super) struct Model {
     pub(super) id: i32,
     pub(super) properties: Vec<(UIA_PROPERTY_ID, Box<dyn Fn() -> VARIANT + Send>)>,
     pub(super) children: Vec<Fake>,
+    pub(super) window: Option<Window>,
     pub(super) is_gone: bool,
     /// Every call that would have reached the application.
     pub(super) calls: Vec<String>,
@@ -119,6 +121,10 @@ impl IUIAutomationElement_Impl for Fake_Impl {
         Ok(Fake::clone(self).into())
     }
 
+    fn CachedNativeWindowHandle(&self) -> Result<HWND> {
+        Ok(self.0.lock().window.map(Window::hwnd).unwrap_or_default())
+    }
+
     fn CachedBoundingRectangle(&self) -> Result<RECT> {
         Ok(RECT { left: -30, top: 10, right: 20, bottom: 30 })
     }
@@ -135,7 +141,7 @@ impl IUIAutomationElement_Impl for Fake_Impl {
         GetCachedParent CurrentLabeledBy CachedLabeledBy: () -> IUIAutomationElement;
         CurrentProcessId CachedProcessId CurrentCulture CachedCulture: () -> i32;
         CurrentControlType CachedControlType: () -> UIA_CONTROLTYPE_ID;
-        CurrentNativeWindowHandle CachedNativeWindowHandle: () -> HWND;
+        CurrentNativeWindowHandle: () -> HWND;
         CurrentOrientation CachedOrientation: () -> OrientationType;
         CurrentBoundingRectangle: () -> RECT;
         CurrentControllerFor CachedControllerFor CurrentDescribedBy CachedDescribedBy

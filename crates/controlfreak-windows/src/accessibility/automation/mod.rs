@@ -16,10 +16,10 @@ use controlfreak_core::elements::Role;
 use controlfreak_core::geometry::Point;
 use windows::Win32::System::Com::{CLSCTX_INPROC_SERVER, CoCreateInstance};
 use windows::Win32::UI::Accessibility::{
-    CUIAutomation8, IUIAutomation, IUIAutomationCacheRequest, IUIAutomationElement, TreeScope,
-    TreeScope_Children, TreeScope_Element, UIA_IsOffscreenPropertyId, UIA_PROPERTY_ID,
+    CUIAutomation8, IUIAutomation, IUIAutomation2, IUIAutomationCacheRequest, IUIAutomationElement,
+    TreeScope, TreeScope_Children, TreeScope_Element, UIA_IsOffscreenPropertyId, UIA_PROPERTY_ID,
 };
-use windows::core::{BOOL, Result};
+use windows::core::{BOOL, Interface, Result};
 
 use super::LISTED;
 use crate::sys;
@@ -30,6 +30,9 @@ use snapshot::{PROPERTIES, Snapshot};
 /// Each element that is held keeps an object alive in its application. Past this many, the half
 /// that was listed longer ago is let go.
 const MOST_HELD: usize = 50_000;
+
+/// Longer than any of the server's deadlines.
+const PATIENCE_MS: u32 = 60_000;
 
 pub(super) struct Automation {
     client: IUIAutomation,
@@ -48,8 +51,22 @@ pub(super) struct Automation {
 #[derive(Clone)]
 struct Held {
     element: IUIAutomationElement,
+    setting: Setting,
+}
+
+/// What an element has from its ancestors.
+#[derive(Clone, Copy, Default)]
+struct Setting {
+    /// The top-level window that it was read from.
+    home: Option<Window>,
     /// There, off screen means that the drop-down is closed.
     in_combo_box: bool,
+}
+
+impl Setting {
+    fn of(window: Window) -> Self {
+        Self { home: Some(window), in_combo_box: false }
+    }
 }
 
 impl Automation {
@@ -67,6 +84,12 @@ impl Automation {
         // SAFETY: creates an object on a thread that has joined an apartment.
         let client: IUIAutomation =
             unsafe { CoCreateInstance(&CUIAutomation8, None, CLSCTX_INPROC_SERVER) }?;
+        // By default a call fails after 2 seconds, and a busy application's elements would seem gone.
+        // SAFETY: COM calls that take plain values.
+        drop(client.cast::<IUIAutomation2>().and_then(|client| unsafe {
+            client.SetConnectionTimeout(PATIENCE_MS)?;
+            client.SetTransactionTimeout(PATIENCE_MS)
+        }));
         let with_children = TreeScope(TreeScope_Element.0 | TreeScope_Children.0);
         Ok(Self {
             one: request(&client, TreeScope_Element, PROPERTIES)?,
@@ -83,8 +106,10 @@ impl Automation {
         // SAFETY: a COM call whose arguments outlive it.
         let root = unsafe { self.client.ElementFromHandleBuildCache(window.hwnd(), &self.family) };
         let root = Snapshot(root.ok()?);
-        root.children().iter().find(|child| child.role() != Role::Ornament)?;
-        self.hold(&root, false)
+        root.children()
+            .iter()
+            .find(|child| child.role() != Role::Ornament && !child.is_apart_from(Some(window)))?;
+        self.hold(&root, Setting::of(window))
     }
 
     pub(super) fn focused(&self, window: Window) -> Option<NodeId> {
@@ -92,7 +117,7 @@ impl Automation {
         Window::foreground().filter(|&foreground| foreground == window)?;
         // SAFETY: a COM call whose argument outlives it.
         let focused = Snapshot(unsafe { self.client.GetFocusedElementBuildCache(&self.one) }.ok()?);
-        Some(self.hold(&focused, false)?.id)
+        Some(self.hold(&focused, Setting::of(window))?.id)
     }
 
     pub(super) fn is_covered(&self, id: &NodeId, point: Point) -> Option<bool> {
@@ -123,13 +148,13 @@ impl Automation {
         Some(Element::new(self, id.clone(), self.held(id)?))
     }
 
-    fn hold(&self, snapshot: &Snapshot, in_combo_box: bool) -> Option<Node> {
-        let node = snapshot.node(in_combo_box, LISTED)?;
+    fn hold(&self, snapshot: &Snapshot, setting: Setting) -> Option<Node> {
+        let node = snapshot.node(setting.in_combo_box, LISTED)?;
         let [newer, older] = &mut *self.held.borrow_mut();
         if newer.len() >= MOST_HELD / 2 {
             *older = std::mem::take(newer);
         }
-        newer.insert(node.id.clone(), Held { element: snapshot.0.clone(), in_combo_box });
+        newer.insert(node.id.clone(), Held { element: snapshot.0.clone(), setting });
         Some(node)
     }
 }

@@ -22,6 +22,7 @@ pub(super) const PROPERTIES: &[UIA_PROPERTY_ID] = &[
     uia::UIA_RuntimeIdPropertyId,
     uia::UIA_ControlTypePropertyId,
     uia::UIA_NamePropertyId,
+    uia::UIA_FrameworkIdPropertyId,
     uia::UIA_NativeWindowHandlePropertyId,
     uia::UIA_BoundingRectanglePropertyId,
     uia::UIA_IsPasswordPropertyId,
@@ -97,6 +98,22 @@ impl Snapshot {
         Window::new(unsafe { self.0.CachedNativeWindowHandle() }.ok()?)
     }
 
+    /// An owned window is listed as its owner's child, but is approved and read by itself. Menus
+    /// and drop-down lists belong with what opened them.
+    pub(super) fn is_apart_from(&self, home: Option<Window>) -> bool {
+        self.window().is_some_and(|window| window.top_level() == window && Some(window) != home)
+            && !matches!(self.role(), Role::Menu | Role::List)
+    }
+
+    /// The id of a part of a Win32 menu, toolbar or tab control is its window and its index.
+    fn is_positional(&self, role: Role) -> bool {
+        use Role::{Button, CheckBox, Header, MenuItem, Radio, Tab};
+        matches!(role, MenuItem | Tab | Button | CheckBox | Radio | Header)
+            && self.window().is_none()
+            && variant::text(&self.cached(uia::UIA_FrameworkIdPropertyId)).as_deref()
+                == Some("Win32")
+    }
+
     fn id(&self) -> Option<NodeId> {
         // SAFETY: the array is ours to destroy, holds 32-bit integers, and is read within its bounds.
         let numbers: Option<Vec<String>> = unsafe {
@@ -168,6 +185,7 @@ impl Snapshot {
             (State::ReadOnly, role.is_field() && is_read_only),
             (State::Offscreen, is_offscreen && !in_combo_box),
             (State::Hidden, is_offscreen && in_combo_box),
+            (State::Positional, self.is_positional(role)),
         ])
     }
 

@@ -3,11 +3,14 @@ use controlfreak_core::elements::{Role, State};
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::{Performed, Provider};
 use windows::Win32::UI::Accessibility::{self as uia, UIA_CONTROLTYPE_ID};
+use windows::Win32::UI::Controls::{EM_GETLINECOUNT, EM_GETMODIFY};
+use windows::Win32::UI::WindowsAndMessaging::ES_MULTILINE;
 
-use super::super::Sources;
-use super::Automation;
+use super::super::test_window::TestWindow;
+use super::super::{Sources, standard};
 use super::fake::Fake;
 use super::snapshot::{PROPERTIES, Snapshot};
+use super::{Automation, Setting};
 
 /// The fake ignores requests, so they stay blank: not every system lets one cover children.
 fn sources() -> Sources {
@@ -24,7 +27,12 @@ fn list(parent: UIA_CONTROLTYPE_ID, children: &[Fake]) -> (Sources, Vec<Node>) {
     let mut sources = sources();
     let root = Fake::new(-1, parent, "");
     root.0.lock().children = children.to_vec();
-    let root = sources.automation.as_ref().unwrap().hold(&Snapshot(root.into()), false).unwrap();
+    let root = sources
+        .automation
+        .as_ref()
+        .unwrap()
+        .hold(&Snapshot(root.into()), Setting::default())
+        .unwrap();
     let page = Page { parent: root.id, start: None, length: 250 };
     let nodes = sources.children(&[page]).remove(0).unwrap().nodes;
     (sources, nodes)
@@ -121,4 +129,42 @@ fn the_options_of_a_closed_combo_box_are_hidden() {
     let option = Fake::new(1, uia::UIA_ListItemControlTypeId, "Peru")
         .with(uia::UIA_IsOffscreenPropertyId, true);
     assert!(list(uia::UIA_ComboBoxControlTypeId, &[option]).1[0].states.has(State::Hidden));
+}
+
+#[test]
+fn an_owned_window_is_no_part_of_its_owner() {
+    let window = TestWindow::new("Static", 0);
+    let children = [
+        Fake::new(1, uia::UIA_WindowControlTypeId, "Find"),
+        Fake::new(2, uia::UIA_MenuControlTypeId, "File"),
+    ];
+    for child in &children {
+        child.0.lock().window = Some(window.0);
+    }
+    let (_, nodes) = list(uia::UIA_WindowControlTypeId, &children);
+    assert_eq!(nodes.iter().map(|node| &node.name).collect::<Vec<_>>(), ["File"]);
+}
+
+#[test]
+fn an_item_of_a_win32_menu_is_known_only_by_its_position() {
+    let items = [(1, "Win32"), (2, "WPF")].map(|(id, framework)| {
+        Fake::new(id, uia::UIA_MenuItemControlTypeId, "Save")
+            .with(uia::UIA_FrameworkIdPropertyId, framework)
+    });
+    let (_, nodes) = list(uia::UIA_MenuControlTypeId, &items);
+    assert_eq!([0, 1].map(|index| nodes[index].states.has(State::Positional)), [true, false]);
+}
+
+#[test]
+fn an_edit_control_is_set_as_a_user_would_change_it() {
+    let (window, field) = (TestWindow::new("Edit", ES_MULTILINE), edit(1, ""));
+    let (mut sources, nodes) = list(uia::UIA_WindowControlTypeId, std::slice::from_ref(&field));
+    field.0.lock().window = Some(window.0);
+    for (value, lines) in [("one\ntwo", 2), ("", 1)] {
+        let primitive =
+            Primitive { node: nodes[0].id.clone(), verb: Verb::SetValue, value: value.into() };
+        assert_eq!(sources.perform(&primitive), Ok(Performed::Taken));
+        let ask = |message| standard::send(window.0, message, 0, 0);
+        assert_eq!((ask(EM_GETLINECOUNT), ask(EM_GETMODIFY) != 0), (lines, true));
+    }
 }

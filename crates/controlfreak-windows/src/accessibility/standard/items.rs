@@ -1,5 +1,6 @@
 //! The items of combo boxes, list boxes, list views and tab controls.
 
+use std::mem::offset_of;
 use std::ops::Range;
 
 use controlfreak_core::Result;
@@ -134,21 +135,23 @@ impl Item {
                 messages::item_text(window, (wm::LB_GETTEXTLEN, wm::LB_GETTEXT), index)
             }
             _ if index >= self.holder.count(window) => None,
-            Holder::ListView => {
-                Remote::new(window)?.text(cc::LVM_GETITEMTEXTW, index, |text, size| LVITEMW {
-                    pszText: text,
-                    cchTextMax: size,
-                    ..LVITEMW::default()
-                })
-            }
-            Holder::Tabs => {
-                Remote::new(window)?.text(cc::TCM_GETITEMW, index, |text, size| TCITEMW {
+            Holder::ListView => Remote::new(window)?.text(
+                cc::LVM_GETITEMTEXTW,
+                index,
+                offset_of!(LVITEMW, pszText),
+                |text, size| LVITEMW { pszText: text, cchTextMax: size, ..LVITEMW::default() },
+            ),
+            Holder::Tabs => Remote::new(window)?.text(
+                cc::TCM_GETITEMW,
+                index,
+                offset_of!(TCITEMW, pszText),
+                |text, size| TCITEMW {
                     mask: cc::TCIF_TEXT,
                     pszText: text,
                     cchTextMax: size,
                     ..TCITEMW::default()
-                })
-            }
+                },
+            ),
         }
     }
 
@@ -181,7 +184,9 @@ impl Item {
         let Self { control: Control { window, .. }, index, .. } = *self;
         Some(match self.holder {
             Holder::ComboBox => {
-                send(window, wm::CB_SETCURSEL, index, 0);
+                if send(window, wm::CB_SETCURSEL, index, 0) < 0 {
+                    return Some(Performed::InDoubt("the option has gone".into()));
+                }
                 messages::notify_parent(window, wm::CBN_SELENDOK);
                 messages::notify_parent(window, wm::CBN_SELCHANGE)
             }

@@ -60,6 +60,10 @@ impl Control {
         self.class == Class::Holder(Holder::ComboBox)
     }
 
+    pub(super) fn is_edit(&self) -> bool {
+        self.class == Class::Edit
+    }
+
     pub(super) fn item(&self, index: usize) -> Option<Item> {
         let Class::Holder(holder) = self.class else { return None };
         Some(Item { control: self.clone(), holder, index })
@@ -141,7 +145,7 @@ impl Part for Control {
             (State::Collapsed, self.is_combo_box() && !is_dropped),
             (State::Focused, focus_of(self.window) == Some(self.window)),
             (State::Disabled, self.is_disabled()),
-            (State::ReadOnly, self.class == Class::Edit && self.style() & wm::ES_READONLY != 0),
+            (State::ReadOnly, self.is_edit() && self.style() & wm::ES_READONLY != 0),
             (State::Hidden, !messages::is_shown(self.window)),
         ]);
         self.window.creator().map(|_| Node { id: self.id.clone(), role, name, value, states })
@@ -157,7 +161,7 @@ impl Part for Control {
             Verb::Toggle => node.states.is_checkable(),
             Verb::Select => node.role == Role::Radio,
             Verb::Expand | Verb::Collapse => self.is_combo_box(),
-            Verb::SetValue => self.class == Class::Edit,
+            Verb::SetValue => self.is_edit(),
             Verb::Focus => self.class != Class::Static && node.role != Role::Group,
             Verb::ScrollIntoView => false,
         }

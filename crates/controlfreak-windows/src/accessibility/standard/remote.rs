@@ -10,11 +10,12 @@ use windows::Win32::System::Diagnostics::Debug::{ReadProcessMemory, WriteProcess
 use windows::Win32::System::Memory::{
     MEM_COMMIT, MEM_RELEASE, MEM_RESERVE, PAGE_READWRITE, VirtualAllocEx, VirtualFreeEx,
 };
+use windows::Win32::System::SystemInformation::{IMAGE_FILE_MACHINE, IMAGE_FILE_MACHINE_UNKNOWN};
 use windows::Win32::System::Threading::{
-    IsWow64Process, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_VM_OPERATION,
+    IsWow64Process2, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_VM_OPERATION,
     PROCESS_VM_READ, PROCESS_VM_WRITE,
 };
-use windows::core::{BOOL, PWSTR};
+use windows::core::PWSTR;
 
 use super::send;
 use crate::sys;
@@ -38,12 +39,18 @@ impl Remote {
             | PROCESS_VM_READ
             | PROCESS_VM_WRITE;
         let size = TEXT_OFFSET + usize::from(TEXT_UNITS) * 2;
-        let mut is_32_bit = BOOL::default();
-        // SAFETY: the handle is new, so nothing else owns it; the calls write one flag.
+        // A control would take part of a structure of the wrong width for an address to write to.
+        const { assert!(usize::BITS == 64) };
+        let mut emulated = IMAGE_FILE_MACHINE::default();
+        // SAFETY: the handle is new, so nothing else owns it; the calls write one integer.
         unsafe {
             let handle = OpenProcess(rights, false, control.creator()?.process).ok()?;
             let process = OwnedHandle::from_raw_handle(handle.0);
-            IsWow64Process(handle, &raw mut is_32_bit).ok().filter(|()| !is_32_bit.as_bool())?;
+            // `IsWow64Process` does not tell of a 32-bit process on Arm.
+            IsWow64Process2(handle, &raw mut emulated, None).ok()?;
+            if emulated != IMAGE_FILE_MACHINE_UNKNOWN {
+                return None;
+            }
             let address =
                 VirtualAllocEx(handle, None, size, MEM_COMMIT | MEM_RESERVE, PAGE_READWRITE);
             (!address.is_null()).then(|| Self { control, process, address })
@@ -51,16 +58,34 @@ impl Remote {
     }
 
     /// Sends the structure that `request` makes from a text buffer and its size, and reads the text.
+    /// The control may point the field at `text_field` to text of its own, or to none, and leave the
+    /// buffer empty.
     pub(super) fn text<T>(
         &self,
         message: u32,
         index: usize,
+        text_field: usize,
         request: impl FnOnce(PWSTR, i32) -> T,
     ) -> Option<String> {
         let text = PWSTR(self.address.wrapping_byte_add(TEXT_OFFSET).cast());
         self.exchange(message, index, &request(text, TEXT_UNITS.into()))?;
+        let mut pointer = [0; 4];
+        self.read(self.address.addr() + text_field, &mut pointer)?;
+        self.text_at(pointer.iter().rev().fold(0, |high, &low| high << 16 | usize::from(low)))
+    }
+
+    /// The page after the text's last may not exist, so a page at a time is read.
+    fn text_at(&self, address: usize) -> Option<String> {
+        const PAGE: usize = 4096;
         let mut units = [0; TEXT_UNITS as usize];
-        self.read(TEXT_OFFSET, &mut units)?;
+        if address != 0 {
+            let (first, rest) =
+                units.split_at_mut(((PAGE - address % PAGE) / 2).min(TEXT_UNITS.into()));
+            self.read(address, first)?;
+            if !first.contains(&0) && !rest.is_empty() {
+                self.read(address + size_of_val(first), rest)?;
+            }
+        }
         Some(sys::text(&units))
     }
 
@@ -68,7 +93,7 @@ impl Remote {
     pub(super) fn area(&self, message: u32, index: usize, left: i32) -> Option<RECT> {
         self.exchange(message, index, &RECT { left, ..RECT::default() }).filter(|&ok| ok != 0)?;
         let mut edges = [0u16; 8];
-        self.read(0, &mut edges)?;
+        self.read(self.address.addr(), &mut edges)?;
         let [left, top, right, bottom] =
             [0, 2, 4, 6].map(|at| i32::from(edges[at]) | i32::from(edges[at + 1]) << 16);
         Some(RECT { left, top, right, bottom })
@@ -83,8 +108,8 @@ impl Remote {
         Some(send(self.control, message, index, self.address as isize))
     }
 
-    fn read(&self, offset: usize, units: &mut [u16]) -> Option<()> {
-        let (source, size) = (self.address.wrapping_byte_add(offset), size_of_val(units));
+    fn read(&self, address: usize, units: &mut [u16]) -> Option<()> {
+        let (source, size) = (std::ptr::without_provenance(address), size_of_val(units));
         // SAFETY: writes within the slice, and any bits are a `u16`.
         unsafe { ReadProcessMemory(self.handle(), source, units.as_mut_ptr().cast(), size, None) }
             .ok()
@@ -99,5 +124,23 @@ impl Drop for Remote {
     fn drop(&mut self) {
         // SAFETY: the buffer is ours, and every message that named it has been answered.
         drop(unsafe { VirtualFreeEx(self.handle(), self.address, 0, MEM_RELEASE) });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use windows::Win32::UI::WindowsAndMessaging::WM_NULL;
+    use windows::core::w;
+
+    use super::super::super::test_window::TestWindow;
+    use super::Remote;
+
+    #[test]
+    fn text_is_read_from_wherever_the_structure_points_afterwards() {
+        let window = TestWindow::new("Static", 0);
+        let remote = Remote::new(window.0).unwrap();
+        let text = |address: usize| remote.text(WM_NULL, 0, 8, |_, _| [0, address]);
+        assert_eq!(text(w!("General").as_ptr().addr()).as_deref(), Some("General"));
+        assert_eq!(text(0).as_deref(), Some(""));
     }
 }
