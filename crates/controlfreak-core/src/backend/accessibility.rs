@@ -92,6 +92,13 @@ pub struct Node {
     pub states: States,
 }
 
+impl Node {
+    /// Whether its name or value, in lower case, contains `text`.
+    pub(crate) fn mentions(&self, text: &str) -> bool {
+        [&self.name].into_iter().chain(&self.value).any(|own| own.to_lowercase().contains(text))
+    }
+}
+
 /// A run of one node's children.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Page {

@@ -1,5 +1,6 @@
 //! What a client asks to have done to an element.
 
+use super::plain_breaks;
 use crate::backend::Verb;
 use crate::{Error, Result};
 
@@ -24,7 +25,7 @@ impl ElementAction {
                 } else if value.chars().any(|c| c.is_control() && !"\r\n\t".contains(c)) {
                     "`value` has a control character other than a line break or a tab."
                 } else {
-                    return Ok(Self { verb, value: Some(value.replace("\r\n", "\n")) });
+                    return Ok(Self { verb, value: Some(plain_breaks(value)) });
                 }
             }
             (_, Some(_)) => "`value` goes only with `set_value` and `select`.",

@@ -23,6 +23,8 @@ pub struct Located {
     pub visible_bounds: Option<Rect>,
     /// Whether it is ticked or, if it is an option, selected.
     pub checked: Option<bool>,
+    /// Whether it is partly ticked, and so neither.
+    pub is_mixed: bool,
     /// Its value or, for an element that only shows text, that text. Never a password's.
     pub value: Option<String>,
 }
@@ -55,7 +57,14 @@ impl Elements {
                 lines.find(|line| line.text == text && line.bounds.contains(bounds.centre()));
             let line = line.ok_or_else(|| stale("gone", "That text is no longer there"))?;
             let (visible_bounds, value) = (Some(line.bounds), Some(text));
-            return Ok(Located { window, role: Role::Text, visible_bounds, checked: None, value });
+            return Ok(Located {
+                window,
+                role: Role::Text,
+                visible_bounds,
+                checked: None,
+                is_mixed: false,
+                value,
+            });
         }
         let Examined { inspection, visible_bounds, .. } =
             self.examine(&entry, one_call(cancelled))?;
@@ -66,7 +75,8 @@ impl Elements {
             _ if role.has_value() => inspection.node.value,
             _ => Some(inspection.node.name),
         };
-        Ok(Located { window, role, visible_bounds, checked: states.checked().or(selected), value })
+        let (checked, is_mixed) = (states.checked().or(selected), states.has(State::Mixed));
+        Ok(Located { window, role, visible_bounds, checked, is_mixed, value })
     }
 
     /// Where a click reaches the element now.

@@ -10,6 +10,7 @@ mod read;
 mod readback;
 mod references;
 mod role;
+mod shown;
 mod snapshot;
 mod states;
 #[cfg(test)]
@@ -25,6 +26,7 @@ pub use action::{ElementAction, parse_number};
 pub use locate::Located;
 pub use operation::{Operation, Step};
 pub use read::{Limit, Outline, ReadOptions, Source};
+pub(crate) use readback::plain_breaks;
 pub use readback::{Field, Readback};
 pub use references::gone;
 pub use role::Role;

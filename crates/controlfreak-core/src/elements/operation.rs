@@ -46,6 +46,8 @@ pub struct Operation<'a> {
     entry: Entry,
     /// The value to set.
     value: Option<String>,
+    /// The value that it is to replace.
+    old_value: String,
     intents: VecDeque<Intent>,
 }
 
@@ -57,7 +59,13 @@ impl Elements {
             (Verb::Select, Some(name)) => (Intent::Choose { name, has_opened: false }, None),
             (verb, value) => (Intent::Do(verb), value),
         };
-        Ok(Operation { elements: self, entry, value, intents: [first].into() })
+        Ok(Operation {
+            elements: self,
+            entry,
+            value,
+            old_value: String::new(),
+            intents: [first].into(),
+        })
     }
 
     /// Takes a [`Step::Perform`]. A handler that blocks is `Unknown` after one deadline.
@@ -86,6 +94,7 @@ impl Operation<'_> {
                     if element.inspection.node.states.has(State::Hidden) {
                         return Err(not_visible());
                     }
+                    self.old_value = element.inspection.node.value.clone().unwrap_or_default();
                     self.plan(&element, verb, cancelled)?
                 }
                 Intent::Choose { name, has_opened } => self.choose(name, has_opened, cancelled)?,
@@ -104,7 +113,7 @@ impl Operation<'_> {
     pub fn read_back(&self, cancelled: Cancelled<'_>) -> Readback {
         match (&self.entry.subject, &self.value) {
             (Subject::Node { id, role }, Some(value)) if role.has_value() => {
-                self.elements.read_back_value(id, value, cancelled)
+                self.elements.read_back_value(id, &self.old_value, value, cancelled)
             }
             _ => Readback::Unverified,
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::references::{Lineage, Witness};
-use super::walk::{Tree, descendants};
+use super::walk::{Branch, Tree, descendants};
 use super::{Role, State};
 use crate::backend::Node;
 
@@ -35,7 +35,7 @@ pub(super) fn children_matter(node: &Node) -> bool {
     match node.role {
         _ if node.states.has(State::Childless) => false,
         Ornament | Password => false,
-        role if role.has_value() => role == ComboBox,
+        role if role.has_value() => role == ComboBox || node.states.has(State::Adorned),
         Button | CheckBox | Radio | Header | Image | Text => is_blank(&node.name),
         _ => true,
     }
@@ -54,7 +54,8 @@ pub(super) fn prune(tree: &Tree, lineage: &Lineage) -> Vec<Kept> {
     drop_labels(kept)
 }
 
-fn judge(node: &Node, parent: &Node) -> Verdict {
+fn judge(branch: &Branch, parent: &Node) -> Verdict {
+    let node = &branch.node;
     let name = node.name.trim();
     let is_hidden = node.states.has(State::Hidden);
     let has_state = node.states.is_checkable()
@@ -64,6 +65,12 @@ fn judge(node: &Node, parent: &Node) -> Verdict {
         _ if is_hidden && parent.role == Role::ComboBox => Verdict::DropSubtree,
         Role::Layout | Role::Viewport => Verdict::DropNode,
         Role::Text | Role::Image | Role::Group | Role::ScrollBar if is_hidden => Verdict::DropNode,
+        // In a table without rows, only the count of cells tells which column one is in.
+        Role::Cell
+            if branch.children.is_empty() && matches!(parent.role, Role::Table | Role::Tree) =>
+        {
+            Verdict::Keep
+        }
         Role::Text | Role::Image | Role::Group | Role::Cell | Role::Window
             if !has_state && (name.is_empty() || name == parent.name.trim()) =>
         {
@@ -75,7 +82,7 @@ fn judge(node: &Node, parent: &Node) -> Verdict {
 
 fn visit(tree: &Tree, index: usize, parent: Option<usize>, above: &Lineage, kept: &mut Vec<Kept>) {
     let branch = &tree[index];
-    let verdict = parent.map_or(Verdict::Keep, |parent| judge(&branch.node, &kept[parent].node));
+    let verdict = parent.map_or(Verdict::Keep, |parent| judge(branch, &kept[parent].node));
     let mut lineage = above.clone();
     let starts_row = branch.node.role.is_row() && (branch.node.role != Role::Cell || !above.in_row);
     if starts_row || (branch.node.states.has(State::Positional) && !above.in_row) {

@@ -135,7 +135,7 @@ impl Elements {
             let walk = Walk::new(self, reach, deadline, cancelled);
             match &within {
                 Some(entry) => self.fetch_within(walk, windows, entry),
-                None => self.fetch_windows(walk, windows),
+                None => fetch_windows(walk, windows),
             }
         };
         let waking = if self.snapshots.lock().has_read(target.handle) {
@@ -167,21 +167,6 @@ impl Elements {
                 .or((source != Source::Accessibility).then_some(OCR_HINT)),
             limits_reached: limits,
         })
-    }
-
-    fn fetch_windows(&self, mut walk: Walk<'_>, windows: &[WindowFacts]) -> Result<Fetched> {
-        let mut trees = Vec::new();
-        // Popups go first, to own the nodes that their owner's tree lists as well.
-        for window in windows.iter().rev() {
-            let root = match self.backend.root(&window.into(), walk.patience()) {
-                Err(error) if error.code == ErrorCode::AccessibilityUnavailable => None,
-                root => root?,
-            };
-            let tree = root.map(|root| walk.tree(root)).transpose()?;
-            trees.push(tree.map(|tree| prune(&tree, &Lineage::default())).unwrap_or_default());
-        }
-        trees.reverse();
-        Ok((trees, walk.limits))
     }
 
     fn fetch_within(
@@ -257,10 +242,20 @@ impl Elements {
     }
 }
 
+fn fetch_windows(mut walk: Walk<'_>, windows: &[WindowFacts]) -> Result<Fetched> {
+    let mut trees = Vec::new();
+    // Popups go first, to own the nodes that their owner's tree lists as well.
+    for window in windows.iter().rev() {
+        let tree = walk.window(window)?;
+        trees.push(tree.map(|tree| prune(&tree, &Lineage::default())).unwrap_or_default());
+    }
+    trees.reverse();
+    Ok((trees, walk.limits))
+}
+
 fn answers(question: &Question, node: &Node) -> bool {
-    let mut texts = [Some(&node.name), node.value.as_ref()].into_iter().flatten();
     question.role.is_none_or(|role| role == node.role)
-        && question.name.as_ref().is_none_or(|name| texts.any(|t| t.to_lowercase().contains(name)))
+        && question.name.as_ref().is_none_or(|name| node.mentions(name))
 }
 
 /// False while some document has neither a title nor anything in it.

@@ -48,13 +48,20 @@ impl Elements {
     pub(super) fn read_back_value(
         &self,
         node: &NodeId,
+        old_value: &str,
         value: &str,
         cancelled: Cancelled<'_>,
     ) -> Readback {
         self.await_text(node, false, cancelled, |after| match value {
-            _ if after.replace("\r\n", "\n") == value => Readback::Verified,
+            _ if plain_breaks(after) == value => Readback::Verified,
             "" if skeleton(after).trim_matches('0').is_empty() => Readback::Unverified,
             "" => Readback::Contradicted,
+            // It went in beside the old value, as it does where Ctrl+A selects nothing.
+            _ if after.len() == old_value.len() + value.len()
+                && is_inserted(old_value, after, value) =>
+            {
+                Readback::Contradicted
+            }
             _ => judge("", after, value),
         })
     }
@@ -94,8 +101,7 @@ impl Elements {
 
 /// Compares a field before and after `text` was typed over its selection, wherever that was.
 fn judge(before: &str, after: &str, text: &str) -> Readback {
-    let [before, after, text] =
-        [before, after, text].map(|text| text.replace("\r\n", "\n").replace('\r', "\n"));
+    let [before, after, text] = [before, after, text].map(plain_breaks);
     // Enter and Tab may have submitted or left the field, where they were not taken as text.
     let is_swallowed = |key| after.matches(key).count() < text.matches(key).count();
     if before != after && is_inserted(&before, &after, &text) {
@@ -105,6 +111,11 @@ fn judge(before: &str, after: &str, text: &str) -> Readback {
     } else {
         Readback::Contradicted
     }
+}
+
+/// Controls on Windows keep a line break as CR LF, or as CR alone.
+pub(crate) fn plain_breaks(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Whether `text` may be there in another form, with more around it, or in place of its like.

@@ -31,6 +31,8 @@ pub enum State {
     Positional,
     /// Known to have no children.
     Childless,
+    /// A field whose children, if any, are its icons and not the parts of its text.
+    Adorned,
 }
 
 /// A set of [`State`]s.

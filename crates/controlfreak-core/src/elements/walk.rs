@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
 
 use super::{Cancelled, Elements, Limit, Role, State, prune};
-use crate::backend::{Node, NodeId, Page, Patience};
+use crate::backend::{Node, NodeId, Page, Patience, WindowFacts};
 use crate::{ErrorCode, Result};
 
 /// The most nodes that one read fetches.
@@ -79,6 +79,15 @@ impl<'a> Walk<'a> {
     pub(super) fn patience(&self) -> Patience<'a> {
         let left = self.deadline.saturating_sub(self.elements.clock.now());
         Patience { timeout: left + GRACE, cancelled: self.cancelled }
+    }
+
+    /// The window's tree, if it has one.
+    pub(super) fn window(&mut self, window: &WindowFacts) -> Result<Option<Tree>> {
+        let root = match self.elements.backend.root(&window.into(), self.patience()) {
+            Err(error) if error.code == ErrorCode::AccessibilityUnavailable => None,
+            root => root?,
+        };
+        root.map(|root| self.tree(root)).transpose()
     }
 
     /// Fetches what matters below `root`. A budget that runs out leaves the tree partial.

@@ -28,13 +28,23 @@ pub(crate) fn outline(
     window: &WindowFacts,
     options: &ReadOptions,
 ) -> Result<Outline> {
+    let family = outlined(task, survey, window)?;
+    let ocr = |window| text_of(task, window);
+    task.cancellable(|cancelled| task.state.elements.read(&family, options, &ocr, cancelled))
+}
+
+/// `window`, then the popups whose elements are read with it.
+pub(crate) fn outlined(
+    task: &Task<'_>,
+    survey: &Survey<'_>,
+    window: &WindowFacts,
+) -> Result<Vec<WindowFacts>> {
     let mut family = survey.family(window)?;
     // Each part of the shell is read by itself.
     family.retain(|it| {
         it.handle == window.handle || (!is_shell(it) && task.state.policy.permits(it))
     });
-    let ocr = |window| text_of(task, window);
-    task.cancellable(|cancelled| task.state.elements.read(&family, options, &ocr, cancelled))
+    Ok(family)
 }
 
 /// An element as it is now.

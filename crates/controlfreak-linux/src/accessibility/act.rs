@@ -74,6 +74,8 @@ impl<'a> Means<'a> {
         match verb {
             // A text field's only action is Enter.
             Verb::Invoke if !role.is_field() || is_menu => action(CLICKS),
+            // What GTK calls a cell's `toggle` activates the row, as a double click does.
+            Verb::Toggle if role == Role::Cell && self.toolkit == Toolkit::Gtk3 => None,
             Verb::Toggle if states.is_checkable() => action(CLICKS),
             Verb::Select if matches!(role, Role::MenuItem | Role::Radio) => action(CLICKS),
             // Its tables mostly decline `SelectChild`, and select the row that takes the focus.

@@ -4,7 +4,7 @@ use controlfreak_core::backend::{INSPECTED_CHARACTERS, Inspection, Node};
 use controlfreak_core::elements::{Role, State};
 use futures_util::join;
 
-use super::application::scaled;
+use super::application::{Toolkit, scaled};
 use super::object::{ACCESSIBLE, Address, Object, SELECTION, TEXT, VALUE};
 use super::vocabulary::{self, Flag, Flags};
 
@@ -30,7 +30,11 @@ impl Object<'_> {
             async { role == Role::Cell && self.first_action().await.as_deref() == Some("toggle") },
         );
         let mut states = vocabulary::states(native_role, role, flags)
-            .with(State::Unchecked, is_toggle && !flags.has(Flag::Checked));
+            .with(State::Unchecked, is_toggle && !flags.has(Flag::Checked))
+            .with(
+                State::Adorned,
+                role == Role::TextBox && self.application.toolkit == Toolkit::Gtk3,
+            );
         if let Some(absence) = absence {
             states = states.with(absence, true);
         }

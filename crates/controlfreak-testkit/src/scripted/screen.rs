@@ -6,13 +6,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use controlfreak_core::Result;
 use controlfreak_core::backend::{
     Display, Recognition, RepaintWatch, Sample, Screen, TextLine, TextRecognizer, WindowHandle,
     Word,
 };
 use controlfreak_core::geometry::Rect;
 use controlfreak_core::time::Signal;
+use controlfreak_core::{Error, ErrorCode, Result};
 use controlfreak_pixels::{Area, Frame, Rgb};
 
 use super::{Call, ScriptedDesktop, Window, World};
@@ -70,7 +70,10 @@ impl TextRecognizer for ScriptedDesktop {
         language: Option<&str>,
         _: &(dyn Fn() -> bool + Sync),
     ) -> Result<Recognition> {
-        let labels = self.call(Call::Recognize, |world| world.labels.clone())?;
+        let labels =
+            self.call(Call::Recognize, |world| world.has_ocr.then(|| world.labels.clone()))?;
+        let labels =
+            labels.ok_or_else(|| Error::new(ErrorCode::OcrUnavailable, "There is no engine."))?;
         let read = |(label, bounds): (u16, Rect)| {
             let text = labels.get(usize::from(label))?.clone();
             Some(TextLine { words: vec![Word { text: text.clone(), bounds }], text, bounds })

@@ -51,6 +51,8 @@ pub struct World {
     pub announces_repaints: bool,
     /// Whether a window's own pixels can be had.
     pub prints_windows: bool,
+    /// Whether there is an OCR engine.
+    pub has_ocr: bool,
     /// Where samples show the indicator while it is on.
     pub spoiled: Vec<Rect>,
     /// Whether another server has the desktop.
@@ -114,6 +116,7 @@ impl Default for World {
             wheel_resolution: 1,
             announces_repaints: true,
             prints_windows: true,
+            has_ocr: true,
             spoiled: Vec::new(),
             owned_elsewhere: false,
             owned: false,

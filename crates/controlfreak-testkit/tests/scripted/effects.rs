@@ -112,6 +112,35 @@ fn a_label_that_hovering_restyles_is_clicked_however_slowly_it_is_read_again() {
 }
 
 #[test]
+fn without_ocr_text_is_looked_for_among_the_elements() {
+    for (button, expect, expected) in [
+        ("Ask", json!({"text_appears": "confirm"}), "verified"),
+        ("Quit", json!({"text_disappears": "Agree"}), "verified"),
+        ("Idle", json!({"text_appears": "Secret"}), "contradicted"),
+        ("Idle", json!({"text_appears": "Agree"}), "unverified"),
+    ] {
+        let rig = Rig::on(|world| world.has_ocr = false);
+        let click = json!({"element_ref": rig.element(button), "expect": expect});
+        let result = rig.observe("click_mouse", click);
+        assert_has!(result, {"status": "completed", "effect_verification": expected}, "{expect}");
+    }
+
+    let rig = Rig::on(|world| (world.has_ocr, world.window(APP).has_tree) = (false, false));
+    let result = rig.click(250, 250, json!({"expect": {"text_appears": "Saved"}}));
+    rig.assert_refused(&result, "ocr_unavailable");
+}
+
+#[test]
+fn an_expected_value_matches_whatever_its_line_breaks_are() {
+    let rig = Rig::new();
+    let expect = json!({"element_ref": rig.element("Name"), "value": "a\nb"});
+    rig.desktop.before(Call::Send, 1, |world| {
+        world.window(APP).widget("Name").value = Some("a\r\nb".into());
+    });
+    assert_eq!(verdict(&rig, "Idle", &expect), "verified");
+}
+
+#[test]
 fn typed_text_is_read_back() {
     for (shown, expected) in [
         ("Ada Lovelace", "verified"),

@@ -132,3 +132,16 @@ fn a_long_list_of_steps_and_its_expectation_end_within_50_seconds() {
     assert_ne!(result["status"], "not_started", "{result}");
     assert!(rig.now() <= began + ms(50_000), "{result}");
 }
+
+#[test]
+fn each_step_is_reported_to_a_client_that_asks() {
+    let rig = Rig::new();
+    let arguments = json!({"target_ref": rig.target, "steps": [typing("a"), typing("b")]});
+    let call =
+        json!({"name": "run_actions", "arguments": arguments, "_meta": {"progressToken": "t"}});
+    rig.client.wire.request("tools/call", call).wait().completed();
+    assert_has!(Value::from(rig.client.wire.notifications()), [
+        {"method": "notifications/progress", "params": {"progressToken": "t", "progress": 1.0, "total": 2.0}},
+        {"method": "notifications/progress", "params": {"progressToken": "t", "progress": 2.0, "total": 2.0}},
+    ]);
+}

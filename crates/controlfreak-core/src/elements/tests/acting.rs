@@ -125,3 +125,25 @@ fn typed_text_is_judged_by_what_the_field_gained() {
         );
     }
 }
+
+#[test]
+fn a_value_that_was_added_to_the_old_one_is_contradicted() {
+    use Readback::{Contradicted, Unverified, Verified};
+    for (after, expected) in [("Ada", Verified), ("BobAda", Contradicted), ("Ada L", Unverified)] {
+        let app = app_with(Role::TextBox, &[Verb::SetValue]);
+        app.change("it", |it| it.node.value = Some("Bob".into()));
+        let action = ElementAction::new(Verb::SetValue, Some("Ada".into())).unwrap();
+        let mut operation = app.elements.begin("e2", &action).unwrap();
+        operation.next_step(&|| false).unwrap();
+        app.change("it", |it| it.node.value = Some(after.into()));
+        assert_eq!(operation.read_back(&|| false), expected, "{after}");
+    }
+}
+
+#[test]
+fn a_partly_ticked_box_is_neither_ticked_nor_clear() {
+    let app = app_with(Role::CheckBox, &[]);
+    app.set("it", State::Mixed);
+    let located = app.locate("e2").unwrap();
+    assert_eq!((located.checked, located.is_mixed), (None, true));
+}

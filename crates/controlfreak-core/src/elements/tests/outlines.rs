@@ -113,6 +113,21 @@ fn a_role_is_read_as_people_write_it() {
     assert!("knob".parse::<Role>().unwrap_err().message.contains("slider"));
 }
 
+#[test]
+fn text_is_absent_only_from_a_tree_that_was_read_whole() {
+    let app = App::new();
+    let shows = |text| app.elements.shows_text(&[super::window()], text, &|| false);
+    assert_eq!(shows("Saved").unwrap_err().code, ErrorCode::AccessibilityUnavailable);
+    app.add(ROOT, "notes", Role::TextBox, "Notes");
+    app.change("notes", |it| it.node.value = Some("Buy milk".into()));
+    app.add(ROOT, "status", Role::Group, "Saved");
+    assert_eq!([shows(" SAVED"), shows("milk")], [Ok(Some(true)), Ok(Some(true))]);
+    app.set("status", State::Offscreen);
+    assert_eq!(shows("Saved"), Ok(Some(false)));
+    app.world.0.lock().children.remove("status");
+    assert_eq!(shows("Saved"), Ok(None));
+}
+
 proptest! {
     #[test]
     fn text_cannot_pose_as_an_element(name in "x[\"\\\\\n\r\u{85}\u{2028}\u{202e}a \\[e1\\]]{0,250}") {
