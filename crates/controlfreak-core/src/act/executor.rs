@@ -22,6 +22,8 @@ pub(super) struct Executor<'a> {
     pub ledger: Ledger,
     pub tally: Tally,
     pub reads_back: bool,
+    /// When the target took in the latest text.
+    pub typed_at: Option<Duration>,
 }
 
 impl<'a> Executor<'a> {
@@ -31,7 +33,14 @@ impl<'a> Executor<'a> {
         job: &Job,
         reads_back: bool,
     ) -> Self {
-        Self { task, approval, ledger: Ledger::default(), tally: Tally::new(job), reads_back }
+        Self {
+            task,
+            approval,
+            ledger: Ledger::default(),
+            tally: Tally::new(job),
+            typed_at: None,
+            reads_back,
+        }
     }
 
     pub(super) fn perform(&mut self, action: &Action) -> Result<()> {

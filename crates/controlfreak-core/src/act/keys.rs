@@ -8,7 +8,7 @@ use crate::Result;
 use crate::backend::{Keyboard, WindowFacts};
 use crate::elements::Readback;
 use crate::gate::Purpose;
-use crate::input::{Key, Text, events};
+use crate::input::{Key, NamedKey, Text, events};
 use crate::report::Verification;
 
 /// How long an application may take over one batch of text.
@@ -20,8 +20,15 @@ const CONSUME_SLICE: Duration = Duration::from_millis(50);
 /// After a failure, how long keys that were sent get to arrive before the keyboard is put back.
 const LAST_KEYS: Duration = Duration::from_millis(500);
 
+/// How long text stands before Enter submits it. Fields validate on a timer: GTK's file chooser
+/// ignores Enter for 150 ms after a name is typed.
+const BEFORE_ENTER: Duration = Duration::from_millis(250);
+
 impl Executor<'_> {
     pub(super) fn press_keys(&mut self, keys: &[Key]) -> Result<()> {
+        if keys == [Key::Named(NamedKey::Enter)] {
+            self.let_text_stand()?;
+        }
         let window = self.keyboard_window()?;
         self.with_keyboard(window.as_ref(), |this, keyboard| {
             let controls = events::controls_of(&keyboard.resolve(keys)?);
@@ -100,9 +107,14 @@ impl Executor<'_> {
         let (characters, mut typed) = (text.characters(), 0);
         let interval = interval.filter(|interval| !interval.is_zero());
         while typed < characters.len() {
+            let rest = match &characters[typed..] {
+                ['\n'] => self.let_text_stand().map(|()| &characters[typed..])?,
+                [line @ .., '\n'] => line,
+                rest => rest,
+            };
             let pace = keyboard.pace()?;
             let most = if interval.is_some() { 1 } else { pace.batch_characters };
-            let wanted = events::text_batch(&characters[typed..], most);
+            let wanted = events::text_batch(rest, most);
             let keystrokes = keyboard.stage(&self.clear(purpose)?, wanted)?;
 
             let (mut batch, mut ends) = (Vec::new(), Vec::new());
@@ -119,11 +131,16 @@ impl Executor<'_> {
             sent?;
 
             self.await_consumed(keyboard, typed == characters.len())?;
+            self.typed_at = Some(self.task.now());
             if typed < characters.len() {
                 self.task.sleep_until(next_due)?;
             }
         }
         Ok(())
+    }
+
+    fn let_text_stand(&self) -> Result<()> {
+        self.typed_at.map_or(Ok(()), |typed_at| self.task.sleep_until(typed_at + BEFORE_ENTER))
     }
 
     fn await_consumed(&mut self, keyboard: &mut dyn Keyboard, is_last: bool) -> Result<()> {

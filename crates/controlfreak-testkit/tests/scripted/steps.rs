@@ -145,3 +145,17 @@ fn each_step_is_reported_to_a_client_that_asks() {
         {"method": "notifications/progress", "params": {"progressToken": "t", "progress": 2.0, "total": 2.0}},
     ]);
 }
+
+#[test]
+fn text_stands_for_a_moment_before_enter_submits_it() {
+    let enter = json!({"action": "press_keys", "keys": ["enter"]});
+    for steps in [json!([typing("note\n")]), json!([typing("note"), enter])] {
+        let rig = Rig::new();
+        rig.desktop.before(Call::Send, 1, |world| {
+            world.after(ms(200), |world| assert_eq!(world.window(APP).typed(), "note"));
+        });
+        let began = rig.now();
+        assert_has!(rig.act("run_actions", json!({"steps": steps})), {"status": "completed"});
+        assert!(rig.now() >= began + ms(250), "{steps}");
+    }
+}
