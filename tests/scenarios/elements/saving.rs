@@ -19,8 +19,7 @@ fn a_note_is_saved_over_a_file_in_one_call(desktop: &Desktop) {
         keys("ctrl+s"),
         {"action": "wait_for_window", "title_contains": "Save As", "is_foreground": true, "timeout_ms": 20000},
         keys("ctrl+a"),
-        {"action": "type_text", "text": desktop.path(&file)},
-        keys("enter"),
+        {"action": "type_text", "text": format!("{}\n", desktop.path(&file).display())},
         {"action": "wait_for_text", "query": "already exists", "timeout_ms": 20000},
         keys(yes),
     ]);
