@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 use std::process::{self, Child, ChildStdin, Stdio};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
@@ -15,6 +16,8 @@ use crate::wire::{self, Reply, WireError};
 use crate::{Launcher, Role, launcher};
 
 const START_TIMEOUT: Duration = Duration::from_secs(15);
+/// How long a guardian may take to read a state before it counts as suspended.
+const READ_TIMEOUT: Duration = Duration::from_secs(2);
 /// A repair that hangs must not leave an orphan.
 const REPAIR_TIMEOUT: Duration = Duration::from_millis(1500);
 
@@ -28,7 +31,7 @@ pub struct Guardian<State> {
 #[derive(Default)]
 struct Inner<State> {
     state: State,
-    pipe: Option<ChildStdin>,
+    link: Option<Link>,
 }
 
 impl<State: Serialize + Default> Guardian<State> {
@@ -41,35 +44,52 @@ impl<State: Serialize + Default> Guardian<State> {
     /// at once. That takes one write to a pipe, unless a guardian has to be started or replaced.
     pub fn update(&self, change: impl FnOnce(&mut State)) -> Result<()> {
         let failed = |error| Error::platform("Starting the process that guards held input", error);
-        let Inner { state, pipe } = &mut *self.inner.lock();
+        let Inner { state, link } = &mut *self.inner.lock();
         change(state);
         let packet = wire::pack(state).map_err(failed)?;
-        if pipe.as_mut().is_some_and(|pipe| pipe.write_all(&packet).is_ok()) {
+        if link.as_mut().is_some_and(|link| link.tell(&packet, READ_TIMEOUT).is_ok()) {
             return Ok(());
         }
-        *pipe = None;
-        pipe.insert(self.start().map_err(failed)?).write_all(&packet).map_err(failed)
-    }
-
-    fn start(&self) -> io::Result<ChildStdin> {
-        let mut command = launcher::command(&*self.launcher, Role::Guardian, Stdio::null())?;
-        let mut child = self.launcher.spawn_independent(&mut command)?;
-        let ready = await_ready(&mut child);
-        if ready.is_err() {
-            drop(child.kill());
-        }
-        thread::Builder::new().name("guardian-reaper".into()).spawn(move || child.wait())?;
-        ready
+        *link = None;
+        let fresh = Link::start(&*self.launcher).map_err(failed)?;
+        link.insert(fresh).tell(&packet, START_TIMEOUT).map_err(failed)
     }
 }
 
-fn await_ready(child: &mut Child) -> io::Result<ChildStdin> {
-    let pipes = child.stdin.take().zip(child.stdout.take());
-    let (stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-    let (report, ready) = mpsc::channel();
-    thread::Builder::new().spawn(move || drop(report.send(wire::receive::<Reply<()>>(stdout))))?;
-    let reply = ready.recv_timeout(START_TIMEOUT).map_err(io::Error::other)??;
-    reply.map(|()| stdin).map_err(|error| io::Error::other(Error::from(error)))
+/// One guardian process. It says that it is ready when it starts, and after each state that it reads.
+struct Link {
+    child: Arc<Mutex<Child>>,
+    pipe: ChildStdin,
+    ready: Receiver<Reply<()>>,
+}
+
+impl Link {
+    fn start(launcher: &dyn Launcher) -> io::Result<Self> {
+        let mut command = launcher::command(launcher, Role::Guardian, Stdio::null())?;
+        let mut child = launcher.spawn_independent(&mut command)?;
+        let pipes = child.stdin.take().zip(child.stdout.take());
+        let (pipe, mut stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        let (child, (report, ready)) = (Arc::new(Mutex::new(child)), mpsc::channel());
+        let link = Self { child: Arc::clone(&child), pipe, ready };
+        thread::Builder::new().name("guardian-reader".into()).spawn(move || {
+            while let Ok(reply) = wire::receive(&mut stdout) {
+                drop(report.send(reply));
+            }
+            drop(report);
+            child.lock().wait()
+        })?;
+        Ok(link)
+    }
+
+    /// Writes only to an empty pipe, which cannot block. A guardian that fails is killed, so that
+    /// it cannot wake later and undo what is no longer ours.
+    fn tell(&mut self, packet: &[u8], timeout: Duration) -> io::Result<()> {
+        let reply = self.ready.recv_timeout(timeout).map_err(io::Error::other);
+        reply
+            .and_then(|reply| reply.map_err(|error| io::Error::other(Error::from(error))))
+            .and_then(|()| self.pipe.write_all(packet))
+            .inspect_err(|_| drop(self.child.lock().kill()))
+    }
 }
 
 /// Runs a guardian: when the server has gone, calls `repair` with the last state that it was told,
@@ -79,7 +99,8 @@ pub fn guard<State: DeserializeOwned>(repair: Result<impl FnOnce(State)>) -> ! {
     let (Ok(()), Ok(repair)) = (wire::send(io::stdout().lock(), &ready), repair) else {
         process::exit(1)
     };
-    let last = std::iter::from_fn(|| wire::receive(io::stdin().lock()).ok()).last();
+    let states = std::iter::from_fn(|| wire::receive(io::stdin().lock()).ok());
+    let last = states.inspect(|_| drop(wire::send(io::stdout().lock(), &ready))).last();
     thread::spawn(|| {
         thread::sleep(REPAIR_TIMEOUT);
         process::exit(1)

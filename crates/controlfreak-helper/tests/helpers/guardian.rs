@@ -3,15 +3,32 @@ use std::{process, thread};
 
 use controlfreak_core::Error;
 use controlfreak_helper::{Guardian, guard};
+use serde::Deserialize;
 
 use crate::stage::{self, Stage, until};
 
 crate::tests![
     the_guardian_repairs_the_last_state_when_its_pipe_closes,
     a_dead_guardian_is_replaced_and_told_everything,
+    a_guardian_that_stops_reading_is_replaced_and_blocks_nobody,
     a_guardian_that_cannot_work_refuses,
     a_repair_that_hangs_leaves_no_orphan,
 ];
+
+/// A state that a test can make the guardian stall over.
+#[derive(Deserialize)]
+#[serde(from = "Vec<u32>")]
+struct Held(Vec<u32>);
+
+impl From<Vec<u32>> for Held {
+    fn from(held: Vec<u32>) -> Self {
+        if stage::take("stall") {
+            stage::record("stalled");
+            stage::hang();
+        }
+        Self(held)
+    }
+}
 
 pub(crate) fn helper() -> ! {
     let _presence = stage::enter();
@@ -22,7 +39,7 @@ pub(crate) fn helper() -> ! {
         }
         process::exit(3)
     });
-    let repair = |held: Vec<u32>| {
+    let repair = |Held(held)| {
         if stage::raised("hang") {
             stage::hang();
         }
@@ -57,6 +74,19 @@ fn a_dead_guardian_is_replaced_and_told_everything() {
     drop(guardian);
     stage.await_no_helper();
     assert_eq!(stage.events(), ["started", "started", "released [1]"]);
+}
+
+fn a_guardian_that_stops_reading_is_replaced_and_blocks_nobody() {
+    let stage = Stage::new();
+    stage.raise("stall");
+    let guardian = Guardian::<Vec<u32>>::new(stage.clone());
+    guardian.update(|held| held.push(1)).unwrap();
+    until(|| stage.count("stalled") == 1);
+    guardian.update(|held| held.push(2)).unwrap();
+    assert_eq!(stage.count("started"), 2);
+    drop(guardian);
+    stage.await_no_helper();
+    assert_eq!(stage.events(), ["started", "stalled", "started", "released [1, 2]"]);
 }
 
 fn a_guardian_that_cannot_work_refuses() {
