@@ -82,13 +82,17 @@ impl Glow for SupervisedGlow {
         if state.asked == 0 {
             self.spawn_supervisor()?;
         }
+        let deadline = Instant::now() + SHOW_TIMEOUT;
         // The first try may meet a helper whose death has not been noticed yet.
         for _ in 0..2 {
             let wish = self.shared.ask(&mut state, Some(level));
             let pending = |state: &mut State| !state.on_screen && state.answered < wish;
-            self.shared.changed.wait_while(&mut state, pending);
+            self.shared.changed.wait_while_until(&mut state, pending, deadline);
             if state.on_screen {
                 return Ok(());
+            }
+            if Instant::now() >= deadline {
+                return Err(unavailable(state.failure.insert(CallError::TimedOut.to_string())));
             }
         }
         Err(unavailable(state.failure.as_deref().unwrap_or("its helper ended")))

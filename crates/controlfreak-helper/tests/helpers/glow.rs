@@ -17,6 +17,7 @@ crate::tests![
     the_glow_follows_display_changes,
     a_helper_that_dies_while_armed_is_replaced_and_logged,
     a_glow_that_cannot_be_shown_refuses_until_it_can,
+    a_helper_that_hangs_is_waited_for_only_once,
     later_actions_do_not_wait_for_the_helper,
 ];
 
@@ -33,6 +34,9 @@ impl Painter for Recorder {
 
     fn show(&mut self, palette: Palette, opacity: u8) -> Result<Option<String>> {
         assert!(palette == Palette::new(true) && opacity >= 100);
+        if stage::take("stall") {
+            stage::hang();
+        }
         stage::record("show");
         Ok(stage::raised("narrow").then(|| "no compositor".to_owned()))
     }
@@ -140,6 +144,14 @@ fn a_glow_that_cannot_be_shown_refuses_until_it_can() {
     assert_eq!(glow.health().failure.as_deref(), Some("No display."));
 
     fs::remove_file(stage.path("no-display")).unwrap();
+    glow.show(GlowLevel::Acting).unwrap();
+    assert_eq!(glow.health().failure, None);
+}
+
+fn a_helper_that_hangs_is_waited_for_only_once() {
+    let (stage, glow) = start();
+    stage.raise("stall");
+    assert_eq!(glow.show(GlowLevel::Acting).unwrap_err().code, ErrorCode::IndicatorUnavailable);
     glow.show(GlowLevel::Acting).unwrap();
     assert_eq!(glow.health().failure, None);
 }
