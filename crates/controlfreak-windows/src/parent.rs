@@ -1,14 +1,16 @@
 //! Notices the death of the client, whose other children may keep the server's input open.
 
-use windows::Win32::Foundation::{FILETIME, HANDLE, WAIT_OBJECT_0};
+use windows::Win32::Foundation::WAIT_OBJECT_0;
 use windows::Win32::System::Diagnostics::ToolHelp::{
     CreateToolhelp32Snapshot, PROCESSENTRY32W, Process32FirstW, Process32NextW, TH32CS_SNAPPROCESS,
 };
 use windows::Win32::System::Threading::{
-    GetCurrentProcess, GetProcessTimes, INFINITE, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
+    GetCurrentProcess, INFINITE, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
     PROCESS_SYNCHRONIZE, WaitForSingleObject,
 };
 use windows::core::Owned;
+
+use crate::process::creation_time;
 
 /// Blocks until the process that started this one has ended.
 ///
@@ -21,7 +23,7 @@ pub fn wait_for_parent_exit() -> Option<()> {
     // SAFETY: the call has no precondition.
     let this = unsafe { GetCurrentProcess() };
     // A younger process has only inherited the parent's id.
-    if created(*parent)? > created(this)? {
+    if creation_time(*parent)? > creation_time(this)? {
         return None;
     }
     // SAFETY: the handle stays open for the whole wait.
@@ -40,14 +42,4 @@ fn parent_id() -> Option<u32> {
         }
     }
     Some(entry.th32ParentProcessID)
-}
-
-fn created(process: HANDLE) -> Option<(u32, u32)> {
-    let [mut created, mut exited, mut kernel, mut user] = [FILETIME::default(); 4];
-    // SAFETY: the handle is open with query rights, and each pointer is to a writable `FILETIME`.
-    unsafe {
-        GetProcessTimes(process, &raw mut created, &raw mut exited, &raw mut kernel, &raw mut user)
-    }
-    .ok()?;
-    Some((created.dwHighDateTime, created.dwLowDateTime))
 }

@@ -72,7 +72,7 @@ pub(crate) fn privilege() -> Result<Privilege> {
     Ok(Privilege { elevated: elevation.TokenIsElevated != 0, integrity: token.integrity() })
 }
 
-fn creation_time(process: HANDLE) -> Option<u64> {
+pub(crate) fn creation_time(process: HANDLE) -> Option<u64> {
     let [mut created, mut exited, mut kernel, mut user] = [FILETIME::default(); 4];
     // SAFETY: writes the four structures.
     unsafe {
