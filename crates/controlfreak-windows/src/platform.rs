@@ -45,11 +45,12 @@ impl Platform for Win32 {
 
     fn connect(&self, listener: Listener) -> Result<Desktop> {
         dpi::require_physical_pixels()?;
-        let palette = Palette::new(self.privilege()?.elevated);
+        let privilege = self.privilege()?;
+        let palette = Palette::new(privilege.elevated);
         Ok(Desktop {
             screen: Box::new(GdiScreen::new()),
             windows: Box::new(TopLevelWindows::watch(Arc::clone(&listener))?),
-            input: Box::new(InjectedInput::new()),
+            input: Box::new(InjectedInput::new(privilege.integrity)),
             desktops: Box::new(ExplorerDesktops::default()),
             seat: Box::new(LoginSession),
             lock: Box::new(DesktopMutex),

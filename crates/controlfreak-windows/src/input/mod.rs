@@ -4,12 +4,13 @@ mod backlog;
 mod control;
 mod ime;
 mod inject;
+mod isolation;
 mod keyboard;
 mod layout;
 
 use controlfreak_core::backend::{
-    Control, Delivery, Device, Grab, HeldControl, Input, InputEvent, Keyboard, MouseButton,
-    WindowFacts,
+    Control, Delivery, Device, Grab, HeldControl, Input, InputEvent, Integrity, Keyboard,
+    MouseButton, WindowFacts,
 };
 use controlfreak_core::geometry::Point;
 use controlfreak_core::{Clearance, Error, Result};
@@ -24,12 +25,14 @@ use windows::Win32::UI::WindowsAndMessaging::{
 use self::control::{BUTTONS, MODIFIERS, Native};
 use self::ime::InputMethod;
 use self::inject::EFFECT_TIMEOUT;
+use self::isolation::Isolation;
 use self::keyboard::TargetKeyboard;
 use crate::launcher;
 use crate::sys::{self, failed, poll};
 
 pub(crate) struct InjectedInput {
     guardian: Guardian<Leftovers>,
+    isolation: Isolation,
 }
 
 /// What the guardian undoes if the server dies.
@@ -51,8 +54,8 @@ impl Leftovers {
 }
 
 impl InjectedInput {
-    pub(crate) fn new() -> Self {
-        Self { guardian: Guardian::new(launcher()) }
+    pub(crate) fn new(integrity: Integrity) -> Self {
+        Self { guardian: Guardian::new(launcher()), isolation: Isolation::new(integrity) }
     }
 }
 
@@ -105,7 +108,8 @@ impl Input for InjectedInput {
             InputEvent::Move(point) => Some(*point),
             _ => None,
         });
-        if let Err(cause) = destinations.clone().try_for_each(require_reachable) {
+        let reachable = destinations.clone().try_for_each(require_reachable);
+        if let Err(cause) = self.isolation.require_passage().and(reachable) {
             return Delivery::Partial { accepted: 0, cause };
         }
         let delivery = inject::send(events);
@@ -117,7 +121,8 @@ impl Input for InjectedInput {
     }
 
     fn release(&self, controls: &[Control]) -> Result<()> {
-        inject::release(controls)
+        let passage = self.isolation.require_passage();
+        inject::release(controls).and(passage)
     }
 }
 
