@@ -9,6 +9,7 @@ use windows::Win32::Foundation::{HWND, LPARAM, RECT, WPARAM};
 use windows::Win32::Graphics::Dwm::{
     DWMWA_CLOAKED, DWMWA_EXTENDED_FRAME_BOUNDS, DWMWINDOWATTRIBUTE, DwmGetWindowAttribute,
 };
+use windows::Win32::UI::Input::Ime::ImmGetDefaultIMEWnd;
 use windows::Win32::UI::WindowsAndMessaging::{
     EnumWindows, FindWindowExW, GA_ROOT, GUITHREADINFO, GW_OWNER, GWL_EXSTYLE, GWL_STYLE,
     GetAncestor, GetClassNameW, GetDesktopWindow, GetForegroundWindow, GetGUIThreadInfo, GetWindow,
@@ -17,7 +18,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
     WINDOW_STYLE, WM_NULL, WS_EX_LAYERED, WS_EX_TRANSPARENT, WS_MAXIMIZE, WS_MINIMIZE,
     WindowFromPoint,
 };
-use windows::core::{BOOL, HSTRING};
+use windows::core::{BOOL, HSTRING, PCWSTR};
 
 use crate::sys::{self, size_of_u32};
 
@@ -75,12 +76,23 @@ impl Window {
         Ok(windows)
     }
 
+    /// Like [`Window::all`], and with those that Windows keeps above them: Start, notifications,
+    /// the taskbar while Start is open. It takes many steps, so a window on the move may be missed.
+    pub(crate) fn of_every_band() -> impl Iterator<Item = Self> {
+        Self::search(Self::desktop(), None)
+    }
+
     /// The children of `parent`, or the top-level windows, that have this class. Topmost first.
     pub(crate) fn of_class(parent: Option<Self>, class: &HSTRING) -> impl Iterator<Item = Self> {
+        Self::search(parent, Some(class))
+    }
+
+    fn search(parent: Option<Self>, class: Option<&HSTRING>) -> impl Iterator<Item = Self> {
         /// Windows that change places during the search could make it go round for ever.
-        const MOST: usize = 256;
+        const MOST: usize = 4096;
         let next = move |after: Option<Self>| {
-            // SAFETY: `class` is null-terminated.
+            let class = class.map_or(PCWSTR::null(), |class| PCWSTR(class.as_ptr()));
+            // SAFETY: `class` is null, or null-terminated.
             unsafe { FindWindowExW(parent.map(Self::hwnd), after.map(Self::hwnd), class, None) }
                 .ok()
                 .and_then(Self::new)
@@ -162,13 +174,35 @@ impl Window {
         self.composition_attribute(DWMWA_CLOAKED)
     }
 
+    /// Whether the compositor hides it, as it does suspended applications and other desktops.
+    pub(crate) fn is_cloaked(self) -> bool {
+        self.cloaking().is_some_and(|reasons| reasons != 0)
+    }
+
     /// The focus, menu and active window of this window's thread.
     pub(crate) fn thread_state(self) -> Option<GUITHREADINFO> {
-        let mut state =
-            GUITHREADINFO { cbSize: size_of_u32::<GUITHREADINFO>(), ..Default::default() };
-        // SAFETY: writes one structure, whose size it is told.
-        unsafe { GetGUIThreadInfo(self.creator()?.thread, &raw mut state) }.ok()?;
-        Some(state)
+        state_of_thread(self.creator()?.thread)
+    }
+
+    /// The control in this window that takes keys. In a UWP frame it is another process's, and
+    /// the frame's own thread does not know it.
+    pub(crate) fn focus(self) -> Option<Self> {
+        const FOREGROUND_THREAD: u32 = 0;
+        let focus = |state: GUITHREADINFO| Self::new(state.hwndFocus);
+        let in_front = state_of_thread(FOREGROUND_THREAD).and_then(focus);
+        in_front.filter(|it| it.top_level() == self).or_else(|| focus(self.thread_state()?))
+    }
+
+    /// The window through which other processes reach this window's input method.
+    pub(crate) fn input_method(self) -> Option<Self> {
+        // SAFETY: takes no pointer.
+        Self::new(unsafe { ImmGetDefaultIMEWnd(self.hwnd()) })
+    }
+
+    /// The thread that reads its input. A console window names its client as its creator, but its
+    /// input method tells the truth.
+    pub(crate) fn input_thread(self) -> Option<u32> {
+        Some(self.input_method().unwrap_or(self).creator()?.thread)
     }
 
     /// Sends a message whose parameters are plain numbers. `None` if no answer came in time.
@@ -220,6 +254,13 @@ impl Window {
         .ok()?;
         Some(value)
     }
+}
+
+fn state_of_thread(thread: u32) -> Option<GUITHREADINFO> {
+    let mut state = GUITHREADINFO { cbSize: size_of_u32::<GUITHREADINFO>(), ..Default::default() };
+    // SAFETY: writes one structure, whose size it is told.
+    unsafe { GetGUIThreadInfo(thread, &raw mut state) }.ok()?;
+    Some(state)
 }
 
 pub(crate) fn state_of(style: WINDOW_STYLE) -> WindowState {

@@ -95,7 +95,9 @@ fn spoilers_in(area: Rect) -> Result<impl Iterator<Item = (Window, Rect)>> {
 fn let_repaint(places: &[Rect], deadline: Instant) -> Result<()> {
     let is_there = |bounds: Rect| places.iter().any(|place| place.intersection(bounds).is_some());
     for window in Window::all()? {
-        if window.style().contains(WS_VISIBLE) && window.outer_bounds().is_some_and(is_there) {
+        // A suspended UWP application counts as visible, and never answers.
+        let is_seen = window.style().contains(WS_VISIBLE) && !window.is_cloaked();
+        if is_seen && window.outer_bounds().is_some_and(is_there) {
             window.answers(deadline.saturating_duration_since(Instant::now()));
         }
     }

@@ -5,7 +5,6 @@ use std::time::Duration;
 use controlfreak_core::backend::WindowHandle;
 use controlfreak_core::{Error, ErrorCode, Result};
 use serde::{Deserialize, Serialize};
-use windows::Win32::UI::Input::Ime::ImmGetDefaultIMEWnd;
 use windows::Win32::UI::WindowsAndMessaging::WM_IME_CONTROL;
 
 use crate::window::Window;
@@ -21,7 +20,7 @@ pub(super) struct InputMethod(WindowHandle);
 impl InputMethod {
     /// The input method behind `focus`, if it is switched on.
     pub(super) fn open_for(focus: Window) -> Result<Option<Self>> {
-        let Some(window) = default_window(focus) else {
+        let Some(window) = focus.input_method() else {
             return Ok(None);
         };
         let method = Self(window.handle());
@@ -44,11 +43,6 @@ impl InputMethod {
             )),
         }
     }
-}
-
-fn default_window(focus: Window) -> Option<Window> {
-    // SAFETY: takes no pointer.
-    Window::new(unsafe { ImmGetDefaultIMEWnd(focus.hwnd()) })
 }
 
 #[cfg(test)]

@@ -55,7 +55,7 @@ impl<'a> TargetKeyboard<'a> {
     /// The control that takes keys now. Tab and Enter move it.
     fn focus(&self) -> Option<Window> {
         let window = self.window.or_else(Window::foreground)?;
-        window.thread_state().and_then(|thread| Window::new(thread.hwndFocus)).or(Some(window))
+        Some(window.focus().unwrap_or(window))
     }
 
     fn expect(&mut self, recipient: Option<Window>, keystrokes: &[Keystroke]) {

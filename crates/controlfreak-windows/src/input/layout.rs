@@ -19,9 +19,9 @@ use crate::window::Window;
 pub(super) struct Layout(HKL);
 
 impl Layout {
-    /// The layout of the thread behind `window`, or ours where Windows will not say, as for consoles.
+    /// The layout of the thread behind `window`, or ours where Windows will not say.
     pub(super) fn of(window: Option<Window>) -> Self {
-        let thread = window.and_then(Window::creator).map_or(0, |creator| creator.thread);
+        let thread = window.and_then(Window::input_thread).unwrap_or(0);
         // SAFETY: takes no pointer.
         let of_thread = |thread| unsafe { GetKeyboardLayout(thread) };
         let layout = of_thread(thread);

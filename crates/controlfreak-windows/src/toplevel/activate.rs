@@ -4,13 +4,16 @@
 //! escalate: ask directly; ask from a process that has just started; ask from such a process while
 //! it shares the input queues of both windows. That can hang with either, so it happens in a helper.
 
+use std::iter::successors;
 use std::time::Duration;
 
 use controlfreak_core::backend::{Activation, WindowHandle, WindowState};
 use controlfreak_helper::{Helper, Role};
 use serde::{Deserialize, Serialize};
 use windows::Win32::System::Threading::{AttachThreadInput, GetCurrentThreadId};
-use windows::Win32::UI::WindowsAndMessaging::{SW_RESTORE, SetForegroundWindow};
+use windows::Win32::UI::WindowsAndMessaging::{
+    SW_RESTORE, SetForegroundWindow, WS_DISABLED, WS_EX_TOOLWINDOW, WS_VISIBLE,
+};
 
 use crate::launcher;
 use crate::pump::dispatch_messages;
@@ -23,9 +26,11 @@ pub(crate) struct Request {
 }
 
 pub(super) fn activate(window: Window, attempt: u32, budget: Duration) -> Activation {
-    if window.state() == WindowState::Minimized {
+    // Only once: a second request in a slow window's queue would undo its being maximized.
+    if attempt <= 1 && window.state() == WindowState::Minimized {
         window.request_show(SW_RESTORE);
     }
+    let window = blocking_dialog(window).unwrap_or(window);
     let request = Request { window: window.handle(), share_queues: attempt > 2 };
     let accepted = if attempt <= 1 {
         take_foreground(request)
@@ -35,10 +40,25 @@ pub(super) fn activate(window: Window, attempt: u32, budget: Duration) -> Activa
     if accepted { Activation::Accepted } else { Activation::Refused }
 }
 
+/// The dialog that has disabled `window`. Windows would activate the disabled window itself, and
+/// leave the dialog without the keyboard.
+fn blocking_dialog(window: Window) -> Option<Window> {
+    /// Also ends a cycle of owners.
+    const DEEPEST: usize = 16;
+    let process = |window: Window| window.creator().map(|creator| creator.process);
+    let blocks = |dialog: &Window| {
+        dialog.style() & (WS_VISIBLE | WS_DISABLED) == WS_VISIBLE
+            && !dialog.extended_style().contains(WS_EX_TOOLWINDOW)
+            && process(*dialog) == process(window)
+            && successors(dialog.owner(), |it| it.owner()).take(DEEPEST).any(|it| it == window)
+    };
+    window.style().contains(WS_DISABLED).then(|| Window::all().ok()?.into_iter().find(blocks))?
+}
+
 /// Asks for the foreground from this thread, and says whether Windows has granted it.
 pub(crate) fn take_foreground(Request { window, share_queues }: Request) -> bool {
     let window = Window::from(window);
-    let thread_of = |window: Option<Window>| Some(window?.creator()?.thread);
+    let thread_of = |window: Option<Window>| window?.input_thread();
     let shared = if share_queues {
         // Only a thread that has looked for messages has a queue to share.
         dispatch_messages();
@@ -67,11 +87,31 @@ mod tests {
     use std::thread;
 
     use controlfreak_core::geometry::Rect;
-    use windows::Win32::UI::WindowsAndMessaging::WINDOW_STYLE;
+    use windows::Win32::UI::WindowsAndMessaging::{
+        GWL_EXSTYLE, GWLP_HWNDPARENT, SetWindowLongPtrW, WINDOW_STYLE,
+    };
 
     use super::*;
     use crate::stand_in::{PATIENCE, StandIn, take_turn};
     use crate::sys::poll;
+
+    #[test]
+    fn a_disabled_window_yields_the_foreground_to_its_innermost_dialog() {
+        let _turn = take_turn();
+        let [main, dialog, question] = [WS_DISABLED, WS_DISABLED, WINDOW_STYLE(0)]
+            .map(|style| StandIn::new(Rect::new(0, 0, 100, 100), style));
+        for (popup, owner) in [(&dialog, &main), (&question, &dialog)] {
+            let (popup, owner) = (popup.window.hwnd(), owner.window.hwnd());
+            // SAFETY: both values are plain numbers.
+            unsafe {
+                SetWindowLongPtrW(popup, GWLP_HWNDPARENT, owner.0 as isize);
+                SetWindowLongPtrW(popup, GWL_EXSTYLE, 0);
+            }
+        }
+        assert_eq!(blocking_dialog(main.window), Some(question.window));
+        assert_eq!(blocking_dialog(question.window), None);
+        drop((question, dialog, main));
+    }
 
     #[test]
     fn the_last_resort_brings_a_window_to_the_front() {

@@ -31,7 +31,7 @@ fn swallows_click(window: Window, point: Point) -> bool {
     window.style() & (WS_VISIBLE | WS_DISABLED | WS_MINIMIZE) == WS_VISIBLE | WS_DISABLED
         && window.outer_bounds().is_some_and(|bounds| bounds.contains(point))
         && !is_click_through(window.extended_style())
-        && window.cloaking().is_none_or(|reasons| reasons == 0)
+        && !window.is_cloaked()
 }
 
 /// Asks the window, since many draw their own title bar inside the client area.

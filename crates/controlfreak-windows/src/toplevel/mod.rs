@@ -35,6 +35,19 @@ impl TopLevelWindows {
     fn facts(&self, window: Window) -> Option<WindowFacts> {
         facts::gather(window, &self.processes)
     }
+
+    /// What Windows keeps above the `enumerated` windows, topmost first.
+    fn above(&self, enumerated: &[Window]) -> Vec<Window> {
+        let front = Window::foreground().map(Window::top_level);
+        let is_wanted = |window: &Window| {
+            window.style().contains(WS_VISIBLE)
+                && !enumerated.contains(window)
+                && Some(*window) != Window::desktop()
+                && (Some(*window) == front
+                    || self.facts(*window).is_some_and(|facts| !role::is_fitting(&facts)))
+        };
+        Window::of_every_band().chain(front).filter(is_wanted).collect()
+    }
 }
 
 impl Windows for TopLevelWindows {
@@ -44,11 +57,8 @@ impl Windows for TopLevelWindows {
 
     fn list(&self) -> Result<Vec<WindowFacts>> {
         let mut windows = Window::all()?;
-        // Start and Search are not enumerated, but they have the foreground while they are open.
-        let unlisted = Window::foreground()
-            .map(Window::top_level)
-            .filter(|front| !windows.contains(front) && Some(*front) != Window::desktop());
-        windows.splice(0..0, unlisted);
+        let above = self.above(&windows);
+        windows.splice(0..0, above);
 
         let mut list = Vec::<WindowFacts>::new();
         for window in windows.into_iter().filter(|window| window.style().contains(WS_VISIBLE)) {

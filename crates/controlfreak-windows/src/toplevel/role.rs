@@ -1,6 +1,6 @@
 //! Telling menus, decorations and the shell from ordinary windows, in any language.
 
-use controlfreak_core::backend::{ShellPart, WindowRole};
+use controlfreak_core::backend::{ShellPart, WindowFacts, WindowRole};
 use windows::Win32::UI::WindowsAndMessaging::{
     WINDOW_EX_STYLE, WINDOW_STYLE, WS_CAPTION, WS_EX_NOACTIVATE, WS_EX_TOOLWINDOW, WS_EX_TOPMOST,
     WS_POPUP, WS_THICKFRAME, WS_VISIBLE,
@@ -12,6 +12,7 @@ use crate::window::{Window, is_click_through};
 /// The class of the window in which a UWP application, Start or Search draws.
 pub(super) const CORE_WINDOW: &str = "Windows.UI.Core.CoreWindow";
 
+const EXPLORER: &str = "explorer.exe";
 const LAUNCHERS: [&str; 4] =
     ["StartMenuExperienceHost.exe", "SearchHost.exe", "SearchApp.exe", "ShellExperienceHost.exe"];
 
@@ -30,18 +31,26 @@ pub(super) fn of(window: Window, looks: &Looks<'_>) -> WindowRole {
     classify(looks, || opener(window))
 }
 
+/// Among the windows above all applications, Explorer has unseen ones that catch gestures.
+pub(super) fn is_fitting(window: &WindowFacts) -> bool {
+    window.process.name.eq_ignore_ascii_case(EXPLORER)
+        && matches!(window.role, WindowRole::Ordinary | WindowRole::Decoration)
+        && window.owner.is_none()
+        && window.hosted_process.is_none()
+}
+
 fn classify(looks: &Looks<'_>, opener: impl FnOnce() -> Option<Window>) -> WindowRole {
     let is = |executable: &str| looks.executable.eq_ignore_ascii_case(executable);
     let menu =
         |opener: Option<Window>| WindowRole::Menu { opened_over: opener.map(Window::handle) };
     match looks.class {
         indicator::CLASS_NAME => WindowRole::Indicator,
-        "Progman" | "WorkerW" if is("explorer.exe") => WindowRole::Shell(ShellPart::Desktop),
+        "Progman" | "WorkerW" if is(EXPLORER) => WindowRole::Shell(ShellPart::Desktop),
         "Shell_TrayWnd"
         | "Shell_SecondaryTrayWnd"
         | "NotifyIconOverflowWindow"
         | "TopLevelWindowForOverflowXamlIsland"
-            if is("explorer.exe") =>
+            if is(EXPLORER) =>
         {
             WindowRole::Shell(ShellPart::Taskbar)
         }

@@ -52,3 +52,15 @@ fn a_hung_window_hangs_no_question_about_it() {
     assert_eq!(refusal.code, ErrorCode::TargetNotResponding);
     assert_eq!(place::request(stuck.window, Placement::Bounds(Rect { left: 0, ..BOUNDS })), Ok(()));
 }
+
+#[test]
+fn a_window_that_is_neither_enumerated_nor_in_front_is_found() {
+    let _turn = take_turn();
+    let (windows, _) = watch();
+    let [flyout, front] = [(); 2].map(|()| StandIn::new(BOUNDS, WINDOW_STYLE(0)));
+    front.bring_to_front();
+    let mut enumerated = Window::all().unwrap();
+    enumerated.retain(|&window| window != flyout.window);
+    assert!(windows.above(&enumerated).contains(&flyout.window));
+    assert!(!windows.above(&enumerated).contains(&front.window));
+}
