@@ -40,6 +40,7 @@ pub enum ErrorCode {
     TimeLimitReached,
     WaitTimedOut,
     EffectContradicted,
+    RequestAdjusted,
 }
 
 impl ErrorCode {

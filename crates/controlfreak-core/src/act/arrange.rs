@@ -35,7 +35,7 @@ impl Executor<'_> {
         if !is_placed(&self.present()?, placement) {
             let message =
                 "The window did not take exactly that place; `action.window` has its bounds.";
-            self.tally.warning = Some(Error::new(ErrorCode::EffectContradicted, message));
+            self.tally.warning = Some(Error::new(ErrorCode::RequestAdjusted, message));
         }
         self.rebind()
     }

@@ -47,7 +47,7 @@ impl Executor<'_> {
             self.clear(Purpose::Command)?;
         }
         let message = "There is no further desktop in that direction.";
-        self.tally.warning = Some(Error::new(ErrorCode::EffectContradicted, message));
+        self.tally.warning = Some(Error::new(ErrorCode::RequestAdjusted, message));
         Ok(())
     }
 

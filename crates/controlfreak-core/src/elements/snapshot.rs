@@ -65,6 +65,14 @@ pub(super) fn difference(before: &[Line], after: &[Line], is_complete: bool) -> 
         None => Some(format!("+ {line}")),
         Some(old) => (old.description != line.description).then(|| format!("~ {line}")),
     });
-    let removed = before.iter().filter(|line| is_complete && !present.contains(&line.reference));
+    // One line stands for a closed dialog or menu, with all that was in it.
+    let mut is_top_removed = false;
+    let removed = before.iter().filter(|line| {
+        let is_removed = is_complete && !present.contains(&line.reference);
+        if line.depth == 0 {
+            is_top_removed = is_removed;
+        }
+        is_removed && (line.depth == 0 || !is_top_removed)
+    });
     added_or_changed.chain(removed.map(|line| format!("- {line}"))).collect()
 }

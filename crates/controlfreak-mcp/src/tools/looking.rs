@@ -38,8 +38,8 @@ pub(super) const TOOLS: &[Tool] = &[
         name: "read_window",
         title: "Read a window's controls",
         description: "Outlines a window and its open popups, one control a line: \
-            `checkbox \"Remember me\" checked [e7]`, where `e7` is the `element_ref`. Cheaper and \
-            surer than a screenshot.",
+            `checkbox \"Remember me\" checked [e7]`, where `e7` is the `element_ref`. OCR if the app \
+            has no tree. Before a click, `scroll_into_view` what is `offscreen`.",
         effect: Effect::ReadsDesktop,
         run: &Observe(|engine, given: ReadWindow, call| {
             let (window_id, options) = given.resolve()?;
@@ -108,7 +108,7 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "wait_for_window",
         title: "Wait for a window",
-        description: "Waits for a window that fits every filter given. Check `matched`.",
+        description: "Waits for a window that fits all filters (1 or more). Check `matched`.",
         effect: Effect::ReadsDesktop,
         run: &Observe(|engine, given: WaitForWindow, call| {
             engine.wait_for_window(&given.resolve()?, call)

@@ -1,4 +1,4 @@
-//! A step's own `expect`.
+//! What one step makes sure of before the next, and reports.
 
 use serde_json::json;
 
@@ -28,4 +28,16 @@ fn a_bad_expectation_in_a_late_step_keeps_every_step_from_running() {
         {"action": "press_keys", "keys": ["enter"], "expect": {"checked": true}},
     ]);
     rig.assert_refused(&rig.act("run_actions", json!({"steps": steps})), "invalid_arguments");
+}
+
+#[test]
+fn a_closed_dialog_is_one_removed_line() {
+    let rig = Rig::new();
+    rig.act("click_text", json!({"query": "Ask"}));
+    let arguments =
+        json!({"query": "Confirm", "allow_popups": true, "observation": {"mode": "changes"}});
+    let result = rig.observe("click_text", arguments);
+    let changes = result["observation"]["changes"].as_str().unwrap();
+    let removed: Vec<_> = changes.lines().filter(|line| line.starts_with('-')).collect();
+    assert!(matches!(removed[..], [line] if line.contains("Question")), "{changes}");
 }
