@@ -6,6 +6,7 @@ scenarios!(both:
     text_is_read_and_found_in_its_place,
     a_wait_ends_when_text_comes_or_goes,
     the_indicator_is_never_read,
+    a_denied_application_is_never_read,
 );
 
 fn text_is_read_and_found_in_its_place(desktop: &Desktop) {
@@ -68,4 +69,13 @@ fn the_indicator_is_never_read(desktop: &Desktop) {
     scene.server.call("begin_control_session", begin).ok();
     assert_eq!(read(), before);
     assert_eq!(scene.status()["session"]["state"], "armed");
+}
+
+fn a_denied_application_is_never_read(desktop: &Desktop) {
+    let scene = form(desktop);
+    let limited = desktop.server(&["--ocr", "portable", "--deny-app", "fixture"]);
+    let read = limited.call("read_text_in_region", region(&scene, Rect::new(0, 0, 600, 400))).ok();
+    assert!(read["text"] == "" && read["target_ref"].is_null(), "{read:?}");
+    let by_name = json!({"window_id": limited.call("list_windows", json!({}))["windows"][0]["id"]});
+    limited.call("read_text_in_region", by_name).refused("application_not_allowed");
 }

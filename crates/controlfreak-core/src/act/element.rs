@@ -3,7 +3,6 @@
 use super::Executor;
 use super::point::Aim;
 use crate::Result;
-use crate::backend::Verb;
 use crate::elements::{ElementAction, Step};
 use crate::gate::Purpose;
 use crate::input::{Key, Modifier, NamedKey, Text};
@@ -19,6 +18,7 @@ impl Executor<'_> {
         let (elements, cancelled) = (&task.state.elements, || task.check().is_err());
         let mut operation = elements.begin(element_ref, action)?;
         let window = operation.window();
+        let aimed_at = (!operation.chooses_from_popup()).then_some(element_ref);
         // Checked first, so that an element of another window is not even looked at.
         self.clear(Purpose::Element(window))?;
         while let Some(step) = task.cancellable(|cancelled| operation.next_step(cancelled))? {
@@ -28,8 +28,6 @@ impl Executor<'_> {
                     self.count(elements.perform(&clearance, &primitive, &cancelled), 1)?;
                 }
                 Step::Click(point) => {
-                    // `select` goes on to click the options of the element's drop-down.
-                    let aimed_at = (action.verb() != Verb::Select).then_some(element_ref);
                     let aim = Aim::at_element(&task, point, window, aimed_at)?;
                     self.click_at(&aim, &Click::default(), |_| Ok(()))?;
                 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::backend::{WindowFacts, WindowHandle};
-use crate::elements::{Located, Role};
+use crate::elements::Located;
 use crate::geometry::Point;
 use crate::observe::{self, ShotRecord};
 use crate::report::Position;
@@ -119,7 +119,7 @@ impl Aim {
 
 /// An open menu's items are read as part of the window that opened it, like what the menu covers.
 fn is_item_of(task: &Task<'_>, element_ref: &str, menu: &WindowFacts) -> Result<bool> {
-    let Located { role, visible_bounds, .. } = observe::locate_element(task, element_ref)?;
+    let Located { in_popup, visible_bounds, .. } = observe::locate_element(task, element_ref)?;
     let is_inside = visible_bounds.is_some_and(|it| menu.bounds.grown(MENU_SLACK).encloses(it));
-    Ok(is_inside && (role.is_option() || role == Role::Menu))
+    Ok(is_inside && in_popup)
 }

@@ -25,6 +25,8 @@ pub struct Located {
     pub checked: Option<bool>,
     /// Whether it is partly ticked, and so neither.
     pub is_mixed: bool,
+    /// Whether it is part of a menu or a drop-down.
+    pub in_popup: bool,
     /// Its value or, for an element that only shows text, that text. Never a password's.
     pub value: Option<String>,
 }
@@ -63,6 +65,7 @@ impl Elements {
                 visible_bounds,
                 checked: None,
                 is_mixed: false,
+                in_popup: false,
                 value,
             });
         }
@@ -76,7 +79,8 @@ impl Elements {
             _ => Some(inspection.node.name),
         };
         let (checked, is_mixed) = (states.checked().or(selected), states.has(State::Mixed));
-        Ok(Located { window, role, visible_bounds, checked, is_mixed, value })
+        let in_popup = entry.lineage.in_popup || matches!(role, Role::Menu | Role::MenuItem);
+        Ok(Located { window, role, visible_bounds, checked, is_mixed, in_popup, value })
     }
 
     /// Where a click reaches the element now.

@@ -85,6 +85,12 @@ impl Operation<'_> {
         self.entry.window
     }
 
+    /// Whether its clicks may go on to the options of a drop-down, in a window of their own.
+    pub fn chooses_from_popup(&self) -> bool {
+        matches!(self.entry.subject, Subject::Node { role, .. } if role.opens_popup())
+            && matches!(self.intents.front(), Some(Intent::Choose { .. }))
+    }
+
     /// The next step, or `None` when done, which is at once if the element is already as wanted.
     pub fn next_step(&mut self, cancelled: Cancelled<'_>) -> Result<Option<Step>> {
         while let Some(intent) = self.intents.pop_front() {

@@ -101,7 +101,7 @@ fn visit(tree: &Tree, index: usize, parent: Option<usize>, above: &Lineage, kept
     kept[holder].unread += branch.unread;
     if branch.node.role.opens_popup() {
         lineage.viewports = Arc::default();
-        lineage.in_document = false;
+        (lineage.in_document, lineage.in_popup) = (false, true);
     } else if branch.node.role.clips() {
         lineage.in_document |= branch.node.role == Role::Document;
         lineage.viewports = lineage.viewports.iter().chain([&branch.node.id]).cloned().collect();

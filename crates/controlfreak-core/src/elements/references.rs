@@ -34,6 +34,8 @@ pub(super) struct Lineage {
     pub in_row: bool,
     /// Whether it is part of a document, whose parts may lie over each other.
     pub in_document: bool,
+    /// Whether it is part of a menu or a drop-down.
+    pub in_popup: bool,
 }
 
 impl Lineage {

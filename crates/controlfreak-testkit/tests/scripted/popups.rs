@@ -176,6 +176,7 @@ fn an_element_under_an_open_menu_is_not_clicked_but_an_item_of_the_menu_is() {
     for (role, bounds, status) in [
         (Role::Button, Rect::new(190, 200, 80, 16), "not_started"),
         (Role::ListItem, Rect::new(110, 200, 200, 16), "not_started"),
+        (Role::ListItem, Rect::new(190, 200, 80, 16), "not_started"),
         (Role::MenuItem, Rect::new(180, 200, 100, 16), "completed"),
     ] {
         let rig = Rig::on(|world| world.window(APP).widgets.push(Widget::new(role, "It", bounds)));
