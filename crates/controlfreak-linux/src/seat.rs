@@ -5,8 +5,8 @@ use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
-use controlfreak_core::Result;
 use controlfreak_core::backend::{Seat, SeatConditions};
+use controlfreak_core::{Error, Result};
 use parking_lot::Mutex;
 use zbus::connection::Builder;
 use zbus::export::futures_core::Stream;
@@ -42,7 +42,10 @@ impl Logind {
 
 impl Seat for Logind {
     fn conditions(&self) -> Result<SeatConditions> {
-        Ok(self.0.as_ref().and_then(|session| session.lock().conditions()).unwrap_or_default())
+        let Some(session) = &self.0 else { return Ok(SeatConditions::default()) };
+        // The change that it has just announced may be the lock.
+        let silent = || Error::platform("Asking whether the session is locked", "logind is silent");
+        session.lock().conditions().ok_or_else(silent)
     }
 }
 

@@ -111,6 +111,11 @@ fn input_is_refused_while_the_session_is_locked(desktop: &Desktop) {
     scene.start_over(Pane::Main);
     scene.click().completed();
     scene.app.assert_input(Pane::Main, &[click_at(SPOT), click_at(SPOT)].concat());
+
+    // A change that cannot be looked into may be the lock.
+    zbus::block_on(logind.release_name("org.freedesktop.login1")).expect("the name");
+    lock(&scene, true);
+    assert_eq!(scene.click()["status"], "not_started");
 }
 
 fn only_root_on_another_users_desktop_is_elevated(desktop: &Desktop) {
