@@ -12,7 +12,8 @@ scenarios!(x11(Setup::STANDARD):
     the_keymap_is_as_it_was_after_more_characters_than_spare_keys,
     a_killed_server_leaves_the_keymap_and_caps_lock_as_they_were,
     text_and_chords_arrive_in_a_second_group_which_stays_active,
-    bounce_keys_drop_no_double_letter_and_stay_on,
+    keyboard_aids_change_no_input_and_stay_on,
+    a_chord_may_have_a_key_that_the_layout_lacks,
     xterm_gets_every_character_though_it_answers_no_ping,
     an_input_method_composes_nothing_and_is_active_again_afterwards,
 );
@@ -68,15 +69,26 @@ fn text_and_chords_arrive_in_a_second_group_which_stays_active(desktop: &Desktop
     assert_eq!(state.locked_group, Group::M2);
 }
 
-fn bounce_keys_drop_no_double_letter_and_stay_on(desktop: &Desktop) {
+fn a_chord_may_have_a_key_that_the_layout_lacks(desktop: &Desktop) {
+    let (scene, before) = (Scene::new(desktop), keymap(desktop));
+    assert!(!before.concat().contains(&Keysym::F13.raw()));
+    scene.act("press_keys", json!({"keys": ["ctrl", "f13"]})).completed();
+    assert_eq!(chords(&scene, 1), ["ctrl+f13"]);
+    assert_eq!(keymap(desktop), before);
+}
+
+fn keyboard_aids_change_no_input_and_stay_on(desktop: &Desktop) {
     desktop.spoil();
-    let (connection, keyboard, bounce) =
-        (desktop.console().connection(), ID::USE_CORE_KBD.into(), BoolCtrl::BOUNCE_KEYS);
+    let (connection, keyboard) = (desktop.console().connection(), ID::USE_CORE_KBD.into());
+    let aids =
+        BoolCtrl::SLOW_KEYS | BoolCtrl::BOUNCE_KEYS | BoolCtrl::STICKY_KEYS | BoolCtrl::MOUSE_KEYS;
+    let scene = Scene::new(desktop);
+    desktop.console().tap(Keysym::Caps_Lock);
     connection.xkb_use_extension(1, 0).expect("a request").reply().expect("XKB");
     let turn_on = SetControlsRequest {
         device_spec: keyboard,
-        affect_enabled_controls: bounce,
-        enabled_controls: bounce,
+        affect_enabled_controls: aids,
+        enabled_controls: aids,
         change_controls: Control::CONTROLS_ENABLED,
         ..SetControlsRequest::default()
     };
@@ -84,12 +96,17 @@ fn bounce_keys_drop_no_double_letter_and_stay_on(desktop: &Desktop) {
         .send_trait_request_without_reply(turn_on)
         .expect("a request")
         .check()
-        .expect("Bounce Keys");
+        .expect("the aids");
 
-    assert_types(&Scene::new(desktop), "bookkeeper 1000");
+    assert_types(&scene, "Bookkeeper 1000");
+    scene.act("click_mouse", with(scene.spot(), json!({"modifiers": ["ctrl"]}))).completed();
+    let press = Event::ButtonDown(MouseButton::Left, SPOT, vec![Modifier::Ctrl]);
+    eventually("the click has its modifier", || scene.app.input(Pane::Main).contains(&press));
     let controls =
         connection.xkb_get_controls(keyboard).expect("a request").reply().expect("the controls");
-    assert!(controls.enabled_controls.contains(bounce));
+    assert!(controls.enabled_controls.contains(aids));
+    let state = connection.xkb_get_state(keyboard).expect("a request").reply().expect("the state");
+    assert_eq!((state.locked_mods, state.latched_mods), (ModMask::LOCK, ModMask::default()));
 }
 
 fn xterm_gets_every_character_though_it_answers_no_ping(desktop: &Desktop) {

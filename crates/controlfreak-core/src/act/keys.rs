@@ -32,7 +32,9 @@ impl Executor<'_> {
         let window = self.keyboard_window()?;
         self.with_keyboard(window.as_ref(), |this, keyboard| {
             let controls = events::controls_of(&keyboard.resolve(keys)?);
-            this.send(Purpose::Keys(window.as_ref().map(|it| it.handle)), &events::chord(&controls))
+            let purpose = Purpose::Keys(window.as_ref().map(|it| it.handle));
+            keyboard.stage_chord(&|| this.clear(purpose))?;
+            this.send(purpose, &events::chord(&controls))
         })
     }
 

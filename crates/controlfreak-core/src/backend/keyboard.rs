@@ -10,7 +10,13 @@ use crate::{Clearance, Result};
 pub trait Keyboard {
     /// How to press each of `keys` in the active layout. On a layout without Latin letters, a Latin
     /// letter is the key that shortcuts use for it. `invalid_arguments` if there is no such key.
+    /// This changes nothing.
     fn resolve(&mut self, keys: &[Key]) -> Result<Vec<Keystroke>>;
+
+    /// Makes the keys just resolved exist, where the layout lacks one. It calls `clear` first.
+    fn stage_chord<'c>(&mut self, _clear: &dyn Fn() -> Result<Clearance<'c>>) -> Result<()> {
+        Ok(())
+    }
 
     /// How fast the focused control can take text. Asked before each batch of text.
     fn pace(&mut self) -> Result<Pace>;

@@ -9,7 +9,7 @@ use std::time::Duration;
 use controlfreak_core::backend::{Keyboard, Keystroke, Pace, WindowFacts};
 use controlfreak_core::input::{Key, NamedKey};
 use controlfreak_core::{Clearance, Error, Result};
-use x11rb::protocol::xkb::{BoolCtrl, ConnectionExt as _, GetStateReply, ID};
+use x11rb::protocol::xkb::{ConnectionExt as _, GetStateReply, ID};
 use xkeysym::Keysym;
 
 use super::layout::{Layout, Stroke};
@@ -127,19 +127,13 @@ impl<'a> X11Keyboard<'a> {
 
     /// Puts the borrowed symbols on their keys and turns the modifiers in `unlock` off, once the
     /// guardian knows. Those in `locked` are turned on again afterwards.
-    fn apply(&mut self, unlock: u16, locked: u16) -> Result<()> {
-        // These would drop keys that come as fast as ours.
-        let controls = self.input.link.xkb_get_controls(ID::USE_CORE_KBD.into()).answer()?;
-        let filters =
-            u32::from(controls.enabled_controls & (BoolCtrl::SLOW_KEYS | BoolCtrl::BOUNCE_KEYS));
+    fn apply(&mut self, _: &Clearance<'_>, unlock: u16, locked: u16) -> Result<()> {
         let changes = KeyboardChanges {
-            filters: self.changes.filters | filters,
             borrowed: self.spares.as_ref().map(Spares::lent).unwrap_or_default(),
             unlocked: self.changes.unlocked | (unlock & locked),
             ..self.changes.clone()
         };
         self.record(changes)?;
-        repairs::set_filters(&self.input.link, filters, false)?;
         repairs::set_locked(&self.input.link, unlock, false)?;
         remap(
             &self.input.link,
@@ -177,12 +171,11 @@ impl<'a> X11Keyboard<'a> {
 impl Keyboard for X11Keyboard<'_> {
     fn resolve(&mut self, keys: &[Key]) -> Result<Vec<Keystroke>> {
         self.follow_state()?;
-        let strokes = keys
-            .iter()
-            .map(|&key| self.stroke_for_key(key).map(Keystroke::from))
-            .collect::<Result<_>>()?;
-        self.apply(0, 0)?;
-        Ok(strokes)
+        keys.iter().map(|&key| self.stroke_for_key(key).map(Keystroke::from)).collect()
+    }
+
+    fn stage_chord<'c>(&mut self, clear: &dyn Fn() -> Result<Clearance<'c>>) -> Result<()> {
+        if self.spares.is_some() { self.apply(&clear()?, 0, 0) } else { Ok(()) }
     }
 
     fn pace(&mut self) -> Result<Pace> {
@@ -193,7 +186,7 @@ impl Keyboard for X11Keyboard<'_> {
         Ok(Pace { batch_characters: BATCH_CHARACTERS, interval: Duration::ZERO })
     }
 
-    fn stage(&mut self, _: &Clearance<'_>, text: &[char]) -> Result<Vec<Keystroke>> {
+    fn stage(&mut self, clearance: &Clearance<'_>, text: &[char]) -> Result<Vec<Keystroke>> {
         let needs_disguise = !self.bypass_input_method()?;
         let state = self.follow_state()?;
         if let Some(spares) = &mut self.spares {
@@ -216,7 +209,7 @@ impl Keyboard for X11Keyboard<'_> {
         }
         self.perishable_keys |= self.changes.suspended.is_some();
         let in_effect = u16::from(state.locked_mods | state.latched_mods);
-        self.apply(in_effect & !self.layout.num_lock(), state.locked_mods.into())?;
+        self.apply(clearance, in_effect & !self.layout.num_lock(), state.locked_mods.into())?;
         Ok(strokes)
     }
 

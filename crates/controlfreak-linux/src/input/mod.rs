@@ -1,5 +1,6 @@
 //! The pointer and the keyboard, by XTEST.
 
+mod aids;
 mod keyboard;
 mod keysyms;
 mod layout;
@@ -87,6 +88,25 @@ impl X11Input {
         Ok(if is_modifier { HeldKind::Modifier } else { HeldKind::Key })
     }
 
+    /// Turns the keyboard's aids off if `fakes` press a key, and returns those that were on.
+    fn suspend_aids(&self, fakes: &[Fake]) -> Result<u32> {
+        let presses_keys = fakes.iter().any(|fake| fake.pressed_key().is_some());
+        let aids = if presses_keys { aids::enabled(&self.link)? } else { 0 };
+        if aids != 0 {
+            self.guardian.update(|repairs| repairs.aids = aids)?;
+            aids::set(&self.link, aids, false)?;
+        }
+        Ok(aids)
+    }
+
+    fn resume_aids(&self, aids: u32) -> Result<()> {
+        if aids == 0 {
+            return Ok(());
+        }
+        aids::set(&self.link, aids, true)?;
+        self.guardian.update(|repairs| repairs.aids = 0)
+    }
+
     fn await_release(&self, controls: &[Control]) -> Result<bool> {
         let all_up = || Ok(!self.down()?.into_iter().any(|down| controls.contains(&down.into())));
         Ok(controls.is_empty() || poll_until(THAW_TIMEOUT, all_up)?)
@@ -153,8 +173,10 @@ impl Input for X11Input {
     }
 
     fn send(&self, _: &Clearance<'_>, events: &[InputEvent]) -> Delivery {
-        let fakes = match Fake::plan(&self.link, self.devices, events) {
-            Ok(fakes) => fakes,
+        let prepared = Fake::plan(&self.link, self.devices, events)
+            .and_then(|fakes| Ok((self.suspend_aids(&fakes)?, fakes)));
+        let (aids, fakes) = match prepared {
+            Ok(prepared) => prepared,
             Err(cause) => return Delivery::Partial { accepted: 0, cause },
         };
 
@@ -165,6 +187,7 @@ impl Input for X11Input {
         };
         outcome
             .and_then(|()| self.await_effect(events))
+            .and(self.resume_aids(aids))
             .map_or_else(Delivery::Unknown, |()| Delivery::Complete)
     }
 

@@ -6,10 +6,10 @@ use std::time::Duration;
 use controlfreak_core::Result;
 use controlfreak_core::backend::Control;
 use serde::{Deserialize, Serialize};
-use x11rb::connection::RequestConnection;
-use x11rb::protocol::xkb::{self, BoolCtrl, ConnectionExt as _, Group, ID, SetControlsRequest};
+use x11rb::protocol::xkb::{ConnectionExt as _, Group, ID};
 use x11rb::protocol::xproto::{Keycode, ModMask};
 
+use super::aids;
 use super::layout::Layout;
 use super::method::Engine;
 use super::remap::remap;
@@ -23,6 +23,8 @@ const LAST_LOOKUPS: Duration = Duration::from_millis(250);
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Repairs {
     pub(super) held: Vec<Control>,
+    /// Those that were on.
+    pub(super) aids: u32,
     pub(super) keyboard: KeyboardChanges,
 }
 
@@ -31,8 +33,6 @@ pub(super) struct KeyboardChanges {
     pub(super) borrowed: Vec<Keycode>,
     /// The modifiers, such as Caps Lock, that were locked.
     pub(super) unlocked: u16,
-    /// Those of Slow Keys and Bounce Keys that were on.
-    pub(super) filters: u32,
     /// The input method's engine that was in use.
     pub(super) suspended: Option<Engine>,
 }
@@ -40,9 +40,10 @@ pub(super) struct KeyboardChanges {
 pub(crate) fn run_guardian() -> ! {
     controlfreak_helper::guard(Link::open().and_then(|link| {
         let devices = Devices::find(&link)?;
-        Ok(move |Repairs { held, keyboard }| {
+        Ok(move |Repairs { held, aids, keyboard }| {
             // Nobody is left to hear of a failure.
             drop(release(&link, &held));
+            drop(aids::set(&link, aids, true));
             if !keyboard.borrowed.is_empty() || keyboard.suspended.is_some() {
                 thread::sleep(LAST_LOOKUPS);
             }
@@ -59,13 +60,15 @@ pub(super) fn release(link: &Link, controls: &[Control]) -> Result<()> {
 
 impl KeyboardChanges {
     pub(super) fn undo(&self, link: &Link, devices: Devices) -> Result<()> {
-        if !self.borrowed.is_empty() {
-            let blank = self.borrowed.iter().map(|&keycode| (keycode, None)).collect();
-            remap(link, &Layout::of(link, devices.keyboard)?, blank)?;
-        }
-        set_locked(link, self.unlocked, true)?;
-        set_filters(link, self.filters, true)?;
-        self.suspended.as_ref().map_or(Ok(()), Engine::resume)
+        let blank: Vec<_> = self.borrowed.iter().map(|&keycode| (keycode, None)).collect();
+        let keys = if blank.is_empty() {
+            Ok(())
+        } else {
+            Layout::of(link, devices.keyboard).and_then(|layout| remap(link, &layout, blank))
+        };
+        // One failure does not keep the rest from being put back.
+        keys.and(set_locked(link, self.unlocked, true))
+            .and(self.suspended.as_ref().map_or(Ok(()), Engine::resume))
     }
 }
 
@@ -87,19 +90,4 @@ pub(super) fn set_locked(link: &Link, modifiers: u16, locked: bool) -> Result<()
         0,
     )
     .confirm()
-}
-
-/// Turns the keyboard controls in `filters` on or off.
-pub(super) fn set_filters(link: &Link, filters: u32, on: bool) -> Result<()> {
-    if filters == 0 {
-        return Ok(());
-    }
-    let request = SetControlsRequest {
-        device_spec: ID::USE_CORE_KBD.into(),
-        affect_enabled_controls: filters.into(),
-        enabled_controls: if on { filters.into() } else { BoolCtrl::default() },
-        change_controls: xkb::Control::CONTROLS_ENABLED,
-        ..SetControlsRequest::default()
-    };
-    link.send_trait_request_without_reply(request).confirm()
 }
