@@ -1,19 +1,19 @@
 //! The engine: loads the models when they are first needed, and takes a frame through each step.
 
 use std::cmp::Reverse;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use controlfreak_core::backend::{Recognition, TextLine, TextRecognizer};
 use controlfreak_core::{Error, Result, text};
 use controlfreak_pixels::Frame;
-use parking_lot::Mutex;
 use rten::{Model, ModelOptions};
 
 use crate::bounds::{Bounds, nearest};
 use crate::detect::{self, Detector, Patches, Row, Survey};
+use crate::lazy::Lazy;
 use crate::plane::Plane;
 use crate::recognizer::Recognizer;
+use crate::rejoin::rejoin;
 use crate::spell::{self, Token};
 use crate::split::{self, Phrase};
 use crate::strip::Strip;
@@ -24,8 +24,7 @@ use crate::{adapt, language, models, spacing};
 /// Reads Latin, Chinese and Japanese text with the PP-OCRv6 models, on this machine's processor.
 pub struct PortableOcr {
     folder: Option<PathBuf>,
-    /// A failure to load is not kept, so models that are installed later need no restart.
-    loaded: Mutex<Option<Arc<Loaded>>>,
+    loaded: Lazy<Loaded>,
 }
 
 struct Loaded {
@@ -33,7 +32,7 @@ struct Loaded {
     workers: Workers,
     recognizer: Recognizer,
     /// Most screens never need it.
-    detector: Mutex<Option<Arc<Detector>>>,
+    detector: Lazy<Detector>,
 }
 
 /// Something to read as one label.
@@ -45,14 +44,7 @@ enum Job {
 impl PortableOcr {
     /// An engine with the models in `folder`, or else wherever [`models::locate`] finds them.
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder, loaded: Mutex::new(None) }
-    }
-
-    fn load(&self) -> Result<Loaded> {
-        let folder = models::locate(self.folder.as_deref())?;
-        let model = adapt::recognizer(models::RECOGNIZER.read(&folder)?)?;
-        let recognizer = Recognizer::new(parse(model)?)?;
-        Ok(Loaded { folder, workers: Workers::new(), recognizer, detector: Mutex::new(None) })
+        Self { folder, loaded: Lazy::new() }
     }
 }
 
@@ -64,7 +56,8 @@ impl TextRecognizer for PortableOcr {
         cancelled: &(dyn Fn() -> bool + Sync),
     ) -> Result<Recognition> {
         language.map_or(Ok(()), language::check)?;
-        let loaded = once(&self.loaded, || self.load())?;
+        let folder = self.folder.clone();
+        let loaded = self.loaded.get(cancelled, move || Loaded::new(folder.as_deref()))?;
         let is_empty = frame.bytes().is_empty();
         let lines = if is_empty { Vec::new() } else { loaded.read(frame, cancelled)? };
         Ok(Recognition { engine: "portable".to_owned(), language: None, lines })
@@ -72,6 +65,13 @@ impl TextRecognizer for PortableOcr {
 }
 
 impl Loaded {
+    fn new(folder: Option<&Path>) -> Result<Self> {
+        let folder = models::locate(folder)?;
+        let model = adapt::recognizer(models::RECOGNIZER.read(&folder)?)?;
+        let recognizer = Recognizer::new(parse(model)?)?;
+        Ok(Self { folder, workers: Workers::new(), recognizer, detector: Lazy::new() })
+    }
+
     fn read(&self, frame: &Frame, cancelled: Cancelled<'_>) -> Result<Vec<TextLine>> {
         workers::check(cancelled)?;
         let mut luma = Plane::luma(frame);
@@ -89,7 +89,7 @@ impl Loaded {
                 .unwrap_or_default())
         })?;
         let inked = phrases.into_iter().flatten().map(Job::Ink);
-        let mut jobs: Vec<_> = inked.chain(pictured.into_iter().map(Job::Picture)).collect();
+        let mut jobs: Vec<_> = inked.chain(pictured.iter().copied().map(Job::Picture)).collect();
         // Long jobs first, so that the workers finish together.
         jobs.sort_by_key(|job| Reverse(job.bounds().width()));
         let lines = self.workers.map(&jobs, cancelled, |job, worker| match job {
@@ -97,13 +97,15 @@ impl Loaded {
             Job::Picture(bounds) => self.read_picture(&luma, *bounds, worker),
         })?;
 
-        let mut lines = text::page_of(without_holes(lines.concat()), frame);
-        // Where clutter has hidden part of a line, the rest must not pass for a whole label.
+        let tight = |line| !pictured.iter().any(|&padded| Bounds::of(line).encloses(padded));
+        let mut lines = text::page_of(rejoin(without_holes(lines.concat()), tight), frame);
+        // Where clutter or a highlight has hidden part of a line, the rest must not pass for a whole label.
         let places: Vec<_> = lines.iter().map(|line| Bounds::of(line.bounds)).collect();
         let partial = self.workers.map(&places, cancelled, |&line, worker| {
             let columns = line.grown(2 * line.height(), luma.bounds()).columns();
             let wider = Bounds::new(columns, line.grown(line.height() / 5, luma.bounds()).rows());
-            Ok(clutter.is_in(wider) && self.has_unclaimed_letters(&luma, wider, &places, worker)?)
+            let is_suspect = clutter.is_in(wider) || detect::is_highlighted(&luma, line);
+            Ok(is_suspect && self.has_unclaimed_letters(&luma, wider, &places, worker)?)
         })?;
         let mut partial = partial.into_iter();
         lines.retain(|_| partial.next() == Some(false));
@@ -136,8 +138,9 @@ impl Loaded {
         if patches.is_empty() {
             return Ok(Vec::new());
         }
-        let load = || Ok(Detector::new(parse(models::DETECTOR.read(&self.folder)?)?));
-        once(&self.detector, load)?.lines(frame, patches, &self.workers, cancelled)
+        let folder = self.folder.clone();
+        let load = move || Ok(Detector::new(parse(models::DETECTOR.read(&folder)?)?));
+        self.detector.get(cancelled, load)?.lines(frame, patches, &self.workers, cancelled)
     }
 
     fn read_phrase(&self, phrase: &Phrase, worker: &Worker<'_>) -> Result<Vec<TextLine>> {
@@ -212,12 +215,6 @@ fn without_holes(mut lines: Vec<TextLine>) -> Vec<TextLine> {
         lines.iter().filter(|line| !is_short(line)).map(|line| line.bounds).collect();
     lines.retain(|line| !is_short(line) || !long.iter().any(|outer| outer.encloses(line.bounds)));
     lines
-}
-
-fn once<T>(slot: &Mutex<Option<Arc<T>>>, load: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
-    let mut slot = slot.lock();
-    let loaded = slot.take().map_or_else(|| load().map(Arc::new), Ok)?;
-    Ok(Arc::clone(slot.insert(loaded)))
 }
 
 fn parse(model: Vec<u8>) -> Result<Model> {

@@ -75,7 +75,8 @@ fn boundary(
     } else {
         let is_wide = |gap: &Range<usize>| real(gap.len()) >= (0.48 * ascent).max(4.0);
         let is_narrow = |character| ".,:;'\"`!|1".contains(character);
-        !pair.into_iter().any(is_narrow) && widest.is_some_and(is_wide)
+        // That step also pushes the second stroke along, at times past the space that follows it.
+        pair != ['l', 'l'] && !pair.into_iter().any(is_narrow) && widest.is_some_and(is_wide)
     };
     is_boundary.then(|| widest.map_or(a.x.midpoint(b.x), middle))
 }

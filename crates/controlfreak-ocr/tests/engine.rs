@@ -45,7 +45,8 @@ fn read_counting(engine: &PortableOcr, frame: &Frame) -> (Vec<TextLine>, usize) 
 #[test]
 fn a_line_is_recognised_once_wherever_it_moves() {
     let (engine, form) = (engine(), form());
-    let idle = read_counting(&engine, &Frame::filled(9, 9, [0; 3])).1;
+    // The first reading loads the model.
+    let [_, idle] = [(); 2].map(|()| read_counting(&engine, &Frame::filled(9, 9, [0; 3])).1);
     let (lines, cold) = read_counting(&engine, &form);
     assert!(cold > idle + 5);
 
@@ -62,6 +63,7 @@ fn a_line_is_recognised_once_wherever_it_moves() {
 #[test]
 fn no_network_runs_after_a_cancellation() {
     let (engine, asked) = (engine(), AtomicUsize::new(0));
+    read_counting(&engine, &Frame::filled(9, 9, [0; 3]));
     let soon = || asked.fetch_add(1, Ordering::Relaxed) >= 3;
     assert_eq!(
         engine.recognize(&form(), None, &soon).unwrap_err().code,
@@ -103,6 +105,39 @@ fn a_focus_rectangle_an_underline_and_a_caret_are_not_letters() {
         }
         assert_eq!(texts(&marked), ["Save As..."], "{:?}", marks[0]);
     }
+}
+
+#[test]
+fn no_piece_of_a_partly_highlighted_label_passes_for_a_label() {
+    let plain = form().crop(SAVE_AS);
+    let (line, mut readings) = (read(&plain).remove(0), Vec::new());
+    let shades: [fn(u8) -> u8; 2] = [|value| !value, |value| value - value / 5];
+    for (word, margin) in line.words.iter().flat_map(|word| [(word, 1), (word, 2)]) {
+        let word = word.bounds.grown(margin).area_in(plain.area().into()).unwrap();
+        for shade in shades {
+            let mut part = plain.crop(Area { y: word.y - 3, height: word.height + 6, ..word });
+            part.bytes_mut().iter_mut().for_each(|value| *value = shade(*value));
+            let mut marked = plain.clone();
+            marked.paste(&part, word.x, word.y - 3);
+            readings.push(texts(&marked));
+        }
+    }
+    let is_piece = |text: &String| line.words.iter().any(|word| word.text == *text);
+    assert!(!readings.concat().iter().any(is_piece), "{readings:?}");
+}
+
+#[test]
+fn two_strokes_in_unsmoothed_text_stay_in_one_word() {
+    let file = fs::read(paths::workspace().join("crates/controlfreak-linux/src/setup/label.pbm"));
+    let bits = file.unwrap().strip_prefix(b"P4\n400 40\n").unwrap().to_vec();
+    let mut frame = Frame::filled(440, 80, [255; 3]);
+    for index in (0..400 * 40).filter(|index| bits[*index as usize / 8] & 0x80 >> (index % 8) != 0)
+    {
+        let (x, y): (u32, u32) = (20 + index % 400, 20 + index / 400);
+        frame.fill(Area { x, y, width: 1, height: 1 }, [0; 3]);
+    }
+    let lines = read(&frame);
+    assert!(lines[0].words.iter().any(|word| word.text == "still"), "{lines:?}");
 }
 
 proptest! {

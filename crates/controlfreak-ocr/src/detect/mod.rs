@@ -75,6 +75,18 @@ pub(crate) fn is_plainly_text(luma: &Plane, row: Row) -> bool {
     row.bounds.width() > row.bounds.height() && 4 * flat.count() >= 3 * ring.len()
 }
 
+/// Whether the background of `line` ends right beside its ink, as that of a selection does.
+pub(crate) fn is_highlighted(luma: &Plane, line: Bounds) -> bool {
+    let own = surroundings(luma, line).0;
+    let reach = line.grown(line.height() * 3 / 4, luma.bounds());
+    [reach.left..line.left, line.right..reach.right].into_iter().any(|columns| {
+        // Letters seldom reach the row above the line, so that shows their background.
+        let flank = &luma.row(line.top.saturating_sub(1))[columns];
+        2 * flank.iter().filter(|value| value.abs_diff(own) > 2 * FLAT).count()
+            >= flank.len().max(1)
+    })
+}
+
 /// The ink under a blob of edges, which reach one pixel further unless the frame ends there.
 fn ink_of(blob: &Blob, luma: &Plane) -> Option<Bounds> {
     let Bounds { left, top, right, bottom } = blob.bounds;
