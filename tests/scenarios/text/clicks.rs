@@ -6,6 +6,7 @@ scenarios!(both:
     a_text_click_lands_on_its_words,
     a_text_click_needs_exactly_one_whole_label,
     a_label_that_changes_before_the_press_is_not_clicked,
+    a_substring_is_not_clicked_once_the_rest_of_its_line_has_changed,
 );
 
 /// Where the main window has been pressed, once that is `count` times.
@@ -67,5 +68,16 @@ fn a_label_that_changes_before_the_press_is_not_clicked(desktop: &Desktop) {
     let click = scene.act("click_text", json!({"query": "Save", "duration_ms": 2000}));
     assert_eq!(click["error"]["details"]["reason"], "text_changed", "{click:?}");
     assert_ne!(click["status"], "completed");
+    scene.app.assert_input(Pane::Main, &[]);
+}
+
+fn a_substring_is_not_clicked_once_the_rest_of_its_line_has_changed(desktop: &Desktop) {
+    let scene = form(desktop);
+    scene.act("move_mouse", scene.point(Pane::Main, Point::new(550, 350))).completed();
+    let ending = Rect::new(230, 238, 200, 24);
+    scene.app.tell(Command::On(Trigger::Motion, vec![Command::Patch(ending, WHITE)]));
+    let click = json!({"query": "Please", "exact_match": false, "duration_ms": 2000});
+    let click = scene.act("click_text", click);
+    assert_eq!(click["error"]["details"]["reason"], "text_changed", "{click:?}");
     scene.app.assert_input(Pane::Main, &[]);
 }

@@ -7,13 +7,13 @@ use controlfreak_pixels::compare;
 use super::Executor;
 use super::point::Aim;
 use crate::gate::Purpose;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::layout::Layout;
 use crate::observe::{self, Reading, text_box};
 use crate::request::{Click, RegionSpec};
 use crate::targets::{Mismatch, Survey, is_shell};
 use crate::task::Task;
-use crate::text::{self, Match, Miss, Query};
+use crate::text::{self, Match, MatchTier, Miss, Query};
 use crate::{Error, ErrorCode, Result};
 
 /// How long a label may go on changing its looks, as in a hover animation.
@@ -22,8 +22,10 @@ const RESTLESS_LIMIT: Duration = Duration::from_secs(2);
 /// A matched label, and the pixels that prove it.
 struct Label<'a> {
     found: Match,
-    /// The whole line, since a substring's meaning rests on the words around it.
+    /// The whole line, which is read again as one.
     line: Rect,
+    /// What must not change. A substring's meaning rests on the words around it.
+    proof: Rect,
     reading: Reading,
     query: &'a Query,
     language: Option<&'a str>,
@@ -54,6 +56,11 @@ impl Executor<'_> {
         };
         let (found, tier) = text::find_unique(&reading.recognition.lines, query)
             .map_err(|miss| missed(miss, &survey.layout))?;
+        if tier == MatchTier::Exact && may_go_on_unseen(&task, &survey, found.bounds)? {
+            let message = "Another window lies right beside that text and may hide the rest of it, \
+                           so nothing was clicked. Uncover it, or pass exact_match false.";
+            return Err(Error::new(ErrorCode::OcrNoMatch, message).with("reason", "text_covered"));
+        }
         let shown = text::shorten(&found.text).0;
         self.tally.detail.matched_text = Some(text_box(shown, found.bounds, &survey.layout));
         self.tally.detail.match_tier = Some(tier);
@@ -61,7 +68,8 @@ impl Executor<'_> {
         let aim = Aim::at(&task, found.bounds.centre())?;
         let lines = reading.recognition.lines.iter().map(|line| line.bounds);
         let line = lines.filter(|line| line.encloses(found.bounds)).fold(found.bounds, Rect::union);
-        let mut label = Label { found, line, reading, query, language };
+        let proof = if tier == MatchTier::Substring { line } else { found.bounds };
+        let mut label = Label { found, line, proof, reading, query, language };
         // Once before the pointer moves, so that a label that has gone costs no input at all.
         label.confirm(&task)?;
         self.click_at(&aim, click, |_| label.confirm(&task))
@@ -116,7 +124,7 @@ impl Label<'_> {
     fn has_same_pixels(&self, task: &Task<'_>) -> Result<bool> {
         let Reading { frame, frame_area, .. } = &self.reading;
         // A label that has grown is another label.
-        let watched = self.found.bounds.grown(self.found.bounds.height / 2);
+        let watched = self.proof.grown(self.proof.height / 2);
         let Some((area, part)) =
             watched.intersection(*frame_area).zip(watched.area_in(*frame_area))
         else {
@@ -130,6 +138,19 @@ impl Label<'_> {
 fn text_changed() -> Error {
     let message = "The text changed before it could be clicked. Observe again.";
     Error::new(ErrorCode::OcrNoMatch, message).with("reason", "text_changed")
+}
+
+/// Whether another window lies where `label` would go on: half of "Delete all" is not "Delete".
+fn may_go_on_unseen(task: &Task<'_>, survey: &Survey<'_>, label: Rect) -> Result<bool> {
+    let home = survey.find(task.desktop.windows.window_at(label.centre())?);
+    let covers: Vec<_> = home.into_iter().flat_map(|it| survey.covering(it)).cloned().collect();
+    let flanks = label.grown(label.height);
+    for x in [flanks.left, flanks.right()] {
+        if !covers.is_empty() && survey.reaches(Point::new(x, label.centre().y), &covers)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn missed(Miss { code, message, candidates: all }: Miss, layout: &Layout) -> Error {

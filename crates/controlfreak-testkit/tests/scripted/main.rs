@@ -21,4 +21,5 @@ mod step_effects;
 mod steps;
 mod stop;
 mod targets;
+mod text;
 mod waits;

@@ -1,0 +1,38 @@
+//! What a text click refuses, and what it then tells.
+
+use controlfreak_core::elements::Role;
+use controlfreak_core::geometry::Rect;
+use controlfreak_testkit::scripted::Widget;
+use serde_json::json;
+
+use crate::rig::{APP, Rig, assert_has};
+
+#[test]
+fn a_label_whose_end_may_be_covered_is_no_exact_match() {
+    let rig = Rig::on(|world| {
+        let cover = world.window(APP).menu(Rect::new(100, 96, 90, 20));
+        world.open(cover);
+    });
+    let result = rig.act("click_text", json!({"query": "Idle"}));
+    rig.assert_refused(&result, "ocr_no_match");
+    assert_has!(result, {"error": {"details": {"reason": "text_covered"}}});
+    let result = rig.act("click_text", json!({"query": "Idle", "exact_match": false}));
+    assert_has!(result, {"status": "completed"});
+}
+
+#[test]
+fn candidates_are_limited_and_their_count_is_not() {
+    let rig = Rig::on(|world| {
+        world.window(APP).widgets.extend((0..25).map(|index| {
+            let name = format!("{index} {}", "é".repeat(300));
+            Widget::new(Role::Text, &name, Rect::new(150, 30 + index * 10, 100, 6))
+        }));
+    });
+    let result = rig.act("click_text", json!({"query": "ééé", "exact_match": false}));
+    rig.assert_refused(&result, "ocr_ambiguous_match");
+    let details = &result["error"]["details"];
+    assert_has!(*details, {"candidate_count": 25, "candidates_truncated": true, "text_truncated": true});
+    let candidates = details["candidates"].as_array().unwrap();
+    assert_eq!(candidates.len(), 20);
+    assert!(candidates.iter().all(|it| it["text"].as_str().unwrap().chars().count() == 256));
+}
