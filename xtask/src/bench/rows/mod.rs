@@ -4,6 +4,7 @@ mod applications;
 mod race;
 mod sizes;
 mod soak;
+mod stopping;
 mod tools;
 mod waits;
 
@@ -40,9 +41,17 @@ pub(super) enum Goal {
 }
 
 pub(super) fn all() -> impl Iterator<Item = &'static Row> {
-    [race::ROWS, applications::ROWS, tools::ROWS, waits::ROWS, sizes::ROWS, soak::ROWS]
-        .into_iter()
-        .flatten()
+    [
+        race::ROWS,
+        applications::ROWS,
+        tools::ROWS,
+        waits::ROWS,
+        stopping::ROWS,
+        sizes::ROWS,
+        soak::ROWS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 impl Row {
