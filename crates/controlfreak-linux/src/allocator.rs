@@ -1,4 +1,8 @@
-//! Keeping an idle server small.
+//! Memory for frames: quick to get, and gone again once the server is idle.
+
+use rustix::mm::{Advice, madvise};
+
+const HUGE_PAGE: usize = 2 << 20;
 
 /// Has whole-screen frames given back to the system when they are freed. Left to itself, glibc
 /// learns their size and keeps one or two for each thread that has ever captured.
@@ -9,4 +13,20 @@ pub(crate) fn return_large_blocks() {
         // SAFETY: `mallopt` takes two integers, and locks the allocator while it changes a setting.
         unsafe { libc::mallopt(setting, bytes) };
     }
+}
+
+/// An empty buffer for a frame. Faulting in a whole screen page by page would take longer than
+/// copying it, so it asks for huge pages.
+#[expect(unsafe_code, reason = "no safe wrapper gives this advice")]
+pub(crate) fn frame_buffer(bytes: usize) -> Vec<u8> {
+    let mut buffer = Vec::<u8>::with_capacity(bytes);
+    let skipped = buffer.as_ptr().align_offset(HUGE_PAGE).min(bytes);
+    let length = (bytes - skipped) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        let start = buffer.spare_capacity_mut()[skipped..].as_mut_ptr().cast();
+        // SAFETY: the range lies within the buffer, and this advice changes no byte of it. A kernel
+        // without huge pages refuses, which is harmless.
+        _ = unsafe { madvise(start, length, Advice::LinuxHugepage) };
+    }
+    buffer
 }

@@ -10,6 +10,7 @@ use rustix::fs::{MemfdFlags, ftruncate, memfd_create};
 use x11rb::protocol::shm::{self, ConnectionExt as _};
 use x11rb::protocol::xproto::{ConnectionExt as _, Drawable, ImageFormat, Rectangle};
 
+use crate::allocator::frame_buffer;
 use crate::x11::{self, Command, Link, Query};
 
 const ALL_PLANES: u32 = u32::MAX;
@@ -75,7 +76,7 @@ impl Segment {
     }
 
     fn copy(&self, bytes: usize) -> Result<Vec<u8>> {
-        let mut pixels = Vec::with_capacity(bytes);
+        let mut pixels = frame_buffer(bytes);
         rustix::io::pread(&self.file, spare_capacity(&mut pixels), 0).map_err(no_memory)?;
         pixels.truncate(bytes);
         Ok(pixels)
