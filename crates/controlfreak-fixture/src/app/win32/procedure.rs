@@ -1,5 +1,7 @@
 //! The messages that the fixture's windows and dialogs answer.
 
+use std::cell::Cell;
+
 use controlfreak_fixture::{Event, MENU_ITEMS, Pane};
 use windows::Win32::Foundation::{HWND, LPARAM, LRESULT, RECT, WPARAM};
 use windows::Win32::Graphics::Gdi::{
@@ -40,15 +42,25 @@ pub(super) extern "system" fn for_dialogs(
     answer(window, message, w, l).into()
 }
 
+thread_local! {
+    static TIMER_IS_SET: Cell<bool> = const { Cell::new(false) };
+}
+
 /// Returns whether the message has been dealt with.
 fn answer(window: HWND, message: u32, w: WPARAM, l: LPARAM) -> bool {
     // SAFETY: `window` is this thread's own, and `WM_PRINTCLIENT` carries a device context.
     unsafe {
         match (message, pane_of(window)) {
             // A posted message overtakes input, but a timer waits until the queue is empty.
-            (WM_ORDERS, _) => drop(SetTimer(Some(window), 1, 1, None)),
+            // Setting it again would restart it, and quick orders would put it off for ever.
+            (WM_ORDERS, _) => {
+                if !TIMER_IS_SET.replace(true) {
+                    SetTimer(Some(window), 1, 1, None);
+                }
+            }
             (wm::WM_TIMER, None) => {
                 let _ = KillTimer(Some(window), 1);
+                TIMER_IS_SET.set(false);
                 with_script(|script| script.take_orders(&mut Win32));
             }
             (WM_OPEN_MENU, Some(pane)) => run_menu(pane, window, w.0.cast_signed(), l.0),
