@@ -12,7 +12,7 @@ scenarios!(simulated(Setup::STANDARD):
     a_button_that_the_user_holds_refuses_a_click,
 );
 
-fn with_layout<'a>(desktop: &'a Desktop, layout: &str) -> Scene<'a> {
+pub(crate) fn with_layout<'a>(desktop: &'a Desktop, layout: &str) -> Scene<'a> {
     assert!(desktop.linux_command("setxkbmap").arg(layout).status().is_ok_and(|s| s.success()));
     Scene::new(desktop)
 }

@@ -23,6 +23,7 @@ mod popups;
 mod prelude;
 mod protocol;
 mod safeguards;
+mod scan_codes;
 mod scene;
 mod sdk;
 mod targets;

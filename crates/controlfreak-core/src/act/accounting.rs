@@ -5,7 +5,7 @@ use crate::report::{
     ActionDetail, ActionKind, ActionReport, ActionStatus, Cleanup, InputOutcome, InputReport,
     ObservationStatus, Position, StepReport, StepStatus, Verification,
 };
-use crate::request::{Action, Job, Step};
+use crate::request::{Action, Job, Step, Typing};
 
 /// What an action has done so far.
 pub(super) struct Tally {
@@ -31,7 +31,7 @@ impl Tally {
     pub(super) fn new(job: &Job) -> Self {
         let mut steps = None;
         let detail = match job {
-            Job::Single(_, Action::TypeText(text, _)) => ActionDetail {
+            Job::Single(_, Action::TypeText(Typing { text, .. })) => ActionDetail {
                 requested_utf16_units: Some(text.utf16_units(text.characters().len())),
                 sent_utf16_units: Some(0),
                 ..ActionDetail::new(ActionKind::TypeText)

@@ -79,8 +79,7 @@ impl Executor<'_> {
         if let Some(window) = windows.window_at(point)?
             && windows.is_frame_at(window, point)?
         {
-            let message = "That drag would move or resize the window. Use `arrange_window`.";
-            return Err(Error::invalid_arguments(message).with("reason", "window_frame"));
+            return Err(moves_window());
         }
         Ok(())
     }
@@ -135,6 +134,11 @@ impl Executor<'_> {
         }
         Ok(())
     }
+}
+
+pub(super) fn moves_window() -> Error {
+    let message = "That drag would move or resize the window. Use `arrange_window`.";
+    Error::invalid_arguments(message).with("reason", "window_frame")
 }
 
 fn at_end(point: Point, drop: Option<&Reference>) -> Purpose<'_> {

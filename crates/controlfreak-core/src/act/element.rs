@@ -45,7 +45,7 @@ impl Executor<'_> {
         let window = self.keyboard_window()?;
         self.press_keys(&[Key::Modifier(Modifier::Ctrl), Key::Character('a')])?;
         match text {
-            Some(text) => self.type_text(window.as_ref(), &text, None),
+            Some(text) => self.type_text(window.as_ref(), &text.into()),
             None => self.press_keys(&[Key::Named(NamedKey::Delete)]),
         }
     }

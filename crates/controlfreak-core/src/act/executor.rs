@@ -58,7 +58,7 @@ impl<'a> Executor<'a> {
                 self.scroll(at, *delta_x, *delta_y, *duration)
             }
             Action::PressKeys(chord) => self.press_keys(chord.keys()),
-            Action::TypeText(text, interval) => self.type_and_read_back(text, *interval),
+            Action::TypeText(typing) => self.type_and_read_back(typing),
             Action::Element(element_ref, action) => self.act_on_element(element_ref, action),
             Action::Wait(duration) => self.task.sleep_until(self.task.now() + *duration),
             Action::WaitForText(wait) => {

@@ -8,8 +8,10 @@ use crate::Result;
 use crate::backend::{Keyboard, WindowFacts};
 use crate::elements::Readback;
 use crate::gate::Purpose;
-use crate::input::{Key, NamedKey, Text, events};
+use crate::input::{Key, NamedKey, events, scan_codes};
 use crate::report::Verification;
+use crate::request::Typing;
+use crate::task::Task;
 
 /// How long an application may take over one batch of text.
 const CONSUME_LIMIT: Duration = Duration::from_secs(10);
@@ -38,19 +40,15 @@ impl Executor<'_> {
         })
     }
 
-    pub(super) fn type_and_read_back(
-        &mut self,
-        text: &Text,
-        interval: Option<Duration>,
-    ) -> Result<()> {
+    pub(super) fn type_and_read_back(&mut self, typing: &Typing) -> Result<()> {
         let task = self.task;
         let (elements, cancelled) = (&task.state.elements, || task.check().is_err());
         let window = self.keyboard_window()?;
         let field = window.as_ref().filter(|_| self.reads_back);
         let field = field.and_then(|window| elements.focused_field(window, &cancelled));
-        self.type_text(window.as_ref(), text, interval)?;
+        self.type_text(window.as_ref(), typing)?;
         if let Some(field) = field {
-            let typed = String::from_iter(text.characters());
+            let typed = String::from_iter(typing.text.characters());
             self.note_readback(elements.read_back(&field, &typed, &cancelled));
         }
         Ok(())
@@ -60,12 +58,14 @@ impl Executor<'_> {
     pub(super) fn type_text(
         &mut self,
         window: Option<&WindowFacts>,
-        text: &Text,
-        interval: Option<Duration>,
+        typing: &Typing,
     ) -> Result<()> {
         let purpose = Purpose::Keys(window.map(|window| window.handle));
         self.with_keyboard(window, |this, keyboard| {
-            let typed = this.send_text(keyboard, purpose, text, interval);
+            if typing.scan_codes {
+                scan_codes::check_layout(&keyboard.keymap()?, &typing.text)?;
+            }
+            let typed = this.send_text(keyboard, purpose, typing);
             if typed.is_err() && this.tally.has_acted() {
                 keyboard.await_consumed(LAST_KEYS).ok();
             }
@@ -103,10 +103,12 @@ impl Executor<'_> {
         &mut self,
         keyboard: &mut dyn Keyboard,
         purpose: Purpose<'_>,
-        text: &Text,
-        interval: Option<Duration>,
+        typing: &Typing,
     ) -> Result<()> {
+        let text = &typing.text;
         let (characters, mut typed) = (text.characters(), 0);
+        let interval =
+            typing.interval.or(typing.scan_codes.then_some(scan_codes::DEFAULT_INTERVAL));
         let interval = interval.filter(|interval| !interval.is_zero());
         while typed < characters.len() {
             let rest = match &characters[typed..] {
@@ -117,7 +119,14 @@ impl Executor<'_> {
             let pace = keyboard.pace()?;
             let most = if interval.is_some() { 1 } else { pace.batch_characters };
             let wanted = events::text_batch(rest, most);
-            let keystrokes = keyboard.stage(&self.clear(purpose)?, wanted)?;
+            let keystrokes = if typing.scan_codes {
+                let part = typed..typed + wanted.len();
+                let keystrokes = scan_codes::keystrokes(&keyboard.keymap()?, text, part)?;
+                keyboard.stage_keys(&self.clear(purpose)?, &keystrokes)?;
+                keystrokes
+            } else {
+                keyboard.stage(&self.clear(purpose)?, wanted)?
+            };
 
             let (mut batch, mut ends) = (Vec::new(), Vec::new());
             for keystroke in keystrokes.iter().take(wanted.len()) {
@@ -161,4 +170,15 @@ impl Executor<'_> {
         self.tally.is_uncertain |= is_last && consumed.is_err();
         consumed
     }
+}
+
+/// Asks something that changes nothing of the keyboard as `window` sees it.
+pub(super) fn ask_keyboard<T>(
+    task: &Task<'_>,
+    window: &WindowFacts,
+    question: impl FnOnce(&mut dyn Keyboard) -> Result<T>,
+) -> Result<T> {
+    let mut keyboard = task.desktop.input.keyboard(Some(window))?;
+    let answer = question(&mut *keyboard);
+    keyboard.restore().and(answer)
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Executor;
+use super::keys::ask_keyboard;
 use super::point::Aim;
 use crate::backend::{Axis, Control, InputEvent};
 use crate::gate::Purpose;
@@ -86,11 +87,9 @@ impl Executor<'_> {
             return Ok(Vec::new());
         }
         let keys: Vec<_> = modifiers.iter().copied().map(Key::Modifier).collect();
-        let mut keyboard =
-            self.task.desktop.input.keyboard(Some(&self.approval()?.named.window))?;
-        let keystrokes = keyboard.resolve(&keys);
-        keyboard.restore()?;
-        Ok(events::controls_of(&keystrokes?))
+        let window = &self.approval()?.named.window;
+        let keystrokes = ask_keyboard(&self.task, window, |keyboard| keyboard.resolve(&keys))?;
+        Ok(events::controls_of(&keystrokes))
     }
 
     /// Fails unless the pointer is on exactly `point`.

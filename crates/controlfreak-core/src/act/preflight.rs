@@ -1,26 +1,39 @@
 //! Finding bad arguments before the desktop is taken or any step has run.
 
 use super::arrange::placement;
+use super::drag::moves_window;
+use super::keys::ask_keyboard;
 use super::point::Aim;
+use crate::backend::{Keyboard, WindowFacts};
+use crate::geometry::Point;
+use crate::input::scan_codes;
 use crate::request::{
-    Action, ActionRequest, Condition, Expectation, Job, PointSpec, RegionSpec, TextWait,
+    Action, ActionRequest, Condition, Drag, Expectation, Job, PointSpec, RegionSpec, Target,
+    TextWait,
 };
-use crate::targets::Survey;
+use crate::targets::{Survey, shares_process};
 use crate::task::Task;
 use crate::{Result, observe};
 
 pub(super) fn check(task: &Task<'_>, request: &ActionRequest) -> Result<()> {
     match &request.job {
-        Job::Single(_, action) => check_action(task, action)?,
-        Job::Steps(_, steps) => steps.iter().enumerate().try_for_each(|(index, step)| {
+        Job::Single(target, action) => {
+            check_action(task, action)?;
+            check_keys(task, target, action)?;
+            check_frame(task, target, action)?;
+        }
+        Job::Steps(target, steps) => steps.iter().enumerate().try_for_each(|(index, step)| {
             check_action(task, &step.action)
+                .and_then(|()| check_keys(task, target, &step.action))
+                // An earlier step may open a popup over the frame.
+                .and_then(
+                    |()| if index == 0 { check_frame(task, target, &step.action) } else { Ok(()) },
+                )
                 .and_then(|()| check_expectation(task, step.expectation.as_ref()))
                 .map_err(|error| error.with("step", index))
         })?,
         Job::Arrange(target, arrangement) => {
-            // A reference that is no good is refused when it is approved.
-            let reference = task.state.references.lock().get(&target.reference, task.now());
-            if let Some(window) = reference.ok().and_then(|it| it.follow(task).ok()) {
+            if let Some(window) = window_of(task, target) {
                 placement(task, arrangement, &window)?;
             }
         }
@@ -28,6 +41,54 @@ pub(super) fn check(task: &Task<'_>, request: &ActionRequest) -> Result<()> {
     }
     check_expectation(task, request.expectation.as_ref())?;
     check_region(task, request.observation.region.as_ref())
+}
+
+/// A reference that is no good is refused when it is approved.
+fn window_of(task: &Task<'_>, target: &Target) -> Option<WindowFacts> {
+    let reference = task.state.references.lock().get(&target.reference, task.now());
+    reference.ok()?.follow(task).ok()
+}
+
+fn check_keys(task: &Task<'_>, target: &Target, action: &Action) -> Result<()> {
+    let ask = |question: &dyn Fn(&mut dyn Keyboard) -> Result<()>| {
+        // A window may be given another layout when it comes to the front.
+        let foreground = task.desktop.windows.foreground()?;
+        let window = window_of(task, target).filter(|it| Some(it.handle) == foreground);
+        window.map_or(Ok(()), |window| ask_keyboard(task, &window, question))
+    };
+    match action {
+        Action::PressKeys(chord) if chord.keys().iter().any(|key| key.may_be_missing()) => {
+            ask(&|keyboard| keyboard.resolve(chord.keys()).map(drop))
+        }
+        Action::TypeText(typing) if typing.scan_codes => {
+            ask(&|keyboard| scan_codes::check_layout(&keyboard.keymap()?, &typing.text))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whatever else is wrong with the start of a drag, the gate has the better reason for it.
+fn check_frame(task: &Task<'_>, target: &Target, action: &Action) -> Result<()> {
+    let Action::Drag(Drag { start, .. }) = action else { return Ok(()) };
+    if matches!(start, PointSpec::Element(_)) {
+        return Ok(());
+    }
+    let point = Aim::resolve(task, start)?.point;
+    let reference = task.state.references.lock().get(&target.reference, task.now());
+    if let Some((reference, window)) = reference.ok().zip(window_of(task, target))
+        && reference.window.bounds == window.bounds
+        && window.bounds.contains(point)
+        && !is_covered_by_popup(task, &window, point)?
+        && task.desktop.windows.is_frame_at(window.handle, point) == Ok(true)
+    {
+        return Err(moves_window());
+    }
+    Ok(())
+}
+
+fn is_covered_by_popup(task: &Task<'_>, window: &WindowFacts, point: Point) -> Result<bool> {
+    let hit = task.inspect(task.desktop.windows.window_at(point)?)?;
+    Ok(hit.is_some_and(|hit| hit.handle != window.handle && shares_process(&hit, window)))
 }
 
 fn check_expectation(task: &Task<'_>, expectation: Option<&Expectation>) -> Result<()> {

@@ -81,7 +81,7 @@ fn depends_on(next: &Action, action: &Action) -> bool {
         Action::Wait(_) => false,
         // Typing returns once the text has been taken in, but Enter may start something, and what
         // a key does next may hang on a completion or a validation that is still under way.
-        Action::TypeText(text, _) if !text.characters().contains(&'\n') => {
+        Action::TypeText(typing) if !typing.text.characters().contains(&'\n') => {
             !(finds_its_own_place || matches!(next, Action::TypeText(..)))
         }
         Action::Element(_, action)

@@ -1,5 +1,6 @@
 //! Turning keys and text into controls.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use super::Control;
@@ -28,6 +29,12 @@ pub trait Keyboard {
     /// The keystrokes of the previous call have been consumed, so their keys may be remapped.
     fn stage(&mut self, clearance: &Clearance<'_>, text: &[char]) -> Result<Vec<Keystroke>>;
 
+    /// What the keys of a real keyboard type in the active layout. This changes nothing.
+    fn keymap(&mut self) -> Result<Keymap>;
+
+    /// Does for `keystrokes` of the latest [`Keyboard::keymap`] what [`Keyboard::stage`] does for text.
+    fn stage_keys(&mut self, clearance: &Clearance<'_>, keystrokes: &[Keystroke]) -> Result<()>;
+
     /// Waits up to `timeout` for the application to take in every key sent so far, and says whether
     /// it has. Where an application gives no sign, this waits as long as is prudent and says yes; so
     /// it does for one that is gone. After `false` it may be called again.
@@ -44,6 +51,15 @@ pub struct Keystroke {
     pub modifiers: Vec<Control>,
     /// Pressed and released in turn: one, or two for a surrogate pair.
     pub keys: Vec<Control>,
+}
+
+/// The characters that a layout has on keys with a scan code.
+#[derive(Clone, Debug, Default)]
+pub struct Keymap {
+    /// With Caps Lock off, and never by way of a dead key. `\n` is Enter and `\t` is Tab.
+    pub keystrokes: HashMap<char, Keystroke>,
+    /// Whether Caps Lock, or another lock that changes characters, is on.
+    pub caps_lock: bool,
 }
 
 /// How fast a control can take text.

@@ -30,7 +30,7 @@ pub use input::{
     Axis, Control, Delivery, Device, Grab, HeldControl, HeldKind, Input, InputEvent, MouseButton,
     WHEEL_NOTCH,
 };
-pub use keyboard::{Keyboard, Keystroke, Pace};
+pub use keyboard::{Keyboard, Keymap, Keystroke, Pace};
 pub use recognizer::{Recognition, TextLine, TextRecognizer, Word};
 pub use safeguards::{DesktopLock, Glow, GlowHealth, GlowLevel, Ownership, StopBar};
 pub use screen::{Display, RepaintWatch, Sample, Screen};

@@ -18,6 +18,19 @@ pub enum Key {
     Named(NamedKey),
 }
 
+impl Key {
+    /// Whether there are layouts on which this key cannot be pressed.
+    pub(crate) fn may_be_missing(self) -> bool {
+        use NamedKey::{CapsLock, NumLock, RightAlt, RightCtrl, RightShift, RightWin};
+        match self {
+            Self::Character(character) => !character.is_ascii_alphabetic(),
+            Self::Named(CapsLock | NumLock | RightAlt | RightCtrl | RightShift | RightWin)
+            | Self::Modifier(Modifier::Win) => true,
+            _ => false,
+        }
+    }
+}
+
 /// A key that changes the meaning of others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

@@ -4,6 +4,7 @@ mod chord;
 pub(crate) mod events;
 mod key;
 mod key_names;
+pub(crate) mod scan_codes;
 mod text;
 
 pub use chord::Chord;

@@ -113,8 +113,8 @@ pub enum Action {
     },
     /// Presses one chord.
     PressKeys(Chord),
-    /// Types, with this long between characters, or as fast as the target safely takes it.
-    TypeText(Text, Option<Duration>),
+    /// Types text.
+    TypeText(Typing),
     /// Operates the element with this reference.
     Element(String, ElementAction),
     /// Lets time pass.
@@ -147,6 +147,23 @@ impl Default for Click {
             modifiers: Vec::new(),
             duration: Duration::ZERO,
         }
+    }
+}
+
+/// What to type, and how.
+#[derive(Clone, Debug)]
+pub struct Typing {
+    /// The text.
+    pub text: Text,
+    /// The time between characters; if absent, as little as the target safely takes.
+    pub interval: Option<Duration>,
+    /// Whether to press only the layout's own keys, for a window that reads keys and not characters.
+    pub scan_codes: bool,
+}
+
+impl From<Text> for Typing {
+    fn from(text: Text) -> Self {
+        Self { text, interval: None, scan_codes: false }
     }
 }
 

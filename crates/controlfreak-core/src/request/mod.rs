@@ -6,7 +6,7 @@ mod place;
 
 pub use action::{
     Action, ActionRequest, Arrangement, Click, Condition, Drag, Expectation, Job, ObservationMode,
-    ObservationOptions, SessionRequest, Step, Target,
+    ObservationOptions, SessionRequest, Step, Target, Typing,
 };
 pub use controlfreak_pixels::{Area, Sizing};
 pub use observation::{

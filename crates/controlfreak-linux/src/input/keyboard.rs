@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::time::Duration;
 
-use controlfreak_core::backend::{Keyboard, Keystroke, Pace, WindowFacts};
+use controlfreak_core::backend::{Keyboard, Keymap, Keystroke, Pace, WindowFacts};
 use controlfreak_core::input::{Key, NamedKey};
 use controlfreak_core::{Clearance, Error, Result};
 use x11rb::protocol::xkb::{ConnectionExt as _, GetStateReply, ID};
@@ -211,6 +211,19 @@ impl Keyboard for X11Keyboard<'_> {
         let in_effect = u16::from(state.locked_mods | state.latched_mods);
         self.apply(clearance, in_effect & !self.layout.num_lock(), state.locked_mods.into())?;
         Ok(strokes)
+    }
+
+    fn keymap(&mut self) -> Result<Keymap> {
+        let state = self.follow_state()?;
+        let locked = u16::from(state.locked_mods) & !self.layout.num_lock();
+        Ok(Keymap { keystrokes: self.layout.real_keys(state.group.into()), caps_lock: locked != 0 })
+    }
+
+    fn stage_keys(&mut self, clearance: &Clearance<'_>, _: &[Keystroke]) -> Result<()> {
+        self.bypass_input_method()?;
+        self.perishable_keys |= self.changes.suspended.is_some();
+        let state = self.input.link.xkb_get_state(ID::USE_CORE_KBD.into()).answer()?;
+        self.apply(clearance, state.latched_mods.into(), 0)
     }
 
     fn await_consumed(&mut self, timeout: Duration) -> Result<bool> {

@@ -29,6 +29,12 @@ pub(super) fn of_character(character: char) -> Keysym {
     }
 }
 
+/// The reverse of [`of_character`]. Dead keys and the keypad's keys are no characters.
+pub(super) fn character(keysym: Keysym) -> Option<char> {
+    let character = if keysym == Keysym::Return { '\n' } else { keysym.key_char()? };
+    (of_character(character) == keysym).then_some(character)
+}
+
 /// A second name for an ASCII character, which applications know and most input methods pass on.
 pub(super) fn in_disguise(character: char) -> Option<Keysym> {
     matches!(character, ' '..='~').then(|| Keysym::new(UNICODE | u32::from(character)))

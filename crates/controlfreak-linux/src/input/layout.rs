@@ -14,6 +14,9 @@ use crate::x11::{Link, Query};
 
 /// Keys beyond the space bar repeat some characters, and not every application knows those keys.
 const LAST_MAIN_KEY: Keycode = 65;
+/// The keys beyond it that ISO, Brazilian and Japanese keyboards have for characters.
+const EXTRA_KEYS: [Keycode; 3] = [94, 97, 132];
+const RIGHT_ALT: Keycode = 108;
 const GROUP_COUNT: u8 = 0x0F;
 const CLAMP_GROUP: u8 = 0x40;
 const REDIRECT_GROUP: u8 = 0x80;
@@ -102,6 +105,20 @@ impl Layout {
             }
         }
         strokes
+    }
+
+    /// The characters that the keys of a real keyboard type in `group`.
+    pub(super) fn real_keys(&self, group: u8) -> HashMap<char, Keystroke> {
+        // The key that is bound to AltGr's modifier is a notional one, with no scan code.
+        let right_alt = self.key(RIGHT_ALT).and_then(|key| self.keysym(key, group, 0));
+        let has_alt_gr = right_alt == Some(Keysym::ISO_Level3_Shift);
+        let real = |(keysym, stroke): (Keysym, Stroke)| {
+            let character = keysyms::character(keysym)?;
+            let is_real = stroke.keycode <= LAST_MAIN_KEY || EXTRA_KEYS.contains(&stroke.keycode);
+            let stroke = Stroke { alt_gr: stroke.alt_gr.and(Some(RIGHT_ALT)), ..stroke };
+            (is_real && (has_alt_gr || stroke.alt_gr.is_none())).then(|| (character, stroke.into()))
+        };
+        self.strokes(group, 0).into_iter().filter_map(real).collect()
     }
 
     /// The modifier that Num Lock locks.

@@ -222,11 +222,17 @@ impl IntoAction for PressKeys {
 pub(crate) struct TypeText {
     text: String,
     interval_ms: Option<Millis<1000>>,
+    #[serde(default)]
+    scan_codes: bool,
 }
 
 impl IntoAction for TypeText {
     fn into_action(self) -> Result<Action> {
-        Ok(Action::TypeText(Text::new(&self.text)?, self.interval_ms.map(Millis::get)))
+        Ok(Action::TypeText(request::Typing {
+            text: Text::new(&self.text)?,
+            interval: self.interval_ms.map(Millis::get),
+            scan_codes: self.scan_codes,
+        }))
     }
 }
 

@@ -52,7 +52,7 @@ pub(super) const TOOLS: &[Tool] = &[
         name: "type_text",
         title: "Type text",
         description: "Types up to 20000 characters of any script into the focused field. A line \
-            break presses Enter, a tab Tab.",
+            break presses Enter, a tab Tab. Remote desktops and VMs need `scan_codes`.",
         effect: Effect::Operates,
         run: &Act(ActionKind::TypeText, Verified::<Single<TypeText>>::resolve),
     },
@@ -76,8 +76,8 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "drag_mouse",
         title: "Drag",
-        description: "Drags from the `start_` point to the `end_` point (see `click_mouse`). To \
-            drop on another window, give its id as `end_target_ref`.",
+        description: "Drags from the `start_` to the `end_` point (see `click_mouse`). To drop \
+            on another window, give `end_target_ref`.",
         effect: Effect::Operates,
         run: &Act(ActionKind::Drag, Verified::<Single<Drag>>::resolve),
     },
@@ -91,8 +91,7 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "focus_window",
         title: "Focus a window",
-        description: "Brings a window to the front, restoring it if need be. Go on with \
-            `action.window.id`.",
+        description: "Restores a window and puts it in front. Go on with `action.window.id`.",
         effect: Effect::Arranges,
         run: &Act(ActionKind::FocusWindow, Observed::<Focus>::resolve),
     },
@@ -107,7 +106,7 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "switch_virtual_desktop",
         title: "Switch virtual desktop",
-        description: "Switches virtual desktop and ends the session. List windows again after it.",
+        description: "Switches virtual desktop and ends the session. List windows again.",
         effect: Effect::Navigates,
         run: &Act(ActionKind::SwitchVirtualDesktop, Observed::<SwitchDesktop>::resolve),
     },

@@ -23,7 +23,7 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "list_displays",
         title: "List displays",
-        description: "Lists displays, primary first, with id, bounds and scale.",
+        description: "Lists displays, primary first.",
         effect: Effect::ReadsDesktop,
         run: &Observe(|engine, Nothing {}, call| engine.list_displays(call)),
     },
@@ -117,8 +117,8 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "wait_for_visual_change",
         title: "Wait for a change",
-        description: "Waits until a region changes from how it looks now, and returns a \
-            screenshot. Check `changed`.",
+        description: "Waits until a region changes from now on, and returns a screenshot. \
+            Check `changed`.",
         effect: Effect::ReadsDesktop,
         run: &Photograph(|engine, given: Watch<Region>, call| {
             let wait = given.wait();

@@ -24,8 +24,7 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "end_control_session",
         title: "End the control session",
-        description: "Gives the desktop back. Call it before acting on another window, and when \
-            you are done.",
+        description: "Gives the desktop back. Call it before another window, and when done.",
         effect: Effect::ControlsServer,
         run: &InTurn(|engine, Nothing {}, _, done| engine.end_session(|ended| done(Ok(ended)))),
     },

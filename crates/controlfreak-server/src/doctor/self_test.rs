@@ -92,7 +92,7 @@ impl SelfTest<'_> {
     }
 
     fn type_text(&self) -> Verdict {
-        self.act_on(self.window()?, Action::TypeText(Text::new(TYPED)?, None))?;
+        self.act_on(self.window()?, Action::TypeText(Text::new(TYPED)?.into()))?;
         let arrived = self.process.receives(&Received::Text(TYPED.into()), PATIENCE);
         ensure(arrived, "The window got other text. Leave the keyboard alone, and test again.")?;
         Ok("every character arrived".into())

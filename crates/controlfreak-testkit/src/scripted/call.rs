@@ -33,6 +33,7 @@ pub enum Call {
     Resolve,
     Pace,
     Stage,
+    Keymap,
     AwaitConsumed,
     Restore,
     ListDesktops,

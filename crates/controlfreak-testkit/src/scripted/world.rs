@@ -43,6 +43,8 @@ pub struct World {
     pub latency: Duration,
     /// How virtual desktops are switched. A chord lists its modifiers, of which Win must be one.
     pub switch_method: SwitchMethod,
+    /// Whether Caps Lock is on.
+    pub caps_lock: bool,
     /// How fast text may be typed.
     pub pace: Pace,
     /// The smallest wheel distance.
@@ -112,6 +114,7 @@ impl Default for World {
             activation: Activation::Accepted,
             latency: Duration::ZERO,
             switch_method: SwitchMethod::Request,
+            caps_lock: false,
             pace: Pace { batch_characters: 8, interval: Duration::ZERO },
             wheel_resolution: 1,
             announces_repaints: true,

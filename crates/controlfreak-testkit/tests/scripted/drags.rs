@@ -106,12 +106,13 @@ fn a_drag_between_windows_that_is_cancelled_or_disturbed_drops_nothing_on_the_wa
 }
 
 #[test]
-fn a_drag_by_the_frame_names_the_tool_for_that() {
+fn a_drag_by_the_frame_names_the_tool_for_that_and_never_takes_the_desktop() {
     let rig = Rig::new();
     let result =
         rig.act("drag_mouse", json!({"start_x": 100, "start_y": 25, "end_x": 200, "end_y": 100}));
     assert_has!(result, {"status": "not_started"});
     assert_mentions(&result, &["arrange_window"]);
+    assert_eq!(rig.desktop.count(Call::Acquire), 0);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use controlfreak_testkit::scripted::{Call, Event, Fault, Pressed};
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::rig::{APP, OTHER, Rig, assert_has, ms, seeded};
+use crate::rig::{APP, OTHER, Rig, assert_has, merged, ms, seeded};
 
 const TEXT: &str = "([aZ é日😀\t\n]|\r\n){1,60}";
 
@@ -135,4 +135,50 @@ fn a_modifier_pressed_in_mid_text_stops_it() {
     let result = rig.act("type_text", json!({"text": "hunter2 and more words"}));
     assert_has!(result, {"status": "partially_sent", "error": {"code": "key_held"}});
     assert!(!result.to_string().contains("hunter2"));
+}
+
+#[test]
+fn scan_codes_go_one_at_a_time_and_prove_nothing() {
+    let rig = Rig::on(|world| world.window(APP).has_tree = false);
+    let result = rig.observe("type_text", json!({"text": "Bing", "scan_codes": true}));
+    assert_has!(result, {"status": "completed", "effect_verification": "unverified"});
+    assert_eq!(rig.typed(APP), "Bing");
+    let times = rig.desktop.times_of(Call::Send);
+    let gaps: Vec<_> = times.windows(2).map(|pair| pair[1].saturating_sub(pair[0])).collect();
+    assert_eq!(gaps, [ms(20); 3]);
+}
+
+#[test]
+fn caps_lock_that_comes_on_stops_scan_codes() {
+    let rig = Rig::new();
+    rig.desktop.before(Call::Send, 2, |world| world.caps_lock = true);
+    assert_has!(rig.act("type_text", json!({"text": "bing", "scan_codes": true})), {
+        "status": "partially_sent", "error": {"code": "key_held"}, "action": {"sent_utf16_units": 2},
+    });
+}
+
+#[test]
+fn a_key_that_the_layout_lacks_never_takes_the_desktop() {
+    let rig = Rig::new();
+    let missing = [
+        ("type_text", json!({"text": "a\r\n日", "scan_codes": true})),
+        ("press_keys", json!({"keys": ["ctrl", "日"]})),
+    ];
+    for (tool, arguments) in missing {
+        let last = merged(json!({"action": tool}), arguments.clone());
+        let steps = json!({"steps": [{"action": "type_text", "text": "first"}, last]});
+        for result in [rig.act(tool, arguments), rig.act("run_actions", steps)] {
+            rig.assert_refused(&result, "invalid_arguments");
+            assert!(!result.to_string().contains('日'));
+        }
+    }
+    assert_eq!(rig.desktop.count(Call::Acquire), 0);
+}
+
+#[test]
+fn a_window_that_is_activated_gets_none_of_a_text_that_its_layout_cannot_finish() {
+    let rig = Rig::on(|world| world.raise(OTHER));
+    let typing = json!({"text": "a\r\n日", "scan_codes": true, "activate": true});
+    assert_has!(rig.act("type_text", typing), {"error": {"details": {"utf16_offset": 3}}});
+    assert_eq!(rig.received(), []);
 }

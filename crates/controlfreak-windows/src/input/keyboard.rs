@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use controlfreak_core::backend::{Keyboard, Keystroke, Pace};
+use controlfreak_core::backend::{Keyboard, Keymap, Keystroke, Pace};
 use controlfreak_core::input::{Key, NamedKey};
 use controlfreak_core::{Clearance, Result};
 use controlfreak_helper::Guardian;
@@ -11,6 +11,7 @@ use super::Leftovers;
 use super::backlog::Backlog;
 use super::control::Native;
 use super::ime::InputMethod;
+use super::keymap;
 use super::layout::{Layout, named, plain};
 use crate::window::Window;
 
@@ -89,14 +90,22 @@ impl Keyboard for TargetKeyboard<'_> {
         Ok(self.focus().map_or(BRISK, |focus| pace_for(&focus.class_name())))
     }
 
-    fn stage(&mut self, _: &Clearance<'_>, text: &[char]) -> Result<Vec<Keystroke>> {
+    fn stage(&mut self, clearance: &Clearance<'_>, text: &[char]) -> Result<Vec<Keystroke>> {
+        let keystrokes: Vec<_> = text.iter().copied().map(keystroke_for).collect();
+        self.stage_keys(clearance, &keystrokes).map(|()| keystrokes)
+    }
+
+    fn keymap(&mut self) -> Result<Keymap> {
+        Ok(keymap::of(Layout::of(self.focus())))
+    }
+
+    fn stage_keys(&mut self, _: &Clearance<'_>, keystrokes: &[Keystroke]) -> Result<()> {
         let focus = self.focus();
         if let Some(focus) = focus {
             self.close_input_method(focus)?;
         }
-        let keystrokes: Vec<_> = text.iter().copied().map(keystroke_for).collect();
-        self.expect(focus, &keystrokes);
-        Ok(keystrokes)
+        self.expect(focus, keystrokes);
+        Ok(())
     }
 
     fn await_consumed(&mut self, timeout: Duration) -> Result<bool> {

@@ -4,8 +4,8 @@ use controlfreak_core::backend::Keystroke;
 use controlfreak_core::input::{Key, Modifier, NamedKey};
 use controlfreak_core::{Error, Result};
 use windows::Win32::UI::Input::KeyboardAndMouse::{
-    self as keys, GetKeyboardLayout, HKL, MAPVK_VK_TO_VSC, MapVirtualKeyExW, ToUnicodeEx,
-    VIRTUAL_KEY, VkKeyScanExW,
+    self as keys, GetKeyboardLayout, HKL, MAPVK_VK_TO_VSC, MAPVK_VSC_TO_VK, MapVirtualKeyExW,
+    ToUnicodeEx, VIRTUAL_KEY, VkKeyScanExW,
 };
 
 use super::control::{
@@ -13,6 +13,25 @@ use super::control::{
     RIGHT_SHIFT, RIGHT_WIN,
 };
 use crate::window::Window;
+
+/// The modifiers that choose among a key's characters, as `VkKeyScanEx` encodes them, simplest first.
+pub(super) const SHIFT_STATES: [(u8, &[Native]); 4] = [
+    (0, &[]),
+    (1, &[LEFT_SHIFT]),
+    // What the AltGr key itself sends. Some applications do not take the left Alt for it.
+    (6, &[LEFT_CTRL, RIGHT_ALT]),
+    (7, &[LEFT_CTRL, RIGHT_ALT, LEFT_SHIFT]),
+];
+
+/// What a key gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Output {
+    Unit(u16),
+    /// An accent, which changes the next character.
+    Dead(u16),
+    /// Nothing, or several units.
+    Other,
+}
 
 /// Each thread has its own layout.
 #[derive(Clone, Copy)]
@@ -70,20 +89,23 @@ impl Layout {
         let unit = u16::try_from(u32::from(character)).ok()?;
         // SAFETY: takes no pointer.
         let [key, shift_state] = unsafe { VkKeyScanExW(unit, self.0) }.to_le_bytes();
-        let modifiers: &[Native] = match shift_state {
-            0 => &[],
-            1 => &[LEFT_SHIFT],
-            // What the AltGr key itself sends. Some applications do not take the left Alt for it.
-            6 => &[LEFT_CTRL, RIGHT_ALT],
-            7 => &[LEFT_CTRL, RIGHT_ALT, LEFT_SHIFT],
-            _ => return None,
-        };
+        let (_, modifiers) = SHIFT_STATES.into_iter().find(|&(state, _)| state == shift_state)?;
         // The answer may be the key of a look-alike, or of `?`.
-        (self.unit_of(key, shift_state) == Some(unit)).then_some((key.into(), modifiers))
+        let output = self.output(VIRTUAL_KEY(key.into()), shift_state);
+        [Output::Unit(unit), Output::Dead(unit)]
+            .contains(&output)
+            .then_some((key.into(), modifiers))
     }
 
-    /// The first UTF-16 unit that `key` gives, with modifiers as `VkKeyScanEx` encodes them.
-    fn unit_of(self, key: u8, shift_state: u8) -> Option<u16> {
+    /// The virtual key that the key with `scan_code` is.
+    pub(super) fn key_at(self, scan_code: u16) -> Option<VIRTUAL_KEY> {
+        // SAFETY: takes no pointer.
+        let key = unsafe { MapVirtualKeyExW(scan_code.into(), MAPVK_VSC_TO_VK, Some(self.0)) };
+        u8::try_from(key).ok().filter(|&key| key != 0).map(|key| VIRTUAL_KEY(key.into()))
+    }
+
+    /// What `key` gives in one of the [`SHIFT_STATES`], with Caps Lock off.
+    pub(super) fn output(self, key: VIRTUAL_KEY, shift_state: u8) -> Output {
         const KEEP_DEAD_KEY_STATE: u32 = 4;
         let (mut state, mut units) = ([0; 256], [0; 8]);
         for (bit, modifier) in [keys::VK_SHIFT, keys::VK_CONTROL, keys::VK_MENU].iter().enumerate()
@@ -92,9 +114,13 @@ impl Layout {
         }
         // SAFETY: reads one slice and writes within the other.
         let count = unsafe {
-            ToUnicodeEx(key.into(), 0, &state, &mut units, KEEP_DEAD_KEY_STATE, Some(self.0))
+            ToUnicodeEx(key.0.into(), 0, &state, &mut units, KEEP_DEAD_KEY_STATE, Some(self.0))
         };
-        (count != 0).then_some(units[0])
+        match count {
+            1 => Output::Unit(units[0]),
+            ..0 => Output::Dead(units[0]),
+            _ => Output::Other,
+        }
     }
 
     fn key(self, key: u16) -> Native {

@@ -6,6 +6,7 @@ mod ime;
 mod inject;
 mod isolation;
 mod keyboard;
+mod keymap;
 mod layout;
 
 use controlfreak_core::backend::{
