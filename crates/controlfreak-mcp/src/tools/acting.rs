@@ -51,8 +51,8 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "type_text",
         title: "Type text",
-        description: "Types up to 20000 characters of any script into the focused field. A line \
-            break presses Enter, a tab Tab. Remote desktops and VMs need `scan_codes`.",
+        description: "Types up to 20000 characters into the focused field. A line break \
+            presses Enter, a tab Tab. Remote desktops and VMs need `scan_codes`.",
         effect: Effect::Operates,
         run: &Act(ActionKind::TypeText, Verified::<Single<TypeText>>::resolve),
     },

@@ -118,7 +118,7 @@ impl Layout {
         };
         match count {
             1 => Output::Unit(units[0]),
-            ..0 => Output::Dead(units[0]),
+            ..=-1 => Output::Dead(units[0]),
             _ => Output::Other,
         }
     }
