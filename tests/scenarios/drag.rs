@@ -53,9 +53,8 @@ fn a_drag_on_the_title_bar_is_refused(desktop: &Desktop) {
     let title_bar = scene.point(Pane::Main, Point::new(300, -10));
     let refusal = scene.act("drag_mouse", drag(&title_bar, &scene.spot()));
     assert_eq!(refusal["status"], "not_started", "{refusal:?}");
-    // Wine leaves the frame to Openbox, and takes it for part of the desktop.
-    let reason = if desktop.platform.is_wine() { "point_outside_target" } else { "arrange_window" };
-    assert!(refusal["error"].to_string().contains(reason), "{refusal:?}");
+    assert!(refusal["error"].to_string().contains("arrange_window"), "{refusal:?}");
+    assert_eq!(scene.status()["session"]["last_cleanup_reason"], Value::Null, "a session opened");
     assert_eq!(scene.app.pane(Pane::Main).bounds, before);
 }
 

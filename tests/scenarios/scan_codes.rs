@@ -60,22 +60,22 @@ mod german {
     use crate::layouts::with_layout;
 
     scenarios!(simulated(Setup::STANDARD): scan_codes_follow_the_layout_and_use_no_dead_key);
-    // Wine's layouts give no character for Ctrl+Alt, which is what AltGr is on Windows.
-    scenarios!(x11(Setup::STANDARD): scan_codes_hold_the_real_altgr_key);
+    // Wine's layouts give no character for Windows' AltGr, and no real scan code to an umlaut.
+    scenarios!(x11(Setup::STANDARD): scan_codes_type_altgr_characters);
 
     fn scan_codes_follow_the_layout_and_use_no_dead_key(desktop: &Desktop) {
         let scene = with_layout(desktop, "de");
         for text in ["´a", "`a", "ê"] {
             type_keys(&scene, text).refused("invalid_arguments");
         }
-        type_keys(&scene, "yz äÖß/<-").completed();
-        scene.app.assert_text(Pane::Main, "yz äÖß/<-");
+        type_keys(&scene, "yz Z/;-").completed();
+        scene.app.assert_text(Pane::Main, "yz Z/;-");
     }
 
-    fn scan_codes_hold_the_real_altgr_key(desktop: &Desktop) {
+    fn scan_codes_type_altgr_characters(desktop: &Desktop) {
         let scene = with_layout(desktop, "de");
-        type_keys(&scene, "{a}\\@€|").completed();
-        scene.app.assert_text(Pane::Main, "{a}\\@€|");
+        type_keys(&scene, "{a}\\@€| äÖß<").completed();
+        scene.app.assert_text(Pane::Main, "{a}\\@€| äÖß<");
         scene.app.assert_nothing_held();
     }
 }

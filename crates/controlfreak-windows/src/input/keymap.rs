@@ -1,7 +1,6 @@
 //! What the keys of a real keyboard type.
 
 use std::collections::HashMap;
-use std::thread;
 
 use controlfreak_core::backend::{Keymap, Keystroke};
 use controlfreak_core::input::NamedKey;
@@ -43,11 +42,11 @@ fn keystrokes(
     keystrokes
 }
 
-/// A thread's key state follows the keys that it reads, so only a new thread's is surely current.
+/// A thread that has no input of its own to read is told the state of the whole desktop.
 fn is_caps_lock_on() -> bool {
     // SAFETY: takes no pointer.
-    let ask = || unsafe { GetKeyState(VK_CAPITAL.0.into()) } & 1 != 0;
-    thread::spawn(ask).join().unwrap_or(true)
+    let state = unsafe { GetKeyState(VK_CAPITAL.0.into()) };
+    state & 1 != 0
 }
 
 #[cfg(test)]
