@@ -1,12 +1,15 @@
 //! Listing, focusing and arranging windows.
 
 use crate::prelude::*;
+use crate::safeguards::moves::tap_of;
 
 scenarios!(both:
     windows_are_listed_with_the_foreground_first,
     a_title_in_any_script_is_listed_exactly,
     focusing_sends_no_input,
     focusing_restores_a_minimized_window_and_goes_on_with_it,
+    activate_restores_a_window_that_was_minimized_when_it_was_listed,
+    an_application_with_a_chinese_title_is_found_by_its_executable_and_focused,
     a_window_is_put_exactly_where_it_is_asked,
     a_window_is_maximized_restored_and_minimized,
     virtual_desktops_are_listed_where_the_system_has_them,
@@ -60,6 +63,35 @@ fn focusing_restores_a_minimized_window_and_goes_on_with_it(desktop: &Desktop) {
     scene.target = scene.server.call("focus_window", arguments).completed().at("/action/window/id");
     scene.act("click_mouse", scene.spot()).completed();
     scene.app.assert_input(Pane::Main, &click_at(SPOT));
+}
+
+fn activate_restores_a_window_that_was_minimized_when_it_was_listed(desktop: &Desktop) {
+    let (server, app) = (desktop.server(&[]), desktop.fixture());
+    app.tell(Command::Minimize(Pane::Main));
+    app.wait_until("the window is minimized", |state| state.panes[&Pane::Main].is_minimized);
+    let scene = Scene::of(server, app);
+    let listed = poll(|| Some(scene.window(Pane::Main)).filter(|it| it["is_minimized"] == true));
+    let listed = listed.expect("it is listed as minimized");
+    let click = json!({"target_ref": listed["id"], "display_id": "primary", "x": 400, "y": 300});
+    scene.act("click_mouse", click).refused("target_invalidated");
+    scene.end_session();
+
+    let press = json!({"target_ref": listed["id"], "keys": ["a"], "activate": true});
+    scene.act("press_keys", press).completed();
+    scene.app.assert_input(Pane::Main, &tap_of("a"));
+}
+
+fn an_application_with_a_chinese_title_is_found_by_its_executable_and_focused(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    scene.app.tell(Command::Retitle(Pane::Main, "无标题 - 记事本".into()));
+    let _rival = rival(desktop);
+    let wanted = json!({"title_contains": "记事本", "timeout_ms": 30_000});
+    let window = scene.server.call("wait_for_window", wanted).ok()["window"].clone();
+    assert!(window["process_name"].as_str().is_some_and(|name| name.starts_with("fixture")));
+
+    let arguments = json!({"window_id": window["id"], "timeout_ms": 5000});
+    scene.server.call("focus_window", arguments).completed();
+    assert!(scene.app.pane(Pane::Main).is_focused);
 }
 
 fn a_window_is_put_exactly_where_it_is_asked(desktop: &Desktop) {

@@ -70,7 +70,7 @@ impl Executor<'_> {
         })
     }
 
-    fn present(&self) -> Result<WindowFacts> {
+    pub(super) fn present(&self) -> Result<WindowFacts> {
         self.approval()?.named.follow(&self.task)
     }
 }

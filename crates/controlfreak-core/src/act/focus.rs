@@ -6,6 +6,7 @@ use super::Executor;
 use crate::backend::{Activation, WindowFacts, WindowRole, WindowState};
 use crate::gate::Purpose;
 use crate::report::milliseconds;
+use crate::request::{Action, Job, PointSpec};
 use crate::targets::{Mismatch, Survey, belongs_to, is_shell};
 use crate::task::POLL;
 use crate::{Error, ErrorCode, Result};
@@ -42,14 +43,20 @@ impl Executor<'_> {
     }
 
     /// `activate: true`. Says whether the window had to be brought forward.
-    pub(super) fn activate(&mut self) -> Result<bool> {
-        let named = &self.approval()?.named.window;
-        if named.state != WindowState::Minimized {
-            // A window that has moved is refused anyway, so leave the user's foreground alone.
-            self.clear(Purpose::Arrange)?;
-        }
+    pub(super) fn activate(&mut self, job: &Job) -> Result<bool> {
+        // A window that has moved is refused anyway, so leave the user's foreground alone.
+        self.clear(Purpose::Arrange)?;
+        let was_minimized = self.present()?.state == WindowState::Minimized;
         let mut asked = Asked::default();
-        self.acquire(DEFAULT_TIMEOUT, &mut asked).map(|()| asked.attempts > 0)
+        self.acquire(DEFAULT_TIMEOUT, &mut asked)?;
+        if was_minimized {
+            self.await_steady_bounds()?;
+            // Nobody could know where it would come back, so only coordinates need the old place.
+            if !aims_by_coordinates(job) {
+                self.rebind()?;
+            }
+        }
+        Ok(asked.attempts > 0)
     }
 
     /// Approves the named window at its present place, and reports it.
@@ -109,6 +116,21 @@ impl Executor<'_> {
             || (foreground.role != WindowRole::Decoration
                 && belongs_to(&self.task, foreground, target)?)
             || (target.is_menu() && belongs_to(&self.task, target, foreground)?))
+    }
+}
+
+/// An image's pixel is checked against the window's place then, and an element is found anew.
+fn aims_by_coordinates(job: &Job) -> bool {
+    let is_bare = |point: &PointSpec| matches!(point, PointSpec::Display { .. });
+    let aims = |action: &Action| match action {
+        Action::Move(at, _) | Action::Click(at, _) | Action::Scroll { at, .. } => is_bare(at),
+        Action::Drag(drag) => is_bare(&drag.start) || is_bare(&drag.end),
+        _ => false,
+    };
+    match job {
+        Job::Single(_, action) => aims(action),
+        Job::Steps(_, steps) => steps.iter().any(|step| aims(&step.action)),
+        Job::Focus { .. } | Job::Arrange(..) | Job::SwitchDesktop { .. } => false,
     }
 }
 

@@ -90,7 +90,7 @@ fn perform(
     if let Job::Single(target, _) | Job::Steps(target, _) | Job::Arrange(target, _) = &request.job
         && target.activate
     {
-        aftermath.note_change(executor.activate()?);
+        aftermath.note_change(executor.activate(&request.job)?);
     }
     aftermath.prepare(executor.approval.as_ref())?;
     match &request.job {

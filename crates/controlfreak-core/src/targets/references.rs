@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Mismatch;
 use crate::Result;
-use crate::backend::{WindowFacts, WindowHandle};
+use crate::backend::{WindowFacts, WindowHandle, WindowState};
 use crate::ids::Ids;
 use crate::layout::Layout;
 use crate::store::LIFETIME;
@@ -50,11 +50,12 @@ impl Reference {
         }
     }
 
-    /// Fails unless coordinates that were right for this reference still are.
+    /// Fails unless coordinates that were right for this reference still are. A minimized window
+    /// takes no input and has no true place, so it is judged once it is back.
     pub(crate) fn check_place(&self, now: &WindowFacts, layout: &Layout) -> Result<(), Mismatch> {
         if self.layout != *layout {
             Err(Mismatch::DisplayLayoutChanged)
-        } else if self.window.bounds != now.bounds {
+        } else if now.state != WindowState::Minimized && self.window.bounds != now.bounds {
             Err(Mismatch::BoundsChanged)
         } else {
             Ok(())

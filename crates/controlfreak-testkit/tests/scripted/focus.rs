@@ -5,7 +5,7 @@ use controlfreak_core::geometry::Rect;
 use controlfreak_testkit::scripted::{Call, Window, World};
 use serde_json::{Value, json};
 
-use crate::rig::{APP, OTHER, Rig, assert_has, assert_mentions, merged, ms};
+use crate::rig::{APP, APP_BOUNDS, OTHER, Rig, assert_has, assert_mentions, merged, ms};
 
 fn behind(prepare: impl FnOnce(&mut World)) -> Rig {
     Rig::on(|world| {
@@ -63,11 +63,47 @@ fn a_restored_window_is_approved_at_its_new_place() {
         world.place(APP, Placement::State(WindowState::Minimized));
         world.window(APP).facts.bounds = Rect::new(-32000, -32000, 160, 28);
     });
-    rig.desktop
-        .before(Call::Activate, 1, |world| world.window(APP).facts.bounds = crate::rig::APP_BOUNDS);
+    rig.desktop.before(Call::Activate, 1, |world| world.window(APP).facts.bounds = APP_BOUNDS);
     let result = focus(&rig, json!({}));
     assert_has!(result, {"status": "completed", "action": {"window": {"is_minimized": false}}});
     let restored = json!({"target_ref": result["action"]["window"]["id"]});
+    assert_has!(rig.click(250, 250, restored), {"status": "completed"});
+}
+
+/// As on Windows, the window reports rough bounds while it is minimized, and returns at `back_at`.
+fn minimize(rig: &Rig, back_at: Rect) {
+    rig.world(|world| {
+        world.place(APP, Placement::State(WindowState::Minimized));
+        world.window(APP).facts.bounds = APP_BOUNDS.grown(7);
+    });
+    rig.desktop.before(Call::Activate, 1, move |world| world.window(APP).facts.bounds = back_at);
+}
+
+#[test]
+fn a_reference_outlasts_its_window_being_minimized_and_activated() {
+    let rig = Rig::new();
+    minimize(&rig, APP_BOUNDS);
+    assert_eq!(rig.id_of("App"), rig.target);
+    assert_has!(rig.poke(), {"error": {"details": {"reason": "window_minimized"}}});
+    rig.end_session();
+    assert_has!(rig.click(250, 250, json!({"activate": true})), {"status": "completed"});
+}
+
+#[test]
+fn a_window_that_activate_restores_elsewhere_takes_text_but_no_coordinates() {
+    let maximized = Rect::new(0, 0, 640, 480);
+    let rig = Rig::new();
+    minimize(&rig, maximized);
+    let click = rig.click(250, 250, json!({"activate": true}));
+    rig.assert_refused(&click, "target_invalidated");
+    assert_has!(click, {"error": {"details": {"reason": "bounds_changed"}}});
+
+    let rig = Rig::new();
+    minimize(&rig, maximized);
+    let typed = rig.act("type_text", json!({"text": "back", "activate": true}));
+    assert_has!(typed, {"status": "completed", "action": {"window": {"bounds": maximized}}});
+    assert_eq!(rig.typed(APP), "back");
+    let restored = json!({"target_ref": typed["action"]["window"]["id"]});
     assert_has!(rig.click(250, 250, restored), {"status": "completed"});
 }
 
