@@ -37,7 +37,9 @@ pub fn run_helper(role: Role) -> ! {
         Role::Glow => serve_glow(ready.and_then(|()| indicator::EdgePainter::new())),
         Role::Guardian => guard(Ok(input::Leftovers::undo)),
         Role::WindowPrinting => serve(|job, _| ready.clone().map(|()| screen::print(job))),
-        Role::Activation => serve(|request, _| Ok(toplevel::take_foreground(request))),
+        Role::Activation => {
+            serve(|request, cancelled| Ok(!cancelled() && toplevel::take_foreground(request)))
+        }
         Role::PrivateDesktop => std::process::exit(2),
         Role::SystemOcr => serve(ocr::read()),
         Role::Accessibility => serve_accessibility(Sources::new()),

@@ -100,7 +100,11 @@ impl Executor<'_> {
                 let clearance = self.clear(Purpose::Activate)?;
                 *attempts += 1;
                 let budget = deadline.saturating_sub(task.now());
-                let answer = windows.activate(&clearance, target.handle, *attempts, budget)?;
+                let answer = task.cancellable(|cancelled| {
+                    windows.activate(&clearance, target.handle, *attempts, budget, cancelled)
+                });
+                // A request that was cut short may have been granted.
+                let answer = answer.inspect_err(|_| *is_accepted = task.check().is_err())?;
                 (*is_accepted, retry_at) = (answer == Activation::Accepted, task.now() + pause);
             }
             task.await_signal(&task.state.windows_changed, seen, deadline.min(task.now() + POLL))?;

@@ -39,12 +39,14 @@ pub trait Windows: Send + Sync {
 
     /// Asks for `window` to come to the front, restoring it if it is minimized, with no synthetic
     /// input and within `budget`. `attempt` counts from 1, so that the means can escalate.
+    /// Fails if `cancelled` turns true while the request is under way.
     fn activate(
         &self,
         clearance: &Clearance<'_>,
         window: WindowHandle,
         attempt: u32,
         budget: Duration,
+        cancelled: &dyn Fn() -> bool,
     ) -> Result<Activation>;
 
     /// Asks for a new state or place, without waiting for it.

@@ -112,6 +112,7 @@ impl Windows for X11Windows {
         window: WindowHandle,
         _attempt: u32,
         _budget: Duration,
+        _cancelled: &dyn Fn() -> bool,
     ) -> Result<Activation> {
         arrange::activate(&self.link, x11::window(window))
     }

@@ -8,6 +8,7 @@ use controlfreak_core::backend::{
 };
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_core::input::{Key, NamedKey};
+use controlfreak_core::time::Clock;
 use controlfreak_core::{Clearance, Result};
 
 use super::{Call, ScriptedDesktop, Window, World};
@@ -59,8 +60,19 @@ impl Windows for ScriptedDesktop {
         _: &Clearance<'_>,
         window: WindowHandle,
         _: u32,
-        _: Duration,
+        budget: Duration,
+        cancelled: &dyn Fn() -> bool,
     ) -> Result<Activation> {
+        if self.with(|world| world.activation_hangs) {
+            let deadline = self.now() + budget;
+            while self.now() < deadline {
+                self.advance(Duration::from_millis(10));
+                if cancelled() {
+                    return Err(Call::Activate.error());
+                }
+            }
+            return Ok(Activation::Refused);
+        }
         self.call(Call::Activate, |world| {
             world.expect_safeguards("activation");
             if world.activation == Activation::Accepted {

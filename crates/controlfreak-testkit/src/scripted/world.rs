@@ -39,6 +39,8 @@ pub struct World {
     pub privilege: Privilege,
     /// The answer to a request for the foreground.
     pub activation: Activation,
+    /// Whether that request is stuck until its time is up.
+    pub activation_hangs: bool,
     /// How long an accepted request for the foreground, a place or a desktop takes.
     pub latency: Duration,
     /// How virtual desktops are switched. A chord lists its modifiers, of which Win must be one.
@@ -112,6 +114,7 @@ impl Default for World {
             },
             privilege: Privilege { elevated: false, integrity: MEDIUM_INTEGRITY },
             activation: Activation::Accepted,
+            activation_hangs: false,
             latency: Duration::ZERO,
             switch_method: SwitchMethod::Request,
             caps_lock: false,

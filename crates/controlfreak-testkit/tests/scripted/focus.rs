@@ -47,6 +47,15 @@ fn accepted_activation_is_awaited_without_a_retry() {
 }
 
 #[test]
+fn a_stop_ends_a_request_for_the_foreground_that_is_stuck() {
+    let rig = behind(|world| world.activation_hangs = true);
+    rig.world(|world| world.after(ms(200), World::press_escape));
+    let result = focus(&rig, json!({"timeout_ms": 5000}));
+    assert_has!(result, {"status": "unknown", "error": {"code": "desktop_work_stopped"}});
+    assert!(result["action"]["elapsed_ms"].as_u64().unwrap() <= 210, "{result}");
+}
+
+#[test]
 fn a_third_window_in_front_stops_activation() {
     let rig = behind(|world| world.activation = Activation::Refused);
     rig.world(|world| {

@@ -7,8 +7,9 @@
 use std::iter::successors;
 use std::time::Duration;
 
+use controlfreak_core::Result;
 use controlfreak_core::backend::{Activation, WindowHandle, WindowState};
-use controlfreak_helper::{Helper, Role};
+use controlfreak_helper::{CallError, Helper, Role};
 use serde::{Deserialize, Serialize};
 use windows::Win32::System::Threading::{AttachThreadInput, GetCurrentThreadId};
 use windows::Win32::UI::WindowsAndMessaging::{
@@ -25,7 +26,12 @@ pub(crate) struct Request {
     share_queues: bool,
 }
 
-pub(super) fn activate(window: Window, attempt: u32, budget: Duration) -> Activation {
+pub(super) fn activate(
+    window: Window,
+    attempt: u32,
+    budget: Duration,
+    cancelled: &dyn Fn() -> bool,
+) -> Result<Activation> {
     // Only once: a second request in a slow window's queue would undo its being maximized.
     if attempt <= 1 && window.state() == WindowState::Minimized {
         window.request_show(SW_RESTORE);
@@ -35,9 +41,12 @@ pub(super) fn activate(window: Window, attempt: u32, budget: Duration) -> Activa
     let accepted = if attempt <= 1 {
         take_foreground(request)
     } else {
-        Helper::new(launcher(), Role::Activation).call(&request, budget, &|| false) == Ok(true)
+        match Helper::new(launcher(), Role::Activation).call(&request, budget, cancelled) {
+            Err(cut_short @ CallError::Cancelled) => return Err(cut_short.into()),
+            answer => answer == Ok(true),
+        }
     };
-    if accepted { Activation::Accepted } else { Activation::Refused }
+    Ok(if accepted { Activation::Accepted } else { Activation::Refused })
 }
 
 /// The dialog that has disabled `window`. Windows would activate the disabled window itself, and

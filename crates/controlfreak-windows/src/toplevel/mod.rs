@@ -107,8 +107,9 @@ impl Windows for TopLevelWindows {
         window: WindowHandle,
         attempt: u32,
         budget: Duration,
+        cancelled: &dyn Fn() -> bool,
     ) -> Result<Activation> {
-        Ok(activate::activate(window.into(), attempt, budget))
+        activate::activate(window.into(), attempt, budget, cancelled)
     }
 
     fn place(&self, _: &Clearance<'_>, window: WindowHandle, placement: Placement) -> Result<()> {
