@@ -9,11 +9,12 @@ use controlfreak_core::geometry::Rect;
 use parking_lot::{Mutex, MutexGuard};
 use windows::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
 use windows::Win32::UI::WindowsAndMessaging::{
-    CreateWindowExW, DefWindowProcW, DestroyWindow, GWLP_WNDPROC, SW_SHOWNOACTIVATE,
-    SetForegroundWindow, SetWindowLongPtrW, ShowWindow, WINDOW_STYLE, WS_EX_TOOLWINDOW,
-    WS_EX_TOPMOST, WS_POPUP,
+    CreateWindowExW, DefWindowProcW, DestroyWindow, GWL_EXSTYLE, GWL_STYLE, GWLP_HWNDPARENT,
+    RegisterClassW, SW_SHOWNOACTIVATE, SetForegroundWindow, SetParent, SetWindowLongPtrW,
+    ShowWindow, WINDOW_LONG_PTR_INDEX, WINDOW_STYLE, WNDCLASSW, WS_CHILD, WS_EX_TOOLWINDOW,
+    WS_EX_TOPMOST, WS_POPUP, WS_VISIBLE,
 };
-use windows::core::w;
+use windows::core::{HSTRING, PCWSTR, w};
 
 use crate::pump::{Pump, Resident};
 use crate::sys::poll;
@@ -48,23 +49,53 @@ impl Resident for Owner {}
 
 impl StandIn {
     pub(crate) fn new(bounds: Rect, style: WINDOW_STYLE) -> Self {
+        Self::of_class("StandIn", bounds, style)
+    }
+
+    pub(crate) fn of_class(class: &'static str, bounds: Rect, style: WINDOW_STYLE) -> Self {
         let thread = Pump::start("A test's window", || Ok(Owner)).unwrap();
         let Rect { left, top, width, height } = bounds;
         let (width, height) = (width.cast_signed(), height.cast_signed());
         let style = style | WS_POPUP;
-        // SAFETY: the class is the system's, and `procedure` has a window procedure's signature.
+        // SAFETY: Windows copies the name, and `procedure` has a window procedure's signature.
         let create = move |_: &mut Owner| unsafe {
-            let (class, above) = (w!("Static"), WS_EX_TOPMOST | WS_EX_TOOLWINDOW);
+            let (class, above) = (HSTRING::from(class), WS_EX_TOPMOST | WS_EX_TOOLWINDOW);
+            RegisterClassW(&WNDCLASSW {
+                lpfnWndProc: Some(procedure),
+                lpszClassName: PCWSTR(class.as_ptr()),
+                ..Default::default()
+            });
+            let title = w!("Stand-in");
             let hwnd = CreateWindowExW(
-                above, class, None, style, left, top, width, height, None, None, None, None,
+                above, &class, title, style, left, top, width, height, None, None, None, None,
             )
             .unwrap();
-            SetWindowLongPtrW(hwnd, GWLP_WNDPROC, procedure as *const () as isize);
             // A window that is not activated stays where it is put, whatever manages the desktop.
             _ = ShowWindow(hwnd, SW_SHOWNOACTIVATE);
             Window::new(hwnd).unwrap()
         };
         Self { window: thread.call(create).unwrap(), thread }
+    }
+
+    pub(crate) fn add_style(&self, style: WINDOW_STYLE) {
+        self.set(GWL_STYLE, (self.window.style() | style).0.cast_signed() as isize);
+    }
+
+    /// Makes it an ordinary window, and no floating tool.
+    pub(crate) fn be_owned_by(&self, owner: &Self) {
+        self.set(GWLP_HWNDPARENT, owner.window.hwnd().0 as isize);
+        self.set(GWL_EXSTYLE, 0);
+    }
+
+    pub(crate) fn move_into(&self, parent: &Self) {
+        self.set(GWL_STYLE, (WS_CHILD | WS_VISIBLE).0.cast_signed() as isize);
+        // SAFETY: takes no pointer.
+        unsafe { SetParent(self.window.hwnd(), Some(parent.window.hwnd())) }.unwrap();
+    }
+
+    fn set(&self, field: WINDOW_LONG_PTR_INDEX, value: isize) {
+        // SAFETY: each of these fields is a plain number.
+        unsafe { SetWindowLongPtrW(self.window.hwnd(), field, value) };
     }
 
     pub(crate) fn behave(

@@ -74,6 +74,7 @@ pub struct WindowFacts {
     /// The process that made it.
     pub process: Process,
     /// The process that draws inside it, where that is another one (a UWP application).
+    /// One that cannot be identified has neither id nor name.
     pub hosted_process: Option<Process>,
     /// The visible frame, with title bar and borders and without shadows.
     pub bounds: Rect,

@@ -73,8 +73,9 @@ impl Reference {
 
     fn is_same_window(&self, now: &WindowFacts) -> bool {
         let identity = |w: &WindowFacts| (w.handle, w.process.id, w.process.started, w.owner);
-        // A frame's hosted process detaches while it is minimized.
+        // The application in a frame may be unknown while that is minimized.
         let hosts = self.window.hosted_process.as_ref().zip(now.hosted_process.as_ref());
+        let hosts = hosts.filter(|(then, now)| then.id != 0 && now.id != 0);
         identity(&self.window) == identity(now)
             && self.window.class_name == now.class_name
             && hosts.is_none_or(|(then, now)| (then.id, then.started) == (now.id, now.started))

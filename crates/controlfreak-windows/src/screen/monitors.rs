@@ -2,7 +2,7 @@
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::Display;
-use controlfreak_core::geometry::Rect;
+use controlfreak_core::geometry::{Point, Rect};
 use windows::Win32::Foundation::{LPARAM, RECT};
 use windows::Win32::Graphics::Gdi::{
     EnumDisplayMonitors, GetMonitorInfoW, HDC, HMONITOR, MONITOR_DEFAULTTONEAREST, MONITORINFOEXW,
@@ -47,12 +47,22 @@ impl Monitor {
             .map_or(dpi::UNSCALED, |()| across)
     }
 
+    /// How far toolbars along the left and top edges push the work area in.
+    pub(crate) fn workspace_inset(self) -> Option<Point> {
+        let info = self.info()?.monitorInfo;
+        Some(sys::rect(info.rcWork).origin().relative_to(sys::rect(info.rcMonitor).origin()))
+    }
+
     /// `None` if the monitor has just been unplugged.
-    pub(crate) fn describe(self) -> Option<Display> {
+    fn info(self) -> Option<MONITORINFOEXW> {
         let mut info = MONITORINFOEXW::default();
         info.monitorInfo.cbSize = size_of_u32::<MONITORINFOEXW>();
         // SAFETY: writes one structure, whose size says that it is the extended one.
-        unsafe { GetMonitorInfoW(self.0, (&raw mut info).cast()) }.ok().ok()?;
+        unsafe { GetMonitorInfoW(self.0, (&raw mut info).cast()) }.as_bool().then_some(info)
+    }
+
+    pub(crate) fn describe(self) -> Option<Display> {
+        let info = self.info()?;
         let name = sys::text(&info.szDevice);
         Some(Display {
             id: name.trim_start_matches(['\\', '.']).to_owned(),

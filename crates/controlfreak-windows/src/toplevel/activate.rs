@@ -96,9 +96,7 @@ mod tests {
     use std::thread;
 
     use controlfreak_core::geometry::Rect;
-    use windows::Win32::UI::WindowsAndMessaging::{
-        GWL_EXSTYLE, GWLP_HWNDPARENT, SetWindowLongPtrW, WINDOW_STYLE,
-    };
+    use windows::Win32::UI::WindowsAndMessaging::WINDOW_STYLE;
 
     use super::*;
     use crate::stand_in::{PATIENCE, StandIn, take_turn};
@@ -109,14 +107,8 @@ mod tests {
         let _turn = take_turn();
         let [main, dialog, question] = [WS_DISABLED, WS_DISABLED, WINDOW_STYLE(0)]
             .map(|style| StandIn::new(Rect::new(0, 0, 100, 100), style));
-        for (popup, owner) in [(&dialog, &main), (&question, &dialog)] {
-            let (popup, owner) = (popup.window.hwnd(), owner.window.hwnd());
-            // SAFETY: both values are plain numbers.
-            unsafe {
-                SetWindowLongPtrW(popup, GWLP_HWNDPARENT, owner.0 as isize);
-                SetWindowLongPtrW(popup, GWL_EXSTYLE, 0);
-            }
-        }
+        dialog.be_owned_by(&main);
+        question.be_owned_by(&dialog);
         assert_eq!(blocking_dialog(main.window), Some(question.window));
         assert_eq!(blocking_dialog(question.window), None);
         drop((question, dialog, main));

@@ -1,21 +1,13 @@
 //! Gathering what Windows says about a top-level window.
 
 use controlfreak_core::backend::{WindowFacts, WindowState};
-use controlfreak_core::geometry::Rect;
 use windows::Win32::Graphics::Dwm::DWM_CLOAKED_APP;
-use windows::Win32::UI::WindowsAndMessaging::{
-    GetWindowPlacement, WINDOWPLACEMENT, WS_DISABLED, WS_VISIBLE,
-};
-use windows::core::HSTRING;
+use windows::Win32::UI::WindowsAndMessaging::{WS_DISABLED, WS_VISIBLE};
 
-use super::ghost;
 use super::role::{self, CORE_WINDOW, Looks};
+use super::{ghost, place, uwp};
 use crate::process::Processes;
-use crate::sys::{self, size_of_u32};
 use crate::window::{Window, state_of};
-
-/// The class of the frame that the system draws around a UWP application.
-const UWP_FRAME: &str = "ApplicationFrameWindow";
 
 /// `None` if the window is destroyed.
 pub(super) fn gather(window: Window, processes: &Processes) -> Option<WindowFacts> {
@@ -26,12 +18,10 @@ pub(super) fn gather(window: Window, processes: &Processes) -> Option<WindowFact
     let state = state_of(style);
     let (title, class_name) = (window.title(), window.class_name());
     let process = processes.describe(creator.process);
-    let hosted_process = (class_name == UWP_FRAME)
-        .then(|| hosted_by(window, state, &title))
-        .flatten()
-        .map(|id| processes.describe(id));
+    let hosted_process =
+        (class_name == uwp::FRAME).then(|| uwp::application(window, &process, processes));
     let is_empty_uwp_shell =
-        class_name == CORE_WINDOW || (class_name == UWP_FRAME && hosted_process.is_none());
+        class_name == CORE_WINDOW || hosted_process.as_ref().is_some_and(|it| it.id == 0);
     let looks = Looks {
         class: &class_name,
         executable: &process.name,
@@ -42,7 +32,7 @@ pub(super) fn gather(window: Window, processes: &Processes) -> Option<WindowFact
         handle: window.handle(),
         role: role::of(window, &looks),
         bounds: match state {
-            WindowState::Minimized => restored_bounds(window)?,
+            WindowState::Minimized => place::restored_bounds(window)?,
             _ => on_screen.visible_bounds()?,
         },
         owner: window.owner().map(Window::handle),
@@ -65,25 +55,6 @@ fn is_put_away(cloaking: Option<u32>, is_empty_uwp_shell: bool) -> bool {
     cloaking.is_some_and(|reasons| {
         reasons & DWM_CLOAKED_APP != 0 || (reasons != 0 && is_empty_uwp_shell)
     })
-}
-
-/// The process of the application in a UWP frame. While minimized, its window leaves the frame.
-fn hosted_by(frame: Window, state: WindowState, title: &str) -> Option<u32> {
-    let class = HSTRING::from(CORE_WINDOW);
-    let content = Window::of_class(Some(frame), &class).next().or_else(|| {
-        Window::of_class(None, &class)
-            .find(|detached| state == WindowState::Minimized && detached.title() == title)
-    });
-    Some(content?.creator()?.process)
-}
-
-/// Roughly where a minimized window will return. Its real place is a sentinel, far off screen.
-fn restored_bounds(window: Window) -> Option<Rect> {
-    let mut placement =
-        WINDOWPLACEMENT { length: size_of_u32::<WINDOWPLACEMENT>(), ..Default::default() };
-    // SAFETY: writes one structure, whose size it is told.
-    unsafe { GetWindowPlacement(window.hwnd(), &raw mut placement) }.ok()?;
-    Some(sys::rect(placement.rcNormalPosition))
 }
 
 #[cfg(test)]

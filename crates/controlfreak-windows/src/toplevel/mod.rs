@@ -6,6 +6,7 @@ mod ghost;
 mod hit;
 mod place;
 mod role;
+mod uwp;
 mod watcher;
 
 use std::time::Duration;

@@ -6,12 +6,12 @@ use controlfreak_core::Result;
 use controlfreak_core::backend::{Placement, WindowState};
 use controlfreak_core::geometry::Rect;
 use windows::Win32::UI::WindowsAndMessaging::{
-    SW_MAXIMIZE, SW_MINIMIZE, SW_RESTORE, SWP_ASYNCWINDOWPOS, SWP_NOACTIVATE, SWP_NOOWNERZORDER,
-    SWP_NOZORDER, SetWindowPos,
+    GetWindowPlacement, SW_MAXIMIZE, SW_MINIMIZE, SW_RESTORE, SWP_ASYNCWINDOWPOS, SWP_NOACTIVATE,
+    SWP_NOOWNERZORDER, SWP_NOZORDER, SetWindowPos, WINDOWPLACEMENT, WS_EX_TOOLWINDOW,
 };
 
 use crate::screen::Monitor;
-use crate::sys::{failed, poll};
+use crate::sys::{self, failed, poll, size_of_u32};
 use crate::window::Window;
 
 /// How long to wait for a step whose outcome the next step depends on.
@@ -25,6 +25,19 @@ pub(super) fn request(window: Window, placement: Placement) -> Result<()> {
         Placement::Bounds(bounds) => return move_to(window, bounds),
     }
     Ok(())
+}
+
+/// Roughly where a minimized window will return. Its real place is a sentinel, far off screen.
+pub(super) fn restored_bounds(window: Window) -> Option<Rect> {
+    let mut placement =
+        WINDOWPLACEMENT { length: size_of_u32::<WINDOWPLACEMENT>(), ..Default::default() };
+    // SAFETY: writes one structure, whose size it is told.
+    unsafe { GetWindowPlacement(window.hwnd(), &raw mut placement) }.ok()?;
+    let bounds = sys::rect(placement.rcNormalPosition);
+    // All but tool windows are measured from the corner that the taskbar leaves free.
+    let is_tool = window.extended_style().contains(WS_EX_TOOLWINDOW);
+    let inset = Monitor::of(bounds).workspace_inset().filter(|_| !is_tool);
+    Some(bounds.offset_by(inset.unwrap_or_default()))
 }
 
 fn restore(window: Window) {
