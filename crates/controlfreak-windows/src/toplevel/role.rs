@@ -55,7 +55,10 @@ fn classify(looks: &Looks<'_>, opener: impl FnOnce() -> Option<Window>) -> Windo
             WindowRole::Shell(ShellPart::Taskbar)
         }
         CORE_WINDOW if LAUNCHERS.into_iter().any(is) => WindowRole::Shell(ShellPart::Launcher),
-        "#32768" | "ComboLBox" => menu(opener()),
+        "#32768"
+        | "ComboLBox"
+        | "Xaml_WindowedPopupClass"
+        | "Microsoft.UI.Content.PopupWindowSiteBridge" => menu(opener()),
         "tooltips_class32" | "SysShadow" | "SysDragImage" => WindowRole::Decoration,
         _ if is_click_through(looks.extended_style) => WindowRole::Decoration,
         _ if looks.like_a_toolkit_menu() => {
@@ -78,6 +81,7 @@ impl Looks<'_> {
 fn opener(menu: Window) -> Option<Window> {
     let thread = menu.thread_state()?;
     // A context menu's owner is often a hidden window, which stands for nothing that the user sees.
+    // That of a UWP application's menu is the window inside the frame.
     [Window::new(thread.hwndMenuOwner), menu.owner(), Window::new(thread.hwndActive)]
         .into_iter()
         .flatten()

@@ -64,3 +64,18 @@ fn a_window_that_is_neither_enumerated_nor_in_front_is_found() {
     assert!(windows.above(&enumerated).contains(&flyout.window));
     assert!(!windows.above(&enumerated).contains(&front.window));
 }
+
+#[test]
+fn a_xaml_menu_belongs_to_the_frame_around_its_owner() {
+    let _turn = take_turn();
+    let (windows, _) = watch();
+    for class in ["Xaml_WindowedPopupClass", "Microsoft.UI.Content.PopupWindowSiteBridge"] {
+        let [frame, content, menu] = [uwp::FRAME, role::CORE_WINDOW, class]
+            .map(|class| StandIn::of_class(class, BOUNDS, WINDOW_STYLE(0)));
+        menu.be_owned_by(&content);
+        content.move_into(&frame);
+        let role = windows.inspect(menu.window.handle()).unwrap().unwrap().role;
+        assert_eq!(role, WindowRole::Menu { opened_over: Some(frame.window.handle()) });
+        drop((menu, content, frame));
+    }
+}
