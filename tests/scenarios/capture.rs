@@ -11,6 +11,7 @@ scenarios!(both:
     a_window_is_captured_whole,
     a_covered_window_shows_its_own_pixels_or_says_that_it_cannot,
     a_hung_window_can_still_be_captured,
+    a_black_window_gives_a_blank_frame_warning,
     the_pointer_is_marked_unless_that_is_declined,
     a_screen_of_noise_still_fits_in_a_megabyte,
     an_action_shows_its_target_afterwards,
@@ -112,6 +113,16 @@ fn a_hung_window_can_still_be_captured(desktop: &Desktop) {
     let arguments = json!({"window_id": scene.id(Pane::Main), "include_cursor": false});
     let shot = scene.server.call("capture_window", arguments).ok();
     assert_eq!(colour_in(&shot, &shot.image(), patch), Some(TEAL));
+}
+
+fn a_black_window_gives_a_blank_frame_warning(desktop: &Desktop) {
+    let app = desktop.bare_fixture();
+    app.open_as(Pane::Main, Spec { has_field: false, ..Pane::Main.spec() });
+    let scene = Scene::of(desktop.server(&[]), app);
+    let capture = || scene.server.call("capture_window", json!({"window_id": scene.target})).ok();
+    eventually("the window is drawn", || capture()["warning"].is_null());
+    scene.app.tell(Command::Paint(Look::Plain([0; 3])));
+    eventually("the capture is named blank", || capture()["warning"] == "blank_frame");
 }
 
 fn the_pointer_is_marked_unless_that_is_declined(desktop: &Desktop) {

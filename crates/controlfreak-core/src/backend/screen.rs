@@ -31,7 +31,7 @@ pub trait Screen: Send + Sync {
     }
 
     /// The window's own pixels, exactly covering `bounds`, even where it is covered or off screen.
-    /// `None` if they cannot be had. A hung window does not hang the call.
+    /// `None` if the system says that they cannot be had. A hung window does not hang the call.
     fn capture_window(&self, window: WindowHandle, bounds: Rect) -> Result<Option<Frame>>;
 
     /// Raises `repainted` whenever pixels in `area` may have changed, until the watch is dropped.

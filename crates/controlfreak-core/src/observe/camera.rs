@@ -2,6 +2,7 @@
 
 use controlfreak_pixels::{Difference, Frame, compare};
 
+use super::blank_frame::{content_of, is_black, is_blank};
 use super::blanking::blanked;
 use crate::backend::{Sample, WindowFacts};
 use crate::geometry::Rect;
@@ -41,24 +42,50 @@ pub(super) fn is_change(difference: &Difference) -> bool {
     difference.changed.is_some() && !difference.caret_only
 }
 
-/// The screen is the cheapest and surest source, so a window is asked only when that lacks some of it.
+/// The screen is the cheapest and surest source, so a window is asked only when that lacks some of
+/// it. Where one source gives a blank frame, the other is tried.
 pub(super) fn window_pixels(
     task: &Task<'_>,
     survey: &Survey<'_>,
     window: &WindowFacts,
 ) -> Result<WindowPixels> {
     let (bounds, on_screen) = (window.bounds, survey.layout.clip(window.bounds));
-    let in_plain_view = on_screen == Some(bounds) && survey.covering(window).next().is_none();
-    if !in_plain_view
-        && let Some(frame) = task.desktop.screen.capture_window(window.handle, bounds)?
-    {
-        check_size(&frame, bounds)?;
-        return Ok(WindowPixels { frame, area: bounds, are_its_own: true });
+    let is_drawn = |pixels: &WindowPixels| !is_blank(&pixels.frame, pixels.area, Some(bounds));
+    if on_screen == Some(bounds) && survey.covering(window).next().is_none() {
+        let seen = screen_pixels(task, bounds)?;
+        let own = if is_drawn(&seen) { None } else { own_pixels(task, window)? };
+        return Ok(own.filter(is_drawn).unwrap_or(seen));
     }
-    let area = on_screen.ok_or_else(|| {
-        Error::unsupported("The window is on no display. Move it with `arrange_window`.")
-    })?;
+    match (own_pixels(task, window)?, on_screen) {
+        (Some(own), _) if is_drawn(&own) => Ok(own),
+        (own, Some(area)) => {
+            let seen = screen_pixels(task, area)?;
+            Ok(own.filter(|_| is_seen_to_be_black(survey, window, &seen)).unwrap_or(seen))
+        }
+        (own, None) => own.ok_or_else(|| {
+            Error::unsupported("The window is on no display. Move it with `arrange_window`.")
+        }),
+    }
+}
+
+fn screen_pixels(task: &Task<'_>, area: Rect) -> Result<WindowPixels> {
     Ok(WindowPixels { frame: true_pixels(task, area)?, area, are_its_own: false })
+}
+
+fn own_pixels(task: &Task<'_>, window: &WindowFacts) -> Result<Option<WindowPixels>> {
+    let area = window.bounds;
+    let frame = task.desktop.screen.capture_window(window.handle, area)?;
+    let checked = |frame| check_size(&frame, area).map(|()| frame);
+    Ok(frame.map(checked).transpose()?.map(|frame| WindowPixels { frame, area, are_its_own: true }))
+}
+
+/// Whether some of the window's content is in view, and all of that is black, as in a terminal.
+fn is_seen_to_be_black(survey: &Survey<'_>, window: &WindowFacts, seen: &WindowPixels) -> bool {
+    let mut in_view = Vec::from_iter(content_of(window.bounds).intersection(seen.area));
+    for cover in survey.covering(window) {
+        in_view = in_view.into_iter().flat_map(|part| part.minus(cover.bounds)).collect();
+    }
+    !in_view.is_empty() && in_view.into_iter().all(|part| is_black(&seen.frame, seen.area, part))
 }
 
 fn check_size(frame: &Frame, area: Rect) -> Result<()> {

@@ -2,12 +2,13 @@
 
 use controlfreak_pixels::{draw_cursor_marker, encode};
 
+use super::blank_frame::is_blank;
 use super::camera::{WindowPixels, true_pixels, window_pixels};
 use super::shots::ShotRecord;
 use super::{resolve_region, visible_window};
 use crate::backend::WindowFacts;
 use crate::geometry::Rect;
-use crate::report::{Image, Shot, WindowShot};
+use crate::report::{Image, Shot, ShotWarning, WindowShot};
 use crate::request::{CaptureOptions, RegionSpec};
 use crate::targets::Survey;
 use crate::task::Task;
@@ -78,6 +79,7 @@ fn publish(
 ) -> Result<Shot> {
     let target_ref = steady_reference(task, survey, subject)?;
     task.check()?;
+    let is_blank = is_blank(&frame, source, subject.map(|window| window.bounds));
     let pointer = options.include_cursor.then(|| task.desktop.input.pointer()).transpose()?;
     let marker = pointer.and_then(|at| Rect::new(at.x, at.y, 1, 1).area_in(source));
     if let Some(at) = marker {
@@ -114,6 +116,7 @@ fn publish(
             task.desktop.screen.capture_method()
         },
         cursor_marker: marker.is_some(),
+        warning: is_blank.then_some(ShotWarning::BlankFrame),
         image: Some(Image { bytes: encoded.bytes, mime_type: encoded.mime_type }),
     })
 }

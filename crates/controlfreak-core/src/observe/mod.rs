@@ -1,5 +1,6 @@
 //! Looking at the desktop.
 
+mod blank_frame;
 mod blanking;
 mod camera;
 mod capture;

@@ -54,9 +54,17 @@ pub struct Shot {
     pub capture_method: &'static str,
     /// Whether a marker shows the pointer.
     pub cursor_marker: bool,
+    /// `blank_frame` if the image or its window is black inside, as protected or GPU-drawn content can be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<ShotWarning>,
     /// The image itself.
     #[serde(skip)]
     pub image: Option<Image>,
+}
+
+published! {
+    /// Why an image may not show what the user sees.
+    ShotWarning { BlankFrame }
 }
 
 /// An image of one window.

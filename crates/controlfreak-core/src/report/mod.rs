@@ -25,7 +25,7 @@ pub use action::{
 pub use desktop::{
     DesktopEntry, DisplayList, VirtualDesktopList, Window, WindowKind, WindowList, WindowMatch,
 };
-pub use image::{Baseline, Change, Image, Pictured, Shot, WindowShot};
+pub use image::{Baseline, Change, Image, Pictured, Shot, ShotWarning, WindowShot};
 pub use status::{
     BackendStatus, Capabilities, Capability, CapabilityState, Containment, EndStatus, EngineStatus,
     Health, IndicatorState, IndicatorStatus, PrivilegeReport, Session, SessionBegun, SessionEnded,

@@ -49,7 +49,9 @@ impl Screen for ScriptedDesktop {
         self.call(Call::CaptureWindow, |world| {
             let window = world.find(window).filter(|w| world.prints_windows && !w.hung)?.clone();
             let mut frame = Frame::filled(bounds.width, bounds.height, [0; 3]);
-            draw(&window, &mut frame, bounds, &mut world.labels);
+            if !window.is_black_when_asked {
+                draw(&window, &mut frame, bounds, &mut world.labels);
+            }
             Some(frame)
         })
     }
@@ -87,7 +89,11 @@ impl World {
     fn render(&mut self, area: Rect) -> Frame {
         let mut frame = Frame::filled(area.width, area.height, [0; 3]);
         for window in self.windows.iter().rev().filter(|window| window.is_visible()) {
-            draw(window, &mut frame, area, &mut self.labels);
+            if window.is_black_on_screen {
+                paint(&mut frame, area, window.facts.bounds, [0; 3]);
+            } else {
+                draw(window, &mut frame, area, &mut self.labels);
+            }
         }
         frame
     }

@@ -20,11 +20,16 @@ impl<F: Fn(&mut World) + Send + Sync + 'static> Reaction for F {}
 
 /// A top-level window.
 #[derive(Clone)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent switches")]
 pub struct Window {
     /// What the system says about it. [`World::open`] sets the handle, unless it is set already.
     pub facts: WindowFacts,
     /// The colour behind its widgets.
     pub colour: Rgb,
+    /// Whether captures of the screen show it as black.
+    pub is_black_on_screen: bool,
+    /// Whether captures of its own pixels do.
+    pub is_black_when_asked: bool,
     /// The height of the strip along its top by which it is moved.
     pub title_bar: u32,
     /// Its controls.
@@ -77,6 +82,8 @@ impl Window {
         Self {
             facts,
             colour: [230, 230, 230],
+            is_black_on_screen: false,
+            is_black_when_asked: false,
             title_bar: 0,
             widgets: Vec::new(),
             focus: None,

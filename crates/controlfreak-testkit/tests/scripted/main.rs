@@ -3,6 +3,7 @@
 
 mod actions;
 mod arguments;
+mod blank_frames;
 mod client;
 mod coordinates;
 mod drags;

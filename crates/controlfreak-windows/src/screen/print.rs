@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use controlfreak_core::backend::WindowHandle;
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::{Helper, Role};
-use controlfreak_pixels::{Area, Frame};
+use controlfreak_pixels::Frame;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use windows::Win32::Storage::Xps::{PRINT_WINDOW_FLAGS, PrintWindow};
@@ -73,27 +73,6 @@ pub(crate) fn print(Job { window, bounds }: Job) -> Option<Frame> {
     // SAFETY: the context is live.
     let printed =
         bitmap.with_context(|page| Ok(unsafe { PrintWindow(window.hwnd(), page, flags) }));
-    let frame = bitmap.frame().ok()?.crop(bounds.area_in(outer)?);
-    (printed.ok()?.as_bool() && !is_blank(&frame)).then_some(frame)
-}
-
-/// Whether all is black within the frame's outer eighths, where a title bar may still be drawn.
-fn is_blank(frame: &Frame) -> bool {
-    let (x, y) = (frame.width() / 8, frame.height() / 8);
-    let inside = Area { x, y, width: frame.width() - 2 * x, height: frame.height() - 2 * y };
-    frame.rows(inside).flat_map(|row| row.as_chunks().0).all(|pixel| matches!(pixel, [0, 0, 0, _]))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_title_bar_over_black_is_blank_but_one_drawn_pixel_is_not() {
-        let mut frame = Frame::filled(400, 300, [0; 3]);
-        frame.fill(Area { x: 0, y: 0, width: 400, height: 31 }, [255; 3]);
-        assert!(is_blank(&frame));
-        frame.fill(Area { x: 200, y: 150, width: 1, height: 1 }, [0, 0, 1]);
-        assert!(!is_blank(&frame));
-    }
+    printed.ok()?.ok().ok()?;
+    Some(bitmap.frame().ok()?.crop(bounds.area_in(outer)?))
 }
