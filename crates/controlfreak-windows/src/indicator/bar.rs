@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use controlfreak_core::backend::{Display, Listener, StopBar};
+use controlfreak_core::indicator::bar_bounds;
 use controlfreak_core::{Error, ErrorCode, Result};
 use parking_lot::Mutex;
 use windows::Win32::UI::WindowsAndMessaging::WS_VISIBLE;
@@ -10,7 +11,8 @@ use windows::core::HSTRING;
 
 use super::escape::EscapeWatch;
 use super::pane::{Blending, Pane, await_composition};
-use super::{CLASS_NAME, Upkeep, lettering, probe};
+use super::probe::Exclusion;
+use super::{CLASS_NAME, Upkeep, lettering};
 use crate::pump::{Pump, Resident};
 use crate::screen;
 use crate::window::Window;
@@ -27,7 +29,14 @@ pub(crate) struct SessionBar {
 
 impl SessionBar {
     pub(crate) fn new(listener: Listener) -> Result<Self> {
-        let stage = || Ok(Stage { wanted: None, drawing: None, upkeep: Upkeep::new() });
+        let stage = || {
+            Ok(Stage {
+                wanted: None,
+                drawing: None,
+                exclusion: Exclusion::Untried,
+                upkeep: Upkeep::new(),
+            })
+        };
         Ok(Self {
             stage: Pump::start("The session bar", stage)?,
             escape: Pump::start("The watch for Esc", || Ok(EscapeWatch::new(listener)))?,
@@ -82,6 +91,7 @@ pub(super) fn on_screen() -> Option<Window> {
 struct Stage {
     wanted: Option<&'static str>,
     drawing: Option<Drawing>,
+    exclusion: Exclusion,
     upkeep: Upkeep,
 }
 
@@ -94,25 +104,29 @@ struct Drawing {
 
 impl Stage {
     fn show(&mut self, text: &'static str) -> Result<()> {
-        self.wanted = Some(text);
-        self.refresh(text)?;
+        let is_appearing = self.wanted.replace(text).is_none();
+        self.refresh(text, is_appearing)?;
         await_composition();
         Ok(())
     }
 
-    fn refresh(&mut self, text: &'static str) -> Result<()> {
+    fn refresh(&mut self, text: &'static str, is_appearing: bool) -> Result<()> {
         let primary = screen::displays()?.into_iter().find(|display| display.is_primary);
         let primary = primary.ok_or_else(|| Error::no_desktop("There is no display."))?;
         let fitting = self.drawing.as_ref().filter(|drawing| drawing.primary == primary);
-        if let Some(drawing) = fitting.filter(|drawing| drawing.text == text) {
+        if fitting.is_none() {
+            self.exclusion = Exclusion::Untried;
+        }
+        let excluded_by = match fitting {
+            Some(drawing) if !is_appearing => drawing.excluded_by,
+            _ => self.exclusion.blending(bar_bounds(&primary, 0).origin()),
+        };
+        if let Some(drawing) = fitting.filter(|it| (it.text, it.excluded_by) == (text, excluded_by))
+        {
             drawing.pane.raise(None);
             return drawing.pane.show();
         }
         let strip = lettering::draw_bar(&primary, text)?;
-        let excluded_by = match fitting {
-            Some(drawing) => drawing.excluded_by,
-            None => probe::excluded_blending(strip.bounds.origin()),
-        };
         let pane =
             Pane::new(TITLE, &strip, excluded_by).or_else(|_| Pane::new(TITLE, &strip, None))?;
         pane.show()?;
@@ -133,7 +147,7 @@ impl Resident for Stage {
         let text = self.wanted?;
         if self.upkeep.is_due() {
             // What fails while the displays are changing is tried again next time.
-            _ = self.refresh(text);
+            _ = self.refresh(text, false);
         }
         Some(self.upkeep.remaining())
     }

@@ -7,8 +7,9 @@ use controlfreak_core::indicator::{GlowStyle, Palette, glow_strips};
 use controlfreak_core::{Error, Result};
 use controlfreak_helper::{Painter, Scene, Waker};
 
-use super::pane::{Pane, await_composition};
-use super::{Upkeep, bar, probe};
+use super::pane::{Blending, Pane, await_composition};
+use super::probe::Exclusion;
+use super::{Upkeep, bar};
 use crate::pump::{Wake, dispatch_messages};
 use crate::screen;
 
@@ -18,6 +19,7 @@ const NARROW_BECAUSE: &str = "Windows would not keep a translucent window out of
 pub(crate) struct EdgePainter {
     wake: Wake,
     drawing: Option<Drawing>,
+    exclusion: Exclusion,
     showing: bool,
     upkeep: Upkeep,
 }
@@ -26,13 +28,20 @@ pub(crate) struct EdgePainter {
 struct Drawing {
     displays: Vec<Rect>,
     palette: Palette,
-    style: GlowStyle,
+    /// `None` for the narrow edge.
+    excluded_by: Option<Blending>,
     panes: Vec<Pane>,
 }
 
 impl EdgePainter {
     pub(crate) fn new() -> Result<Self> {
-        Ok(Self { wake: Wake::new()?, drawing: None, showing: false, upkeep: Upkeep::new() })
+        Ok(Self {
+            wake: Wake::new()?,
+            drawing: None,
+            exclusion: Exclusion::Untried,
+            showing: false,
+            upkeep: Upkeep::new(),
+        })
     }
 
     fn panes(&self) -> impl Iterator<Item = &Pane> {
@@ -54,20 +63,25 @@ impl Painter for EdgePainter {
 
     fn show(&mut self, palette: Palette, opacity: u8) -> Result<Option<String>> {
         let displays = layout()?;
-        let reusable =
-            self.drawing.take().filter(|it| it.displays == displays && it.palette == palette);
-        let drawing = reusable.map_or_else(|| Drawing::new(displays, palette), Ok)?;
-        let style = self.drawing.insert(drawing).style;
+        let earlier = self.drawing.take().filter(|it| it.displays == displays);
+        if earlier.is_none() {
+            self.exclusion = Exclusion::Untried;
+        }
+        // The origin is the primary display's corner.
+        let excluded_by = self.exclusion.blending(Point::default());
+        let reusable = earlier.filter(|it| (it.palette, it.excluded_by) == (palette, excluded_by));
+        let drawing = reusable.map_or_else(|| Drawing::new(displays, palette, excluded_by), Ok)?;
+        let is_narrow = self.drawing.insert(drawing).excluded_by.is_none();
         self.set_opacity(opacity)?;
         self.raise();
         self.panes().try_for_each(Pane::show)?;
         self.showing = true;
         await_composition();
-        Ok((style == GlowStyle::Narrow).then(|| NARROW_BECAUSE.to_owned()))
+        Ok(is_narrow.then(|| NARROW_BECAUSE.to_owned()))
     }
 
     fn set_opacity(&mut self, opacity: u8) -> Result<()> {
-        let full = self.drawing.iter().filter(|drawing| drawing.style == GlowStyle::Full);
+        let full = self.drawing.iter().filter(|drawing| drawing.excluded_by.is_some());
         full.flat_map(|drawing| &drawing.panes).try_for_each(|pane| pane.set_opacity(opacity))
     }
 
@@ -92,17 +106,15 @@ impl Painter for EdgePainter {
 }
 
 impl Drawing {
-    fn new(displays: Vec<Rect>, palette: Palette) -> Result<Self> {
+    fn new(displays: Vec<Rect>, palette: Palette, excluded_by: Option<Blending>) -> Result<Self> {
         let draw = |style, excluded_by| {
             let strips = displays.iter().flat_map(|&display| glow_strips(display, style, palette));
             let panes = strips.map(|strip| Pane::new(TITLE, &strip, excluded_by));
-            panes.collect::<Result<_>>().map(|panes| (style, panes))
+            panes.collect::<Result<_>>().map(|panes| (excluded_by, panes))
         };
-        // The origin is the primary display's corner.
-        let full = probe::excluded_blending(Point::default())
-            .and_then(|blending| draw(GlowStyle::Full, Some(blending)).ok());
-        let (style, panes) = full.map_or_else(|| draw(GlowStyle::Narrow, None), Ok)?;
-        Ok(Self { displays, palette, style, panes })
+        let full = excluded_by.and_then(|_| draw(GlowStyle::Full, excluded_by).ok());
+        let (excluded_by, panes) = full.map_or_else(|| draw(GlowStyle::Narrow, None), Ok)?;
+        Ok(Self { displays, palette, excluded_by, panes })
     }
 }
 

@@ -5,7 +5,7 @@
 //! white.
 
 use std::ops::RangeInclusive;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use controlfreak_core::Result;
 use controlfreak_core::geometry::{Point, Rect};
@@ -22,8 +22,41 @@ const TIMEOUT: Duration = Duration::from_millis(250);
 const GREY: RangeInclusive<u8> = 112..=200;
 const WHITE: RangeInclusive<u8> = 248..=255;
 
-/// The first way of blending that passes at `place`.
-pub(super) fn excluded_blending(place: Point) -> Option<Blending> {
+/// Something that lay over the place, or a compositor that was slow, fails the probe too.
+const FAILURE_HOLDS: Duration = Duration::from_mins(1);
+
+/// What the probe has found for one layout of displays.
+#[derive(Clone, Copy)]
+pub(super) enum Exclusion {
+    Untried,
+    Works(Blending),
+    Failed(Instant),
+}
+
+impl Exclusion {
+    /// The way of blending that stays out of captures. Probes at `place` unless that is known.
+    pub(super) fn blending(&mut self, place: Point) -> Option<Blending> {
+        self.settle(Instant::now(), || first_that_passes(place))
+    }
+
+    fn settle(
+        &mut self,
+        now: Instant,
+        probe: impl FnOnce() -> Option<Blending>,
+    ) -> Option<Blending> {
+        match *self {
+            Self::Works(blending) => Some(blending),
+            Self::Failed(then) if now < then + FAILURE_HOLDS => None,
+            Self::Untried | Self::Failed(_) => {
+                let found = probe();
+                *self = found.map_or(Self::Failed(now), Self::Works);
+                found
+            }
+        }
+    }
+}
+
+fn first_that_passes(place: Point) -> Option<Blending> {
     let bounds = Rect::new(place.x, place.y, SIDE, SIDE);
     [Blending::Layered, Blending::Glass]
         .into_iter()
@@ -64,4 +97,19 @@ fn passes(blending: Blending, bounds: Rect) -> Result<bool> {
     veil.show()?;
     await_composition();
     Ok(captured_as(WHITE))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_probe_is_repeated_after_a_minute_and_a_passed_one_never() {
+        let (mut exclusion, start) = (Exclusion::Untried, Instant::now());
+        let glass = Some(Blending::Glass);
+        assert_eq!(exclusion.settle(start, || None), None);
+        assert_eq!(exclusion.settle(start + FAILURE_HOLDS / 2, || glass), None);
+        assert_eq!(exclusion.settle(start + FAILURE_HOLDS, || glass), glass);
+        assert_eq!(exclusion.settle(start + FAILURE_HOLDS * 9, || None), glass);
+    }
 }
