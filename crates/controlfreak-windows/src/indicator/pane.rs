@@ -108,7 +108,10 @@ impl Pane {
     }
 
     pub(super) fn show(&self) -> Result<()> {
-        self.shared.presence.show(self.window, !self.excluded).map_err(failed("SetProp"))?;
+        self.shared
+            .presence
+            .show(self.window, !self.excluded)
+            .map_err(failed("Showing the indicator"))?;
         // SAFETY: takes no pointer.
         _ = unsafe { UpdateWindow(self.window.hwnd()) };
         Ok(())
@@ -173,7 +176,7 @@ impl Drop for Pane {
     }
 }
 
-/// Returns once the compositor, if there is one, has put every change so far on screen.
+/// Returns once the compositor, if there is one, has put this process's changes on screen.
 pub(super) fn await_composition() {
     // SAFETY: takes no pointer.
     _ = unsafe { DwmFlush() };

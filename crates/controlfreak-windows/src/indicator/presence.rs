@@ -10,7 +10,8 @@ use controlfreak_core::Result;
 use windows::Win32::Foundation::{HANDLE, LPARAM, WPARAM};
 use windows::Win32::UI::WindowsAndMessaging::{
     ChangeWindowMessageFilterEx, GetPropW, KillTimer, MSGFLT_ALLOW, PostMessageW, RemovePropW,
-    SW_HIDE, SW_SHOWNOACTIVATE, SetPropW, SetTimer, ShowWindow, WM_APP, WM_TIMER,
+    SWP_HIDEWINDOW, SWP_NOACTIVATE, SWP_NOMOVE, SWP_NOSIZE, SWP_NOZORDER, SWP_SHOWWINDOW, SetPropW,
+    SetTimer, SetWindowPos, WM_APP, WM_DESTROY, WM_TIMER,
 };
 use windows::core::{PCWSTR, w};
 
@@ -53,13 +54,12 @@ impl Presence {
             unsafe { SetPropW(pane.hwnd(), SPOILS_CAPTURES, Some(mark)) }?;
         }
         self.wanted.set(true);
-        self.apply(pane);
-        Ok(())
+        self.apply(pane)
     }
 
     pub(super) fn hide(&self, pane: Window) {
         self.wanted.set(false);
-        self.apply(pane);
+        _ = self.apply(pane);
         start(pane, AFTERIMAGE);
     }
 
@@ -78,21 +78,33 @@ impl Presence {
             WM_TIMER if timer == AFTERIMAGE.0 => {
                 stop(pane, AFTERIMAGE);
                 if !self.wanted.get() {
-                    // SAFETY: the name is a literal.
-                    _ = unsafe { RemovePropW(pane.hwnd(), SPOILS_CAPTURES) };
+                    unmark(pane);
                 }
+            }
+            // Windows requires a window's properties to be gone before the window is.
+            WM_DESTROY => {
+                unmark(pane);
+                return true;
             }
             _ => return false,
         }
-        self.apply(pane);
+        _ = self.apply(pane);
         true
     }
 
-    fn apply(&self, pane: Window) {
+    fn apply(&self, pane: Window) -> windows::core::Result<()> {
         let shown = self.wanted.get() && self.captures.get() == 0;
+        // A process's first `ShowWindow` obeys its launcher, and clients start servers hidden.
+        let change = if shown { SWP_SHOWWINDOW } else { SWP_HIDEWINDOW };
+        let flags = change | SWP_NOMOVE | SWP_NOSIZE | SWP_NOZORDER | SWP_NOACTIVATE;
         // SAFETY: takes no pointer, and the pane is this thread's.
-        _ = unsafe { ShowWindow(pane.hwnd(), if shown { SW_SHOWNOACTIVATE } else { SW_HIDE }) };
+        unsafe { SetWindowPos(pane.hwnd(), None, 0, 0, 0, 0, flags) }
     }
+}
+
+fn unmark(pane: Window) {
+    // SAFETY: the name is a literal.
+    _ = unsafe { RemovePropW(pane.hwnd(), SPOILS_CAPTURES) };
 }
 
 fn start(pane: Window, (id, time): Timer) {
