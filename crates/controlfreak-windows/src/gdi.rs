@@ -1,12 +1,13 @@
-//! Bitmaps and device contexts that free themselves.
+//! Bitmaps, fonts and device contexts that free themselves.
 
 use std::ptr::{self, NonNull};
 
 use controlfreak_core::{Error, Result};
 use controlfreak_pixels::{BYTES_PER_PIXEL, Frame};
 use windows::Win32::Graphics::Gdi::{
-    BI_RGB, BITMAPINFO, BITMAPINFOHEADER, CreateCompatibleDC, CreateDIBSection, DIB_RGB_COLORS,
-    DeleteDC, GdiFlush, GetDC, HBITMAP, HDC, ReleaseDC, SelectObject,
+    ANTIALIASED_QUALITY, BI_RGB, BITMAPINFO, BITMAPINFOHEADER, CreateCompatibleDC,
+    CreateDIBSection, CreateFontIndirectW, DIB_RGB_COLORS, DeleteDC, FF_SWISS, FW_SEMIBOLD,
+    GdiFlush, GetDC, HBITMAP, HDC, HFONT, LOGFONTW, ReleaseDC, SelectObject,
 };
 use windows::core::Owned;
 
@@ -80,6 +81,22 @@ impl Bitmap {
             outcome
         }
     }
+}
+
+/// The typeface of the product's own windows, `height` pixels to the em.
+pub(crate) fn font(height: u32) -> Result<Owned<HFONT>> {
+    let mut description = LOGFONTW {
+        lfHeight: -height.cast_signed(),
+        lfWeight: FW_SEMIBOLD.0.cast_signed(),
+        lfQuality: ANTIALIASED_QUALITY,
+        lfPitchAndFamily: FF_SWISS.0,
+        ..Default::default()
+    };
+    let name = description.lfFaceName.iter_mut();
+    name.zip("Segoe UI".encode_utf16()).for_each(|(slot, unit)| *slot = unit);
+    // SAFETY: reads the description. The font is new, so nothing else owns it.
+    let font = unsafe { Owned::new(CreateFontIndirectW(&raw const description)) };
+    if font.is_invalid() { Err(last_error("CreateFontIndirect")) } else { Ok(font) }
 }
 
 /// The device context of all displays together. It stays on the thread that got it.

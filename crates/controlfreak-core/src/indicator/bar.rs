@@ -2,6 +2,7 @@
 
 use controlfreak_pixels::Rgb;
 
+use super::glow::{Strip, to_byte};
 use crate::backend::Display;
 use crate::geometry::Rect;
 
@@ -28,9 +29,28 @@ pub fn bar_font_height(primary: &Display) -> u32 {
     scaled(FONT_HEIGHT, primary)
 }
 
-/// The radius of the bar's corners on `primary`.
-pub fn bar_corner_radius(primary: &Display) -> u32 {
-    scaled(CORNER_RADIUS, primary)
+/// How much of a pixel of `bar` lies within its rounded corners, from 0 to 1.
+#[expect(clippy::cast_precision_loss, reason = "sizes on a screen are small")]
+pub fn bar_coverage(primary: &Display, bar: Rect, x: u32, y: u32) -> f32 {
+    let radius = scaled(CORNER_RADIUS, primary) as f32;
+    let into_corner =
+        |at: u32, length: u32| (radius - at.min(length - 1 - at) as f32 - 0.5).max(0.0);
+    let distance = into_corner(x, bar.width).hypot(into_corner(y, bar.height));
+    (radius + 0.5 - distance).clamp(0.0, 1.0)
+}
+
+/// The bar's pixels, from how much of each the words cover: 0 to 1, top row first.
+pub fn bar_strip(primary: &Display, bounds: Rect, ink: impl Iterator<Item = f32>) -> Strip {
+    let pixel = |(index, ink): (u32, f32)| {
+        let alpha = bar_coverage(primary, bounds, index % bounds.width, index / bounds.width);
+        let channel = |index: usize| {
+            let (paper, words) =
+                (f32::from(BAR_BACKGROUND[index]), f32::from(BAR_FOREGROUND[index]));
+            (paper + (words - paper) * ink.min(1.0)) / 255.0
+        };
+        [channel(2), channel(1), channel(0), 1.0].map(|share| to_byte(share * alpha))
+    };
+    Strip { bounds, pixels: (0..).zip(ink).flat_map(pixel).collect() }
 }
 
 /// Where the bar goes on `primary`, around words that are `text_width` pixels wide.

@@ -8,7 +8,7 @@ mod tests;
 
 pub use bar::{
     BAR_BACKGROUND, BAR_CLEANUP_FAILED_TEXT, BAR_CLEANUP_TEXT, BAR_FOREGROUND, BAR_TEXT,
-    bar_bounds, bar_corner_radius, bar_font_height,
+    bar_bounds, bar_coverage, bar_font_height, bar_strip,
 };
 pub use brightness::Brightness;
 pub use glow::{GlowStyle, Palette, Strip, glow_strips, strip_bounds};

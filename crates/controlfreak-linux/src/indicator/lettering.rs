@@ -10,9 +10,7 @@
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use controlfreak_core::backend::Display;
 use controlfreak_core::geometry::Rect;
-use controlfreak_core::indicator::{
-    BAR_BACKGROUND, BAR_FOREGROUND, Strip, bar_bounds, bar_corner_radius, bar_font_height,
-};
+use controlfreak_core::indicator::{Strip, bar_bounds, bar_coverage, bar_font_height, bar_strip};
 use controlfreak_core::{Error, Result};
 
 const FONT: &[u8] = include_bytes!("../../assets/OpenSans-Semibold-ASCII.ttf");
@@ -49,33 +47,12 @@ pub(super) fn draw_bar(primary: &Display, text: &str) -> Result<(Strip, Vec<Rect
         });
     }
 
-    let radius = bar_corner_radius(primary) as f32;
-    let inside = |x: u32, y: u32| {
-        let past = |at: u32, length: f32| {
-            ((at as f32 + 0.5 - length / 2.0).abs() - (length / 2.0 - radius)).max(0.0)
-        };
-        (radius + 0.5 - past(x, width).hypot(past(y, height))).clamp(0.0, 1.0)
-    };
-    let pixel = |(index, ink): (u32, f32)| {
-        blend(ink.min(1.0), inside(index % bounds.width, index / bounds.width))
-    };
+    let inside = |x, y| bar_coverage(primary, bounds, x, y);
     let row = |y: u32| {
         let inset = (0..bounds.width / 2).take_while(|&x| inside(x, y) < 0.25).count() as u32;
         Rect::new(inset.cast_signed(), y.cast_signed(), bounds.width - 2 * inset, 1)
     };
-    Ok((
-        Strip { bounds, pixels: (0..).zip(ink).flat_map(pixel).collect() },
-        (0..bounds.height).map(row).collect(),
-    ))
-}
-
-/// Premultiplied blue, green, red and alpha.
-fn blend(ink: f32, alpha: f32) -> [u8; 4] {
-    let channel = |index: usize| {
-        let (paper, words) = (f32::from(BAR_BACKGROUND[index]), f32::from(BAR_FOREGROUND[index]));
-        paper + (words - paper) * ink
-    };
-    [channel(2), channel(1), channel(0), 255.0].map(|value| (value * alpha).round() as u8)
+    Ok((bar_strip(primary, bounds, ink.into_iter()), (0..bounds.height).map(row).collect()))
 }
 
 #[cfg(test)]

@@ -4,22 +4,23 @@ use controlfreak_core::Result;
 use controlfreak_core::backend::test_window::{BACKGROUND, LABEL, Received, SIZE, TITLE};
 use controlfreak_core::geometry::Point;
 use windows::Win32::Foundation::{COLORREF, HWND, LPARAM, LRESULT, POINT, WPARAM};
-use windows::Win32::Graphics::Gdi::{
-    ClientToScreen, CreateFontIndirectW, CreateSolidBrush, LOGFONTW,
-};
+use windows::Win32::Graphics::Gdi::{ClientToScreen, CreateSolidBrush, HFONT};
 use windows::Win32::UI::HiDpi::GetDpiForSystem;
 use windows::Win32::UI::Input::KeyboardAndMouse::SetFocus;
 use windows::Win32::UI::WindowsAndMessaging::{self as wm, MSG, WINDOW_EX_STYLE, WINDOW_STYLE};
 use windows::core::{HSTRING, PCWSTR, w};
 
-use crate::{dpi, sys};
+use crate::{dpi, gdi, sys};
 
 const CLASS: PCWSTR = w!("ControlFreakSelfTest");
 
 /// Shows the window, without activating it, and tells `report` of its input until it is closed.
 pub fn show_test_window(report: impl Fn(Received)) -> Result<()> {
     dpi::require_physical_pixels()?;
-    let (window, field) = create().map_err(sys::failed("CreateWindowExW"))?;
+    // SAFETY: takes no argument.
+    let dots = unsafe { GetDpiForSystem() };
+    let font = gdi::font(20 * dots / dpi::UNSCALED)?;
+    let (window, field) = create(dots, *font).map_err(sys::failed("CreateWindowExW"))?;
     let mut message = MSG::default();
     // SAFETY: `message` is writable, and both windows are this thread's own.
     while unsafe { wm::GetMessageW(&raw mut message, None, 0, 0) }.0 > 0 {
@@ -37,11 +38,9 @@ pub fn show_test_window(report: impl Fn(Received)) -> Result<()> {
     Ok(())
 }
 
-/// The window and its text field. The brush and the font last as long as the process.
-fn create() -> windows::core::Result<(HWND, HWND)> {
-    // SAFETY: takes no argument.
-    let dots = unsafe { GetDpiForSystem() }.cast_signed();
-    let scale = |length: i32| length * dots / dpi::UNSCALED.cast_signed();
+/// The window and its text field, at `dots` per inch. The brush lasts as long as the process.
+fn create(dots: u32, font: HFONT) -> windows::core::Result<(HWND, HWND)> {
+    let scale = |length: i32| length * dots.cast_signed() / dpi::UNSCALED.cast_signed();
     let make = |class, text: &str, style, parent, place: [i32; 4]| {
         let ([x, y, width, height], text) = (place.map(scale), HSTRING::from(text));
         let plain = WINDOW_EX_STYLE::default();
@@ -71,11 +70,9 @@ fn create() -> windows::core::Result<(HWND, HWND)> {
     let style = child | wm::WS_BORDER | WINDOW_STYLE(wm::ES_AUTOHSCROLL.cast_unsigned());
     let field = make(w!("EDIT"), "", style, Some(window), [20, 64, width - 46, 32])?;
 
-    let mut font = LOGFONTW { lfHeight: -scale(20), ..LOGFONTW::default() };
-    font.lfFaceName.iter_mut().zip("Arial".encode_utf16()).for_each(|(slot, unit)| *slot = unit);
-    // SAFETY: `font` is initialised, and the windows are this thread's own.
+    // SAFETY: the font outlives the windows, which are this thread's own.
     unsafe {
-        let font = WPARAM(CreateFontIndirectW(&raw const font).0 as usize);
+        let font = WPARAM(font.0 as usize);
         for control in [label, field] {
             wm::SendMessageW(control, wm::WM_SETFONT, Some(font), None);
         }
