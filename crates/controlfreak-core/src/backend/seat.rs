@@ -38,3 +38,14 @@ pub enum Integrity {
     /// The system would not say.
     Unreadable,
 }
+
+impl Integrity {
+    /// Whether input from a process this trusted reaches one with `theirs`, if that can be told.
+    pub fn reaches(self, theirs: Self) -> Option<bool> {
+        match (self, theirs) {
+            (Self::NotApplicable, _) => Some(true),
+            (Self::Level(ours), Self::Level(theirs)) => Some(theirs <= ours),
+            _ => None,
+        }
+    }
+}

@@ -17,7 +17,7 @@ pub(crate) use seat::SeatMemory;
 use crate::backend::{GlowLevel, WindowFacts};
 use crate::indicator::BAR_TEXT;
 use crate::task::Task;
-use crate::{Error, Result};
+use crate::{Error, ErrorCode, Result};
 
 /// How long an obstacle that usually clears by itself is given to do so.
 const PASSING_OBSTACLE: Duration = Duration::from_millis(500);
@@ -72,9 +72,19 @@ pub(crate) fn clear<'a>(
 
 /// Has the glow and the bar on screen, and Esc watched.
 pub(crate) fn show_indicator(task: &Task<'_>, level: GlowLevel) -> Result<()> {
-    let shown = task.desktop.bar.show(BAR_TEXT).and_then(|()| task.desktop.glow.show(level));
+    let bar = task.desktop.bar.show(BAR_TEXT).map_err(without_bar);
+    let shown = bar.and_then(|()| task.desktop.glow.show(level));
     *task.state.indicator_fault.lock() = shown.as_ref().err().map(|error| error.message.clone());
     shown
+}
+
+fn without_bar(cause: Error) -> Error {
+    if cause.code == ErrorCode::ControlEnvironmentUnavailable {
+        return cause;
+    }
+    let message =
+        format!("Input is refused because the bar or its watch for Esc is missing. {cause}");
+    Error::new(ErrorCode::IndicatorUnavailable, message)
 }
 
 /// The slow facts come first, so that the foreground and the hit test are the freshest.

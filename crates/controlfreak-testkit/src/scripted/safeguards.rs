@@ -42,7 +42,7 @@ impl Glow for ScriptedDesktop {
 
 impl StopBar for ScriptedDesktop {
     fn show(&self, text: &'static str) -> Result<()> {
-        self.call(Call::ShowBar, |world| world.bar = Some(text)).map_err(indicator_unavailable)
+        self.call(Call::ShowBar, |world| world.bar = Some(text))
     }
 
     fn set_text(&self, text: &'static str) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use controlfreak_core::backend::{Display, Listener, StopBar};
 use controlfreak_core::indicator::bar_bounds;
-use controlfreak_core::{Error, ErrorCode, Result};
+use controlfreak_core::{Error, Result};
 use parking_lot::Mutex;
 use windows::Win32::UI::WindowsAndMessaging::WS_VISIBLE;
 use windows::core::HSTRING;
@@ -55,15 +55,7 @@ impl StopBar for SessionBar {
         if self.showing.lock().replace(text) == Some(text) {
             return Ok(());
         }
-        self.put_up(text).map_err(|cause| {
-            self.hide();
-            Error::new(
-                ErrorCode::IndicatorUnavailable,
-                format!(
-                    "Input is refused because the bar or its watch for Esc is missing. {cause}"
-                ),
-            )
-        })
+        self.put_up(text).inspect_err(|_| self.hide())
     }
 
     fn set_text(&self, text: &'static str) {

@@ -33,11 +33,9 @@ impl Isolation {
 
     fn is_outranked_by(&self, window: Window) -> bool {
         let Some(creator) = window.creator() else { return false };
-        match (self.ours, self.processes.describe(creator.process).integrity) {
-            (Integrity::Level(ours), Integrity::Level(theirs)) => theirs > ours,
-            // A process that has just ended cannot be read either.
-            _ => window.creator().is_some(),
-        }
+        let reaches = self.ours.reaches(self.processes.describe(creator.process).integrity);
+        // A process that has just ended cannot be read either.
+        !reaches.unwrap_or_else(|| window.creator().is_none())
     }
 }
 
