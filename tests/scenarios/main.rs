@@ -8,6 +8,7 @@ mod capture;
 mod displays;
 mod drag;
 mod elements;
+mod executable;
 #[cfg(target_os = "linux")]
 mod harness;
 mod install;

@@ -93,6 +93,46 @@ fn an_image_goes_stale_with_time_the_layout_or_the_targets_bounds() {
 }
 
 #[test]
+fn displays_at_200_and_125_percent_share_one_space_and_a_move_between_them_spoils_the_old_image() {
+    let (at_200, at_125) = (Rect::new(20, 20, 400, 320), Rect::new(-300, -40, 250, 200));
+    let mut rig = Rig::on(|world| {
+        (world.displays[0].scale, world.displays[1].scale) = (1.25, 2.0);
+        world.window(APP).facts.bounds = at_200;
+    });
+    let capture = |rig: &Rig, bounds: Rect, scale: f64| {
+        let shot = rig.call("capture_window", json!({"window_id": rig.target}));
+        assert_has!(shot, {
+            "window": {"bounds": bounds}, "source_bounds": bounds, "display": {"scale": scale},
+            "image_width": bounds.width, "image_height": bounds.height,
+        });
+        shot
+    };
+    let before = capture(&rig, at_200, 2.0);
+    assert_has!(click_image(&rig, &before, 240, 160), {"status": "completed"});
+
+    rig.world(|world| world.window(APP).facts.bounds = at_125);
+    rig.end_session();
+    rig.target = rig.id_of("App");
+    assert_has!(click_image(&rig, &before, 240, 160), {"status": "not_started"});
+    rig.end_session();
+    let after = capture(&rig, at_125, 1.25);
+    assert_has!(click_image(&rig, &after, 150, 100), {"status": "completed"});
+    let clicks = [Point::new(260, 180), Point::new(-150, 60)].map(|point| (point, APP));
+    assert_eq!(rig.places_of(Event::Down(LEFT_BUTTON)), clicks);
+}
+
+#[test]
+fn an_element_on_a_display_above_and_left_of_the_primary_is_clicked() {
+    let rig = Rig::on(|world| {
+        world.displays[0].bounds = Rect::new(-1080, -627, 1080, 1920);
+        world.window(APP).facts.bounds = Rect { left: -1000, top: -600, ..APP_BOUNDS };
+    });
+    let element = json!({"element_ref": rig.element("Agree")});
+    assert_has!(rig.act("click_mouse", element), {"status": "completed"});
+    assert_eq!(last_click(&rig), Point::new(-940, -538));
+}
+
+#[test]
 fn a_window_image_maps_even_where_the_window_hangs_off_the_screen() {
     let rig = Rig::on(|world| {
         world.window(APP).facts.bounds = Rect { left: 500, top: 300, ..APP_BOUNDS }
