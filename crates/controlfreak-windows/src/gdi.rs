@@ -11,7 +11,12 @@ use windows::Win32::Graphics::Gdi::{
 };
 use windows::core::Owned;
 
-use crate::sys::{failed, last_error, size_of_u32};
+use crate::sys::{failed, size_of_u32};
+
+/// Most of GDI does not set the thread's last error.
+pub(crate) fn refused(operation: &'static str) -> Error {
+    Error::platform(operation, "GDI refused")
+}
 
 /// Pixels that both GDI and we can reach: blue, green, red and alpha, top row first.
 pub(crate) struct Bitmap {
@@ -45,7 +50,7 @@ impl Bitmap {
                 .map(|handle| Owned::new(handle))
         }
         .map_err(failed("CreateDIBSection"))?;
-        let pixels = NonNull::new(pixels.cast()).ok_or_else(|| last_error("CreateDIBSection"))?;
+        let pixels = NonNull::new(pixels.cast()).ok_or_else(|| refused("CreateDIBSection"))?;
         Ok(Self { handle, pixels, width, height })
     }
 
@@ -71,11 +76,13 @@ impl Bitmap {
         unsafe {
             let context = CreateCompatibleDC(None);
             if context.is_invalid() {
-                return Err(last_error("CreateCompatibleDC"));
+                return Err(refused("CreateCompatibleDC"));
             }
             let previous = SelectObject(context, (*self.handle).into());
-            let outcome = work(context);
-            _ = GdiFlush();
+            // Either failure would pass the bitmap's old pixels off as new ones.
+            let outcome =
+                if previous.is_invalid() { Err(refused("SelectObject")) } else { work(context) };
+            let outcome = if GdiFlush().as_bool() { outcome } else { Err(refused("Drawing")) };
             SelectObject(context, previous);
             _ = DeleteDC(context);
             outcome
@@ -96,7 +103,7 @@ pub(crate) fn font(height: u32) -> Result<Owned<HFONT>> {
     name.zip("Segoe UI".encode_utf16()).for_each(|(slot, unit)| *slot = unit);
     // SAFETY: reads the description. The font is new, so nothing else owns it.
     let font = unsafe { Owned::new(CreateFontIndirectW(&raw const description)) };
-    if font.is_invalid() { Err(last_error("CreateFontIndirect")) } else { Ok(font) }
+    if font.is_invalid() { Err(refused("CreateFontIndirect")) } else { Ok(font) }
 }
 
 /// The device context of all displays together. It stays on the thread that got it.
@@ -106,7 +113,7 @@ impl ScreenContext {
     pub(crate) fn get() -> Result<Self> {
         // SAFETY: takes no pointer.
         let context = unsafe { GetDC(None) };
-        if context.is_invalid() { Err(last_error("GetDC")) } else { Ok(Self(context)) }
+        if context.is_invalid() { Err(refused("GetDC")) } else { Ok(Self(context)) }
     }
 }
 

@@ -10,8 +10,8 @@ use windows::Win32::Graphics::Gdi::{
     HFONT, SelectObject, SetBkMode, SetTextColor, TRANSPARENT,
 };
 
-use crate::gdi::{Bitmap, font};
-use crate::sys::{self, last_error};
+use crate::gdi::{Bitmap, font, refused};
+use crate::sys;
 
 const WHITE: COLORREF = COLORREF(0x00FF_FFFF);
 
@@ -45,7 +45,7 @@ fn write(
         SetBkMode(context, TRANSPARENT);
         SetTextColor(context, WHITE);
         let height = DrawTextW(context, &mut text, &raw mut place, format);
-        let outcome = if height == 0 { Err(last_error("DrawText")) } else { Ok(place) };
+        let outcome = if height == 0 { Err(refused("DrawText")) } else { Ok(place) };
         SelectObject(context, previous);
         outcome
     })

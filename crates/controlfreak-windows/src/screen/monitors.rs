@@ -30,7 +30,18 @@ pub(crate) fn displays() -> Result<Vec<Display>> {
     unsafe { EnumDisplayMonitors(None, None, Some(collect), LPARAM(&raw mut all as isize)) }
         .ok()
         .map_err(failed("EnumDisplayMonitors"))?;
-    Ok(all.into_iter().filter_map(Monitor::describe).collect())
+    Ok(without_mirrors(all.into_iter().filter_map(Monitor::describe).collect()))
+}
+
+/// A mirroring driver's invisible monitor is enumerated too. It lies over real ones, which never
+/// overlap, and has a longer name.
+fn without_mirrors(mut displays: Vec<Display>) -> Vec<Display> {
+    let rank = |it: &Display| (!it.is_primary, it.bounds.pixel_count(), it.id.len());
+    let all = displays.clone();
+    displays.retain(|display| {
+        !all.iter().any(|it| display.bounds.encloses(it.bounds) && rank(it) < rank(display))
+    });
+    displays
 }
 
 impl Monitor {
@@ -71,5 +82,24 @@ impl Monitor {
             is_primary: info.monitorInfo.dwFlags & MONITORINFOF_PRIMARY != 0,
             scale: f64::from(self.dpi()) / f64::from(dpi::UNSCALED),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mirroring_drivers_monitor_is_no_display() {
+        let display = |id: &str, left, width| Display {
+            id: id.to_owned(),
+            name: String::new(),
+            bounds: Rect::new(left, 0, width, 1080),
+            is_primary: id == "DISPLAY1",
+            scale: 1.0,
+        };
+        let real = [display("DISPLAY2", -1920, 1920), display("DISPLAY1", 0, 1920)];
+        let mirrors = [display("DISPLAYV1", -1920, 3840), display("DISPLAYV2", -1920, 1920)];
+        assert_eq!(without_mirrors([mirrors, real.clone()].concat()), real);
     }
 }
