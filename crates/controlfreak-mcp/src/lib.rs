@@ -8,6 +8,7 @@
 mod catalog;
 mod diagnostics;
 mod handler;
+mod json;
 mod limits;
 mod operations;
 mod params;

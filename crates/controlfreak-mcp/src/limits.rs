@@ -8,6 +8,9 @@ pub(crate) const MESSAGE_BYTES: usize = 1 << 20;
 /// The deepest nesting of arrays and objects in a message.
 pub(crate) const NESTING: usize = 32;
 
+/// The most fields and items in a message. The largest valid `run_actions` has under a quarter.
+pub(crate) const VALUES: usize = 4096;
+
 /// The most calls that may be queued or running. Status and stop are not counted.
 pub(crate) const PENDING_CALLS: usize = 256;
 
@@ -22,6 +25,10 @@ pub(crate) const UNREAD_BEFORE_OBSERVERS_WAIT: usize = 16;
 
 /// With this many messages unread by the client, its own are left unread too.
 pub(crate) const UNREAD_BEFORE_READER_WAITS: usize = 1024;
+
+/// How long a client that is so far behind may read nothing. While its input is left unread, nobody
+/// would notice a stop in it, or its end.
+pub(crate) const READER_PATIENCE: Duration = Duration::from_secs(1);
 
 /// How long calls under way have to answer once the client has hung up.
 pub(crate) const LAST_REPLIES: Duration = Duration::from_millis(700);

@@ -81,7 +81,7 @@ impl Server {
 
         let (on_write, on_read) = (hang_up.clone(), hang_up.clone());
         let outbox = Outbox::new(output, move || on_write.because("output_closed"));
-        let lines = Lines::new(input, outbox.clone(), move || on_read.because("input_closed"));
+        let lines = Lines::new(input, outbox.clone(), move |reason| on_read.because(reason));
         let host = Arc::new(Host {
             engine: Arc::clone(&engine),
             operations: Operations::new(diagnostics.clone()),

@@ -6,6 +6,7 @@ use controlfreak_core::{Error, Result};
 use serde_json::{Number, Value};
 
 use super::{Object, alternatives, choices, properties, type_of};
+use crate::json;
 
 pub(super) fn value(given: Value, schema: &Value, path: &str) -> Result<Value> {
     let choices = choices(schema);
@@ -34,7 +35,7 @@ fn child(path: &str, name: &str) -> String {
 
 /// The JSON inside a string, or else the value itself.
 fn unquoted(given: Value) -> Value {
-    given.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(given)
+    given.as_str().and_then(json::unquote).unwrap_or(given)
 }
 
 fn choice(given: &Value, choices: &[&str], path: &str) -> Result<usize> {
@@ -96,10 +97,10 @@ fn array(given: Value, schema: &Value, path: &str) -> Result<Value> {
     let element = &schema["items"];
     let given = match given {
         Value::Array(given) => given,
-        Value::String(text) => match serde_json::from_str(&text) {
-            Ok(given) => given,
-            Err(_) if type_of(element) == Some("string") => vec![text.into()],
-            Err(_) => return Err(must_be(path, "an array")),
+        Value::String(text) => match json::unquote(&text) {
+            Some(given) => given,
+            None if type_of(element) == Some("string") => vec![text.into()],
+            None => return Err(must_be(path, "an array")),
         },
         _ => return Err(must_be(path, "an array")),
     };

@@ -19,7 +19,7 @@ use tokio::sync::mpsc;
 pub(crate) use outbox::Outbox;
 use reader::Line;
 
-use crate::limits;
+use crate::limits::{READER_PATIENCE, UNREAD_BEFORE_READER_WAITS};
 
 /// The server's end of the connection.
 pub(crate) struct Lines {
@@ -28,18 +28,20 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    /// Starts reading `input`, and calls `on_end` the moment that it ends.
+    /// Starts reading `input`, and calls `on_end` with the reason the moment that it stops.
     pub(crate) fn new(
         input: impl Read + Send + 'static,
         outbox: Outbox,
-        on_end: impl FnOnce() + Send + 'static,
+        on_end: impl FnOnce(&'static str) + Send + 'static,
     ) -> Self {
         let (messages, inbox) = mpsc::channel(16);
         let refusals = outbox.clone();
         thread::spawn(move || {
             let mut input = BufReader::new(input);
             while let Ok(Some(line)) = reader::next(&mut input) {
-                refusals.wait_for_fewer_than(limits::UNREAD_BEFORE_READER_WAITS);
+                if !refusals.is_read_down_to(UNREAD_BEFORE_READER_WAITS, READER_PATIENCE) {
+                    return on_end("output_unread");
+                }
                 match line {
                     Line::Message(message) => drop(messages.blocking_send(message)),
                     Line::Refused(error, id) => {
@@ -48,7 +50,7 @@ impl Lines {
                     Line::Ignored => {}
                 }
             }
-            on_end();
+            on_end("input_closed");
         });
         Self { inbox, outbox }
     }

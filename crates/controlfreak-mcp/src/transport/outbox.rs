@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::sync::{Arc, mpsc};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 use rmcp::model::ServerJsonRpcMessage;
@@ -57,6 +57,17 @@ impl Outbox {
     pub(crate) fn wait_for_fewer_than(&self, limit: usize) {
         let Backlog { length, shrank } = &*self.backlog;
         shrank.wait_while(&mut length.lock(), |length| *length >= limit);
+    }
+
+    /// Like [`Outbox::wait_for_fewer_than`], but says no once the client has read nothing for `patience`.
+    pub(crate) fn is_read_down_to(&self, limit: usize, patience: Duration) -> bool {
+        let mut length = self.backlog.length.lock();
+        while *length >= limit {
+            if self.backlog.shrank.wait_for(&mut length, patience).timed_out() {
+                return false;
+            }
+        }
+        true
     }
 
     /// Blocks until everything is written, or until `deadline`.

@@ -7,7 +7,8 @@ use rmcp::model::{ClientJsonRpcMessage, RequestId};
 use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 use serde_json::{Deserializer, Value};
 
-use crate::limits::{MESSAGE_BYTES, NESTING};
+use crate::json;
+use crate::limits::MESSAGE_BYTES;
 use crate::schema::Object;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -45,8 +46,7 @@ fn parse(text: &[u8]) -> Line {
     if text.trim_ascii().is_empty() {
         return Line::Ignored;
     }
-    if nesting(text) > NESTING {
-        let message = format!("A message may nest at most {NESTING} arrays and objects.");
+    if let Err(message) = json::check(text) {
         return invalid(message, find_id(text));
     }
     let mut value: Value = match serde_json::from_slice(text) {
@@ -87,25 +87,9 @@ fn as_object(arguments: Value) -> Option<Object> {
     match arguments {
         Value::Null => Some(Object::new()),
         Value::Object(object) => Some(object),
-        Value::String(text) => serde_json::from_str(&text).ok(),
+        Value::String(text) => json::unquote(&text),
         _ => None,
     }
-}
-
-fn nesting(text: &[u8]) -> usize {
-    let (mut depth, mut deepest, mut quoted) = (0_usize, 0, false);
-    let mut bytes = text.iter();
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => quoted = !quoted,
-            b'\\' if quoted => drop(bytes.next()),
-            b'[' | b'{' if !quoted => depth += 1,
-            b']' | b'}' if !quoted => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        deepest = deepest.max(depth);
-    }
-    deepest
 }
 
 /// The `id` of a message that cannot be read as a whole. Other values are skipped, not kept.

@@ -53,6 +53,15 @@ fn closing_its_output_ends_it() {
 }
 
 #[test]
+fn closing_its_input_ends_it_though_its_replies_lie_unread() {
+    let mut server = spawn(&mut command(&[]));
+    // Each is refused with some 130 bytes, so most of the refusals do not fit into the pipe.
+    server.stdin.take().unwrap().write_all("?\n".repeat(4000).as_bytes()).unwrap();
+    assert!(poll(|| server.try_wait().unwrap()).unwrap().success());
+    assert_eq!(last_event(&mut server)["reason"], "output_unread");
+}
+
+#[test]
 fn the_death_of_its_parent_ends_it_though_its_input_stays_open() {
     let mut parent =
         spawn(Command::new("sh").args(["-c", r#""$0"; exit"#, EXECUTABLE]).env_clear());

@@ -25,11 +25,16 @@ fn assert_refused(answer: &Value, words: &str) {
     assert!(answer["error"]["message"].as_str().unwrap().contains(words), "{answer}");
 }
 
+/// A server that the system kills if its heap and stacks outgrow `megabytes`.
+fn capped(megabytes: u32) -> Client {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!(r#"ulimit -d {megabytes}000 && exec "$0""#), EXECUTABLE]);
+    Client::start(shell.env_clear(), Manner::default()).unwrap()
+}
+
 #[test]
 fn a_long_message_is_refused_without_being_kept() {
-    let mut capped = Command::new("sh");
-    capped.args(["-c", r#"ulimit -d 40000 && exec "$0""#, EXECUTABLE]);
-    let server = Client::start(capped.env_clear(), Manner::default()).unwrap();
+    let server = capped(40);
     let text = |length| format!(r#"{{"text":"{}"}}"#, "x".repeat(length));
     assert_refused(&refusal(&server, &text(1 << 20)), "1048576 bytes");
 
@@ -40,12 +45,28 @@ fn a_long_message_is_refused_without_being_kept() {
 
 #[test]
 fn a_deep_message_is_refused_but_brackets_in_text_are_text() {
-    let server = server(&[]);
+    let server = capped(40);
     let deep = format!("{}{}", "[".repeat(100_000), "]".repeat(100_000));
     assert_refused(&refusal(&server, &deep), "at most 32");
 
     let brackets = json!({"target_ref": "w", "text": "\"[{".repeat(100)});
     server.call("type_text", brackets).refused(crate::NO_DESKTOP);
+}
+
+#[test]
+fn a_message_of_countless_small_values_is_refused_also_when_they_are_quoted() {
+    let server = capped(40);
+    let swarm = format!("[{}0]", "[[[0]]],".repeat(120_000));
+    assert_refused(&refusal(&server, &swarm), "at most 4096");
+
+    let quoted = json!(format!(r#"{{"text":{swarm}}}"#)).to_string();
+    assert_refused(&refusal(&server, &quoted), "must be an object");
+    for name in ["steps", "observation"] {
+        let arguments = json!({"target_ref": "w", name: swarm});
+        server.call("run_actions", arguments).refused("invalid_arguments");
+    }
+    let commas = json!({"target_ref": "w", "text": ",".repeat(20_000)});
+    server.call("type_text", commas).refused(crate::NO_DESKTOP);
 }
 
 #[test]
@@ -65,7 +86,8 @@ fn a_byte_order_mark_a_carriage_return_and_a_stray_response_do_no_harm() {
 
 #[test]
 fn calls_past_the_limit_are_refused_while_status_and_stop_still_run() {
-    let server = server(&[]);
+    // The observers' stacks take 32 of these.
+    let server = capped(100);
     // Unread replies hold observations back, so that they pile up.
     let deaf = server.stop_reading();
     let _listings: Vec<_> = (0..24).map(|_| server.request("tools/list", json!({}))).collect();
@@ -81,4 +103,23 @@ fn calls_past_the_limit_are_refused_while_status_and_stop_still_run() {
     assert!(codes.iter().any(|code| code == "server_busy"), "{codes:?}");
     stop.wait().ok();
     assert_eq!(status.wait().ok()["stop_reason"], "client_stop");
+}
+
+#[test]
+fn a_flood_from_a_client_that_reads_is_answered_in_full() {
+    let server = capped(100);
+    let calls: Vec<_> = (0..3000).map(|_| server.request("ping", json!({}))).collect();
+    for call in calls {
+        call.wait().ok();
+    }
+}
+
+#[test]
+fn a_flood_from_a_client_that_reads_nothing_ends_the_server_cleanly() {
+    let server = capped(100);
+    let deaf = server.stop_reading();
+    // The writes fail once the server has gone.
+    let _calls: Vec<_> = (0..20_000).map(|_| server.begin("list_windows", json!({}))).collect();
+    assert!(server.wait_for_exit().success());
+    drop(deaf);
 }
