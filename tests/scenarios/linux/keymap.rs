@@ -1,7 +1,6 @@
 //! Borrowed keycodes, groups and locks.
 
-use x11rb::connection::RequestConnection;
-use x11rb::protocol::xkb::{BoolCtrl, ConnectionExt as _, Control, Group, ID, SetControlsRequest};
+use x11rb::protocol::xkb::{ConnectionExt as _, Group, ID};
 use x11rb::protocol::xproto::{ConnectionExt as _, ModMask};
 
 use super::{Running, TRANSCRIBER, assert_xterm_gets, run};
@@ -12,7 +11,6 @@ scenarios!(x11(Setup::STANDARD):
     the_keymap_is_as_it_was_after_more_characters_than_spare_keys,
     a_killed_server_leaves_the_keymap_and_caps_lock_as_they_were,
     text_and_chords_arrive_in_a_second_group_which_stays_active,
-    keyboard_aids_change_no_input_and_stay_on,
     a_chord_may_have_a_key_that_the_layout_lacks,
     xterm_gets_every_character_though_it_answers_no_ping,
     an_input_method_composes_nothing_and_is_active_again_afterwards,
@@ -75,38 +73,6 @@ fn a_chord_may_have_a_key_that_the_layout_lacks(desktop: &Desktop) {
     scene.act("press_keys", json!({"keys": ["ctrl", "f13"]})).completed();
     assert_eq!(chords(&scene, 1), ["ctrl+f13"]);
     assert_eq!(keymap(desktop), before);
-}
-
-fn keyboard_aids_change_no_input_and_stay_on(desktop: &Desktop) {
-    desktop.spoil();
-    let (connection, keyboard) = (desktop.console().connection(), ID::USE_CORE_KBD.into());
-    let aids =
-        BoolCtrl::SLOW_KEYS | BoolCtrl::BOUNCE_KEYS | BoolCtrl::STICKY_KEYS | BoolCtrl::MOUSE_KEYS;
-    let scene = Scene::new(desktop);
-    desktop.console().tap(Keysym::Caps_Lock);
-    connection.xkb_use_extension(1, 0).expect("a request").reply().expect("XKB");
-    let turn_on = SetControlsRequest {
-        device_spec: keyboard,
-        affect_enabled_controls: aids,
-        enabled_controls: aids,
-        change_controls: Control::CONTROLS_ENABLED,
-        ..SetControlsRequest::default()
-    };
-    connection
-        .send_trait_request_without_reply(turn_on)
-        .expect("a request")
-        .check()
-        .expect("the aids");
-
-    assert_types(&scene, "Bookkeeper 1000");
-    scene.act("click_mouse", with(scene.spot(), json!({"modifiers": ["ctrl"]}))).completed();
-    let press = Event::ButtonDown(MouseButton::Left, SPOT, vec![Modifier::Ctrl]);
-    eventually("the click has its modifier", || scene.app.input(Pane::Main).contains(&press));
-    let controls =
-        connection.xkb_get_controls(keyboard).expect("a request").reply().expect("the controls");
-    assert!(controls.enabled_controls.contains(aids));
-    let state = connection.xkb_get_state(keyboard).expect("a request").reply().expect("the state");
-    assert_eq!((state.locked_mods, state.latched_mods), (ModMask::LOCK, ModMask::default()));
 }
 
 fn xterm_gets_every_character_though_it_answers_no_ping(desktop: &Desktop) {

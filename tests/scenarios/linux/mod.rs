@@ -1,16 +1,20 @@
 //! What only Linux and X11 have.
 
+mod aids;
 mod grabs;
 mod keymap;
 mod managers;
 mod private_desktop;
 mod screen;
 mod session;
+mod unread_keys;
 
 use std::process::{Child, Stdio};
 
-use x11rb::connection::Connection;
+use x11rb::connection::{Connection, RequestConnection};
+use x11rb::protocol::xinput::{self, ConnectionExt as _, Device};
 use x11rb::protocol::xproto::Window;
+use x11rb::protocol::xtest::ConnectionExt as _;
 
 use crate::prelude::*;
 
@@ -75,4 +79,30 @@ fn assert_xterm_gets(server: &Client, file: &std::path::Path, text: &str) {
     let typed = || std::fs::read_to_string(file).unwrap_or_default();
     poll(|| (typed().chars().count() >= text.chars().count()).then_some(()));
     assert_eq!(typed(), text);
+}
+
+/// The id of the input device with this name.
+#[track_caller]
+fn device(desktop: &Desktop, name: &str) -> u16 {
+    let connection = desktop.console().connection();
+    connection.xinput_xi_query_version(2, 2).expect("a request").reply().expect("XInput 2");
+    let devices = connection.xinput_xi_query_device(Device::ALL).expect("a request").reply();
+    let mut devices = devices.expect("the devices").infos.into_iter();
+    devices.find(|device| device.name == name.as_bytes()).expect("the device").deviceid
+}
+
+/// Unlike the console's keys, this one comes from a keyboard with a keymap of its own.
+#[track_caller]
+fn tap_shift_on_the_users_keyboard(desktop: &Desktop) {
+    const LEFT_SHIFT: u8 = 50;
+    desktop.spoil();
+    let connection = desktop.console().connection();
+    let keyboard = device(desktop, "Xvfb keyboard").try_into().expect("a small id");
+    let extension = connection.extension_information(xinput::X11_EXTENSION_NAME);
+    let first_event = extension.expect("a reply").expect("XInput").first_event;
+    for event in [xinput::DEVICE_KEY_PRESS_EVENT, xinput::DEVICE_KEY_RELEASE_EVENT] {
+        let fake =
+            connection.xtest_fake_input(first_event + event, LEFT_SHIFT, 0, 0, 0, 0, keyboard);
+        fake.expect("a request").check().expect("a key");
+    }
 }

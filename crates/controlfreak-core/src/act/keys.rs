@@ -36,7 +36,11 @@ impl Executor<'_> {
             let controls = events::controls_of(&keyboard.resolve(keys)?);
             let purpose = Purpose::Keys(window.as_ref().map(|it| it.handle));
             keyboard.stage_chord(&|| this.clear(purpose))?;
-            this.send(purpose, &events::chord(&controls))
+            this.send(purpose, &events::chord(&controls))?;
+            if keyboard.has_perishable_keys() {
+                this.await_consumed(keyboard, true)?;
+            }
+            Ok(())
         })
     }
 
@@ -156,18 +160,24 @@ impl Executor<'_> {
 
     fn await_consumed(&mut self, keyboard: &mut dyn Keyboard, is_last: bool) -> Result<()> {
         let give_up = self.task.now() + CONSUME_LIMIT;
-        let consumed = (|| loop {
-            let slice_ends = self.task.now() + CONSUME_SLICE;
-            if keyboard.await_consumed(CONSUME_SLICE)? {
-                return Ok(());
+        let consumed = self.task.cancellable(|_| {
+            loop {
+                let slice_ends = self.task.now() + CONSUME_SLICE;
+                if keyboard.await_consumed(CONSUME_SLICE)? {
+                    return Ok(());
+                }
+                self.task.sleep_until(slice_ends)?;
+                if self.task.now() >= give_up {
+                    return Err(not_responding());
+                }
             }
-            self.task.sleep_until(slice_ends)?;
-            if self.task.now() >= give_up {
-                return Err(not_responding());
-            }
-        })();
-        // Everything was sent, but not seen to arrive.
-        self.tally.is_uncertain |= is_last && consumed.is_err();
+        });
+        if consumed.is_err() {
+            let are_lost =
+                keyboard.has_perishable_keys() && keyboard.await_consumed(LAST_KEYS) != Ok(true);
+            // After the last batch, everything was sent but not seen to arrive.
+            self.tally.is_uncertain |= is_last || are_lost;
+        }
         consumed
     }
 }

@@ -37,8 +37,15 @@ pub trait Keyboard {
 
     /// Waits up to `timeout` for the application to take in every key sent so far, and says whether
     /// it has. Where an application gives no sign, this waits as long as is prudent and says yes; so
-    /// it does for one that is gone. After `false` it may be called again.
+    /// it does for one that is gone. After `false` it may be called again. Fails if the keys may have
+    /// been read as others.
     fn await_consumed(&mut self, timeout: Duration) -> Result<bool>;
+
+    /// Whether the keys that are not yet known to be consumed mean what they should only until
+    /// [`Keyboard::restore`], as those on borrowed keycodes do.
+    fn has_perishable_keys(&self) -> bool {
+        false
+    }
 
     /// Puts the keyboard back as it was found. Called once, last, however the action ended.
     fn restore(&mut self) -> Result<()>;

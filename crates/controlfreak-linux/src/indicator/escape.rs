@@ -1,11 +1,14 @@
 //! Noticing Esc, and keeping it from the application.
 //!
 //! Raw events notice it, also while a menu has grabbed the keyboard. Passive grabs swallow it.
+//!
+//! Each key is reported twice: by its own keyboard at once, and by the master keyboard when that
+//! comes to it, which is later if a window manager has it frozen. Only the first tells whose it is.
 
 use controlfreak_core::Result;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
-use x11rb::protocol::xinput::{self, ConnectionExt as _, XIEventMask};
+use x11rb::protocol::xinput::{ConnectionExt as _, Device, EventMask, XIEventMask};
 use x11rb::protocol::xkb::{ConnectionExt as _, EventType, ID, MapPart, SelectEventsAux};
 use x11rb::protocol::xproto::{ConnectionExt as _, Grab, GrabMode, Keycode, ModMask};
 use xkeysym::Keysym;
@@ -17,19 +20,31 @@ pub(super) struct EscapeWatch {
     /// The keys that are watched: none outside a session, and more than one where Caps Lock is Esc too.
     keycodes: Vec<Keycode>,
     keymap_changed: bool,
+    own: OwnEscape,
+}
+
+/// Where an Esc of ours is. The grabs are off until it has passed them.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum OwnEscape {
+    #[default]
+    None,
+    Queued,
+    Passed,
 }
 
 impl EscapeWatch {
     pub(super) fn start(&mut self, link: &Link) -> Result<()> {
         follow_keymap(link, true)?;
         self.keycodes = escape_keycodes(link)?;
-        self.intercept(link)?;
-        link.sync()
+        self.own = OwnEscape::None;
+        self.swallow(link)?;
+        select_raw_keys(link, &[Device::ALL_MASTER, Device::ALL], true).confirm()
     }
 
     pub(super) fn stop(&mut self, link: &Link) -> Result<()> {
         self.keycodes.clear();
         follow_keymap(link, false)?;
+        select_raw_keys(link, &[Device::ALL_MASTER, Device::ALL], false).queue()?;
         let_through(link)
     }
 
@@ -39,39 +54,59 @@ impl EscapeWatch {
 
     /// Runs `send`, whose Esc passes unnoticed. No other client can slip one in meanwhile.
     pub(super) fn unwatched(
-        &self,
+        &mut self,
         link: &Link,
         send: impl FnOnce(&Link) -> Result<()>,
     ) -> Result<()> {
         link.exclusively(|| {
             let_through(link)?;
+            select_raw_keys(link, &[Device::ALL], false).queue()?;
             let outcome = send(link);
-            self.intercept(link).and(outcome)
+            self.own = if outcome.is_ok() { OwnEscape::Queued } else { OwnEscape::Passed };
+            select_raw_keys(link, &[Device::ALL], true).confirm().and(outcome)
         })
     }
 
-    /// Says whether `event` is a press of Esc. Nothing is kept of any other key.
+    /// Says whether `event` is somebody else's press of Esc. Nothing is kept of any other key.
     pub(super) fn handle(&mut self, event: &Event) -> bool {
-        self.keymap_changed |=
-            matches!(event, Event::XkbMapNotify(_) | Event::XkbNewKeyboardNotify(_));
-        matches!(event, Event::XinputRawKeyPress(key) if Keycode::try_from(key.detail).is_ok_and(|key| self.watches(key)))
+        match event {
+            Event::XkbMapNotify(_) | Event::XkbNewKeyboardNotify(_) => self.keymap_changed = true,
+            Event::XinputRawKeyPress(key)
+                if Keycode::try_from(key.detail).is_ok_and(|key| self.watches(key)) =>
+            {
+                if key.deviceid == key.sourceid {
+                    return true;
+                }
+                if self.own == OwnEscape::Queued {
+                    self.own = OwnEscape::Passed;
+                }
+            }
+            _ => {}
+        }
+        false
     }
 
     pub(super) fn follow_up(&mut self, link: &Link) -> Result<()> {
+        let watched = self.keycodes.len();
         if std::mem::take(&mut self.keymap_changed) {
             // Our keys and the user's may have different keymaps, which take turns.
             let mut added = escape_keycodes(link)?;
             added.retain(|&keycode| !self.watches(keycode));
-            if !added.is_empty() {
-                self.keycodes.extend(added);
-                self.intercept(link)?;
-            }
+            self.keycodes.extend(added);
+        }
+        let lacks_grabs = match self.own {
+            OwnEscape::None => self.keycodes.len() > watched,
+            OwnEscape::Queued => false,
+            OwnEscape::Passed => true,
+        };
+        if lacks_grabs {
+            self.own = OwnEscape::None;
+            self.swallow(link)?;
         }
         Ok(())
     }
 
-    fn intercept(&self, link: &Link) -> Result<()> {
-        select_raw_keys(link, XIEventMask::RAW_KEY_PRESS)?;
+    fn swallow(&self, link: &Link) -> Result<()> {
         for &keycode in &self.keycodes {
             // One grab for any modifiers would be refused whole if a window manager had Alt+Esc.
             for modifiers in (0..=u8::MAX).map(ModMask::from) {
@@ -91,14 +126,13 @@ impl EscapeWatch {
 }
 
 fn let_through(link: &Link) -> Result<()> {
-    select_raw_keys(link, XIEventMask::default())?;
     link.ungrab_key(Grab::ANY, link.root, ModMask::ANY).queue()
 }
 
-fn select_raw_keys(link: &Link, events: XIEventMask) -> Result<()> {
-    let mask =
-        xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask: vec![events] };
-    link.xinput_xi_select_events(link.root, &[mask]).confirm()
+fn select_raw_keys<'a>(link: &'a Link, devices: &[Device], on: bool) -> impl Command + use<'a> {
+    let events = if on { XIEventMask::RAW_KEY_PRESS } else { XIEventMask::default() };
+    let mask = |&device: &Device| EventMask { deviceid: device.into(), mask: vec![events] };
+    link.xinput_xi_select_events(link.root, &devices.iter().map(mask).collect::<Vec<_>>())
 }
 
 fn follow_keymap(link: &Link, on: bool) -> Result<()> {

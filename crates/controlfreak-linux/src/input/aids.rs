@@ -3,16 +3,38 @@
 use controlfreak_core::Result;
 use x11rb::connection::RequestConnection;
 use x11rb::protocol::xkb::{self, BoolCtrl, ConnectionExt as _, ID, SetControlsRequest};
-use x11rb::protocol::xproto::ModMask;
+use x11rb::protocol::xproto::{ConnectionExt as _, Keycode, ModMask};
+use xkeysym::Keysym;
 
+use super::xtest::Devices;
 use crate::x11::{Command, Link, Query};
 
-/// Those that are on, as a mask. Slow Keys and Bounce Keys drop keys, Sticky Keys carries a click's
-/// modifier over to the next key, and Mouse Keys makes clicks of the keypad's keys.
-pub(super) fn enabled(link: &Link) -> Result<u32> {
-    let aids =
+/// The aids that are on and would garble a batch, as masks. Each keyboard has its own.
+pub(super) struct Obstacles {
+    /// Those of the keyboard that was used last.
+    pub(super) users: u32,
+    /// Those of the XTEST keyboard, which does not hear when the user switches one off by gesture.
+    pub(super) ours: u32,
+}
+
+/// Slow Keys and Bounce Keys drop keys, Sticky Keys carries a click's modifier over to the next
+/// key, and Mouse Keys makes clicks of the keypad's keys. The gestures switch them on when Shift,
+/// with no key after it, is held for eight seconds or tapped five times.
+pub(super) fn obstacles(link: &Link, devices: Devices, last_key: Keycode) -> Result<Obstacles> {
+    let [users, ours] =
+        [ID::USE_CORE_KBD.into(), devices.keyboard].map(|it| link.xkb_get_controls(it));
+    let (users, ours) = (users.answer()?.enabled_controls, ours.answer()?.enabled_controls);
+    let mut aids =
         BoolCtrl::SLOW_KEYS | BoolCtrl::BOUNCE_KEYS | BoolCtrl::STICKY_KEYS | BoolCtrl::MOUSE_KEYS;
-    Ok((link.xkb_get_controls(ID::USE_CORE_KBD.into()).answer()?.enabled_controls & aids).into())
+    if (users | ours).contains(BoolCtrl::ACCESS_X_KEYS) && is_shift(link, last_key)? {
+        aids |= BoolCtrl::ACCESS_X_KEYS;
+    }
+    Ok(Obstacles { users: (users & aids).into(), ours: (ours & aids).into() })
+}
+
+fn is_shift(link: &Link, key: Keycode) -> Result<bool> {
+    let plain = link.get_keyboard_mapping(key, 1).answer()?.keysyms.first().copied();
+    Ok(matches!(plain.map(Keysym::new), Some(Keysym::Shift_L | Keysym::Shift_R)))
 }
 
 /// Turns `aids` on or off.

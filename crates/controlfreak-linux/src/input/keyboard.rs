@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use controlfreak_core::backend::{Keyboard, Keymap, Keystroke, Pace, WindowFacts};
 use controlfreak_core::input::{Key, NamedKey};
-use controlfreak_core::{Clearance, Error, Result};
+use controlfreak_core::{Clearance, Error, ErrorCode, Result};
 use x11rb::protocol::xkb::{ConnectionExt as _, GetStateReply, ID};
 use xkeysym::Keysym;
 
@@ -24,8 +24,6 @@ use crate::x11::Query;
 /// An application repaints after each batch, which is most of the time that typing takes.
 const BATCH_CHARACTERS: usize = 64;
 const GROUPS: u8 = 4;
-/// How long borrowed keys are kept for an application that has stopped reading.
-const LAST_CHANCE: Duration = Duration::from_secs(1);
 
 pub(super) struct X11Keyboard<'a> {
     input: &'a X11Input,
@@ -33,7 +31,9 @@ pub(super) struct X11Keyboard<'a> {
     layout: Layout,
     /// The strokes of one group, with Num Lock as it is.
     strokes: HashMap<Keysym, Stroke>,
-
+    group: u8,
+    /// The strokes of the latest batch, until the application has read them.
+    unread: Vec<Stroke>,
     /// Looked for once, and only for text.
     method: OnceCell<Option<InputMethod>>,
     /// Found when the first is needed.
@@ -50,7 +50,8 @@ impl<'a> X11Keyboard<'a> {
             recipient: Recipient::new(window),
             layout: Layout::default(),
             strokes: HashMap::new(),
-
+            group: 0,
+            unread: Vec::new(),
             method: OnceCell::new(),
             spares: None,
             perishable_keys: false,
@@ -64,7 +65,8 @@ impl<'a> X11Keyboard<'a> {
         self.layout = Layout::of(&self.input.link, self.input.devices.keyboard)?;
         let state = state.answer()?;
         let num_lock = u16::from(state.locked_mods) & self.layout.num_lock();
-        self.strokes = self.layout.strokes(state.group.into(), num_lock);
+        self.group = state.group.into();
+        self.strokes = self.layout.strokes(self.group, num_lock);
         self.strokes.retain(|_, stroke| !self.changes.borrowed.contains(&stroke.keycode));
         Ok(state)
     }
@@ -159,6 +161,23 @@ impl<'a> X11Keyboard<'a> {
         }
     }
 
+    fn unread_keystrokes(&self) -> Vec<Keystroke> {
+        self.unread.iter().copied().map(Keystroke::from).collect()
+    }
+
+    /// Applications go by the keymap of whichever keyboard was used last. So after a key of the
+    /// user's, those of ours that were still unread may have been read as others, or as none.
+    fn has_lost_meaning(&self) -> Result<bool> {
+        let (link, ours) = (&self.input.link, self.input.devices.keyboard);
+        if !self.perishable_keys && self.input.watcher.last_keyboard().is_none_or(|it| it == ours) {
+            return Ok(false);
+        }
+        let (meant, read) = (Layout::of(link, ours)?, Layout::of(link, ID::USE_CORE_KBD.into())?);
+        let differs =
+            |&stroke| meant.meaning(stroke, self.group) != read.meaning(stroke, self.group);
+        Ok(self.unread.iter().any(differs))
+    }
+
     fn record(&mut self, changes: KeyboardChanges) -> Result<()> {
         if changes != self.changes {
             self.input.guardian.update(|repairs| repairs.keyboard = changes.clone())?;
@@ -171,7 +190,8 @@ impl<'a> X11Keyboard<'a> {
 impl Keyboard for X11Keyboard<'_> {
     fn resolve(&mut self, keys: &[Key]) -> Result<Vec<Keystroke>> {
         self.follow_state()?;
-        keys.iter().map(|&key| self.stroke_for_key(key).map(Keystroke::from)).collect()
+        self.unread = keys.iter().map(|&key| self.stroke_for_key(key)).collect::<Result<_>>()?;
+        Ok(self.unread_keystrokes())
     }
 
     fn stage_chord<'c>(&mut self, clear: &dyn Fn() -> Result<Clearance<'c>>) -> Result<()> {
@@ -192,7 +212,7 @@ impl Keyboard for X11Keyboard<'_> {
         if let Some(spares) = &mut self.spares {
             spares.begin_batch();
         }
-        let mut strokes = Vec::with_capacity(text.len());
+        self.unread.clear();
         for &character in text {
             let disguise = keysyms::in_disguise(character).filter(|_| needs_disguise);
             let keysym = disguise.unwrap_or_else(|| keysyms::of_character(character));
@@ -202,15 +222,15 @@ impl Keyboard for X11Keyboard<'_> {
             else {
                 break;
             };
-            strokes.push(stroke.into());
+            self.unread.push(stroke);
         }
-        if strokes.is_empty() {
+        if self.unread.is_empty() {
             return Err(no_spare_key());
         }
         self.perishable_keys |= self.changes.suspended.is_some();
         let in_effect = u16::from(state.locked_mods | state.latched_mods);
         self.apply(clearance, in_effect & !self.layout.num_lock(), state.locked_mods.into())?;
-        Ok(strokes)
+        Ok(self.unread_keystrokes())
     }
 
     fn keymap(&mut self) -> Result<Keymap> {
@@ -232,26 +252,31 @@ impl Keyboard for X11Keyboard<'_> {
             .filter(|_| self.perishable_keys)
             .map(InputMethod::processes)
             .unwrap_or_default();
-        let consumed =
-            self.recipient.await_consumed(self.input, &relays, self.perishable_keys, timeout)?;
-        self.perishable_keys &= !consumed;
-        Ok(consumed)
+        if !self.recipient.await_consumed(self.input, &relays, self.perishable_keys, timeout)? {
+            return Ok(false);
+        }
+        self.perishable_keys = self.has_lost_meaning()?;
+        if self.perishable_keys {
+            return Err(keyboard_in_use());
+        }
+        self.unread.clear();
+        Ok(true)
+    }
+
+    fn has_perishable_keys(&self) -> bool {
+        self.perishable_keys
     }
 
     fn restore(&mut self) -> Result<()> {
-        let waited = if self.perishable_keys { self.await_consumed(LAST_CHANCE) } else { Ok(true) };
-        self.perishable_keys = false;
         self.changes.undo(&self.input.link, self.input.devices)?;
-        self.record(KeyboardChanges::default())?;
-        waited.map(drop)
+        self.record(KeyboardChanges::default())
     }
 }
 
-impl Drop for X11Keyboard<'_> {
-    /// Matters only after a panic, which skips [`Keyboard::restore`], or after a failure of that.
-    fn drop(&mut self) {
-        drop(self.restore());
-    }
+fn keyboard_in_use() -> Error {
+    let message = "Somebody pressed a key while the application was reading ours, so some may be \
+                   missing or wrong. Observe before you go on.";
+    Error::new(ErrorCode::KeyHeld, message).with("reason", "keyboard_in_use")
 }
 
 fn no_spare_key() -> Error {

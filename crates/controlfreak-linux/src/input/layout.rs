@@ -121,6 +121,13 @@ impl Layout {
         self.strokes(group, 0).into_iter().filter_map(real).collect()
     }
 
+    /// The canonical keysym that `stroke` gives in `group`.
+    pub(super) fn meaning(&self, stroke: Stroke, group: u8) -> Option<Keysym> {
+        let held = [stroke.shift, stroke.alt_gr].into_iter().flatten();
+        let held = held.filter_map(|key| self.modifiers.get(&key)).fold(0, |all, one| all | one);
+        self.keysym(self.key(stroke.keycode)?, group, held).map(keysyms::canonical)
+    }
+
     /// The modifier that Num Lock locks.
     pub(super) fn num_lock(&self) -> u16 {
         self.modifier(0, Keysym::Num_Lock).map_or(ModMask::M2.into(), |key| self.modifiers[&key])

@@ -88,15 +88,17 @@ impl X11Input {
         Ok(if is_modifier { HeldKind::Modifier } else { HeldKind::Key })
     }
 
-    /// Turns the keyboard's aids off if `fakes` press a key, and returns those that were on.
+    /// Turns the keyboard's aids off if `fakes` press a key, and returns those to turn on again.
     fn suspend_aids(&self, fakes: &[Fake]) -> Result<u32> {
-        let presses_keys = fakes.iter().any(|fake| fake.pressed_key().is_some());
-        let aids = if presses_keys { aids::enabled(&self.link)? } else { 0 };
-        if aids != 0 {
-            self.guardian.update(|repairs| repairs.aids = aids)?;
-            aids::set(&self.link, aids, false)?;
+        let Some(last_key) = fakes.iter().rev().find_map(|fake| fake.pressed_key()) else {
+            return Ok(0);
+        };
+        let aids::Obstacles { users, ours } = aids::obstacles(&self.link, self.devices, last_key)?;
+        if users != 0 {
+            self.guardian.update(|repairs| repairs.aids = users)?;
         }
-        Ok(aids)
+        aids::set(&self.link, users | ours, false)?;
+        Ok(users)
     }
 
     fn resume_aids(&self, aids: u32) -> Result<()> {

@@ -13,13 +13,15 @@ use controlfreak_core::geometry::Rect;
 use controlfreak_core::time::Signal;
 use x11rb::protocol::Event;
 use x11rb::protocol::damage::ConnectionExt as _;
+use x11rb::protocol::xinput::{ConnectionExt as _, EventMask, XIEventMask};
+use x11rb::protocol::xkb::{ConnectionExt as _, ID};
 use x11rb::protocol::xproto::Window;
 
 pub(crate) use self::pings::Answer;
 use self::pings::Pings;
 use self::repaints::Repaints;
 pub(crate) use self::roster::{Origin, Roster};
-use crate::x11::{EventLoop, Handler, Link, Query};
+use crate::x11::{Command, EventLoop, Handler, Link, Query};
 
 #[derive(Clone)]
 pub(crate) struct Watcher(Arc<EventLoop<Watch>>);
@@ -28,6 +30,7 @@ struct Watch {
     roster: Roster,
     pings: Pings,
     repaints: Repaints,
+    last_keyboard: Option<u16>,
 }
 
 /// Ends a watch for repaints when it is dropped.
@@ -38,7 +41,9 @@ impl Watcher {
         let link = Link::open()?;
         link.damage_query_version(1, 1).answer()?;
         let roster = Roster::new(&link, listener)?;
-        let watch = Watch { roster, pings: Pings::default(), repaints: Repaints::default() };
+        follow_keyboards(&link)?;
+        let (pings, repaints) = Default::default();
+        let watch = Watch { roster, pings, repaints, last_keyboard: None };
         Ok(Self(Arc::new(EventLoop::start("x11-watcher", link, watch)?)))
     }
 
@@ -50,6 +55,11 @@ impl Watcher {
     /// Reads the roster without a round trip.
     pub(crate) fn latest<T>(&self, read: impl FnOnce(&Roster) -> T) -> T {
         self.0.latest(|watch| read(&watch.roster))
+    }
+
+    /// The keyboard that was used last, if that has changed. It takes no round trip.
+    pub(crate) fn last_keyboard(&self) -> Option<u16> {
+        self.0.latest(|watch| watch.last_keyboard)
     }
 
     /// Whether `window` answers within `timeout`; `None` if it has no way to, or goes.
@@ -70,6 +80,13 @@ impl Watcher {
     }
 }
 
+/// Asks to hear when another keyboard takes its turn, and of no key.
+fn follow_keyboards(link: &Link) -> Result<()> {
+    let deviceid = link.xkb_get_state(ID::USE_CORE_KBD.into()).answer()?.device_id.into();
+    let changes = EventMask { deviceid, mask: vec![XIEventMask::DEVICE_CHANGED] };
+    link.xinput_xi_select_events(link.root, &[changes]).queue()
+}
+
 impl Drop for Subscription {
     fn drop(&mut self) {
         // It fails only when the server has gone, and its watches with it.
@@ -79,6 +96,9 @@ impl Drop for Subscription {
 
 impl Handler for Watch {
     fn handle(&mut self, link: &Link, event: Event) -> Result<()> {
+        if let Event::XinputDeviceChanged(change) = &event {
+            self.last_keyboard = Some(change.sourceid);
+        }
         self.roster.handle(link, &event)?;
         self.pings.handle(link, &event);
         self.repaints.handle(link, &self.roster, &event)
