@@ -3,13 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use controlfreak_core::Result;
 use controlfreak_core::backend::{Desktop, Listener, Platform, Privilege};
 use controlfreak_core::indicator::Palette;
 use controlfreak_core::time::Clock;
-use controlfreak_core::{Error, Result};
 use controlfreak_helper::SupervisedGlow;
 use rustix::time::{ClockId, clock_gettime};
-use x11rb::protocol::{composite, damage, randr, render, res, shape, xfixes, xinput, xtest};
 
 use crate::desktops::EwmhDesktops;
 use crate::grabs::GrabProbe;
@@ -23,18 +22,6 @@ use crate::seat::Logind;
 use crate::watcher::Watcher;
 use crate::wayland::open_unless_wayland;
 use crate::windows::X11Windows;
-
-const EXTENSIONS: [&str; 9] = [
-    composite::X11_EXTENSION_NAME,
-    damage::X11_EXTENSION_NAME,
-    randr::X11_EXTENSION_NAME,
-    render::X11_EXTENSION_NAME,
-    res::X11_EXTENSION_NAME,
-    shape::X11_EXTENSION_NAME,
-    xfixes::X11_EXTENSION_NAME,
-    xinput::X11_EXTENSION_NAME,
-    xtest::X11_EXTENSION_NAME,
-];
 
 /// Linux, with the X11 desktop that `DISPLAY` names.
 #[derive(Debug, Default)]
@@ -66,14 +53,6 @@ impl Platform for Linux {
 
     fn connect(&self, listener: Listener) -> Result<Desktop> {
         let link = Arc::new(open_unless_wayland()?);
-        for name in EXTENSIONS {
-            if !link.has_extension(name)? {
-                return Err(Error::unsupported(format!(
-                    "This X server lacks the {name} extension. Enable it, or start the server with \
-                     --private-desktop."
-                )));
-            }
-        }
         let hidden_window = link.create_hidden_window()?;
         let processes = Processes::new(&link, hidden_window)?;
         let grabs = GrabProbe { link: link.clone(), hidden_window };

@@ -7,7 +7,6 @@ use controlfreak_core::Result;
 use controlfreak_core::backend::{DesktopEvent, Listener, StopBar};
 use parking_lot::Mutex;
 use x11rb::protocol::Event;
-use x11rb::protocol::xinput::ConnectionExt as _;
 use x11rb::protocol::xproto::Keycode;
 
 use super::escape::EscapeWatch;
@@ -15,7 +14,7 @@ use super::lettering::draw_bar;
 use super::overlay::{Glass, Overlay};
 use super::surroundings::Surroundings;
 use crate::screen::displays;
-use crate::x11::{EventLoop, Handler, Link, Query};
+use crate::x11::{EventLoop, Handler, Link};
 
 #[derive(Clone)]
 pub(crate) struct Bar {
@@ -37,8 +36,6 @@ struct State {
 impl Bar {
     pub(crate) fn start(listener: Listener) -> Result<Self> {
         let link = Link::open()?;
-        // From 2.1 on, raw events arrive during other clients' grabs.
-        link.xinput_xi_query_version(2, 2).answer()?;
         let (text, glass) = (Arc::new(Mutex::new("")), Glass::new(&link)?);
         let (escape, surroundings) = Default::default();
         let state =

@@ -34,7 +34,6 @@ struct X11Painter {
 impl X11Painter {
     fn new() -> Result<Self> {
         let link = Link::open()?;
-        link.xfixes_query_version(2, 0).answer()?;
         let changes = SelectionEventMask::SET_SELECTION_OWNER
             | SelectionEventMask::SELECTION_WINDOW_DESTROY
             | SelectionEventMask::SELECTION_CLIENT_CLOSE;

@@ -49,8 +49,6 @@ pub(super) struct Devices {
 
 impl Devices {
     pub(super) fn find(link: &Link) -> Result<Self> {
-        link.xtest_get_version(2, 2).answer()?;
-        link.xinput_xi_query_version(2, 2).answer()?;
         let devices = link.xinput_xi_query_device(Device::ALL).answer()?.infos;
         let find = |kind| {
             let mut ours =

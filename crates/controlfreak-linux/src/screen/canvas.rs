@@ -18,7 +18,7 @@ use super::layers::Layer;
 use crate::indicator::mark_as_indicator;
 use crate::x11::{self, Command, Link, Query};
 
-const DEPTH: u8 = 24;
+pub(super) const DEPTH: u8 = 24;
 
 pub(super) struct Canvas {
     pub(super) pixmap: u32,

@@ -53,7 +53,6 @@ struct Studio {
 
 impl X11Screen {
     pub(crate) fn new(link: Arc<Link>, watcher: Watcher) -> Result<Self> {
-        link.composite_query_version(0, 4).answer()?;
         link.composite_redirect_subwindows(link.root, Redirect::AUTOMATIC).confirm()?;
         let studio = Studio { canvas: Canvas::new(&link)?, reader: Reader::new(&link)? };
         Ok(Self {
@@ -122,10 +121,11 @@ impl Studio {
         let stack = layers::stack(link)?;
         let blend = compositor != Compositor::Absent;
         self.canvas.begin(link, area)?;
-        // The property outlives a wallpaper that has been freed.
+        // The property outlives a wallpaper that has been freed, and its id may be another's by now.
         let wallpaper = wallpaper.resource()?.filter(|_| blend);
+        let depth = |pixmap| link.get_geometry(pixmap).answer_if_any().map(|it| Some(it?.depth));
         match wallpaper {
-            Some(wallpaper) if link.get_geometry(wallpaper).answer_if_any()?.is_some() => {
+            Some(wallpaper) if depth(wallpaper)? == Some(link.screen().root_depth) => {
                 self.canvas.paint_wallpaper(link, wallpaper, parts)?;
             }
             _ => parts.iter().try_for_each(|&part| self.canvas.paint_background(link, part))?,

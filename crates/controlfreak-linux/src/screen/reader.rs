@@ -7,9 +7,13 @@ use controlfreak_core::{Error, Result};
 use controlfreak_pixels::{BYTES_PER_PIXEL, Frame};
 use rustix::buffer::spare_capacity;
 use rustix::fs::{MemfdFlags, ftruncate, memfd_create};
+use x11rb::connection::Connection;
 use x11rb::protocol::shm::{self, ConnectionExt as _};
-use x11rb::protocol::xproto::{ConnectionExt as _, Drawable, ImageFormat, Rectangle};
+use x11rb::protocol::xproto::{
+    ConnectionExt as _, Drawable, Format, ImageFormat, ImageOrder, Rectangle,
+};
 
+use super::canvas::DEPTH;
 use crate::allocator::frame_buffer;
 use crate::x11::{self, Command, Link, Query};
 
@@ -27,6 +31,13 @@ struct Segment {
 
 impl Reader {
     pub(super) fn new(link: &Link) -> Result<Self> {
+        let setup = link.setup();
+        let is_packed = |it: &Format| it.depth == DEPTH && it.bits_per_pixel != 32;
+        if setup.image_byte_order != ImageOrder::LSB_FIRST
+            || setup.pixmap_formats.iter().any(is_packed)
+        {
+            return Err(Error::unsupported("This X server's pixels are not 32-bit little-endian."));
+        }
         let possible = link.stream().is_local() && link.has_extension(shm::X11_EXTENSION_NAME)?;
         Ok(Self(possible.then(|| Segment::attach(link, BYTES_PER_PIXEL).ok()).flatten()))
     }

@@ -12,7 +12,6 @@ use controlfreak_core::backend::{Listener, RepaintWatch};
 use controlfreak_core::geometry::Rect;
 use controlfreak_core::time::Signal;
 use x11rb::protocol::Event;
-use x11rb::protocol::damage::ConnectionExt as _;
 use x11rb::protocol::xinput::{ConnectionExt as _, EventMask, XIEventMask};
 use x11rb::protocol::xkb::{ConnectionExt as _, ID};
 use x11rb::protocol::xproto::Window;
@@ -39,7 +38,6 @@ struct Subscription(Watcher, Arc<Signal>);
 impl Watcher {
     pub(crate) fn start(listener: Listener) -> Result<Self> {
         let link = Link::open()?;
-        link.damage_query_version(1, 1).answer()?;
         let roster = Roster::new(&link, listener)?;
         follow_keyboards(&link)?;
         let (pings, repaints) = Default::default();

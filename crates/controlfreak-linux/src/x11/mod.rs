@@ -2,6 +2,7 @@
 
 mod atoms;
 mod event_loop;
+mod extensions;
 mod manager;
 mod property;
 mod reply;
@@ -19,7 +20,6 @@ use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags};
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::Event;
-use x11rb::protocol::xkb::ConnectionExt as _;
 use x11rb::protocol::xproto::{
     ConnectionExt as _, CreateWindowAux, GetGeometryReply, Rectangle, Screen, Window, WindowClass,
 };
@@ -69,19 +69,12 @@ impl Link {
         })?;
         let atoms = Atoms::new(&connection).map_err(failure)?;
         let selection = connection.intern_atom(false, format!("_NET_WM_CM_S{screen}").as_bytes());
-        // This also spares the connection the keymap events that other clients get unasked.
-        connection.xkb_use_extension(1, 0).answer()?;
         let (atoms, compositor_selection) =
             (atoms.reply().map_err(failure)?, selection.answer()?.atom);
         let root = connection.setup().roots[screen].root;
-        Ok(Self {
-            connection,
-            screen,
-            root,
-            atoms,
-            compositor_selection,
-            atom_names: Mutex::default(),
-        })
+        let atom_names = Mutex::default();
+        let link = Self { connection, screen, root, atoms, compositor_selection, atom_names };
+        extensions::negotiate(&link).map(|()| link)
     }
 
     pub(crate) fn screen(&self) -> &Screen {
