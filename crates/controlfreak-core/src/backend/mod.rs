@@ -85,6 +85,8 @@ pub enum DesktopEvent {
     WindowsChanged,
     /// Another desktop, virtual or secure, came to the front.
     DesktopSwitched,
+    /// The display server has gone, and every window with it.
+    DisplayLost,
     /// The person at the desk pressed Esc while the bar was showing.
     EscapePressed,
 }

@@ -1,11 +1,17 @@
 //! Reaching the desktop on first use.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
 use crate::backend::{Desktop, Listener, Platform};
 use crate::{Error, ErrorCode, Result};
+
+/// Displays are numbered, and numbers are reused: nothing says that the next is the user's.
+const LOST: &str = "The display server has gone, and its windows with it. One that starts in its \
+                    place may be somebody else's desktop, so it is not used. Ask the user to \
+                    restart ControlFreak.";
 
 /// The desktop, once it has been reached, and why it was last found unusable.
 pub(crate) struct Connection {
@@ -14,6 +20,7 @@ pub(crate) struct Connection {
     desktop: OnceLock<Desktop>,
     connecting: Mutex<()>,
     fault: Mutex<Option<String>>,
+    is_lost: AtomicBool,
 }
 
 impl Connection {
@@ -24,6 +31,7 @@ impl Connection {
             desktop: OnceLock::new(),
             connecting: Mutex::default(),
             fault: Mutex::default(),
+            is_lost: AtomicBool::new(false),
         }
     }
 
@@ -31,8 +39,11 @@ impl Connection {
         self.desktop.get()
     }
 
-    /// Connects if need be. A failure is tried again next time.
+    /// Connects if need be. A failure is tried again next time, but a lost desktop is not replaced.
     pub(super) fn desktop(&self) -> Result<&Desktop> {
+        if self.is_lost() {
+            return Err(Error::no_desktop(LOST));
+        }
         if let Some(desktop) = self.current() {
             return Ok(desktop);
         }
@@ -58,6 +69,14 @@ impl Connection {
     }
 
     pub(super) fn fault(&self) -> Option<String> {
-        self.fault.lock().clone()
+        if self.is_lost() { Some(LOST.into()) } else { self.fault.lock().clone() }
+    }
+
+    pub(super) fn note_loss(&self) {
+        self.is_lost.store(true, Ordering::SeqCst);
+    }
+
+    pub(crate) fn is_lost(&self) -> bool {
+        self.is_lost.load(Ordering::SeqCst)
     }
 }

@@ -117,6 +117,10 @@ impl State {
             DesktopEvent::WindowDestroyed(window) => self.references.lock().retire(Some(window)),
             DesktopEvent::DesktopSwitched => self.references.lock().retire(None),
             DesktopEvent::WindowsChanged => {}
+            DesktopEvent::DisplayLost => {
+                self.connection.note_loss();
+                self.order(Order::Wake);
+            }
             DesktopEvent::EscapePressed => {
                 if self.latch(StopReason::UserStop)
                     && let Some(notify) = self.on_user_stop.get()

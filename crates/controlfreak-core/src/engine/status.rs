@@ -36,7 +36,7 @@ impl Engine {
             status: if is_degraded { Health::Degraded } else { Health::Ready },
             backend: BackendStatus {
                 name: state.connection.platform.name(),
-                connected: state.connection.current().is_some(),
+                connected: state.connection.current().is_some() && !state.connection.is_lost(),
                 reason,
                 unreported_checks: state.seat.unreported(),
             },

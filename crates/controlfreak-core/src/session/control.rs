@@ -105,6 +105,13 @@ impl<'a> Control<'a> {
 
     /// Closes a session that is stopped or has run out. Says how long an open one has left.
     pub(super) fn close_if_due(&mut self) -> Option<Duration> {
+        let connection = &self.state.connection;
+        if let Some(desktop) = connection.current().filter(|_| connection.is_lost()) {
+            // Even after a failed cleanup, or the glow would come back on the next display.
+            desktop.glow.hide();
+            self.close("display_lost");
+            return None;
+        }
         if self.state.stop.reason().is_some() {
             self.close("stopped");
             return None;

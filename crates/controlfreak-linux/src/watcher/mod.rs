@@ -113,7 +113,7 @@ impl Handler for Watch {
 
     /// Those who wait look again, and learn that the server has gone.
     fn close(&mut self) {
+        self.roster.close();
         self.repaints.wake_all();
-        self.roster.changed(x11rb::NONE);
     }
 }

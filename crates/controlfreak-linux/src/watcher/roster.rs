@@ -106,6 +106,10 @@ impl Roster {
         self.survey(link)
     }
 
+    pub(super) fn close(&self) {
+        (self.listener)(DesktopEvent::DisplayLost);
+    }
+
     fn survey(&mut self, link: &Link) -> Result<()> {
         // Qt sends its answers to pings to those who follow the structure of the root itself.
         let events = EventMask::STRUCTURE_NOTIFY
@@ -301,7 +305,7 @@ impl Roster {
         self.changed(window);
     }
 
-    pub(super) fn changed(&self, window: Window) {
+    fn changed(&self, window: Window) {
         if !self.is_indicator(window) {
             (self.listener)(DesktopEvent::WindowsChanged);
         }

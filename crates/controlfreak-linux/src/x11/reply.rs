@@ -1,5 +1,7 @@
 //! The ways to finish a request, each with the errors that a client is shown.
 
+use std::io::ErrorKind;
+
 use controlfreak_core::{Error, Result};
 use x11rb::cookie::VoidCookie;
 use x11rb::errors::{ConnectionError, ReplyError, ReplyOrIdError};
@@ -63,10 +65,11 @@ fn unless_refused<T>(outcome: Result<T, ReplyError>) -> Result<Option<T>> {
 pub(crate) fn failure(error: impl Into<ReplyOrIdError>) -> Error {
     match error.into() {
         ReplyOrIdError::ConnectionError(ConnectionError::IoError(cause)) => {
-            Error::no_desktop(format!(
-                "The X server has gone or does not answer ({cause}). If the desktop has been \
-             restarted, restart ControlFreak too."
-            ))
+            Error::no_desktop(if cause.kind() == ErrorKind::TimedOut {
+                "The X server does not answer. Wait, and observe before you go on.".into()
+            } else {
+                format!("The X server has gone ({cause}). Ask the user to restart ControlFreak.")
+            })
         }
         ReplyOrIdError::X11Error(refusal) => Error::platform(
             refusal.request_name.unwrap_or("A request to the X server"),
