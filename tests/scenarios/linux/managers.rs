@@ -3,12 +3,13 @@
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, PropMode};
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::{Running, end, main_window, root};
+use super::{Running, end, main_window, root, run};
 use crate::keyboard::assert_types;
 use crate::prelude::*;
 
 scenarios!(x11(Setup::STANDARD):
     windows_are_driven_and_arranged_under_icewm,
+    a_window_on_a_hidden_workspace_of_i3_is_listed_and_keeps_its_reference,
     windows_are_driven_and_arranged_without_a_window_manager,
     a_window_that_was_hidden_and_shown_again_is_another_target,
     a_window_cannot_claim_another_process,
@@ -46,6 +47,32 @@ fn windows_are_driven_and_arranged_under_icewm(desktop: &Desktop) {
     drive_and_arrange(&mut scene);
     scene.act("arrange_window", json!({"state": "minimized"})).completed();
     assert_eq!(scene.window(Pane::Main)["is_minimized"], true);
+}
+
+fn a_window_on_a_hidden_workspace_of_i3_is_listed_and_keeps_its_reference(desktop: &Desktop) {
+    let app = desktop.fixture();
+    end(desktop, "openbox");
+    let configuration = "# i3 config file (v4)\nfont pango:monospace 8\n";
+    std::fs::write(desktop.folder().join("i3.conf"), configuration).expect("a file");
+    let _i3 = Running::start(desktop, &["i3", "-c", "i3.conf"]);
+    app.wait_until("it is tiled", |state| state.panes[&Pane::Main].bounds.width > 1900);
+    let scene = Scene::of(desktop.server(&[]), app);
+    scene.open_session();
+
+    run(desktop, &["i3-msg", "move", "container", "to", "workspace", "2"]);
+    let second_desktop = || {
+        let list = scene.server.call("list_virtual_desktops", json!({})).ok();
+        list["desktops"][1]["windows"].to_string()
+    };
+    eventually("it is listed there", || second_desktop().contains(&scene.target));
+    let refusal = scene.press("a").refused("target_invalidated");
+    assert_eq!(refusal["error"]["details"]["reason"], "other_desktop");
+    assert_ne!(refusal["target_closed"], true);
+
+    run(desktop, &["i3-msg", "[title=Fixture]", "move", "container", "to", "workspace", "1"]);
+    scene.end_session();
+    scene.act("type_text", json!({"text": "Back", "activate": true})).completed();
+    scene.app.assert_text(Pane::Main, "Back");
 }
 
 fn windows_are_driven_and_arranged_without_a_window_manager(desktop: &Desktop) {

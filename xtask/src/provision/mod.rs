@@ -23,6 +23,7 @@ const DESKTOP_PACKAGES: &[&str] = &["dbus", "fonts-liberation", "openbox", "x11-
 const TEST_PACKAGES: &[&str] = &[
     "at-spi2-core",
     "gtk-3-examples",
+    "i3-wm",
     "ibus",
     "ibus-libpinyin",
     "icewm",

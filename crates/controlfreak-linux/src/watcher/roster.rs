@@ -153,6 +153,7 @@ impl Roster {
                 if moved.event == link.root && moved.parent == link.root =>
             {
                 self.retire(moved.window);
+                self.windows.remove(&moved.window);
                 self.enrol(link, &[moved.window])?;
             }
             Event::UnmapNotify(hidden) => {
@@ -230,12 +231,17 @@ impl Roster {
             atoms._NET_WM_WINDOW_TYPE,
             AtomEnum::WM_TRANSIENT_FOR.into(),
         ];
-        let ask =
-            |window| (link.get_geometry(window), names.map(|name| link.property(window, name)));
+        let ask = |window| {
+            (link.get_window_attributes(window), names.map(|name| link.property(window, name)))
+        };
         let asked: Vec<_> = windows.iter().copied().map(ask).collect();
-        for (&window, (geometry, [state, states, types, owner])) in windows.iter().zip(asked) {
-            let exists = geometry.answer_if_any()?.is_some();
-            let managed = WmState::read(state)? != WmState::Withdrawn;
+        for (&window, (attributes, [state, states, types, owner])) in windows.iter().zip(asked) {
+            let map_state = attributes.answer_if_any()?.map(|it| it.map_state);
+            let exists = map_state.is_some();
+            // i3 calls the windows of hidden workspaces withdrawn, but leaves them mapped.
+            let is_parked = map_state != Some(MapState::UNMAPPED)
+                && self.windows.get(&window).is_some_and(|entry| entry.managed);
+            let managed = WmState::read(state)? != WmState::Withdrawn || is_parked;
             let modal = states.words()?.contains(&atoms._NET_WM_STATE_MODAL);
             let is_dock = types.words()?.contains(&atoms._NET_WM_WINDOW_TYPE_DOCK);
             let blocks = owner.resource()?.filter(|_| managed && modal);

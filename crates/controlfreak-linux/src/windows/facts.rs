@@ -96,6 +96,8 @@ impl X11Windows {
         let title = if window == root { Some("Desktop".into()) } else { title.or(legacy_title) };
         // Window managers also call the windows of other desktops iconic.
         let iconic = wm_state == WmState::Iconic && on_current_desktop;
+        // i3 calls them withdrawn, but leaves them mapped in their hidden frames.
+        let is_parked = attributes.map_state == MapState::UNVIEWABLE && !on_current_desktop;
         let role = match self.declared_role(window, &attributes, &class_name, &types) {
             Some(role) => role,
             None if self.link.same_client(context.manager, window) => {
@@ -118,7 +120,9 @@ impl X11Windows {
             role,
             class_name,
             owner: owner.map(x11::handle),
-            is_shown: attributes.map_state == MapState::VIEWABLE || wm_state != WmState::Withdrawn,
+            is_shown: attributes.map_state == MapState::VIEWABLE
+                || wm_state != WmState::Withdrawn
+                || is_parked,
             is_enabled: !context.blocked.contains(&window),
             on_current_desktop: Some(on_current_desktop),
         }))
