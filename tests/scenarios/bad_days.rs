@@ -118,10 +118,15 @@ fn cancelling_at_random_never_garbles_text_or_leaves_a_key_down(desktop: &Deskto
 fn lines_that_are_no_requests_do_not_end_the_connection(desktop: &Desktop) {
     let scene = Scene::new(desktop);
     let (deep, long) = ("[".repeat(10_000), format!("\"{}\"", "x".repeat(3_000_000)));
-    for line in ["", "not JSON", "{\"jsonrpc\": \"2.0\", \"id\"", "[]", "{}", &deep, &long] {
+    let wide = json!(vec![0; 5000]).to_string();
+    for line in ["", "not JSON", "{\"jsonrpc\": \"2.0\", \"id\"", "[]", "{}", &deep, &long, &wide] {
         scene.server.send_line(line);
     }
     assert!(scene.server.call("no_such_tool", json!({})).is_error);
+    let refusals = json!(scene.server.notifications()).to_string();
+    for limit in ["at most 32 arrays", "at most 1048576 bytes", "at most 4096 fields"] {
+        assert!(refusals.contains(limit), "{refusals}");
+    }
     assert_still_works(desktop, scene);
 }
 

@@ -3,15 +3,29 @@
 use crate::prelude::*;
 
 scenarios!(simulated(Setup::TWO_DISPLAYS): unplugging_a_display_retires_references_and_images);
-scenarios!(simulated(Setup::STANDARD): losing_the_display_server_in_mid_text_leaves_no_process);
+scenarios!(simulated(Setup::STANDARD):
+    a_new_resolution_ends_a_drag_and_leaves_nothing_held,
+    status_and_stop_answer_while_the_display_server_and_every_other_call_are_stuck,
+    losing_the_display_server_in_mid_text_leaves_no_process,
+);
 scenarios!(x11(Setup::STANDARD): without_a_display_the_server_answers_and_says_what_is_missing);
+
+#[track_caller]
+fn xrandr(desktop: &Desktop, arguments: &str) {
+    let status = desktop.linux_command("xrandr").args(arguments.split(' ')).status();
+    assert!(status.is_ok_and(|status| status.success()), "xrandr {arguments}");
+}
+
+fn display_server(desktop: &Desktop) -> Process {
+    desktop.spoil();
+    let display = desktop.processes().into_iter().find(|process| process.command_line[0] == "Xvfb");
+    display.expect("the display server")
+}
 
 fn unplugging_a_display_retires_references_and_images(desktop: &Desktop) {
     let mut scene = Scene::new(desktop);
     let shot = scene.server.call("capture_display", json!({})).ok();
-    let mut xrandr = desktop.linux_command("xrandr");
-    xrandr.args(["--output", "DUMMY1", "--off"]);
-    assert!(xrandr.status().is_ok_and(|status| status.success()));
+    xrandr(desktop, "--output DUMMY1 --off");
     eventually("one display is left", || {
         scene.server.call("list_displays", json!({}))["count"] == 1
     });
@@ -30,12 +44,57 @@ fn unplugging_a_display_retires_references_and_images(desktop: &Desktop) {
     scene.app.assert_input(Pane::Main, &click_at(SPOT));
 }
 
+fn a_new_resolution_ends_a_drag_and_leaves_nothing_held(desktop: &Desktop) {
+    let mut scene = Scene::new(desktop);
+    let drag = scene.begin_long_drag();
+    xrandr(desktop, "--newmode small 60 1280 1280 1280 1280 800 800 800 800");
+    xrandr(desktop, "--addmode screen small");
+    xrandr(desktop, "--output screen --mode small");
+    let drag = drag.wait();
+    assert_eq!(drag["status"], "partially_sent", "{drag:?}");
+    assert_eq!(drag["error"]["details"]["reason"], "display_layout_changed");
+    scene.app.assert_nothing_held();
+
+    scene.start_over(Pane::Main);
+    let shot = scene.server.call("capture_display", json!({})).ok();
+    assert_eq!(shot.at::<Rect>("/source_bounds"), Rect::new(0, 0, 1280, 800));
+    scene.act("type_text", json!({"text": "Smaller"})).completed();
+    scene.app.assert_text(Pane::Main, "Smaller");
+}
+
+fn status_and_stop_answer_while_the_display_server_and_every_other_call_are_stuck(
+    desktop: &Desktop,
+) {
+    let scene = Scene::new(desktop);
+    let region = scene.region(Rect::new(0, 0, 16, 16));
+    let (typing, display) = (scene.begin_long_text(), display_server(desktop));
+    display.signal("STOP");
+    // More than may run at once, and then more than may be pending.
+    let captures: Vec<_> =
+        (0..20).map(|_| scene.server.begin("capture_region", region.clone())).collect();
+    let chord = || scene.begin("press_keys", json!({"keys": ["y"]}));
+    let chords: Vec<_> = (0..240).map(|_| chord()).collect();
+    chord().wait().refused("server_busy");
+
+    assert_eq!(scene.status()["stop_state"], "ready");
+    scene.server.call("stop_desktop_work", json!({})).ok();
+    assert_eq!(scene.status()["stop_reason"], "client_stop");
+    assert!(!captures.iter().any(Pending::is_answered), "the display server was not stuck");
+
+    display.signal("CONT");
+    assert_ne!(typing.wait().ok()["status"], "completed");
+    assert!(chords.into_iter().all(|chord| chord.wait()["status"] == "not_started"));
+    for capture in captures {
+        capture.wait().ok();
+    }
+    scene.app.assert_nothing_held();
+    assert!(!scene.app.pane(Pane::Main).text.contains('y'));
+}
+
 fn losing_the_display_server_in_mid_text_leaves_no_process(desktop: &Desktop) {
-    desktop.spoil();
     let scene = Scene::new(desktop);
     let typing = scene.begin_long_text();
-    let display = desktop.processes().into_iter().find(|process| process.command_line[0] == "Xvfb");
-    display.expect("the display server").signal("TERM");
+    display_server(desktop).signal("TERM");
 
     // Wine ends every program that has a window; a Linux server lives to tell.
     let answer = typing.wait_for(PATIENCE);

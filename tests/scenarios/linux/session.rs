@@ -148,10 +148,10 @@ fn a_server_whose_display_has_gone_says_so_and_rests(desktop: &Desktop) {
     assert_eq!(scene.press("a")["status"], "not_started");
 
     // Nothing is left that would reach for the next display with that number.
-    let status = scene.wait_for_status("/session/last_cleanup_reason", "display_lost");
-    assert_eq!(status["backend"]["connected"], false);
-    assert!(status.at::<String>("/backend/reason").contains("restart ControlFreak"), "{status:?}");
-    assert_eq!(status["session"]["owns_arbitration"], false);
+    let report = scene.wait_for_status("/session/last_cleanup_reason", "display_lost");
+    assert_eq!(report["backend"]["connected"], false);
+    assert!(report.at::<String>("/backend/reason").contains("restart ControlFreak"), "{report:?}");
+    assert_eq!(report["session"]["owns_arbitration"], false);
     let threads = format!("/proc/{}/task", scene.server.process().expect("a process").id);
     eventually("every thread sleeps", || {
         let mut states = fs::read_dir(&threads)

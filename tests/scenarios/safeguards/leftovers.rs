@@ -12,6 +12,7 @@ scenarios!(simulated(Setup::STANDARD):
     a_server_killed_in_mid_text_leaves_the_keyboard_working,
     a_server_whose_parent_dies_in_mid_drag_lets_go_and_exits,
     a_killed_guardian_is_replaced_before_anything_goes_down,
+    every_helper_is_replaced_after_it_is_killed,
     a_server_with_nothing_to_do_uses_no_processor,
 );
 
@@ -74,6 +75,37 @@ fn a_killed_guardian_is_replaced_before_anything_goes_down(desktop: &Desktop) {
     scene.status();
     let _unanswered = scene.begin_long_drag();
     kill_and_expect_nothing_left(desktop, &scene);
+}
+
+fn every_helper_is_replaced_after_it_is_killed(desktop: &Desktop) {
+    let (scene, rival) = (Scene::new(desktop), rival(desktop));
+    let window = json!({"window_id": scene.target});
+    let use_every_helper = || {
+        rival.focus(Pane::Rival);
+        scene.server.call("capture_window", window.clone()).ok();
+        scene.act("type_text", json!({"text": "x", "activate": true})).completed();
+        scene.server.call("read_text_in_region", scene.region(Rect::new(300, 0, 32, 32))).ok();
+        scene.server.call("read_window", window.clone()).ok();
+    };
+    let helpers = || {
+        let mut helpers = scene.server.processes();
+        helpers.retain(|process| process.has_argument("--helper"));
+        helpers
+    };
+    use_every_helper();
+    let killed = helpers();
+    assert!(killed.len() >= 3, "{killed:?}");
+    for helper in &killed {
+        helper.signal("KILL");
+    }
+    eventually("they are gone", || !helpers().iter().any(|helper| killed.contains(helper)));
+    // Wine closes a dead process's pipes a moment later, and this waits behind that.
+    scene.status();
+
+    use_every_helper();
+    scene.app.assert_text(Pane::Main, "xx");
+    assert!(scene.server.close().success());
+    eventually("every helper has exited", || scene.server.processes().is_empty());
 }
 
 fn a_server_with_nothing_to_do_uses_no_processor(desktop: &Desktop) {
