@@ -10,6 +10,7 @@ mod gdi;
 mod helpers;
 mod indicator;
 mod input;
+mod isolation;
 mod lock;
 mod ocr;
 mod parent;

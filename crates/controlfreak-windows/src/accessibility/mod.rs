@@ -11,14 +11,16 @@ mod variant;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Children, Host, INSPECTED_CHARACTERS, Inspection, LISTED_CHARACTERS, Node, NodeId, Page,
-    Primitive, Verb,
+    Children, Host, INSPECTED_CHARACTERS, Inspection, Integrity, LISTED_CHARACTERS, Node, NodeId,
+    Page, Primitive, Verb,
 };
 use controlfreak_core::elements::gone;
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_helper::{Performed, Provider};
 use windows::Win32::System::Com::{COINIT_MULTITHREADED, CoInitializeEx};
 
+use crate::isolation::Isolation;
+use crate::process::privilege;
 use crate::window::Window;
 use automation::Automation;
 
@@ -45,6 +47,7 @@ trait Part {
 /// The accessibility helper's state.
 pub(crate) struct Sources {
     automation: Option<Automation>,
+    isolation: Isolation,
 }
 
 impl Sources {
@@ -52,7 +55,8 @@ impl Sources {
     pub(crate) fn new() -> Self {
         // SAFETY: takes no pointer. A failure shows when the first object is asked for.
         _ = unsafe { CoInitializeEx(None, COINIT_MULTITHREADED) };
-        Self { automation: Automation::new().ok() }
+        let ours = privilege().map_or(Integrity::Unreadable, |privilege| privilege.integrity);
+        Self { automation: Automation::new().ok(), isolation: Isolation::new(ours) }
     }
 
     fn part(&self, id: &NodeId) -> Option<Box<dyn Part + '_>> {
@@ -63,6 +67,10 @@ impl Sources {
 impl Provider for Sources {
     fn root(&mut self, host: &Host) -> Result<Option<Node>> {
         let window = Window::from(host.handle);
+        // Windows answers for a more trusted window with zeros: every box unchecked and empty.
+        if !self.isolation.reaches(window) {
+            return Ok(None);
+        }
         msaa::wake_browser(window);
         let automated = self.automation.as_ref().and_then(|automation| automation.root(window));
         Ok(automated.or_else(|| place::of_window(window)?.node(LISTED)))
@@ -100,7 +108,53 @@ impl Provider for Sources {
     }
 }
 
+fn not_selected() -> Performed {
+    Performed::InDoubt("the control did not select the item".into())
+}
+
 /// A COM method that failed may have done part of its work, and its message may repeat the value.
 fn performed(outcome: windows::core::Result<()>) -> Performed {
     outcome.map_or_else(|error| Performed::InDoubt(error.code().to_string()), |()| Performed::Taken)
+}
+
+#[cfg(test)]
+mod tests {
+    use windows::Win32::UI::WindowsAndMessaging::{
+        BS_CHECKBOX, GWL_EXSTYLE, LB_ADDSTRING, SetWindowLongW, WS_EX_LAYOUTRTL,
+    };
+    use windows::core::w;
+
+    use super::test_window::TestWindow;
+    use super::*;
+
+    fn item_of(list: &TestWindow, index: usize) -> Box<dyn Part> {
+        standard::send(list.0, LB_ADDSTRING, 0, w!("Only").as_ptr() as isize);
+        place::resolve(&place::below(&place::id_of(list.0).unwrap(), index)).unwrap()
+    }
+
+    #[test]
+    fn a_more_trusted_window_has_no_elements_instead_of_false_ones() {
+        let window = TestWindow::new("Button", BS_CHECKBOX);
+        let (handle, bounds) = (window.0.handle(), Rect::default());
+        let host = Host { handle, process_id: 0, title: String::new(), bounds };
+        let root = |ours| Sources { automation: None, isolation: Isolation::new(ours) }.root(&host);
+        assert!(root(privilege().unwrap().integrity).unwrap().is_some());
+        assert!(root(Integrity::Level(0)).unwrap().is_none());
+    }
+
+    #[test]
+    fn a_selection_that_the_control_refuses_is_no_success() {
+        let list = TestWindow::new("ListBox", 0);
+        assert!(matches!(item_of(&list, 0).perform(Verb::Select, ""), Ok(Performed::Taken)));
+        assert!(matches!(item_of(&list, 9).perform(Verb::Select, ""), Ok(Performed::InDoubt(_))));
+    }
+
+    #[test]
+    fn an_item_of_a_right_to_left_list_lies_within_the_list() {
+        let list = TestWindow::new("ListBox", 0);
+        // SAFETY: the field is a plain number.
+        unsafe { SetWindowLongW(list.0.hwnd(), GWL_EXSTYLE, WS_EX_LAYOUTRTL.0.cast_signed()) };
+        let (item, list) = (item_of(&list, 0).bounds().unwrap(), list.0.outer_bounds().unwrap());
+        assert!(!item.is_empty() && list.encloses(item), "{item:?} in {list:?}");
+    }
 }

@@ -7,6 +7,7 @@ use controlfreak_core::backend::{Children, Node, NodeId, Page, Verb};
 use controlfreak_core::elements::{Role, State, States};
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::Performed;
+use windows::Win32::Foundation::S_FALSE;
 use windows::Win32::System::Variant::VARIANT;
 use windows::Win32::UI::Accessibility::{
     self as uia, AccessibleChildren, AccessibleObjectFromWindow, IAccessible, SELFLAG_TAKEFOCUS,
@@ -17,7 +18,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 use windows::core::{Interface, h};
 
-use super::{LISTED, Part, performed, place, standard, variant};
+use super::{LISTED, Part, not_selected, performed, place, standard, variant};
 use crate::window::Window;
 
 /// `STATE_SYSTEM_*`.
@@ -237,13 +238,17 @@ impl Part for Accessible {
 
     fn perform(&self, verb: Verb, _: &str) -> Result<Performed> {
         let selection = (SELFLAG_TAKEFOCUS | SELFLAG_TAKESELECTION).cast_signed();
-        // SAFETY: COM calls whose arguments outlive them.
-        Ok(performed(unsafe {
-            match verb {
-                Verb::Select => self.object.accSelect(selection, &self.child),
-                _ => self.object.accDoDefaultAction(&self.child),
-            }
-        }))
+        if verb != Verb::Select {
+            // SAFETY: a COM call whose argument outlives it.
+            return Ok(performed(unsafe { self.object.accDoDefaultAction(&self.child) }));
+        }
+        // The binding would take `S_FALSE`, which means "not selected", for success.
+        // SAFETY: a COM call. The method only borrows the copy, which is therefore never dropped.
+        let answer = unsafe {
+            let child = ptr::read(&raw const self.child);
+            (self.object.vtable().accSelect)(self.object.as_raw(), selection, child)
+        };
+        Ok(if answer == S_FALSE { not_selected() } else { performed(answer.ok()) })
     }
 }
 

@@ -4,7 +4,6 @@ mod backlog;
 mod control;
 mod ime;
 mod inject;
-mod isolation;
 mod keyboard;
 mod keymap;
 mod layout;
@@ -26,8 +25,8 @@ use windows::Win32::UI::WindowsAndMessaging::{
 use self::control::{BUTTONS, MODIFIERS, Native};
 use self::ime::InputMethod;
 use self::inject::EFFECT_TIMEOUT;
-use self::isolation::Isolation;
 use self::keyboard::TargetKeyboard;
+use crate::isolation::Isolation;
 use crate::launcher;
 use crate::sys::{self, failed, poll};
 

@@ -11,7 +11,7 @@ use controlfreak_helper::Performed;
 use windows::Win32::UI::Controls::{self as cc, LIST_VIEW_ITEM_STATE_FLAGS, LVITEMW, TCITEMW};
 use windows::Win32::UI::WindowsAndMessaging as wm;
 
-use super::super::{Part, place};
+use super::super::{Part, not_selected, place};
 use super::remote::Remote;
 use super::{Control, messages, send};
 use crate::window::Window;
@@ -136,10 +136,17 @@ impl Item {
             }
             _ if index >= self.holder.count(window) => None,
             Holder::ListView => Remote::new(window)?.text(
-                cc::LVM_GETITEMTEXTW,
-                index,
+                // `LVM_GETITEMTEXT` is not supported where the application keeps the items.
+                cc::LVM_GETITEMW,
+                0,
                 offset_of!(LVITEMW, pszText),
-                |text, size| LVITEMW { pszText: text, cchTextMax: size, ..LVITEMW::default() },
+                |text, size| LVITEMW {
+                    mask: cc::LVIF_TEXT,
+                    iItem: index.try_into().unwrap_or(-1),
+                    pszText: text,
+                    cchTextMax: size,
+                    ..LVITEMW::default()
+                },
             ),
             Holder::Tabs => Remote::new(window)?.text(
                 cc::TCM_GETITEMW,
@@ -185,17 +192,20 @@ impl Item {
         Some(match self.holder {
             Holder::ComboBox => {
                 if send(window, wm::CB_SETCURSEL, index, 0) < 0 {
-                    return Some(Performed::InDoubt("the option has gone".into()));
+                    return Some(not_selected());
                 }
                 messages::notify_parent(window, wm::CBN_SELENDOK);
                 messages::notify_parent(window, wm::CBN_SELCHANGE)
             }
             Holder::ListBox | Holder::DropDown => {
-                if self.control.style() & MULTIPLE == 0 {
-                    send(window, wm::LB_SETCURSEL, index, 0);
+                let answer = if self.control.style() & MULTIPLE == 0 {
+                    send(window, wm::LB_SETCURSEL, index, 0)
                 } else {
                     send(window, wm::LB_SETSEL, 0, -1);
-                    send(window, wm::LB_SETSEL, 1, index.cast_signed());
+                    send(window, wm::LB_SETSEL, 1, index.cast_signed())
+                };
+                if answer < 0 {
+                    return Some(not_selected());
                 }
                 messages::notify_parent(window, wm::LBN_SELCHANGE)
             }
@@ -206,7 +216,9 @@ impl Item {
                 for (index, state) in [(usize::MAX, 0), (index, mask)] {
                     let [state, mask] = [state, mask].map(LIST_VIEW_ITEM_STATE_FLAGS);
                     let change = LVITEMW { state, stateMask: mask, ..LVITEMW::default() };
-                    remote.exchange(cc::LVM_SETITEMSTATE, index, &change)?;
+                    if remote.exchange(cc::LVM_SETITEMSTATE, index, &change)? == 0 && state.0 != 0 {
+                        return Some(not_selected());
+                    }
                 }
                 Performed::Taken
             }

@@ -11,7 +11,7 @@ use windows::Win32::UI::Input::KeyboardAndMouse::{GetFocus, SetFocus};
 use windows::Win32::UI::WindowsAndMessaging::{
     GET_WINDOW_CMD, GW_CHILD, GW_HWNDNEXT, GetDlgCtrlID, GetParent, GetWindow, IsWindowVisible,
     LB_GETITEMRECT, SendMessageW, SendNotifyMessageW, WM_COMMAND, WM_GETTEXT, WM_GETTEXTLENGTH,
-    WM_NULL,
+    WM_NULL, WS_EX_LAYOUTRTL,
 };
 use windows::core::HSTRING;
 
@@ -99,7 +99,11 @@ pub(super) fn on_screen(control: Window, area: RECT) -> Option<Rect> {
         let offset = (i64::from(offset) * i64::from(physical)).checked_div(logical.into())?;
         origin.checked_add(offset.try_into().ok()?)
     };
-    let (left, right) = (edge(origin.x, area.left)?, edge(origin.x, area.right)?);
+    // A right-to-left control measures leftwards, from its right edge.
+    let is_mirrored = control.extended_style().contains(WS_EX_LAYOUTRTL);
+    let (left, right) =
+        if is_mirrored { (-area.right, -area.left) } else { (area.left, area.right) };
+    let (left, right) = (edge(origin.x, left)?, edge(origin.x, right)?);
     Some(Rect::from_edges(left, edge(origin.y, area.top)?, right, edge(origin.y, area.bottom)?))
 }
 

@@ -1,6 +1,6 @@
-//! Noticing when Windows would discard our input.
+//! Noticing when Windows would discard our input or messages.
 //!
-//! While a more trusted window is in front, it discards all of it, wherever it is aimed. `SendInput`
+//! While a more trusted window is in front, it discards all input, wherever it is aimed. `SendInput`
 //! still reports success, and every key reads as up.
 
 use controlfreak_core::backend::Integrity;
@@ -9,19 +9,19 @@ use controlfreak_core::{Error, ErrorCode, Result};
 use crate::process::Processes;
 use crate::window::Window;
 
-pub(super) struct Isolation {
+pub(crate) struct Isolation {
     ours: Integrity,
     processes: Processes,
 }
 
 impl Isolation {
-    pub(super) fn new(ours: Integrity) -> Self {
+    pub(crate) fn new(ours: Integrity) -> Self {
         Self { ours, processes: Processes::default() }
     }
 
-    pub(super) fn require_passage(&self) -> Result<()> {
+    pub(crate) fn require_passage(&self) -> Result<()> {
         let front = Window::foreground().filter(|&front| Some(front) != Window::desktop());
-        if front.is_some_and(|front| self.is_outranked_by(front)) {
+        if front.is_some_and(|front| !self.reaches(front)) {
             return Err(Error::new(
                 ErrorCode::HigherIntegrityTarget,
                 "Windows discards all input while the window in front has more rights than this \
@@ -31,11 +31,12 @@ impl Isolation {
         Ok(())
     }
 
-    fn is_outranked_by(&self, window: Window) -> bool {
-        let Some(creator) = window.creator() else { return false };
+    /// Whether our input and messages get through to `window`.
+    pub(crate) fn reaches(&self, window: Window) -> bool {
+        let Some(creator) = window.creator() else { return true };
         let reaches = self.ours.reaches(self.processes.describe(creator.process).integrity);
         // A process that has just ended cannot be read either.
-        !reaches.unwrap_or_else(|| window.creator().is_none())
+        reaches.unwrap_or_else(|| window.creator().is_none())
     }
 }
 
@@ -45,9 +46,8 @@ mod tests {
     use controlfreak_core::geometry::Rect;
     use windows::Win32::UI::WindowsAndMessaging::WINDOW_STYLE;
 
-    use super::super::InjectedInput;
-    use super::super::control::LEFT_SHIFT;
     use super::*;
+    use crate::input::InjectedInput;
     use crate::process::privilege;
     use crate::stand_in::{StandIn, take_turn};
 
@@ -56,7 +56,7 @@ mod tests {
         let _turn = take_turn();
         let window = StandIn::new(Rect::new(0, 0, 50, 50), WINDOW_STYLE(0));
         window.bring_to_front();
-        let release = |ours| InjectedInput::new(ours).release(&[LEFT_SHIFT.into()]);
+        let release = |ours| InjectedInput::new(ours).release(&[]);
         assert_eq!(release(privilege().unwrap().integrity), Ok(()));
         let refusal = release(Integrity::Level(0)).unwrap_err();
         assert_eq!(refusal.code, ErrorCode::HigherIntegrityTarget);
