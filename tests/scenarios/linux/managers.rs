@@ -13,6 +13,7 @@ scenarios!(x11(Setup::STANDARD):
     windows_are_driven_and_arranged_without_a_window_manager,
     a_window_that_was_hidden_and_shown_again_is_another_target,
     a_window_cannot_claim_another_process,
+    a_title_in_compound_text_is_read_in_any_script,
     the_bare_background_is_a_target,
 );
 
@@ -120,6 +121,13 @@ fn a_window_cannot_claim_another_process(desktop: &Desktop) {
     lie.expect("a request").check().expect("a window");
     let window = scene.window(Pane::Main);
     assert_eq!((&window["process_id"], &window["process_name"]), (&real, &json!("fixture")));
+}
+
+fn a_title_in_compound_text_is_read_in_any_script(desktop: &Desktop) {
+    let title = "Привет é ő ş € Ωμέγα 日本 汉 한글 ｶ שלום ไทย 😀";
+    let _xterm = Running::start(desktop, &["xterm", "-u8", "-T", title, "-e", "cat"]);
+    let xterm = json!({"class_name": "XTerm", "timeout_ms": 30_000});
+    assert_eq!(desktop.server(&[]).call("wait_for_window", xterm).ok()["window"]["title"], title);
 }
 
 fn the_bare_background_is_a_target(desktop: &Desktop) {

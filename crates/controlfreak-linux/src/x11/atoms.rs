@@ -2,6 +2,7 @@
 
 x11rb::atom_manager! {
     pub(crate) Atoms: AtomsCookie {
+        COMPOUND_TEXT,
         UTF8_STRING,
         WM_CHANGE_STATE,
         WM_PROTOCOLS,

@@ -1,6 +1,7 @@
 //! Talking to the X server.
 
 mod atoms;
+mod compound_text;
 mod event_loop;
 mod extensions;
 mod manager;

@@ -3,7 +3,7 @@
 use controlfreak_core::Result;
 use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt as _, GetPropertyReply, Window};
 
-use super::{Link, Pending, Query};
+use super::{Atoms, Link, Pending, Query, compound_text};
 
 /// Longer values are cut. It holds the ids of 16,384 windows.
 const MAX_WORDS: u32 = 1 << 14;
@@ -11,13 +11,13 @@ const MAX_WORDS: u32 = 1 << 14;
 /// A property that has been asked for. One of a window that has gone reads as absent.
 pub(crate) struct Property<'a> {
     reply: Pending<'a, GetPropertyReply>,
-    utf8: Atom,
+    atoms: &'a Atoms,
 }
 
 impl Link {
     pub(crate) fn property(&self, window: Window, name: impl Into<Atom>) -> Property<'_> {
         let reply = self.get_property(false, window, name.into(), AtomEnum::ANY, 0, MAX_WORDS);
-        Property { reply, utf8: self.atoms.UTF8_STRING }
+        Property { reply, atoms: &self.atoms }
     }
 }
 
@@ -39,10 +39,16 @@ impl Property<'_> {
     /// The text, in which a NUL ends each item of a list.
     pub(crate) fn text(self) -> Result<Option<String>> {
         let reply = self.reply.answer_if_any()?.filter(|reply| reply.format == 8);
-        Ok(reply.map(|GetPropertyReply { type_, value, .. }| match String::from_utf8(value) {
+        let Some(GetPropertyReply { type_, value, .. }) = reply else { return Ok(None) };
+        if type_ == self.atoms.COMPOUND_TEXT {
+            return Ok(Some(compound_text::decode(&value)));
+        }
+        Ok(Some(match String::from_utf8(value) {
             // Many programs put UTF-8 where Latin-1 belongs, and real Latin-1 is hardly ever valid UTF-8.
             Ok(text) => text,
-            Err(bad) if type_ == self.utf8 => String::from_utf8_lossy(bad.as_bytes()).into_owned(),
+            Err(bad) if type_ == self.atoms.UTF8_STRING => {
+                String::from_utf8_lossy(bad.as_bytes()).into_owned()
+            }
             Err(latin1) => latin1.into_bytes().into_iter().map(char::from).collect(),
         }))
     }
