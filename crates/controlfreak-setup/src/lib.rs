@@ -11,6 +11,7 @@ mod entry;
 mod environment;
 mod fault;
 pub mod installer;
+mod loaded;
 mod receipt;
 mod report;
 mod setup;

@@ -29,6 +29,9 @@ pub(crate) struct Receipt {
     pub key: Vec<String>,
     /// Whether set-up made the table that holds the entry, and so may remove it once it is empty.
     pub created_parent: bool,
+    /// How the table around the entry was written, if it was blank or `null`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub empty_table: Option<String>,
     /// The installation that the entry starts.
     pub executable: PathBuf,
     /// The entry as set-up generates it, without anything that the user added.

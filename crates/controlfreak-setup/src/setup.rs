@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use controlfreak_core::backend::FileGuards;
 use serde_json::{Map, Value};
 
-use crate::document::{Document, Syntax};
+use crate::loaded::Loaded;
 use crate::receipt::Receipt;
 use crate::{Client, Environment, Fault, Outcome, Report, entry, store};
 
@@ -42,46 +42,6 @@ pub enum Registration {
 /// An outcome, and the backup that was made on the way.
 type Done<T = Outcome> = Result<(T, Option<PathBuf>), Fault>;
 
-/// A configuration file as it was read.
-struct Loaded {
-    bytes: Option<Vec<u8>>,
-    document: Document,
-}
-
-impl Loaded {
-    fn read(file: &Path, syntax: Syntax) -> Result<Self, Fault> {
-        let bytes = store::read(file)?;
-        Ok(Self { document: Document::parse(syntax, bytes.as_deref().unwrap_or_default())?, bytes })
-    }
-
-    /// Reads a file that `client` must be able to use, and finds the key of its entry.
-    fn read_as(client: Client, file: &Path) -> Result<(Self, Vec<String>), Fault> {
-        let loaded = Self::read(file, client.syntax())?;
-        let key = loaded.entry_key(client);
-        loaded.document.expect_tables(&key)?;
-        if let Some(dialect) = client.narrower_json() {
-            loaded.document.expect_dialect(dialect)?;
-        }
-        Ok((loaded, key))
-    }
-
-    /// The key of the entry that `client` would use, however the user capitalised it.
-    fn entry_key(&self, client: Client) -> Vec<String> {
-        let mut key = Vec::new();
-        for section in client.sections() {
-            key = section.iter().map(|&name| name.to_owned()).collect();
-            let servers = self.document.get(&key).and_then(Value::as_object).into_iter();
-            let names = servers.flat_map(Map::keys);
-            let ours = names.filter(|name| name.eq_ignore_ascii_case(entry::NAME)).max();
-            key.push(ours.map_or(entry::NAME, String::as_str).to_owned());
-            if ours.is_some() {
-                break;
-            }
-        }
-        key
-    }
-}
-
 impl Setup<'_> {
     /// Adds or updates the entry in each file of `client`.
     pub fn add(&self, client: Client) -> Vec<Report> {
@@ -101,7 +61,7 @@ impl Setup<'_> {
         }
         self.each_file(client, |file| {
             let loaded = Loaded::read(file, client.syntax())?;
-            let entry = loaded.document.get(&loaded.entry_key(client));
+            let entry = loaded.entry(&loaded.entry_key(client));
             Ok((if entry.is_some() { Outcome::Kept } else { Outcome::Absent }, None))
         })
     }
@@ -124,7 +84,7 @@ impl Setup<'_> {
 
     fn registration(&self, client: Client, file: &Path) -> Result<Registration, Fault> {
         let (loaded, key) = Loaded::read_as(client, file)?;
-        let Some(held) = loaded.document.get(&key) else { return Ok(Registration::Missing) };
+        let Some(held) = loaded.entry(&key) else { return Ok(Registration::Missing) };
         let program = Path::new(entry::program(held).unwrap_or_default());
         let earlier = Receipt::load(&self.receipt_path(client, file)?).ok().map(|it| it.entry);
         let complete = entry::merge(held, &self.generate(client)?, earlier.as_ref());
@@ -147,7 +107,7 @@ impl Setup<'_> {
         let (mut loaded, key) = Loaded::read_as(client, file)?;
         let earlier = Receipt::load(&receipt_path).ok().filter(|receipt| receipt.key == key);
 
-        let held = loaded.document.get(&key);
+        let held = loaded.entry(&key);
         let written = earlier.as_ref().map(|receipt| &receipt.entry);
         let wanted = match held {
             Some(held) if entry::is_foreign(held) => {
@@ -162,7 +122,11 @@ impl Setup<'_> {
             None => Outcome::Added,
         };
         let created_parent = loaded.document.get(&key[..key.len() - 1]).is_none()
-            || earlier.is_some_and(|receipt| receipt.created_parent);
+            || earlier.as_ref().is_some_and(|receipt| receipt.created_parent);
+        let empty_table = match held {
+            Some(_) => earlier.and_then(|receipt| receipt.empty_table),
+            None => loaded.document.empty_table(&key),
+        };
         loaded.document.set(&key, &wanted)?;
         if self.dry_run {
             return Ok((outcome, None));
@@ -174,6 +138,7 @@ impl Setup<'_> {
             syntax: client.syntax(),
             key,
             created_parent,
+            empty_table,
             executable: self.executable.clone(),
             entry: generated,
         };
@@ -213,6 +178,9 @@ impl Setup<'_> {
         let siblings = loaded.document.get(parent).and_then(Value::as_object);
         if receipt.created_parent && !parent.is_empty() && siblings.is_some_and(Map::is_empty) {
             loaded.document.remove(parent)?;
+        }
+        if let Some(text) = &receipt.empty_table {
+            loaded.document.restore_empty_table(&receipt.key, text)?;
         }
         if self.dry_run {
             return Ok((Outcome::Removed, None));

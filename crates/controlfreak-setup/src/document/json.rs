@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::ops::Range;
 
 use jsonc_parser::ast::{self, Object, ObjectProp};
 use jsonc_parser::common::Ranged;
@@ -71,7 +72,8 @@ impl Format for Json {
             } else {
                 Layout::Inline
             };
-            return Some(vec![(member.value.start()..member.value.end(), layout.render(value))]);
+            let value = layout.render(&nested(&rest[1..], value));
+            return Some(vec![(member.value.start()..member.value.end(), value)]);
         }
         let uses_lines = first.is_some() || root.properties.is_empty();
         Some(append(text, object, (&rest[0], &nested(&rest[1..], value)), step, uses_lines))
@@ -133,6 +135,24 @@ pub(super) fn expect_dialect(text: &str, dialect: Dialect) -> Result<(), Fault> 
     let allow_comments = dialect == Dialect::Commented;
     let grammar = ParseOptions { allow_comments, allow_trailing_commas: false, ..GRAMMAR };
     parse_by(&grammar, &without_lone_surrogates(text)).map(drop)
+}
+
+/// Where the innermost value on the way to `key` is, and how many names lead to it.
+pub(super) fn innermost(text: &str, key: &[String]) -> Option<(Range<usize>, usize)> {
+    let text = &without_lone_surrogates(text);
+    let root = parse(text).ok()??;
+    let (object, rest) = descend(&root, key);
+    let depth = key.len() - rest.len();
+    Some(match object.get(&rest[0]).filter(|_| rest.len() > 1) {
+        Some(member) => (member.value.start()..member.value.end(), depth + 1),
+        None => (object.start()..object.end(), depth),
+    })
+}
+
+/// The value of a text that is `null`, or braces around nothing but blanks.
+pub(super) fn empty_value(text: &str) -> Option<Value> {
+    let value: Value = serde_json::from_str(text).ok()?;
+    (value.is_null() || value.as_object().is_some_and(serde_json::Map::is_empty)).then_some(value)
 }
 
 /// The root object, or `None` for a text that has only blanks and comments.

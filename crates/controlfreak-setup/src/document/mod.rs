@@ -89,10 +89,11 @@ impl Document {
         line_at(self.text.as_bytes(), offset.unwrap_or(0))
     }
 
-    /// Fails if `key`, or something on the way to it, exists and is not a table.
+    /// Fails if `key`, or something on the way to it, exists and is neither a table nor null.
     pub(crate) fn expect_tables(&self, key: &[String]) -> Result<(), Fault> {
         let mut prefixes = (1..=key.len()).map(|length| &key[..length]);
-        match prefixes.find(|key| self.get(key).is_some_and(|value| !value.is_object())) {
+        let is_other = |value: &Value| !value.is_object() && !value.is_null();
+        match prefixes.find(|key| self.get(key).is_some_and(is_other)) {
             Some(key) => Err(Fault::NotATable { line: self.line_of(key) }),
             None => Ok(()),
         }
@@ -124,6 +125,31 @@ impl Document {
     pub(crate) fn remove(&mut self, key: &[String]) -> Result<(), Fault> {
         let splices = self.syntax.format().remove(&self.text, key);
         self.apply(splices, key, None)
+    }
+
+    /// How the table that would be opened up for `key` is written, if it is empty or null. Removal
+    /// cannot tell that from the text, and leaves `{}`.
+    pub(crate) fn empty_table(&self, key: &[String]) -> Option<String> {
+        let (range, _) = self.find_empty_table(key)?;
+        Some(self.text[range].to_owned()).filter(|text| text != "{}")
+    }
+
+    /// Puts back what [`Document::empty_table`] gave, if that table is empty again.
+    pub(crate) fn restore_empty_table(&mut self, key: &[String], text: &str) -> Result<(), Fault> {
+        let (Some((range, depth)), Some(value)) =
+            (self.find_empty_table(key), json::empty_value(text))
+        else {
+            return Ok(());
+        };
+        if depth == 0 && value.is_null() {
+            return Ok(());
+        }
+        self.apply(Some(vec![(range, text.to_owned())]), &key[..depth], Some(&value))
+    }
+
+    fn find_empty_table(&self, key: &[String]) -> Option<(Range<usize>, usize)> {
+        let found = (self.syntax == Syntax::Json).then(|| json::innermost(&self.text, key))?;
+        found.filter(|(range, _)| json::empty_value(&self.text[range.clone()]).is_some())
     }
 
     /// Makes the splices if their one effect is that `key` has `value`.

@@ -4,13 +4,15 @@
 //! copy of the executable, which answers with an exit code and two UTF-16 files: `message.txt` for
 //! the user and, from the first step, `plan.ini` for the pages.
 
+mod answer;
 mod switches;
 
 use std::fmt::Write as _;
 use std::fs::{self, File};
-use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 
+pub use answer::Answer;
+use answer::windows_lines;
 use controlfreak_core::backend::FileGuards;
 use semver::Version;
 pub use switches::Switches;
@@ -32,22 +34,6 @@ const COMMON_NAMES: [&str; 5] =
 const REFUSED: u8 = 1;
 /// Its code for one that found that it cannot go on.
 const BLOCKED: u8 = 7;
-
-/// What the script is to do and say next.
-#[derive(Debug, Default)]
-pub struct Answer {
-    /// Zero, or the installer's exit code.
-    pub code: u8,
-    message: String,
-    plan: Option<String>,
-}
-
-impl Answer {
-    /// An answer that shows and logs `message`.
-    pub fn new(code: u8, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), plan: None }
-    }
-}
 
 /// What the entry in Settings says is installed.
 #[derive(Debug)]
@@ -151,29 +137,6 @@ impl Installer<'_> {
         Answer::new(0, paragraphs(&reports) + advice)
     }
 
-    /// Adds a line to the log, if the user asked for one.
-    fn log(&self, text: &str) {
-        if let Some(log) = self.switches.log.as_ref().filter(|_| !text.is_empty()) {
-            // `begin` proved that it can be written, and a lost line is no reason to stop halfway.
-            let file = File::options().append(true).open(log);
-            let _ = file.and_then(|mut file| file.write_all(windows_lines(text).as_bytes()));
-        }
-    }
-
-    /// Logs `answer`, and leaves it in `folder` for the script.
-    pub fn deliver(&self, answer: &Answer, folder: &Path) -> io::Result<()> {
-        self.log(&answer.message);
-        if let Some(plan) = &answer.plan {
-            write_utf16(&folder.join("plan.ini"), plan)?;
-        }
-        write_utf16(&folder.join("message.txt"), &answer.message)
-    }
-
-    fn start_log(&self) -> io::Result<()> {
-        let title = windows_lines(&format!("ControlFreak {VERSION} Setup"));
-        self.switches.log.as_ref().map_or(Ok(()), |log| fs::write(log, title))
-    }
-
     fn refusal_to_replace(&self, installed: &Installed) -> Option<String> {
         let Installed { version, directory } = installed;
         if !may_replace(version, VERSION) {
@@ -248,16 +211,6 @@ fn describe_blockers(executable: &Path, processes: &[(String, u32)]) -> String {
 
 fn paragraphs(reports: &[Report]) -> String {
     reports.iter().map(|report| report.to_string() + "\n\n").collect()
-}
-
-fn windows_lines(text: &str) -> String {
-    text.lines().flat_map(|line| [line, "\r\n"]).collect()
-}
-
-/// The one encoding that NSIS reads alike in every locale.
-fn write_utf16(path: &Path, text: &str) -> io::Result<()> {
-    let marked = format!("\u{feff}{}", windows_lines(text));
-    fs::write(path, marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>())
 }
 
 #[cfg(test)]

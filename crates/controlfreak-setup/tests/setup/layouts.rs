@@ -36,6 +36,9 @@ fn json_survives() {
         r#"{"a":1,"mcpServers":{"b":{}}}"#,
         r#"{ "mcpServers": {}, "a": 1 }"#,
         "{\n    \"mcpServers\": {}\n}\n",
+        "{\n    \"mcpServers\": {\n    }\n}\n",
+        "{\n    \"mcpServers\": { }\n}\n",
+        "{\n\n}\n",
         "{\n    \"mcpServers\": {\n        \"a\": {},\n    },\n}\n",
         "{\n    \"mcpServers\": { // none yet\n    }\n}\n",
         "{\n    \"a\": 1 // no comma, yet  \n\n    // the end\n}\n",
@@ -43,6 +46,31 @@ fn json_survives() {
     ] {
         assert_round_trips_as_editors_save(Client::Cursor, text);
     }
+}
+
+#[test]
+fn a_null_is_no_table_yet_and_is_put_back() {
+    for text in ["{\n  \"mcpServers\": null,\n  \"a\": 1\n}\n", r#"{"mcpServers":null}"#] {
+        let mut home = Home::with(Client::Cursor, text);
+        assert_eq!(home.add(Client::Cursor).unwrap(), Outcome::Added);
+        assert!(home.json(Client::Cursor)["mcpServers"]["controlfreak"].is_object());
+        home.executable = "/moved/controlfreak".into();
+        assert_eq!(home.add(Client::Cursor).unwrap(), Outcome::Updated);
+        assert_eq!(home.remove(Client::Cursor).unwrap(), Outcome::Removed);
+        assert_eq!(home.text(Client::Cursor), text);
+    }
+    let home = Home::with(Client::Cursor, r#"{"mcpServers":{"controlfreak":null}}"#);
+    assert_eq!(home.add(Client::Cursor).unwrap(), Outcome::Added);
+}
+
+#[test]
+fn a_null_is_not_put_back_over_a_later_server() {
+    let home = Home::with(Client::Cursor, r#"{"mcpServers":null}"#);
+    home.add(Client::Cursor).unwrap();
+    let text = home.text(Client::Cursor).replace(r#"{"control"#, r#"{"later":{},"control"#);
+    std::fs::write(home.file(Client::Cursor), text).unwrap();
+    home.remove(Client::Cursor).unwrap();
+    assert_eq!(home.text(Client::Cursor), r#"{"mcpServers":{"later":{}}}"#);
 }
 
 #[test]
