@@ -1,6 +1,7 @@
 //! Builds everything that a release offers.
 
 mod dependencies;
+mod manual;
 mod notices;
 mod sbom;
 mod windows;
@@ -67,9 +68,8 @@ fn stage(platform: Platform, target: &str, folder: PathBuf) -> Result<PathBuf> {
     let executable = build::release_server(platform)?;
     fs::create_dir(&folder)?;
     fs::copy(&executable, folder.join(executable.file_name().context("no file name")?))?;
-    for (source, name) in [("README.md", "README.md"), ("LICENSE", "LICENSE.txt")] {
-        fs::copy(paths::workspace().join(source), folder.join(name)).context(source)?;
-    }
+    fs::write(folder.join("README.md"), manual::render(paths::workspace())?)?;
+    fs::copy(paths::workspace().join("LICENSE"), folder.join("LICENSE.txt")).context("LICENSE")?;
     let crates = dependencies::of_server(target)?;
     fs::write(folder.join("THIRD-PARTY-LICENSES.txt"), notices::render(&crates, platform)?)?;
     fs::write(folder.join(SBOM), format!("{:#}\n", sbom::render(&crates, target)))?;
