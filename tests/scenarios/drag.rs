@@ -7,7 +7,7 @@ scenarios!(both:
     a_drag_into_another_window_needs_that_window_approved,
     a_drag_on_the_title_bar_is_refused,
     a_drag_stops_and_lets_go_when_its_window_moves,
-    a_cancelled_drag_leaves_nothing_held,
+    a_cancelled_drag_lets_go_where_it_started,
 );
 
 const END: Point = Point::new(330, 210);
@@ -70,13 +70,16 @@ fn a_drag_stops_and_lets_go_when_its_window_moves(desktop: &Desktop) {
     scene.app.assert_nothing_held();
 }
 
-fn a_cancelled_drag_leaves_nothing_held(desktop: &Desktop) {
+fn a_cancelled_drag_lets_go_where_it_started(desktop: &Desktop) {
     let scene = Scene::new(desktop);
     let dragging = scene.begin("drag_mouse", long_drag(&scene));
-    scene.app.wait_until("the button is down", |state| state.held.contains(&"button 1".into()));
+    let start = scene.app.on_screen(Pane::Main, SPOT);
+    scene.app.wait_until("it is under way", |state| {
+        state.held.contains(&"button 1".into()) && state.pointer != start
+    });
     dragging.cancel();
 
     scene.app.assert_nothing_held();
-    assert_ne!(scene.app.state().pointer, scene.app.on_screen(Pane::Main, END));
+    assert!(scene.app.input(Pane::Main).contains(&Event::ButtonUp(MouseButton::Left, SPOT)));
     assert!(!dragging.is_answered(), "a cancelled request gets no answer");
 }

@@ -50,16 +50,27 @@ impl Executor<'_> {
         let carried = self
             .carry(start.point, end.point, drop, duration)
             .and_then(|()| self.send(at_end(end.point, drop), &release));
-        match carried {
-            Ok(()) => self.tally.position = Some(end.position),
-            // Releasing here would drop on a window that nobody approved. If the start is no longer
-            // valid either, cleanup releases where the pointer is.
-            Err(_) if drop.is_some() && !self.tally.is_uncertain => {
-                self.tally.position = self.return_to(start.point).ok().map(|()| start.position);
-            }
-            Err(_) => self.tally.position = None,
+        self.tally.position = Some(end.position);
+        carried.map_err(|error| self.abandon(start, drop.is_some(), error))
+    }
+
+    /// Takes the pointer back before cleanup lets go, so that nothing is dropped on the way. Where
+    /// that is not allowed, the result says where the drop was.
+    fn abandon(&mut self, start: Aim, has_drop_window: bool, mut error: Error) -> Error {
+        self.tally.position = None;
+        if self.tally.is_uncertain || self.ledger.held().is_empty() {
+            return error;
         }
-        carried
+        // A mismatch ends all input for the target, but may be the drop window's.
+        let may_return = has_drop_window || Mismatch::of(&error).is_none();
+        if may_return && self.return_to(start.point).is_ok() {
+            self.tally.position = Some(start.position);
+            return error;
+        }
+        let here = self.task.desktop.input.pointer().and_then(|it| Aim::at(&self.task, it));
+        self.tally.position = here.ok().map(|here| here.position);
+        error.message += " The drag let go at `position`, and may have dropped something there.";
+        error
     }
 
     /// Goes ahead after a cancellation, the time limit or the user's modifier, but not after a stop.

@@ -105,6 +105,36 @@ fn a_drag_between_windows_that_is_cancelled_or_disturbed_drops_nothing_on_the_wa
     assert_eq!(rig.places_of(Event::Up(LEFT_BUTTON)), [(START, APP)]);
 }
 
+fn within_the_window() -> Value {
+    json!({"start_x": START.x, "start_y": START.y, "end_x": 300, "end_y": 290, "duration_ms": 400})
+}
+
+#[test]
+fn a_drag_within_a_window_that_is_disturbed_lets_go_where_it_started() {
+    let rig = Rig::new();
+    let shift = Pressed::Key(Key::Modifier(Modifier::Shift));
+    rig.desktop.before(Call::Send, 15, move |world| world.user_holds.push(shift));
+    assert_has!(rig.act("drag_mouse", within_the_window()), {"position": {"local_x": START.x}});
+    assert_eq!(rig.places_of(Event::Up(LEFT_BUTTON)), [(START, APP)]);
+}
+
+#[test]
+fn a_stopped_drag_moves_no_further_and_says_where_it_let_go() {
+    let rig = Rig::new();
+    let gate = rig.desktop.block_at_nth(Call::Send, 15);
+    let drag = merged(within_the_window(), json!({"target_ref": rig.target}));
+    let pending = rig.client.begin("drag_mouse", drag);
+    gate.await_arrival();
+    rig.call("stop_desktop_work", json!({}));
+    drop(gate);
+    let result = pending.finish();
+    let [(released, _)] = rig.places_of(Event::Up(LEFT_BUTTON))[..] else { panic!("{result:?}") };
+    assert_ne!(released, START);
+    assert_eq!(rig.desktop.count(Call::Send), 15);
+    assert_eq!(result["position"]["local_x"], released.x);
+    assert!(result["error"].to_string().contains("may have dropped"), "{result:?}");
+}
+
 #[test]
 fn a_drag_by_the_frame_names_the_tool_for_that_and_never_takes_the_desktop() {
     let rig = Rig::new();
