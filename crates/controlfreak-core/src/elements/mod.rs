@@ -33,11 +33,15 @@ pub use role::Role;
 pub use states::{State, States};
 
 use crate::Result;
-use crate::backend::{Accessibility, Patience, TextLine, WindowHandle};
+use crate::backend::{Accessibility, Host, Patience, TextLine, WindowHandle};
+use crate::geometry::Rect;
 use crate::time::{Clock, Signal};
 
 /// How long an application may take over one question or action.
 const CALL_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// How long the system's accessibility service may take to start.
+const START_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// The pause between looks at an application that is catching up.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -60,6 +64,18 @@ impl Elements {
     /// Touches nothing until it is first used.
     pub fn new(backend: Box<dyn Accessibility>, clock: Arc<dyn Clock>) -> Self {
         Self { backend, clock, references: Mutex::default(), snapshots: Mutex::default() }
+    }
+
+    /// Asks for the tree of a window that does not exist, which reaches the system and no application.
+    pub(crate) fn probe(&self) -> Result<()> {
+        let nowhere = Host {
+            handle: WindowHandle(0),
+            process_id: std::process::id(),
+            title: String::new(),
+            bounds: Rect::default(),
+        };
+        let patience = Patience { timeout: START_TIMEOUT, cancelled: &|| false };
+        self.backend.root(&nowhere, patience).map(drop)
     }
 
     /// Repeats `look` until `is_final` accepts what it sees or `timeout` has passed.

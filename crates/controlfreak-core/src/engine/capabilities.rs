@@ -17,7 +17,8 @@ const TO_READ: &[&str] =
     &["an unlocked interactive desktop", "a Windows OCR language pack, or the portable models"];
 
 impl Engine {
-    /// Each capability's state. This connects to the desktop and loads the OCR engine.
+    /// Each capability's state. This connects to the desktop and its accessibility service, and
+    /// loads the OCR engine.
     pub fn capabilities(&self) -> Capabilities {
         let probe = |look: &dyn Fn(&Task<'_>) -> Result<()>| {
             self.state.perform(&Call::new(), self.state.clock.now(), false, look)
@@ -40,7 +41,7 @@ impl Engine {
             ("keyboard_input", &windows, TO_ACT),
             ("virtual_desktops", &desktops, TO_ACT),
             ("ocr", &screen.clone().and(ocr), TO_READ),
-            ("elements", &windows, TO_ACT),
+            ("elements", &windows.clone().and_then(|()| self.state.elements.probe()), TO_ACT),
         ];
         let capabilities = capabilities.map(|(name, outcome, required_permissions)| Capability {
             name,

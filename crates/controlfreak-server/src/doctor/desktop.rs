@@ -1,15 +1,11 @@
 //! What can be learnt about the desktop without touching it.
 
-use std::process;
-use std::time::Duration;
-
-use controlfreak_core::backend::{Display, Host, Patience, WindowHandle};
+use controlfreak_core::backend::Display;
 use controlfreak_core::engine::{Call, Engine};
 use controlfreak_core::geometry::Rect;
 use controlfreak_core::report::{Capabilities, PrivilegeReport};
 
 use super::finding::{Finding, Status};
-use crate::native;
 
 const ELEMENTS_WORK: &str = if cfg!(windows) {
     "UI Automation and MSAA answer"
@@ -38,7 +34,7 @@ pub(super) fn examine(engine: &Engine) -> Vec<Finding> {
     for (check, fault, otherwise) in [
         ("Virtual desktops", fault("virtual_desktops"), "can be listed"),
         ("OCR", fault("ocr"), "an engine is ready"),
-        ("Accessibility", accessibility_fault(), ELEMENTS_WORK),
+        ("Accessibility", fault("elements"), ELEMENTS_WORK),
     ] {
         let warn = |fault| Finding::new(Status::Warning, check, fault);
         findings.push(fault.map_or_else(|| Finding::ok(check, otherwise), warn));
@@ -62,16 +58,4 @@ fn describe(display: &Display) -> Finding {
     let (percent, primary) =
         (display.scale * 100.0, if display.is_primary { ", primary" } else { "" });
     Finding::ok("Display", format!("{width}x{height} at ({left}, {top}), {percent:.0}%{primary}"))
-}
-
-/// Asks for the tree of a window that does not exist, which reaches the system and no application.
-fn accessibility_fault() -> Option<String> {
-    let nowhere = Host {
-        handle: WindowHandle(0),
-        process_id: process::id(),
-        title: String::new(),
-        bounds: Rect::default(),
-    };
-    let patience = Patience { timeout: Duration::from_secs(20), cancelled: &|| false };
-    native::accessibility().root(&nowhere, patience).err().map(|error| error.message)
 }
