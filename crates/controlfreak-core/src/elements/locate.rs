@@ -15,10 +15,6 @@ const HIT_TEST_LAG: Duration = Duration::from_millis(60);
 /// An element as it is now.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Located {
-    /// The window that it was read from.
-    pub window: WindowHandle,
-    /// What it is.
-    pub role: Role,
     /// The part of it that is on show.
     pub visible_bounds: Option<Rect>,
     /// Whether it is ticked or, if it is an option, selected.
@@ -52,16 +48,13 @@ impl Elements {
         cancelled: Cancelled<'_>,
     ) -> Result<Located> {
         let entry = self.references.lock().resolve(element_ref)?;
-        let window = entry.window;
         if let Subject::Ocr { text, bounds } = entry.subject {
-            let mut lines = ocr(window)?.into_iter();
+            let mut lines = ocr(entry.window)?.into_iter();
             let line =
                 lines.find(|line| line.text == text && line.bounds.contains(bounds.centre()));
             let line = line.ok_or_else(|| stale("gone", "That text is no longer there"))?;
             let (visible_bounds, value) = (Some(line.bounds), Some(text));
             return Ok(Located {
-                window,
-                role: Role::Text,
                 visible_bounds,
                 checked: None,
                 is_mixed: false,
@@ -80,7 +73,7 @@ impl Elements {
         };
         let (checked, is_mixed) = (states.checked().or(selected), states.has(State::Mixed));
         let in_popup = entry.lineage.in_popup || matches!(role, Role::Menu | Role::MenuItem);
-        Ok(Located { window, role, visible_bounds, checked, is_mixed, in_popup, value })
+        Ok(Located { visible_bounds, checked, is_mixed, in_popup, value })
     }
 
     /// Where a click reaches the element now.

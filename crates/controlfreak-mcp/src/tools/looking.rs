@@ -2,7 +2,7 @@
 
 use controlfreak_core::request::RegionSpec;
 
-use super::run::{Observe, Photograph};
+use super::run::{observe, photograph};
 use super::{Effect, Tool};
 use crate::params::Nothing;
 use crate::params::look::{
@@ -18,21 +18,21 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Start here. Lists open windows, foreground first. A window's `id` is its \
             `window_id` and `target_ref`.",
         effect: Effect::ReadsDesktop,
-        run: &Observe(|engine, Nothing {}, call| engine.list_windows(call)),
+        run: &observe(|engine, Nothing {}, call| engine.list_windows(call)),
     },
     Tool {
         name: "list_displays",
         title: "List displays",
         description: "Lists displays, primary first.",
         effect: Effect::ReadsDesktop,
-        run: &Observe(|engine, Nothing {}, call| engine.list_displays(call)),
+        run: &observe(|engine, Nothing {}, call| engine.list_displays(call)),
     },
     Tool {
         name: "list_virtual_desktops",
         title: "List virtual desktops",
         description: "Lists virtual desktops and their windows.",
         effect: Effect::ReadsDesktop,
-        run: &Observe(|engine, Nothing {}, call| engine.list_virtual_desktops(call)),
+        run: &observe(|engine, Nothing {}, call| engine.list_virtual_desktops(call)),
     },
     Tool {
         name: "read_window",
@@ -41,7 +41,7 @@ pub(super) const TOOLS: &[Tool] = &[
             `checkbox \"Remember me\" checked [e7]`, where `e7` is the `element_ref`. OCR if the app \
             has no tree. Before a click, `scroll_into_view` what is `offscreen`.",
         effect: Effect::ReadsDesktop,
-        run: &Observe(|engine, given: ReadWindow, call| {
+        run: &observe(|engine, given: ReadWindow, call| {
             let (window_id, options) = given.resolve()?;
             engine.read_window(&window_id, &options, call)
         }),
@@ -52,7 +52,7 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Screenshot of a display. To point at what you see, pass its \
             `observation_id` with `image_x` and `image_y`.",
         effect: Effect::ReadsDesktop,
-        run: &Photograph(|engine, given: Capture<OneDisplay>, call| {
+        run: &photograph(|engine, given: Capture<OneDisplay>, call| {
             let display = RegionSpec::Display { display_id: given.what.display_id, area: None };
             engine.capture_region(&display, given.picture.resolve()?, call)
         }),
@@ -63,7 +63,7 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Screenshot of one window, without focusing it. `occluded` says if another \
             hides part of it.",
         effect: Effect::ReadsDesktop,
-        run: &Photograph(|engine, given: Capture<OneWindow>, call| {
+        run: &photograph(|engine, given: Capture<OneWindow>, call| {
             engine.capture_window(&given.what.window_id, given.picture.resolve()?, call)
         }),
     },
@@ -75,7 +75,7 @@ pub(super) const TOOLS: &[Tool] = &[
             screenshot, `observation_id` and the four `image_` fields. Other tools' regions are \
             the same, and default to the primary display.",
         effect: Effect::ReadsDesktop,
-        run: &Photograph(|engine, given: Capture<Region>, call| {
+        run: &photograph(|engine, given: Capture<Region>, call| {
             engine.capture_region(&given.what.resolve()?, given.picture.resolve()?, call)
         }),
     },
@@ -84,7 +84,7 @@ pub(super) const TOOLS: &[Tool] = &[
         title: "Read text",
         description: "Reads all text in a region by OCR. Boxes are in display pixels.",
         effect: Effect::ReadsDesktop,
-        run: &Observe(|engine, given: Reading, call| {
+        run: &observe(|engine, given: Reading, call| {
             engine.read_text(&given.region.resolve()?, given.language.as_deref(), call)
         }),
     },
@@ -94,14 +94,14 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Finds text in a region by OCR; no match is not an error. Boxes are in \
             display pixels: use them with `display_id`, `x`, `y`.",
         effect: Effect::ReadsDesktop,
-        run: &Observe(|engine, given: Find, call| engine.find_text(&given.resolve()?, call)),
+        run: &observe(|engine, given: Find, call| engine.find_text(&given.resolve()?, call)),
     },
     Tool {
         name: "wait_for_text",
         title: "Wait for text",
         description: "Waits until text appears in a region, or disappears. Check `satisfied`.",
         effect: Effect::ReadsDesktop,
-        run: &Observe(|engine, given: WaitForText, call| {
+        run: &observe(|engine, given: WaitForText, call| {
             engine.wait_for_text(&given.resolve()?, call)
         }),
     },
@@ -110,7 +110,7 @@ pub(super) const TOOLS: &[Tool] = &[
         title: "Wait for a window",
         description: "Waits for a window that fits all filters (1 or more). Check `matched`.",
         effect: Effect::ReadsDesktop,
-        run: &Observe(|engine, given: WaitForWindow, call| {
+        run: &observe(|engine, given: WaitForWindow, call| {
             engine.wait_for_window(&given.resolve()?, call)
         }),
     },
@@ -120,7 +120,7 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Waits until a region changes from now on, and returns a screenshot. \
             Check `changed`.",
         effect: Effect::ReadsDesktop,
-        run: &Photograph(|engine, given: Watch<Region>, call| {
+        run: &photograph(|engine, given: Watch<Region>, call| {
             let wait = given.wait();
             engine.wait_for_change(&given.what.resolve()?, wait, call)
         }),
@@ -131,7 +131,7 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Remembers a region's pixels for 5 minutes. Call it before an action, and \
             `wait_for_change_since` after, so that no quick change is missed.",
         effect: Effect::ReadsDesktop,
-        run: &Observe(|engine, given: Region, call| {
+        run: &observe(|engine, given: Region, call| {
             engine.capture_baseline(&given.resolve()?, call)
         }),
     },
@@ -141,7 +141,7 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Waits until a region differs from its baseline, and returns a screenshot. \
             Check `changed`.",
         effect: Effect::ReadsDesktop,
-        run: &Photograph(|engine, given: Watch<OneBaseline>, call| {
+        run: &photograph(|engine, given: Watch<OneBaseline>, call| {
             engine.wait_for_change_since(&given.what.baseline_id, given.wait(), call)
         }),
     },

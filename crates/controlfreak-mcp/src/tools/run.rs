@@ -66,10 +66,25 @@ pub(crate) trait Run: Sync {
 pub(super) struct AtOnce<Out>(pub(super) fn(&Host) -> Out);
 
 /// Looks at the desktop, on a thread of the pool.
-pub(super) struct Observe<In, Out>(pub(super) fn(&Engine, In, &Call) -> Result<Out>);
+pub(super) struct Observer<In, Out> {
+    look: fn(&Engine, In, &Call) -> Result<Out>,
+    reply: fn(Result<Out>) -> Reply,
+    has_image: bool,
+}
 
-/// Like [`Observe`], and returns an image.
-pub(super) struct Photograph<In, Out>(pub(super) fn(&Engine, In, &Call) -> Result<Out>);
+/// A look that returns only JSON.
+pub(super) const fn observe<In, Out: Serialize>(
+    look: fn(&Engine, In, &Call) -> Result<Out>,
+) -> Observer<In, Out> {
+    Observer { look, reply: Reply::plain, has_image: false }
+}
+
+/// A look that returns an image too.
+pub(super) const fn photograph<In, Out: Serialize + Pictured>(
+    look: fn(&Engine, In, &Call) -> Result<Out>,
+) -> Observer<In, Out> {
+    Observer { look, reply: Reply::pictured, has_image: true }
+}
 
 /// Takes its turn among the changes to the desktop.
 pub(super) struct InTurn<In, Out>(pub(super) fn(&Engine, In, Call, Done<Result<Out>>));
@@ -96,7 +111,7 @@ impl<Out: Serialize + JsonSchema> Run for AtOnce<Out> {
     }
 }
 
-impl<In: Arguments, Out: Serialize + JsonSchema + 'static> Run for Observe<In, Out> {
+impl<In: Arguments, Out: Serialize + JsonSchema + 'static> Run for Observer<In, Out> {
     fn input(&self) -> Value {
         schema::accepted_by::<In>()
     }
@@ -106,29 +121,17 @@ impl<In: Arguments, Out: Serialize + JsonSchema + 'static> Run for Observe<In, O
     }
 
     fn start(&self, host: &Arc<Host>, given: Value, call: Call, done: Done<Reply>) -> Result<()> {
-        let (look, given) = (self.0, schema::parse(given)?);
-        on_pool(host, move |engine| done(Reply::plain(look(engine, given, &call))));
-        Ok(())
-    }
-}
-
-impl<In: Arguments, Out: Serialize + JsonSchema + Pictured + 'static> Run for Photograph<In, Out> {
-    fn input(&self) -> Value {
-        schema::accepted_by::<In>()
-    }
-
-    fn output(&self) -> Value {
-        schema::written_by::<Out>()
-    }
-
-    fn start(&self, host: &Arc<Host>, given: Value, call: Call, done: Done<Reply>) -> Result<()> {
-        let (look, given) = (self.0, schema::parse(given)?);
-        on_pool(host, move |engine| done(Reply::pictured(look(engine, given, &call))));
+        let (host, given) = (Arc::clone(host), schema::parse(given)?);
+        let Self { look, reply, .. } = *self;
+        tokio::task::spawn_blocking(move || {
+            host.outbox.wait_for_fewer_than(UNREAD_BEFORE_OBSERVERS_WAIT);
+            done(reply(look(&host.engine, given, &call)));
+        });
         Ok(())
     }
 
     fn may_return_image(&self) -> bool {
-        true
+        self.has_image
     }
 }
 
@@ -185,11 +188,3 @@ impl<In: Arguments> Run for Act<In> {
 trait Arguments: DeserializeOwned + JsonSchema + Send + 'static {}
 
 impl<T: DeserializeOwned + JsonSchema + Send + 'static> Arguments for T {}
-
-fn on_pool(host: &Arc<Host>, work: impl FnOnce(&Engine) + Send + 'static) {
-    let host = Arc::clone(host);
-    tokio::task::spawn_blocking(move || {
-        host.outbox.wait_for_fewer_than(UNREAD_BEFORE_OBSERVERS_WAIT);
-        work(&host.engine);
-    });
-}

@@ -1,5 +1,7 @@
 //! Finds text among clutter, such as a caption on a photograph, with the detector network.
 
+use std::sync::Arc;
+
 use controlfreak_core::Result;
 use controlfreak_pixels::{Area, BYTES_PER_PIXEL, Frame};
 use rten::Model;
@@ -48,10 +50,17 @@ impl Detector {
         workers: &Workers,
         cancelled: Cancelled<'_>,
     ) -> Result<Vec<Bounds>> {
-        let mut lines = self.lines_at_size(frame, patches, workers, cancelled)?;
-        for line in
-            self.lines_at_size(&shrunk(frame), &patches.shrunk(SHRINK), workers, cancelled)?
-        {
+        let lines_at_size = |frame: &Frame, patches: &Patches| {
+            let whole = Bounds::new(0..frame.width() as usize, 0..frame.height() as usize);
+            let tiles = &patches.tiles(whole);
+            let marked = workers.map(tiles, cancelled, |tile, worker| {
+                let seen = frame.crop(area(tile.grown(CONTEXT, whole)));
+                self.cache.get_or(seen.stride(), seen.bytes(), || self.mark(&seen, worker))
+            });
+            marked.map(|marked| boxes(whole, tiles, &marked))
+        };
+        let mut lines = lines_at_size(frame, patches)?;
+        for line in lines_at_size(&shrunk(frame), &patches.shrunk(SHRINK))? {
             let large = line.scaled(SHRINK);
             let shared = |part: &Bounds| {
                 if 2 * large.shared_rows(*part) >= part.height() {
@@ -74,35 +83,6 @@ impl Detector {
         Ok(lines)
     }
 
-    fn lines_at_size(
-        &self,
-        frame: &Frame,
-        patches: &Patches,
-        workers: &Workers,
-        cancelled: Cancelled<'_>,
-    ) -> Result<Vec<Bounds>> {
-        let mut likelihood = Plane::blank(frame.width() as usize, frame.height() as usize);
-        let whole = likelihood.bounds();
-        let tiles = &patches.tiles(whole);
-        let marked = workers.map(tiles, cancelled, |tile, worker| {
-            let seen = frame.crop(area(tile.grown(CONTEXT, whole)));
-            self.cache.get_or(seen.stride(), seen.bytes(), || self.mark(&seen, worker))
-        })?;
-        for (tile, marked) in tiles.iter().zip(marked) {
-            for (run, value) in marked.iter() {
-                let run = run.bounds().placed_in(tile.grown(CONTEXT, whole));
-                if tile.shared_rows(run) > 0 && tile.shared_columns(run) > 0 {
-                    likelihood.fill(run.grown(0, *tile), *value);
-                }
-            }
-        }
-        let cores = blobs::find(&likelihood, u8::MAX);
-        let sure = cores
-            .iter()
-            .filter(|core| core.bounds.height() >= 3 && score(core, &likelihood) >= TEXT_BLOB);
-        Ok(sure.map(|core| unclip(core.bounds, whole)).collect())
-    }
-
     fn mark(&self, tile: &Frame, worker: &Worker<'_>) -> Result<Vec<Marked>> {
         let (width, height) = (tile.width() as usize, tile.height() as usize);
         let shape = [1, 3, height.next_multiple_of(CELL), width.next_multiple_of(CELL)];
@@ -120,6 +100,24 @@ impl Detector {
         }
         Ok(marked)
     }
+}
+
+/// The boxes of the lines whose cores are `marked` in the `tiles` of a frame.
+fn boxes(whole: Bounds, tiles: &[Bounds], marked: &[Arc<[Marked]>]) -> Vec<Bounds> {
+    let mut likelihood = Plane::blank(whole.width(), whole.height());
+    for (tile, marked) in tiles.iter().zip(marked) {
+        for (run, value) in marked.iter() {
+            let run = run.bounds().placed_in(tile.grown(CONTEXT, whole));
+            if tile.shared_rows(run) > 0 && tile.shared_columns(run) > 0 {
+                likelihood.fill(run.grown(0, *tile), *value);
+            }
+        }
+    }
+    let cores = blobs::find(&likelihood, u8::MAX);
+    let sure = cores
+        .iter()
+        .filter(|core| core.bounds.height() >= 3 && score(core, &likelihood) >= TEXT_BLOB);
+    sure.map(|core| unclip(core.bounds, whole)).collect()
 }
 
 /// The mean of each square of pixels.
