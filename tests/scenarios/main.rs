@@ -19,6 +19,8 @@ mod layouts;
 mod linux;
 #[cfg(target_os = "linux")]
 mod lost_display;
+#[cfg(target_os = "linux")]
+mod odd_hardware;
 mod pointer;
 mod popups;
 mod prelude;

@@ -24,6 +24,14 @@ static OUTPUT_SCHEMAS: LazyLock<HashMap<&str, Validator>> = LazyLock::new(|| {
     TOOLS.iter().map(compile).collect()
 });
 
+pub(crate) fn parts(desktop: &ScriptedDesktop) -> Parts {
+    Parts {
+        platform: Arc::new(desktop.clone()),
+        recognizer: Box::new(desktop.clone()),
+        accessibility: Box::new(desktop.clone()),
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Client {
     pub(crate) wire: Arc<controlfreak_testkit::Client>,
@@ -37,12 +45,7 @@ pub(crate) struct Pending<'a> {
 
 impl Client {
     pub(crate) fn start(desktop: &ScriptedDesktop, settings: Settings) -> Self {
-        let parts = Parts {
-            platform: Arc::new(desktop.clone()),
-            recognizer: Box::new(desktop.clone()),
-            accessibility: Box::new(desktop.clone()),
-        };
-        let engine = Arc::new(Engine::new(parts, settings).unwrap());
+        let engine = Arc::new(Engine::new(parts(desktop), settings).unwrap());
         let server = Server::new(engine, Catalog::default(), Diagnostics::new(io::sink()), 1);
         let (requests, client_output) = io::pipe().unwrap();
         let (client_input, responses) = io::pipe().unwrap();

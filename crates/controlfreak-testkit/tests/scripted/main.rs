@@ -4,6 +4,7 @@
 mod actions;
 mod arguments;
 mod blank_frames;
+mod bystanders;
 mod client;
 mod coordinates;
 mod drags;

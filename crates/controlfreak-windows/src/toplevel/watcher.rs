@@ -119,3 +119,27 @@ fn notice_virtual_desktop() {
 fn tell(event: DesktopEvent) {
     LISTENER.with(|listener| listener.get().map(|listener| listener(event)));
 }
+
+#[cfg(test)]
+mod tests {
+    use controlfreak_core::geometry::Rect;
+    use windows::Win32::UI::WindowsAndMessaging::WINDOW_STYLE;
+
+    use super::*;
+    use crate::stand_in::{StandIn, take_turn};
+
+    #[test]
+    fn a_watcher_that_dies_costs_one_call_and_every_reference_and_is_replaced() {
+        let _turn = take_turn();
+        let heard = Arc::<Mutex<Vec<_>>>::default();
+        let log = Arc::clone(&heard);
+        let watcher = Watcher::start(Arc::new(move |event| log.lock().push(event))).unwrap();
+        watcher.pump.lock().post(|_| panic!("the watcher dies"));
+        assert!(watcher.catch_up().is_err());
+        assert!(heard.lock().contains(&DesktopEvent::DesktopSwitched));
+
+        let gone = StandIn::new(Rect::new(0, 0, 10, 10), WINDOW_STYLE(0)).window.handle();
+        watcher.catch_up().unwrap();
+        assert!(heard.lock().contains(&DesktopEvent::WindowDestroyed(gone)));
+    }
+}

@@ -97,6 +97,12 @@ impl Console {
         self.fake(MOTION_NOTIFY_EVENT, 0, point.relative_to(self.origin)).expect("a move");
     }
 
+    /// Reports a movement of no distance, as some wireless mice do without end.
+    pub fn tremble(&self) {
+        const RELATIVE: u8 = 1;
+        self.fake(MOTION_NOTIFY_EVENT, RELATIVE, Point::default()).expect("a move");
+    }
+
     /// Clicks the left button at `point`.
     pub fn click(&self, point: Point) {
         self.move_to(point);
