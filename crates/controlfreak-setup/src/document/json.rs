@@ -1,36 +1,20 @@
-//! JSON, with the comments and trailing commas that editors allow.
+//! Editing JSON, with the comments and trailing commas that editors allow.
 
-use std::borrow::Cow;
-use std::collections::HashSet;
 use std::ops::Range;
 
 use jsonc_parser::ast::{self, Object, ObjectProp};
 use jsonc_parser::common::Ranged;
-use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
-use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
+use jsonc_parser::{Scanner, ScannerOptions};
 use serde_json::Value;
 
+use super::json_grammar::{parse, repeated_key, without_lone_surrogates};
 use super::{
-    Dialect, Format, Splice, indent_at, line_at, line_end, line_start, nested, newline_of,
-    previous_line_end,
+    Format, Splice, indent_at, line_at, line_end, line_start, nested, newline_of, previous_line_end,
 };
 use crate::Fault;
 
 const DEFAULT_INDENT: &str = "  ";
-
-const GRAMMAR: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_trailing_commas: true,
-    allow_loose_object_property_names: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
 
 pub(super) struct Json;
 
@@ -105,38 +89,6 @@ impl Format for Json {
     }
 }
 
-/// JavaScript writes half a surrogate pair where it has cut a string in the middle of an emoji, as
-/// in Claude Code's history. No Rust string holds one, so it is read as U+FFFD, at the same offsets.
-fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
-    const ESCAPE: usize = r"\u0000".len();
-    let unit_at = |at: usize| {
-        let digits = text.get(at..at + ESCAPE)?.strip_prefix(r"\u")?;
-        u16::from_str_radix(digits, 16).ok()
-    };
-    let mut readable = Cow::Borrowed(text);
-    let mut next = 0;
-    for (at, _) in text.match_indices('\\') {
-        if at < next {
-            continue;
-        }
-        next = at + 2;
-        match (unit_at(at), unit_at(at + ESCAPE)) {
-            (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => next = at + 2 * ESCAPE,
-            (Some(0xD800..0xE000), _) => {
-                readable.to_mut().replace_range(at..at + ESCAPE, r"\ufffd");
-            }
-            _ => {}
-        }
-    }
-    readable
-}
-
-pub(super) fn expect_dialect(text: &str, dialect: Dialect) -> Result<(), Fault> {
-    let allow_comments = dialect == Dialect::Commented;
-    let grammar = ParseOptions { allow_comments, allow_trailing_commas: false, ..GRAMMAR };
-    parse_by(&grammar, &without_lone_surrogates(text)).map(drop)
-}
-
 /// Where the innermost value on the way to `key` is, and how many names lead to it.
 pub(super) fn innermost(text: &str, key: &[String]) -> Option<(Range<usize>, usize)> {
     let text = &without_lone_surrogates(text);
@@ -153,42 +105,6 @@ pub(super) fn innermost(text: &str, key: &[String]) -> Option<(Range<usize>, usi
 pub(super) fn empty_value(text: &str) -> Option<Value> {
     let value: Value = serde_json::from_str(text).ok()?;
     (value.is_null() || value.as_object().is_some_and(serde_json::Map::is_empty)).then_some(value)
-}
-
-/// The root object, or `None` for a text that has only blanks and comments.
-fn parse(text: &str) -> Result<Option<Object<'_>>, Fault> {
-    parse_by(&GRAMMAR, text)
-}
-
-fn parse_by<'a>(grammar: &ParseOptions, text: &'a str) -> Result<Option<Object<'a>>, Fault> {
-    let parsed = parse_to_ast(text, &CollectOptions::default(), grammar).map_err(|error| {
-        let cause = match error.kind() {
-            // The parser's own words would quote the string.
-            ParseErrorKind::String(_) => r"a bad string; a backslash is written \\".to_owned(),
-            kind => kind.to_string().to_lowercase(),
-        };
-        Fault::Malformed { line: error.line_display(), cause }
-    })?;
-    match parsed.value {
-        None => Ok(None),
-        Some(ast::Value::Object(root)) => Ok(Some(root)),
-        Some(other) => Err(Fault::NotATable { line: line_at(text.as_bytes(), other.start()) }),
-    }
-}
-
-/// Where an object first has a name twice. Clients disagree about which of the two counts.
-fn repeated_key(value: &ast::Value<'_>) -> Option<usize> {
-    match value {
-        ast::Value::Array(array) => array.elements.iter().find_map(repeated_key),
-        ast::Value::Object(object) => {
-            let mut names = HashSet::new();
-            object.properties.iter().find_map(|member| {
-                let is_new = names.insert(member.name.as_str());
-                if is_new { repeated_key(&member.value) } else { Some(member.start()) }
-            })
-        }
-        _ => None,
-    }
 }
 
 /// The innermost object on the way to `key`, and the names that remain: at least one.

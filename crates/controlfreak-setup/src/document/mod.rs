@@ -4,6 +4,8 @@
 //! counts only if exactly the intended value changed.
 
 mod json;
+mod json_grammar;
+mod pasted;
 mod toml;
 
 use std::ops::Range;
@@ -73,7 +75,8 @@ impl Document {
             .map_err(|error| Fault::NotUtf8 { line: line_at(bytes, error.valid_up_to()) })?;
         let mark = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
         let text = text[mark.len()..].to_owned();
-        Ok(Self { syntax, mark, root: syntax.format().read(&text)?, text })
+        let root = syntax.format().read(&text).map_err(|fault| pasted::explain(fault, &text))?;
+        Ok(Self { syntax, mark, text, root })
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
@@ -101,7 +104,8 @@ impl Document {
 
     /// Fails if the text, which is JSON, has something that `dialect` does not.
     pub(crate) fn expect_dialect(&self, dialect: Dialect) -> Result<(), Fault> {
-        json::expect_dialect(&self.text, dialect)
+        json_grammar::expect_dialect(&self.text, dialect)
+            .map_err(|fault| pasted::explain(fault, &self.text))
     }
 
     /// Makes `value` the value at `key`, touching only the parts of it that differ.

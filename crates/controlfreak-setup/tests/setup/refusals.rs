@@ -47,6 +47,22 @@ fn the_cause_and_the_line_are_named() {
 }
 
 #[test]
+fn what_pasting_brings_along_is_named() {
+    for (client, contents, name) in [
+        (Client::ClaudeDesktop, "{\n\u{a0} \"a\": 1\n}", "a no-break space"),
+        (Client::Gemini, "{} // fine\n\u{a0}", "a no-break space"),
+        (Client::Codex, "a = 1\nb\u{a0}= 2", "a no-break space"),
+        (Client::Cursor, "{\n“a”: 1\n}", "a curly quote"),
+        (Client::Cursor, "\n```json\n{}\n```", "a Markdown fence"),
+    ] {
+        let message = Home::with(client, contents).add(client).expect_err(contents).to_string();
+        assert!(message.starts_with("line 2 is malformed") && message.contains(name), "{message}");
+    }
+    let home = Home::with(Client::Gemini, "{\"é\": \"“a\u{a0}b”\"} // \u{a0}");
+    home.add(Client::Gemini).unwrap();
+}
+
+#[test]
 fn deep_nesting_does_not_exhaust_the_stack() {
     for (client, start) in [(Client::Cursor, "{\"a\":"), (Client::Codex, "a = ")] {
         let home = Home::with(client, start.to_owned() + &"[".repeat(100_000));
