@@ -22,6 +22,8 @@ const RETRY_PAUSES: [Duration; 3] =
 struct Asked {
     attempts: u32,
     is_accepted: bool,
+    /// A minimized window is restored even where the foreground is refused.
+    was_minimized: bool,
 }
 
 impl Executor<'_> {
@@ -32,8 +34,8 @@ impl Executor<'_> {
         let attempts = asked.attempts;
         self.tally.detail.attempts = Some(attempts);
         self.tally.detail.elapsed_ms = Some(milliseconds(self.task.now().saturating_sub(started)));
-        // A window whose activation was accepted may have come to the front, or may yet.
-        self.tally.is_uncertain |= acquired.is_err() && asked.is_accepted;
+        // The window may have been restored or have come to the front, or may yet.
+        self.tally.is_uncertain |= acquired.is_err() && (asked.is_accepted || asked.was_minimized);
         acquired?;
         self.tally.has_requested |= attempts > 0;
         if attempts > 0 {
@@ -46,10 +48,9 @@ impl Executor<'_> {
     pub(super) fn activate(&mut self, job: &Job) -> Result<bool> {
         // A window that has moved is refused anyway, so leave the user's foreground alone.
         self.clear(Purpose::Arrange)?;
-        let was_minimized = self.present()?.state == WindowState::Minimized;
         let mut asked = Asked::default();
         self.acquire(DEFAULT_TIMEOUT, &mut asked)?;
-        if was_minimized {
+        if asked.was_minimized {
             self.await_steady_bounds()?;
             // Nobody could know where it would come back, so only coordinates need the old place.
             if !aims_by_coordinates(job) {
@@ -74,7 +75,7 @@ impl Executor<'_> {
     }
 
     fn acquire(&self, timeout: Duration, asked: &mut Asked) -> Result<()> {
-        let Asked { attempts, is_accepted } = asked;
+        let Asked { attempts, is_accepted, was_minimized } = asked;
         let (task, started) = (self.task, self.task.now());
         let (windows, deadline) = (&task.desktop.windows, started + timeout);
         let previous = windows.foreground()?;
@@ -99,6 +100,7 @@ impl Executor<'_> {
                 let pause = RETRY_PAUSES[(*attempts as usize).min(RETRY_PAUSES.len() - 1)];
                 let clearance = self.clear(Purpose::Activate)?;
                 *attempts += 1;
+                *was_minimized |= target.state == WindowState::Minimized;
                 let budget = deadline.saturating_sub(task.now());
                 let answer = task.cancellable(|cancelled| {
                     windows.activate(&clearance, target.handle, *attempts, budget, cancelled)

@@ -34,6 +34,15 @@ fn refused_activation_is_retried_after_50_100_and_then_every_200_ms() {
 }
 
 #[test]
+fn a_minimized_window_that_is_refused_the_foreground_may_have_been_restored() {
+    let rig = behind(|world| world.activation = Activation::Refused);
+    assert_has!(focus(&rig, json!({})), {"status": "not_started"});
+    rig.world(|world| world.place(APP, Placement::State(WindowState::Minimized)));
+    let result = focus(&rig, json!({}));
+    assert_has!(result, {"status": "unknown", "error": {"code": "activation_refused"}});
+}
+
+#[test]
 fn accepted_activation_is_awaited_without_a_retry() {
     let rig = behind(|world| world.latency = ms(425));
     let result = focus(&rig, json!({}));
