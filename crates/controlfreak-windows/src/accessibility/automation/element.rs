@@ -76,7 +76,8 @@ impl Part for Element<'_> {
             Verb::SetValue => {
                 (has(uia::UIA_IsValuePatternAvailablePropertyId)
                     && !has(uia::UIA_ValueIsReadOnlyPropertyId))
-                    || has(uia::UIA_IsRangeValuePatternAvailablePropertyId)
+                    || (has(uia::UIA_IsRangeValuePatternAvailablePropertyId)
+                        && !has(uia::UIA_RangeValueIsReadOnlyPropertyId))
             }
             Verb::Focus => has(uia::UIA_IsKeyboardFocusablePropertyId),
             Verb::ScrollIntoView => has(uia::UIA_IsScrollItemPatternAvailablePropertyId),

@@ -40,6 +40,7 @@ pub(super) const PROPERTIES: &[UIA_PROPERTY_ID] = &[
     uia::UIA_IsValuePatternAvailablePropertyId,
     uia::UIA_ValueIsReadOnlyPropertyId,
     uia::UIA_IsRangeValuePatternAvailablePropertyId,
+    uia::UIA_RangeValueIsReadOnlyPropertyId,
     uia::UIA_IsScrollPatternAvailablePropertyId,
     uia::UIA_IsScrollItemPatternAvailablePropertyId,
 ];

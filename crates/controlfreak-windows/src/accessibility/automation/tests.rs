@@ -101,6 +101,18 @@ fn verbs_are_the_patterns_and_call_them() {
 }
 
 #[test]
+fn a_read_only_range_takes_no_value() {
+    let ranges = [(1, false), (2, true)].map(|(id, is_read_only)| {
+        Fake::new(id, uia::UIA_SliderControlTypeId, "Level")
+            .with(uia::UIA_IsRangeValuePatternAvailablePropertyId, true)
+            .with(uia::UIA_RangeValueIsReadOnlyPropertyId, is_read_only)
+    });
+    let (mut sources, nodes) = list(uia::UIA_WindowControlTypeId, &ranges);
+    assert_eq!(inspect(&mut sources, &nodes[0].id).unwrap().verbs, [Verb::SetValue]);
+    assert_eq!(inspect(&mut sources, &nodes[1].id).unwrap().verbs, []);
+}
+
+#[test]
 fn an_element_that_is_gone_or_unknown_is_not_operated() {
     let field = edit(1, "");
     let (mut sources, nodes) = list(uia::UIA_WindowControlTypeId, std::slice::from_ref(&field));
