@@ -1,13 +1,14 @@
 //! What a client can ask for, once its arguments have been parsed and their ranges checked.
 
 mod action;
+mod afterwards;
 mod observation;
 mod place;
 
 pub use action::{
-    Action, ActionRequest, Arrangement, Click, Condition, Drag, Expectation, Job, ObservationMode,
-    ObservationOptions, SessionRequest, Step, Target, Typing,
+    Action, ActionRequest, Arrangement, Click, Drag, Job, SessionRequest, Step, Target, Typing,
 };
+pub use afterwards::{Condition, Expectation, ObservationMode, ObservationOptions};
 pub use controlfreak_pixels::{Area, Sizing};
 pub use observation::{
     CaptureOptions, ChangeWait, TextCondition, TextSearch, TextWait, WindowFilter, WindowWait,
