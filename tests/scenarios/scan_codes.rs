@@ -56,12 +56,16 @@ fn scan_codes_are_refused_until_caps_lock_is_off(desktop: &Desktop) {
 
 #[cfg(target_os = "linux")]
 mod german {
+    use x11rb::connection::Connection;
+    use x11rb::protocol::Event as X;
+    use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, EventMask};
+
     use super::*;
     use crate::layouts::with_layout;
 
     scenarios!(simulated(Setup::STANDARD): scan_codes_follow_the_layout_and_use_no_dead_key);
     // Wine's layouts give no character for Windows' AltGr, and no real scan code to an umlaut.
-    scenarios!(x11(Setup::STANDARD): scan_codes_type_altgr_characters);
+    scenarios!(x11(Setup::STANDARD): scan_codes_type_altgr_characters, scan_codes_hold_the_altgr_key_that_keyboards_have);
 
     fn scan_codes_follow_the_layout_and_use_no_dead_key(desktop: &Desktop) {
         let scene = with_layout(desktop, "de");
@@ -70,6 +74,25 @@ mod german {
         }
         type_keys(&scene, "yz Z/;-").completed();
         scene.app.assert_text(Pane::Main, "yz Z/;-");
+    }
+
+    /// A virtual machine's window forwards keycodes, and drops XKB's notional AltGr key, 92.
+    fn scan_codes_hold_the_altgr_key_that_keyboards_have(desktop: &Desktop) {
+        desktop.spoil();
+        let (scene, connection) = (with_layout(desktop, "de"), desktop.console().connection());
+        let window = scene.app.pane(Pane::Main).handle.try_into().expect("a window");
+        let keys = ChangeWindowAttributesAux::new().event_mask(EventMask::KEY_PRESS);
+        connection.change_window_attributes(window, &keys).expect("X").check().expect("X");
+
+        type_keys(&scene, "@z").completed();
+        let mut keycodes = Vec::new();
+        eventually("three keys have gone down", || {
+            while let Some(event) = connection.poll_for_event().expect("X") {
+                keycodes.extend(if let X::KeyPress(key) = event { Some(key.detail) } else { None });
+            }
+            keycodes.len() >= 3
+        });
+        assert_eq!(keycodes, [108, 24, 29]);
     }
 
     fn scan_codes_type_altgr_characters(desktop: &Desktop) {
