@@ -89,10 +89,11 @@ impl Approval {
             Purpose::Command => present.foreground()?,
             Purpose::Element(window) => return Ok(present.element(window)?),
             Purpose::Keys(pinned) => present.keyboard_window(pinned)?,
-            Purpose::Hover(point) | Purpose::Approach(point) | Purpose::Drag(point) => {
-                return present.pointer(point, false);
+            Purpose::Hover(point) | Purpose::Approach(point) => {
+                return present.pointer(present.hit(point)?, false);
             }
-            Purpose::Press(point) => return present.pointer(point, true),
+            Purpose::Drag(point) => return present.pointer(present.drop_site(point)?, false),
+            Purpose::Press(point) => return present.pointer(present.hit(point)?, true),
             Purpose::Carry(drop) => return present.carry(drop, None),
             Purpose::Drop(drop, point) => return present.carry(drop, Some(point)),
         };
@@ -156,11 +157,35 @@ impl Present<'_> {
         enabled(&window).map(|()| foreground)
     }
 
-    fn pointer(&self, point: Point, presses: bool) -> Result<Option<WindowFacts>, Objection> {
-        let hit = self.inspect(self.task.desktop.windows.window_at(point)?)?;
+    fn hit(&self, point: Point) -> Result<Option<WindowFacts>> {
+        self.inspect(self.task.desktop.windows.window_at(point)?)
+    }
+
+    /// The window that a drop at `point` goes to. The image of what is dragged can be a window
+    /// right under the pointer, which the application looks through.
+    fn drop_site(&self, point: Point) -> Result<Option<WindowFacts>> {
+        let hit = self.hit(point)?;
+        if !hit.as_ref().is_some_and(|hit| self.is_own_decoration(hit)) {
+            return Ok(hit);
+        }
+        let is_solid =
+            |it: &&WindowFacts| it.role != WindowRole::Indicator && !self.is_own_decoration(it);
+        let survey = Survey::take(self.task)?;
+        Ok(survey.on_screen().filter(is_solid).find(|it| it.bounds.contains(point)).cloned())
+    }
+
+    fn is_own_decoration(&self, window: &WindowFacts) -> bool {
+        window.role == WindowRole::Decoration && shares_process(window, &self.root)
+    }
+
+    fn pointer(
+        &self,
+        hit: Option<WindowFacts>,
+        presses: bool,
+    ) -> Result<Option<WindowFacts>, Objection> {
         let foreground = self.foreground_for(hit.as_ref().unwrap_or(&self.root))?;
         let hit = hit.ok_or(Mismatch::PointOutsideTarget)?;
-        if hit.role == WindowRole::Decoration && shares_process(&hit, &self.root) {
+        if self.is_own_decoration(&hit) {
             let obstacle = Objection::Passing(Mismatch::PointOutsideTarget.into());
             return if presses { Err(obstacle) } else { Ok(foreground) };
         }
@@ -182,8 +207,7 @@ impl Present<'_> {
             self.foreground_for(&self.root)?
         };
         if let Some(point) = point {
-            let hit = self.inspect(self.task.desktop.windows.window_at(point)?)?;
-            let hit = hit.ok_or(Mismatch::PointOutsideTarget)?;
+            let hit = self.drop_site(point)?.ok_or(Mismatch::PointOutsideTarget)?;
             if !is_part_of(&hit, &destination) {
                 return Err(self.naming(&hit, Mismatch::PointOutsideTarget).into());
             }

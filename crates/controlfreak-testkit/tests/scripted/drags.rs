@@ -1,6 +1,6 @@
 //! Drags within a window and between two.
 
-use controlfreak_core::backend::Integrity;
+use controlfreak_core::backend::{Integrity, WindowRole};
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_core::input::{Key, Modifier};
 use controlfreak_testkit::eventually;
@@ -53,6 +53,26 @@ fn a_drop_on_another_window_needs_its_approval() {
     rig.end_session();
     assert_has!(drag_across(&rig, approved(&rig)), {"status": "completed"});
     assert_eq!(rig.places_of(Event::Up(LEFT_BUTTON)), [(DROP, OTHER)]);
+}
+
+#[test]
+fn a_drop_goes_through_the_image_of_what_is_dragged_to_whatever_lies_beneath() {
+    for (is_covered, status) in [(false, "completed"), (true, "partially_sent")] {
+        let rig = Rig::new();
+        let arguments = approved(&rig);
+        let show_image = move |world: &mut World| {
+            if is_covered {
+                cover_the_drop(world);
+            }
+            let mut image = Window::new("Image", Rect::new(DROP.x, DROP.y, 64, 64));
+            image.facts.role = WindowRole::Decoration;
+            image.facts.process = world.window(APP).facts.process.clone();
+            world.open(image);
+            world.foreground = Some(APP);
+        };
+        rig.desktop.before(Call::Send, 4, show_image);
+        assert_has!(drag_across(&rig, arguments), {"status": status});
+    }
 }
 
 const SPOILERS: [fn(&mut World); 4] = [
