@@ -24,7 +24,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
     WDA_EXCLUDEFROMCAPTURE, WDA_NONE, WM_CLOSE, WM_PAINT, WNDCLASSW, WS_EX_LAYERED,
     WS_EX_NOACTIVATE, WS_EX_TOOLWINDOW, WS_EX_TOPMOST, WS_EX_TRANSPARENT, WS_POPUP,
 };
-use windows::core::{BOOL, HSTRING, Owned, PCWSTR};
+use windows::core::{BOOL, HSTRING, Owned, PCWSTR, w};
 
 use super::CLASS_NAME;
 use super::presence::Presence;
@@ -171,8 +171,8 @@ impl Pane {
 
 impl Drop for Pane {
     fn drop(&mut self) {
-        // SAFETY: this is the thread that made the window.
-        _ = unsafe { DestroyWindow(self.window.hwnd()) };
+        // SAFETY: this is the thread that made the window, and the owner that it goes with.
+        _ = unsafe { DestroyWindow(self.window.owner().unwrap_or(self.window).hwnd()) };
     }
 }
 
@@ -205,9 +205,16 @@ fn create_window(title: &str, Rect { left, top, width, height }: Rect) -> Result
             });
         });
         let module = Some(module);
+        // Not every taskbar leaves out a tool window, but none has a button for an owned one.
+        let (plain, tool) = (w!("Static"), WS_EX_TOOLWINDOW);
+        let owner =
+            CreateWindowExW(tool, plain, None, WS_POPUP, 0, 0, 0, 0, None, None, None, None)
+                .map_err(failed("CreateWindowEx"))?;
+        let parent = Some(owner);
         let hwnd = CreateWindowExW(
-            overlay, &class, &title, WS_POPUP, left, top, width, height, None, None, module, None,
+            overlay, &class, &title, WS_POPUP, left, top, width, height, parent, None, module, None,
         )
+        .inspect_err(|_| _ = DestroyWindow(owner))
         .map_err(failed("CreateWindowEx"))?;
         let yes = BOOL::from(true);
         for attribute in [DWMWA_TRANSITIONS_FORCEDISABLED, DWMWA_EXCLUDED_FROM_PEEK] {
