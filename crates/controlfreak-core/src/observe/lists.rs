@@ -8,7 +8,7 @@ use crate::report::{
     DesktopEntry, DisplayList, VirtualDesktopList, WindowList, WindowMatch, milliseconds,
 };
 use crate::request::{WindowFilter, WindowWait};
-use crate::targets::Survey;
+use crate::targets::{Survey, is_shell};
 use crate::task::Task;
 
 const MOST_WINDOWS: usize = 256;
@@ -78,7 +78,13 @@ fn matches(
     handle: Option<WindowHandle>,
 ) -> bool {
     let WindowFilter { title_contains, class_name, process_id, is_foreground, .. } = filter;
-    handle.is_none_or(|handle| handle == window.handle)
+    // Some part of the shell is always there, and is in front when nothing else is.
+    let is_named = handle.is_some()
+        || title_contains.is_some()
+        || class_name.is_some()
+        || process_id.is_some();
+    (is_named || !is_shell(window))
+        && handle.is_none_or(|handle| handle == window.handle)
         && title_contains.as_ref().is_none_or(|part| survey.title_contains(window, part))
         && class_name
             .as_ref()

@@ -152,3 +152,12 @@ fn a_lock_screen_ends_a_wait_instead_of_satisfying_it() {
         assert_has!(rig.call(tool, arguments), {"error": {"code": "control_environment_unavailable"}}, "{tool}");
     }
 }
+
+#[test]
+fn the_shell_ends_a_window_wait_only_if_it_is_named() {
+    let rig = Rig::on(|world| drop(world.close(OTHER)));
+    let wait = |filter| rig.call("wait_for_window", filter);
+    assert_has!(wait(json!({"is_foreground": false})), {"matched": false});
+    let named = json!({"is_foreground": false, "title_contains": "Shell"});
+    assert_has!(wait(named), {"window": {"kind": "shell"}});
+}
