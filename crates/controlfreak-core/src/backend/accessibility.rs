@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Delivery, WindowFacts, WindowHandle};
-use crate::elements::{Role, States};
+use crate::elements::{Role, Span, States};
 use crate::geometry::{Point, Rect};
 use crate::{Clearance, Result};
 
@@ -86,8 +86,10 @@ pub struct Node {
     pub role: Role,
     /// Its label, possibly empty.
     pub name: String,
-    /// The text of a field, the choice of a combo box, or the number of a slider.
+    /// The text of a field or a sheet's cell, the choice of a combo box, or the number of a slider.
     pub value: Option<String>,
+    /// The limits of that number, for a role that [has them](Role::has_range).
+    pub range: Option<Span>,
     /// How it is.
     pub states: States,
 }

@@ -46,13 +46,17 @@ struct Description<'a>(&'a Kept);
 
 impl Display for Description<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Kept { node: Node { role, name, value, states, .. }, options, unread, .. } = self.0;
+        let Kept { node: Node { role, name, value, range, states, .. }, options, unread, .. } =
+            self.0;
         out.write_str(role.name())?;
         if !name.trim().is_empty() {
             write!(out, " {}", Quoted(name.trim()))?;
         }
         if let Some(value) = value.as_deref().filter(|value| !value.is_empty()) {
             write!(out, " value={}", Quoted(value))?;
+        }
+        if let Some(range) = range {
+            write!(out, " range={range}")?;
         }
         for (index, option) in options.iter().take(MOST_OPTIONS).enumerate() {
             write!(out, "{}{}", if index == 0 { " options=" } else { "," }, Quoted(option))?;

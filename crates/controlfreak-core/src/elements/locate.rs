@@ -69,7 +69,7 @@ impl Elements {
         let value = match role {
             Role::Password => None,
             _ if role.has_value() => inspection.node.value,
-            _ => Some(inspection.node.name),
+            _ => inspection.node.value.or(Some(inspection.node.name)),
         };
         let (checked, is_mixed) = (states.checked().or(selected), states.has(State::Mixed));
         let in_popup = entry.lineage.in_popup || matches!(role, Role::Menu | Role::MenuItem);
@@ -145,8 +145,8 @@ impl Elements {
 
 pub(super) fn not_visible() -> Error {
     Error::invalid_arguments(
-        "That element is not on screen. Use `act_on_element` with `scroll_into_view`, or open the \
-         tab or menu that it is in.",
+        "That element is not on screen. Scroll to it, with `scroll_into_view` or `scroll_mouse`, or \
+         open the tab or menu that it is in.",
     )
     .with("reason", "element_not_visible")
 }

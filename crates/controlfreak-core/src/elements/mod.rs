@@ -8,10 +8,12 @@ mod operation;
 mod prune;
 mod read;
 mod readback;
+mod recognized;
 mod references;
 mod role;
 mod shown;
 mod snapshot;
+mod span;
 mod states;
 #[cfg(test)]
 mod tests;
@@ -30,6 +32,7 @@ pub(crate) use readback::plain_breaks;
 pub use readback::{Field, Readback};
 pub use references::gone;
 pub use role::Role;
+pub use span::{Span, number_text};
 pub use states::{State, States};
 
 use crate::Result;

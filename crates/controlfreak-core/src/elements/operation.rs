@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::line::Quoted;
 use super::locate::{Examined, not_visible};
 use super::references::{Entry, Lineage, Subject};
-use super::walk::{Reach, Walk, descendants};
+use super::walk::{Reach, Walk, ancestors, descendants};
 use super::{CALL_TIMEOUT, Cancelled, ElementAction, Elements, Readback, Role, State, one_call};
 use crate::backend::{Delivery, Node, Primitive, Verb, WindowHandle};
 use crate::geometry::Point;
@@ -28,6 +28,9 @@ pub enum Step {
     /// The field has the keyboard: press Ctrl+A, then type this, or press Delete if it is empty.
     ReplaceText(String),
 }
+
+/// An option, and what cuts it off.
+type Choice = (Node, Lineage);
 
 enum Intent {
     Do(Verb),
@@ -217,30 +220,35 @@ impl Operation<'_> {
         let patience = if has_opened { REACTION } else { Duration::ZERO };
         let list = || self.options(holder.clone(), cancelled);
         let options = self.elements.poll(patience, cancelled, list, |found| !found.is_empty())?;
-        if options.is_empty() && !has_opened && holder.role.opens_popup() {
+        let option = only_match(&options, &name).and_then(|(option, lineage)| {
+            let mut entry = self.entry.clone();
+            entry.subject = Subject::Node { id: option.id.clone(), role: option.role };
+            entry.lineage = lineage.clone();
+            self.elements.examine(&entry, one_call(cancelled))
+        });
+        let is_out_of_reach = |option: &Examined| {
+            option.visible_bounds.is_none() && !option.inspection.verbs.contains(&Verb::Select)
+        };
+        let needs_opening = options.is_empty() || option.as_ref().is_ok_and(is_out_of_reach);
+        if needs_opening && !has_opened && holder.role.opens_popup() {
             let choose = Intent::Choose { name, has_opened: true };
             self.intents.extend([Intent::Do(Verb::Expand), choose]);
             return Ok(None);
         }
-        let reopened = has_opened && holder.role == Role::ComboBox;
-        self.intents.extend(reopened.then_some(Intent::Do(Verb::Collapse)));
-        match only_match(&options, &name) {
-            Ok(option) => {
-                let mut entry = self.entry.clone();
-                entry.subject = Subject::Node { id: option.id.clone(), role: option.role };
-                entry.lineage = Lineage::of_option(option, &holder);
-                let option = self.elements.examine(&entry, one_call(cancelled))?;
-                self.plan(&option, Verb::Select, cancelled)
-            }
-            Err(error) => {
-                self.intents.push_back(Intent::Fail(error));
-                Ok(None)
-            }
+        let step = option.and_then(|option| self.plan(&option, Verb::Select, cancelled));
+        // A click closes the list by itself, a moment later.
+        if has_opened && holder.role == Role::ComboBox && !matches!(step, Ok(Some(Step::Click(_))))
+        {
+            self.intents.push_back(Intent::Do(Verb::Collapse));
         }
+        step.or_else(|error| {
+            self.intents.push_back(Intent::Fail(error));
+            Ok(None)
+        })
     }
 
     /// Every option below `holder`. A partial list could hide a second one of the same name.
-    fn options(&self, holder: Node, cancelled: Cancelled<'_>) -> Result<Vec<Node>> {
+    fn options(&self, holder: Node, cancelled: Cancelled<'_>) -> Result<Vec<Choice>> {
         let deadline = self.elements.clock.now() + CALL_TIMEOUT * 3;
         let mut walk = Walk::new(self.elements, Reach::Search, deadline, cancelled);
         let tree = walk.tree(holder)?;
@@ -250,22 +258,27 @@ impl Operation<'_> {
                  by its own reference.",
             ));
         }
-        let nodes = descendants(&tree, 0).skip(1).map(|index| &tree[index].node);
-        Ok(nodes.filter(|node| node.role.is_option()).cloned().collect())
+        let options = descendants(&tree, 0).skip(1).filter(|&it| tree[it].node.role.is_option());
+        let choice = |index: usize| {
+            let option = &tree[index].node;
+            (option.clone(), Lineage::of_option(option, ancestors(&tree, index)))
+        };
+        Ok(options.map(choice).collect())
     }
 }
 
 /// The one option called `name`, in that very case if there is such a one.
-fn only_match<'a>(options: &'a [Node], name: &str) -> Result<&'a Node> {
-    let named = |fold: fn(&str) -> String| -> Vec<&Node> {
+fn only_match<'a>(options: &'a [Choice], name: &str) -> Result<&'a Choice> {
+    let named = |fold: fn(&str) -> String| -> Vec<&Choice> {
         let wanted = fold(name.trim());
-        options.iter().filter(|option| fold(option.name.trim()) == wanted).collect()
+        options.iter().filter(|(option, _)| fold(option.name.trim()) == wanted).collect()
     };
     let exact = named(str::to_owned);
     match *if exact.is_empty() { named(str::to_lowercase) } else { exact } {
         [option] => Ok(option),
         [] => {
-            let listed = options.iter().take(MOST_CANDIDATES).map(|o| Quoted(&o.name).to_string());
+            let listed =
+                options.iter().take(MOST_CANDIDATES).map(|(it, _)| Quoted(&it.name).to_string());
             Err(refusal("no_such_option", "No option has that name. See `details.options`.")
                 .with("options", listed.collect::<Vec<_>>().join(","))
                 .with("option_count", options.len()))

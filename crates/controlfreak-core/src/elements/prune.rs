@@ -110,7 +110,8 @@ fn visit(tree: &Tree, index: usize, parent: Option<usize>, above: &Lineage, kept
         visit(tree, child, Some(holder), &lineage, kept);
     }
     let says_nothing = branch.node.role.is_container() && is_blank(&branch.node.name);
-    if says_nothing && parent.is_some() && holder + 1 == kept.len() {
+    let awaits_ocr = branch.node.states.has(State::Undescribed);
+    if says_nothing && !awaits_ocr && parent.is_some() && holder + 1 == kept.len() {
         kept.pop();
     }
 }

@@ -8,11 +8,12 @@ use serde::Serialize;
 
 use super::line::Line;
 use super::prune::{Kept, prune};
+use super::recognized::{of_tree, recognize};
 use super::references::{Entry, Lineage, Subject, stale};
 use super::snapshot::{Question, difference};
 use super::walk::{Reach, Walk};
-use super::{Cancelled, Elements, ReadText, Role, State, States, budget};
-use crate::backend::{Node, NodeId, WindowFacts, WindowRole};
+use super::{Cancelled, Elements, ReadText, Role, State, budget};
+use crate::backend::{Node, WindowFacts, WindowRole};
 use crate::{Error, ErrorCode, Result};
 
 /// How long a browser may take to fill a document after it is first asked for it.
@@ -81,6 +82,7 @@ pub enum Limit {
     Nodes,
     TreeChanged,
     OcrUnavailable,
+    Sheet,
     LongList,
     MaxElements,
 }
@@ -92,6 +94,7 @@ impl Limit {
             Self::Nodes => "Read one part with `within`.",
             Self::TreeChanged => "The window changed while it was read. Read it again.",
             Self::OcrUnavailable => "A popup has no tree, and OCR is unavailable. Capture it.",
+            Self::Sheet => "Only a sheet's filled cells on screen are listed. Scroll for others.",
             Self::LongList => "`+N more` marks a long list. Search it with `name`, or scroll it.",
             Self::MaxElements => {
                 "`+N more` marks what is cut. Read it with `within`, filter by `role` or `name`, \
@@ -147,7 +150,7 @@ impl Elements {
         let is_complete = limits.is_empty();
 
         let ocr = within.is_none().then_some(ocr);
-        let (lines, source) = self.lines(windows, trees, &question, ocr, &mut limits)?;
+        let (lines, source) = self.lines(windows, trees, &question, ocr, &mut limits, cancelled)?;
         let (outline, is_cut) = if let Some(before) = before {
             let changes = difference(&before, &lines, is_complete);
             let shown = changes.len().min(options.max_elements);
@@ -191,6 +194,7 @@ impl Elements {
         question: &Question,
         ocr: Option<ReadText<'_>>,
         limits: &mut Vec<Limit>,
+        cancelled: Cancelled<'_>,
     ) -> Result<(Arc<[Line]>, Source)> {
         // A browser lists the options of an open drop-down in the page, not in their popup.
         let lists_its_popup = trees
@@ -200,17 +204,12 @@ impl Elements {
         let (mut lines, mut from_trees, mut from_ocr) = (Vec::new(), false, false);
         for (index, (window, tree)) in windows.iter().zip(trees).enumerate() {
             let is_menu = matches!(window.role, WindowRole::Menu { .. });
-            let elements = match ocr.filter(|_| tree.len() <= 1) {
-                None => {
-                    from_trees = true;
-                    tree.into_iter().map(of_tree).collect()
-                }
+            let elements = match ocr {
+                None => tree.into_iter().map(of_tree).collect(),
+                Some(ocr) if tree.len() > 1 => self.supplement(window, tree, ocr, cancelled)?,
                 Some(_) if is_menu && lists_its_popup => continue,
                 Some(ocr) => match recognize(window, ocr) {
-                    Ok(elements) => {
-                        from_ocr = true;
-                        elements
-                    }
+                    Ok(elements) => elements,
                     Err(error) if error.code != ErrorCode::OcrUnavailable => return Err(error),
                     Err(error) if index == 0 => return Err(no_source(&error)),
                     Err(_) => {
@@ -222,10 +221,9 @@ impl Elements {
             let is_filtered = question.role.is_some() || question.name.is_some();
             let mut references = self.references.lock();
             for (subject, mut kept) in elements {
-                if kept.unread > 0 && kept.options.is_empty() && !limits.contains(&Limit::LongList)
-                {
-                    limits.push(Limit::LongList);
-                }
+                let is_node = matches!(subject, Subject::Node { .. });
+                (from_trees, from_ocr) = (from_trees || is_node, from_ocr || !is_node);
+                limits.extend(limit_of(&kept).filter(|limit| !limits.contains(limit)));
                 if answers(question, &kept.node) {
                     kept.depth = if is_filtered { 0 } else { kept.depth };
                     let reference = references.assign(window, subject, kept.lineage.clone());
@@ -253,6 +251,14 @@ fn fetch_windows(mut walk: Walk<'_>, windows: &[WindowFacts]) -> Result<Fetched>
     Ok((trees, walk.limits))
 }
 
+/// Why some of an element's children are not listed.
+fn limit_of(kept: &Kept) -> Option<Limit> {
+    if kept.unread > 0 && kept.options.is_empty() {
+        return Some(Limit::LongList);
+    }
+    kept.node.states.has(State::Sheet).then_some(Limit::Sheet)
+}
+
 fn answers(question: &Question, node: &Node) -> bool {
     question.role.is_none_or(|role| role == node.role)
         && question.name.as_ref().is_none_or(|name| node.mentions(name))
@@ -267,25 +273,6 @@ fn is_awake((trees, _): &Fetched) -> bool {
                 || tree.get(index + 1).is_some_and(|next| next.depth > kept.depth)
         })
     })
-}
-
-fn of_tree(kept: Kept) -> (Subject, Kept) {
-    (Subject::Node { id: kept.node.id.clone(), role: kept.node.role }, kept)
-}
-
-/// The window, and its text as its children.
-fn recognize(window: &WindowFacts, ocr: ReadText<'_>) -> Result<Vec<(Subject, Kept)>> {
-    let element = |role, name, depth| {
-        let (id, states) = (NodeId(String::new()), States::default());
-        let node = Node { id, role, name, value: None, states };
-        Kept { node, depth, lineage: Lineage::default(), options: Vec::new(), unread: 0 }
-    };
-    let top = (Subject::Window(window.handle), element(Role::Window, window.title.clone(), 0));
-    let lines = ocr(window.handle)?.into_iter().map(|line| {
-        let subject = Subject::Ocr { text: line.text.clone(), bounds: line.bounds };
-        (subject, element(Role::Text, line.text, 1))
-    });
-    Ok([top].into_iter().chain(lines).collect())
 }
 
 fn no_source(ocr_failure: &Error) -> Error {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Cancelled, Elements, State};
-use crate::backend::{INSPECTED_CHARACTERS, NodeId, Patience, WindowFacts};
+use crate::backend::{INSPECTED_CHARACTERS, Inspection, Node, NodeId, Patience, WindowFacts};
 
 /// How long one look at a field may hold up typing.
 const LOOK_TIMEOUT: Duration = Duration::from_secs(2);
@@ -11,8 +11,15 @@ const LOOK_TIMEOUT: Duration = Duration::from_secs(2);
 /// How long a wrong value must stand still to count. Browsers report values up to 350 ms late.
 const LAG: Duration = Duration::from_millis(600);
 
+/// How long a field may show nothing at all of what it was sent. A busy browser takes over a second.
+const SILENCE: Duration = Duration::from_secs(2);
+
 /// How often a value that is still changing is waited for again.
 const MOST_WAITS: usize = 5;
+
+/// Terminals and code editors in web pages take keys through a field narrower than this, one
+/// character wide at most, and show the text elsewhere.
+const RELAY_WIDTH: u32 = 32;
 
 /// What a field's contents say about text that was put into it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +28,7 @@ pub enum Readback {
     Verified,
     /// The text is missing or garbled.
     Contradicted,
-    /// The field cannot be read, or has reformatted the text.
+    /// The field cannot be read, or has reformatted the text or passed it on.
     Unverified,
 }
 
@@ -36,13 +43,25 @@ impl Elements {
     pub fn focused_field(&self, window: &WindowFacts, cancelled: Cancelled<'_>) -> Option<Field> {
         let patience = Patience { timeout: LOOK_TIMEOUT, cancelled };
         let node = self.backend.focused(&window.into(), patience).ok()??;
-        let value = self.text_of(&node, true, cancelled)?;
+        let field = self.look_at(&node, cancelled)?;
+        let is_relay = match field.bounds {
+            Some(bounds) => bounds.width < RELAY_WIDTH && bounds.width <= bounds.height,
+            None => field.node.states.has(State::Offscreen),
+        };
+        let value = text_of(field.node, true).filter(|_| !is_relay)?;
         Some(Field { node, value })
     }
 
     /// Whether `text` has arrived in the field, allowing the application a moment to show it.
     pub fn read_back(&self, before: &Field, text: &str, cancelled: Cancelled<'_>) -> Readback {
-        self.await_text(&before.node, true, cancelled, |after| judge(&before.value, after, text))
+        let Field { node, value } = before;
+        let passed_on = |field: Inspection| has_passed_on(value, &field.node, text);
+        match self.await_text(node, value, true, cancelled, |after| judge(value, after, text)) {
+            Readback::Contradicted if self.look_at(node, cancelled).is_some_and(passed_on) => {
+                Readback::Unverified
+            }
+            verdict => verdict,
+        }
     }
 
     pub(super) fn read_back_value(
@@ -52,7 +71,7 @@ impl Elements {
         value: &str,
         cancelled: Cancelled<'_>,
     ) -> Readback {
-        self.await_text(node, false, cancelled, |after| match value {
+        self.await_text(node, old_value, false, cancelled, |after| match value {
             _ if plain_breaks(after) == value => Readback::Verified,
             "" if skeleton(after).trim_matches('0').is_empty() => Readback::Unverified,
             "" => Readback::Contradicted,
@@ -69,17 +88,19 @@ impl Elements {
     fn await_text(
         &self,
         node: &NodeId,
+        before: &str,
         typed: bool,
         cancelled: Cancelled<'_>,
         judge: impl Fn(&str) -> Readback,
     ) -> Readback {
-        let mut last = None;
+        let mut last: Option<String> = None;
         for _ in 0..MOST_WAITS {
-            let look = || Ok(self.text_of(node, typed, cancelled));
+            let look = || Ok(self.look_at(node, cancelled).and_then(|it| text_of(it.node, typed)));
             let is_final = |text: &Option<String>| {
                 text.as_ref().is_none_or(|t| text != &last || judge(t) == Readback::Verified)
             };
-            let Ok(Some(text)) = self.poll(LAG, cancelled, look, is_final) else { break };
+            let patience = if last.as_deref() == Some(before) { SILENCE } else { LAG };
+            let Ok(Some(text)) = self.poll(patience, cancelled, look, is_final) else { break };
             match judge(&text) {
                 _ if cancelled() => break,
                 Readback::Contradicted if last.as_ref() != Some(&text) => last = Some(text),
@@ -89,14 +110,31 @@ impl Elements {
         Readback::Unverified
     }
 
-    /// The whole value of a node; if `typed`, only of one that keeps what is typed into it.
-    fn text_of(&self, node: &NodeId, typed: bool, cancelled: Cancelled<'_>) -> Option<String> {
+    fn look_at(&self, node: &NodeId, cancelled: Cancelled<'_>) -> Option<Inspection> {
         let patience = Patience { timeout: LOOK_TIMEOUT, cancelled };
-        let node = self.backend.inspect(std::slice::from_ref(node), patience).ok()?.pop()??.node;
-        let keeps_typing = node.role.is_field() && !node.states.has(State::ReadOnly);
-        let is_readable = node.role.has_value() && (keeps_typing || !typed);
-        node.value.filter(|value| is_readable && value.chars().count() <= INSPECTED_CHARACTERS)
+        self.backend.inspect(std::slice::from_ref(node), patience).ok()?.pop()?
     }
+}
+
+/// The whole value of a node; if `typed`, only of one that keeps what is typed into it.
+fn text_of(node: Node, typed: bool) -> Option<String> {
+    let keeps_typing = node.role.is_field() && !node.states.has(State::ReadOnly);
+    let is_readable = node.role.has_value() && (keeps_typing || !typed);
+    node.value.filter(|value| is_readable && value.chars().count() <= INSPECTED_CHARACTERS)
+}
+
+/// Whether a field that lacks `text` has handed it on, by the look of it, and not lost it.
+fn has_passed_on(before: &str, field: &Node, text: &str) -> bool {
+    let after = field.value.as_deref().unwrap_or_default();
+    let is_out_of_sight = field.states.has(State::Offscreen) || field.states.has(State::Hidden);
+    // The boxes of a one-time code or a date each keep their part, and move the focus on.
+    let [part, whole] = [after, text].map(|digits| digits.trim_start_matches('0'));
+    let kept_its_part =
+        !field.states.has(State::Focused) && !after.is_empty() && whole.starts_with(part);
+    // A field for tags or recipients makes each an item beside it, at a comma.
+    let rest = text.rsplit_once([',', ';']).map(|(_, rest)| rest.trim_start());
+    let made_items = rest == Some(after.trim_start());
+    is_out_of_sight || kept_its_part || (before.is_empty() && made_items)
 }
 
 /// Compares a field before and after `text` was typed over its selection, wherever that was.

@@ -39,10 +39,10 @@ pub(super) struct Lineage {
 }
 
 impl Lineage {
-    /// For an option that was found by name in `holder`.
-    pub(super) fn of_option(option: &Node, holder: &Node) -> Self {
+    /// For an option that was found by name, below `ancestors`.
+    pub(super) fn of_option<'a>(option: &Node, ancestors: impl Iterator<Item = &'a Node>) -> Self {
         let witness = Witness { node: option.id.clone(), name: option.name.clone() };
-        let viewports = holder.role.clips().then(|| holder.id.clone()).into_iter().collect();
+        let viewports = ancestors.filter(|it| it.role.clips()).map(|it| it.id.clone()).collect();
         Self { viewports, witnesses: [witness].into(), ..Self::default() }
     }
 }

@@ -80,11 +80,12 @@ impl Role {
 
     /// Whether a backend should fetch its value.
     pub fn has_value(self) -> bool {
-        use Role::{ComboBox, ProgressBar, ScrollBar, Slider, SpinButton, Terminal, TextBox};
-        matches!(
-            self,
-            TextBox | SpinButton | ComboBox | Slider | ProgressBar | ScrollBar | Terminal
-        )
+        self.has_range() || matches!(self, Self::TextBox | Self::ComboBox | Self::Terminal)
+    }
+
+    /// Whether its value is a number between limits.
+    pub fn has_range(self) -> bool {
+        matches!(self, Self::SpinButton | Self::Slider | Self::ProgressBar | Self::ScrollBar)
     }
 
     /// Whether it is one of many, so that an application may reuse it for other content.

@@ -33,6 +33,10 @@ pub enum State {
     Childless,
     /// A field whose children, if any, are its icons and not the parts of its text.
     Adorned,
+    /// A spreadsheet's grid, whose children are only the cells on screen that are filled or focused.
+    Sheet,
+    /// Has contents that only its pixels tell.
+    Undescribed,
 }
 
 /// A set of [`State`]s.
@@ -43,6 +47,11 @@ impl States {
     /// This set, and `state` too if `holds`.
     pub fn with(self, state: State, holds: bool) -> Self {
         Self(self.0 | u16::from(holds) << state as u16)
+    }
+
+    /// This set, less `state`.
+    pub fn without(self, state: State) -> Self {
+        Self(self.0 & !(1 << state as u16))
     }
 
     /// Whether `state` holds.

@@ -25,6 +25,7 @@ const GRACE: Duration = Duration::from_secs(1);
 /// A node in a [`Tree`].
 pub(super) struct Branch {
     pub node: Node,
+    parent: Option<usize>,
     pub children: Vec<usize>,
     /// How many more children it has.
     pub unread: usize,
@@ -44,6 +45,11 @@ pub(super) fn descendants(tree: &Tree, top: usize) -> impl Iterator<Item = usize
         stack.extend(tree[index].children.iter().rev());
         Some(index)
     })
+}
+
+/// The nodes above the one at `index`, its parent first.
+pub(super) fn ancestors(tree: &Tree, index: usize) -> impl Iterator<Item = &Node> {
+    std::iter::successors(tree[index].parent, |&above| tree[above].parent).map(|it| &tree[it].node)
 }
 
 /// How much of a long run of children to fetch.
@@ -99,7 +105,7 @@ impl<'a> Walk<'a> {
             Reach::Search => PAGE_LENGTH,
         };
         let mut queue = VecDeque::from_iter((root.role != Role::Password).then_some((0, first)));
-        let mut tree = vec![Branch::new(root, 0, false)];
+        let mut tree = vec![Branch::new(root, None, 0, false)];
         while !queue.is_empty() {
             if self.elements.clock.now() >= self.deadline {
                 self.reached(Limit::Time);
@@ -150,7 +156,7 @@ impl<'a> Walk<'a> {
         }
         let wanted = prune::children_matter(&node);
         let index = tree.len();
-        tree.push(Branch::new(node, depth + 1, keeps_hidden));
+        tree.push(Branch::new(node, Some(parent), depth + 1, keeps_hidden));
         tree[parent].children.push(index);
         if wanted && depth + 1 >= MOST_DEPTH {
             self.reached(Limit::Nodes);
@@ -167,9 +173,9 @@ impl<'a> Walk<'a> {
 }
 
 impl Branch {
-    fn new(mut node: Node, depth: usize, keeps_hidden: bool) -> Self {
+    fn new(mut node: Node, parent: Option<usize>, depth: usize, keeps_hidden: bool) -> Self {
         node.value.take_if(|_| node.role == Role::Password);
         let keeps_hidden = keeps_hidden || node.role == Role::ComboBox;
-        Self { node, children: Vec::new(), unread: 0, depth, keeps_hidden }
+        Self { node, parent, children: Vec::new(), unread: 0, depth, keeps_hidden }
     }
 }

@@ -14,7 +14,7 @@ use super::bus;
 use super::object::{ACTION, COMPONENT, EDITABLE_TEXT, Object, PROPERTIES, SELECTION, VALUE};
 use super::vocabulary::{self, Flag, Flags};
 
-/// The names that GTK, Qt and browsers give to what a click does, best first.
+/// The names that GTK and browsers give to what a click does, best first.
 const CLICKS: &[&str] = &[
     "click",
     "press",
@@ -28,8 +28,7 @@ const CLICKS: &[&str] = &[
     "dodefault",
     "clickancestor",
 ];
-const OPENERS: &[&str] =
-    &["expand or contract", "open", "showmenu", "press", "click", "activate", "dodefault"];
+const OPENERS: &[&str] = &["expand or contract", "open", "press", "click", "activate", "dodefault"];
 const MOST_ACTIONS: i32 = 16;
 
 /// `ATSPI_SCROLL_ANYWHERE`.
@@ -72,6 +71,14 @@ impl<'a> Means<'a> {
         };
         let is_menu = matches!(role, Role::ComboBox | Role::Menu);
         match verb {
+            Verb::Collapse if self.toolkit == Toolkit::Qt => {
+                action(&["showmenu"]).filter(|_| matches!(role, Role::ComboBox | Role::MenuItem))
+            }
+            // Qt's other actions are not what a click is: they leave a menu open, tick a box without
+            // saying that it was clicked, or do not answer until a dialog closes.
+            _ if self.toolkit == Toolkit::Qt && !matches!(verb, Verb::SetValue | Verb::Focus) => {
+                None
+            }
             // A text field's only action is Enter.
             Verb::Invoke if !role.is_field() || is_menu => action(CLICKS),
             // What GTK calls a cell's `toggle` activates the row, as a double click does.
@@ -86,7 +93,8 @@ impl<'a> Means<'a> {
                 .or_else(|| self.selector.clone().map(Method::SelectIn)),
             Verb::Expand if is_menu || states.has(State::Collapsed) => action(OPENERS),
             Verb::Collapse if states.has(State::Expanded) => action(OPENERS),
-            Verb::SetValue if role == Role::ProgressBar => None,
+            // A number that is put in a sheet's cell is not drawn, and cannot be undone.
+            Verb::SetValue if matches!(role, Role::ProgressBar | Role::Cell) => None,
             Verb::SetValue if offers(VALUE) && (offers(EDITABLE_TEXT) || !role.is_field()) => {
                 Some(Method::SetNumber)
             }
@@ -122,7 +130,7 @@ impl<'a> Object<'a> {
         };
         let (actions, selector) = join!(actions, selector);
         let actions = actions.unwrap_or_default();
-        let role = vocabulary::role(native_role, flags);
+        let role = vocabulary::role(self.application.toolkit, native_role, flags);
         let is_toggle = role == Role::Cell && actions.first().is_some_and(|name| name == "toggle");
         let states = vocabulary::states(native_role, role, flags).with(State::Unchecked, is_toggle);
         Some(Means {

@@ -10,7 +10,7 @@ use zbus::Connection;
 
 use super::bus;
 use super::object::{ACCESSIBLE, APPLICATION, Object, ROOT_PATH};
-use super::vocabulary::Flag;
+use super::vocabulary::{Flag, native};
 
 /// The least share of their union that a frame and its window cover alike. Shadows and title bars
 /// make up the rest.
@@ -24,6 +24,8 @@ pub(super) struct Application {
     /// Pixels to each of its units. `None` while its positions are not known to be the screen's.
     pub(super) scale: Cell<Option<u8>>,
     pub(super) toolkit: Toolkit,
+    /// Whether it is LibreOffice, which draws most of its window itself, inside GTK's.
+    pub(super) is_office: bool,
 }
 
 /// The toolkits that need something done their own way.
@@ -32,21 +34,26 @@ pub(super) enum Toolkit {
     Gtk3,
     /// It answers with positions that only look like the screen's.
     Gtk4,
+    Qt,
     Other,
 }
 
 impl Application {
     pub(super) async fn connect(bus: &Connection, name: String) -> Self {
         let (bus, scale) = (bus.clone(), Cell::new(None));
-        let mut application = Self { name, bus, peer: None, scale, toolkit: Toolkit::Other };
+        let (toolkit, is_office) = (Toolkit::Other, false);
+        let mut application = Self { name, bus, peer: None, scale, toolkit, is_office };
         let root = application.root();
-        let (address, toolkit) = join!(
+        let (address, toolkit, program) = join!(
             root.call::<String>(APPLICATION, "GetApplicationBusAddress", &()),
             root.property::<String>(APPLICATION, "ToolkitName"),
+            root.property::<String>(ACCESSIBLE, "Name"),
         );
+        application.is_office = program.is_some_and(|name| name.starts_with("soffice"));
         application.toolkit = match toolkit.as_deref() {
             Some("gtk") => Toolkit::Gtk3,
             Some("GTK") => Toolkit::Gtk4,
+            Some("Qt") => Toolkit::Qt,
             _ => Toolkit::Other,
         };
         if let Some(address) = address {
@@ -62,9 +69,14 @@ impl Application {
     /// AT-SPI knows no X windows, so this goes by title and place, and gives up on a tie.
     pub(super) async fn frame(&self, window: &Host) -> Option<Object<'_>> {
         let frames = self.root().children().await?.into_iter().map(async |frame| {
-            let (title, extents, flags) =
-                join!(frame.property::<String>(ACCESSIBLE, "Name"), frame.extents(), frame.flags());
-            let fit = Fit::of(window, &title?, extents, flags?.has(Flag::Showing))?;
+            let title = frame.property::<String>(ACCESSIBLE, "Name");
+            let (title, extents, flags, role) =
+                join!(title, frame.extents(), frame.flags(), frame.native_role());
+            let title = title?;
+            // GTK names a message box after its kind, such as "Question", whatever its title is.
+            let is_renamed = role == Some(native::ALERT) && title != window.title;
+            let title = if is_renamed { "" } else { &title };
+            let fit = Fit::of(window, title, extents, flags?.has(Flag::Showing))?;
             Some((fit, frame))
         });
         let mut frames: Vec<_> = join_all(frames).await.into_iter().flatten().collect();

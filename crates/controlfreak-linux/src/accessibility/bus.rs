@@ -10,8 +10,7 @@ use super::object::{ACCESSIBLE, Address, ROOT_PATH};
 
 /// Connects to the bus that toolkits choose: the environment's, the display's or the session's.
 pub(crate) async fn connect() -> Result<Connection> {
-    let announced = std::env::var("AT_SPI_BUS_ADDRESS").ok().or_else(address_on_display);
-    let address = if let Some(address) = announced {
+    let address = if let Some(address) = announced_address() {
         address
     } else {
         let (session, name) = (Connection::session().await?, Some("org.a11y.Bus"));
@@ -19,6 +18,15 @@ pub(crate) async fn connect() -> Result<Connection> {
         reply.body().deserialize()?
     };
     Builder::address(local(&address)?).build().await
+}
+
+/// Whether the bus has been announced. If not, [`connect`] has the session start it.
+pub(super) fn is_running() -> bool {
+    announced_address().is_some()
+}
+
+fn announced_address() -> Option<String> {
+    std::env::var("AT_SPI_BUS_ADDRESS").ok().or_else(address_on_display)
 }
 
 /// Connects straight to an application.

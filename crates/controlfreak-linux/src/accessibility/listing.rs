@@ -1,6 +1,4 @@
-//! Finding objects: by their parent, by a point, or by the keyboard focus.
-
-use std::collections::HashMap;
+//! Finding objects: by their parent, or by a point.
 
 use controlfreak_core::backend::{Children, Page};
 use controlfreak_core::elements::Role;
@@ -10,17 +8,21 @@ use futures_util::join;
 
 use super::LISTED;
 use super::application::Toolkit;
-use super::object::{ACCESSIBLE, Address, COLLECTION, COMPONENT, ON_SCREEN, Object};
-use super::vocabulary::{self, Flag, native};
+use super::object::{COMPONENT, ON_SCREEN, Object};
+use super::vocabulary::{Flag, native};
 
 /// Into how many parts each search for a child on screen cuts a long run of children.
 const SAMPLINGS: [usize; 3] = [16, 128, 1024];
 
-const MOST_ANCESTORS: usize = 128;
+pub(super) const MOST_ANCESTORS: usize = 128;
 
 impl Object<'_> {
     pub(super) async fn list(&self, page: &Page) -> Option<Children> {
-        let total = usize::try_from(self.property::<i32>(ACCESSIBLE, "ChildCount").await?).ok()?;
+        let (total, is_sheet) = join!(self.child_count(), self.is_sheet());
+        if is_sheet {
+            return self.list_cells(page).await;
+        }
+        let total = total?;
         let on_screen =
             if page.needs_anchor(total) { self.child_on_screen(total).await } else { None };
         let children = match page.range(total, on_screen) {
@@ -52,8 +54,7 @@ impl Object<'_> {
     }
 
     async fn child_on_screen(&self, total: usize) -> Option<usize> {
-        let (native_role, flags) = join!(self.native_role(), self.flags());
-        if matches!(vocabulary::role(native_role?, flags?), Role::Table | Role::Tree)
+        if matches!(self.role().await?, Role::Table | Role::Tree)
             && let Some(index) = self.child_in_the_middle().await
         {
             return Some(index);
@@ -76,7 +77,7 @@ impl Object<'_> {
     }
 
     /// The child, or some deeper descendant, at a point in the application's own units.
-    async fn below(&self, Point { x, y }: Point) -> Option<Self> {
+    pub(super) async fn below(&self, Point { x, y }: Point) -> Option<Self> {
         self.at(self.call(COMPONENT, "GetAccessibleAtPoint", &(x, y, ON_SCREEN)).await?)
     }
 
@@ -85,9 +86,8 @@ impl Object<'_> {
         let mut line = vec![self.clone()];
         for _ in 0..MOST_ANCESTORS {
             let last = line.last()?;
-            let (native_role, flags, parent) =
-                join!(last.native_role(), last.flags(), last.parent());
-            if vocabulary::role(native_role?, flags?) == Role::Document {
+            let (role, parent) = join!(last.role(), last.parent());
+            if role? == Role::Document {
                 return Some(line);
             }
             line.push(parent?);
@@ -97,22 +97,10 @@ impl Object<'_> {
 
     pub(super) async fn is_covered(&self, point: Point) -> Option<bool> {
         let scale = i32::from(self.application.scale.get()?);
-        let mine = self.line_to_document().await?;
-        let top = mine.last()?.below(Point::new(point.x / scale, point.y / scale)).await?;
+        let (mine, shift) = (self.line_to_document().await?, self.shift().await?);
+        let point = Point::new(point.x / scale, point.y / scale).relative_to(shift);
+        let top = mine.last()?.below(point).await?;
         let theirs = top.line_to_document().await?;
         Some(!mine.iter().any(|it| it.is(&top)) && !theirs.iter().any(|it| it.is(self)))
-    }
-
-    /// Has the application search its own tree, which takes one message.
-    pub(super) async fn focused_field(&self) -> Option<Self> {
-        const MATCH_ALL: i32 = 1;
-        const IN_READING_ORDER: u32 = 1;
-        let states = vec![1 << Flag::Focused as i32 | 1 << Flag::Editable as i32, 0];
-        let (attributes, roles, interfaces) =
-            (HashMap::<String, String>::new(), Vec::<i32>::new(), Vec::<String>::new());
-        let all = MATCH_ALL;
-        let rule = (states, all, attributes, all, roles, all, interfaces, all, false);
-        let query = (rule, IN_READING_ORDER, 1, true);
-        self.at(self.call::<Vec<Address>>(COLLECTION, "GetMatches", &query).await?.pop()?)
     }
 }

@@ -4,11 +4,15 @@ mod act;
 mod application;
 pub(crate) mod bus;
 mod describe;
+mod focus;
 mod listing;
 pub(crate) mod object;
+mod office;
+mod qt;
 pub(crate) mod vocabulary;
 
 use std::collections::HashMap;
+use std::time::{Duration, Instant};
 
 use controlfreak_core::backend::{
     Children, Host, Inspection, LISTED_CHARACTERS, Node, NodeId, Page, Primitive,
@@ -19,56 +23,84 @@ use controlfreak_helper::{Performed, Provider};
 use futures_util::future::join_all;
 use zbus::{Connection, block_on};
 
+use crate::patience::poll_until;
 use application::Application;
 use object::Object;
 
 /// How much of a value a listing fetches.
 const LISTED: usize = LISTED_CHARACTERS + 1;
 
+/// How long after the bus has started a program may still join it.
+const JOINING: Duration = Duration::from_secs(1);
+
 /// The accessibility helper's state.
 #[derive(Default)]
 pub(crate) struct AtSpi {
     bus: Option<Connection>,
+    /// When the bus started, if it did so for us.
+    started_bus: Option<Instant>,
     /// Those that have been read, by their name on the bus.
     applications: HashMap<String, Application>,
 }
 
 impl AtSpi {
     /// The top-level object that is `window`. No other process is asked anything.
-    async fn frame(&mut self, window: &Host) -> Result<Option<NodeId>> {
-        let bus = if let Some(bus) = self.bus.take().filter(|bus| !bus.is_closed()) {
-            bus
-        } else {
-            self.applications.clear();
-            bus::connect().await.map_err(unavailable)?
-        };
-        let bus = self.bus.insert(bus);
-        let registered = bus::applications(bus).await.map_err(unavailable)?;
-        self.applications.retain(|name, _| registered.iter().any(|(other, _)| other == name));
-        for (name, _) in registered.into_iter().filter(|&(_, id)| id == window.process_id) {
-            if !self.applications.contains_key(&name) {
-                let application = Application::connect(bus, name.clone()).await;
-                self.applications.insert(name.clone(), application);
-            }
-            if let Some(application) = self.applications.get(&name)
-                && let Some(frame) = application.frame(window).await
-            {
-                return Ok(Some(frame.id()));
+    async fn frame(&mut self, window: &Host) -> Result<Option<Object<'_>>> {
+        let names = self.applications_of(window).await?;
+        for application in names.iter().filter_map(|name| self.applications.get(name)) {
+            if let Some(frame) = application.frame(window).await {
+                return Ok(Some(frame));
             }
         }
         Ok(None)
     }
 
-    fn object(&self, id: &NodeId) -> Option<Object<'_>> {
-        Object::from_id(id, |name| self.applications.get(name))
+    /// Connects to each application in the window's process, and returns their names.
+    async fn applications_of(&mut self, window: &Host) -> Result<Vec<String>> {
+        let bus = self.bus().await?;
+        let registered = bus::applications(&bus).await.map_err(unavailable)?;
+        self.applications.retain(|name, _| registered.iter().any(|(other, _)| other == name));
+        let own = registered.into_iter().filter(|&(_, id)| id == window.process_id);
+        let names: Vec<_> = own.map(|(name, _)| name).collect();
+        for name in &names {
+            if !self.applications.contains_key(name) {
+                let application = Application::connect(&bus, name.clone()).await;
+                self.applications.insert(name.clone(), application);
+            }
+        }
+        Ok(names)
+    }
+
+    async fn bus(&mut self) -> Result<Connection> {
+        if let Some(bus) = self.bus.clone().filter(|bus| !bus.is_closed()) {
+            return Ok(bus);
+        }
+        self.applications.clear();
+        let is_running = bus::is_running();
+        let bus = bus::connect().await.map_err(unavailable)?;
+        self.started_bus = (!is_running).then(Instant::now);
+        Ok(self.bus.insert(bus).clone())
+    }
+
+    /// Qt does not start the bus, and joins it a moment after something else has.
+    fn await_latecomer(&mut self, window: &Host) -> Result<()> {
+        drop(block_on(self.bus())?);
+        if let Some(rest) = self.started_bus.and_then(|then| JOINING.checked_sub(then.elapsed())) {
+            poll_until(rest, || Ok(!block_on(self.applications_of(window))?.is_empty()))?;
+        }
+        Ok(())
+    }
+
+    async fn object(&self, id: &NodeId) -> Option<Object<'_>> {
+        Object::from_id(id, |name| self.applications.get(name)).await
     }
 }
 
 impl Provider for AtSpi {
     fn root(&mut self, window: &Host) -> Result<Option<Node>> {
+        self.await_latecomer(window)?;
         block_on(async {
-            let frame = self.frame(window).await?;
-            let Some(frame) = frame.and_then(|id| self.object(&id)) else { return Ok(None) };
+            let Some(frame) = self.frame(window).await? else { return Ok(None) };
             frame.wake().await;
             Ok(frame.describe(LISTED).await)
         })
@@ -76,28 +108,30 @@ impl Provider for AtSpi {
 
     fn children(&mut self, pages: &[Page]) -> Vec<Option<Children>> {
         block_on(join_all(
-            pages.iter().map(async |page| self.object(&page.parent)?.list(page).await),
+            pages.iter().map(async |page| self.object(&page.parent).await?.list(page).await),
         ))
     }
 
     fn inspect(&mut self, nodes: &[NodeId]) -> Vec<Option<Inspection>> {
-        block_on(join_all(nodes.iter().map(async |id| self.object(id)?.inspect().await)))
+        block_on(join_all(
+            nodes.iter().map(async |id| Box::pin(self.object(id).await?.inspect()).await),
+        ))
     }
 
     fn is_covered(&mut self, node: &NodeId, point: Point) -> bool {
-        block_on(async { self.object(node)?.is_covered(point).await }) == Some(true)
+        block_on(async { self.object(node).await?.is_covered(point).await }) == Some(true)
     }
 
     fn focused(&mut self, window: &Host) -> Result<Option<NodeId>> {
         block_on(async {
-            let frame = self.frame(window).await?;
-            let Some(frame) = frame.and_then(|id| self.object(&id)) else { return Ok(None) };
+            let Some(frame) = self.frame(window).await? else { return Ok(None) };
             Ok(frame.focused_field().await.map(|field| field.id()))
         })
     }
 
     fn perform(&mut self, primitive: &Primitive) -> Result<Performed> {
-        let object = self.object(&primitive.node).ok_or_else(controlfreak_core::elements::gone)?;
+        let object = block_on(self.object(&primitive.node));
+        let object = object.ok_or_else(controlfreak_core::elements::gone)?;
         block_on(object.perform(primitive.verb, &primitive.value))
     }
 }

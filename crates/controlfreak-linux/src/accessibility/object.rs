@@ -1,14 +1,16 @@
 //! Calls on one AT-SPI object. `None` is any failure: mostly the object is gone, or lacks the interface.
 
 use controlfreak_core::backend::NodeId;
+use controlfreak_core::elements::Role;
 use controlfreak_core::geometry::Rect;
+use futures_util::join;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use zbus::{Connection, Message};
 use zbus::{DynamicType, OwnedObjectPath, OwnedVariant, Type};
 
 use super::application::Application;
-use super::vocabulary::Flags;
+use super::vocabulary::{self, Flags};
 
 pub(super) const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
 pub(super) const ACTION: &str = "org.a11y.atspi.Action";
@@ -18,6 +20,7 @@ pub(super) const COMPONENT: &str = "org.a11y.atspi.Component";
 pub(super) const EDITABLE_TEXT: &str = "org.a11y.atspi.EditableText";
 pub(super) const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 pub(super) const SELECTION: &str = "org.a11y.atspi.Selection";
+const TABLE: &str = "org.a11y.atspi.Table";
 pub(super) const TEXT: &str = "org.a11y.atspi.Text";
 pub(super) const VALUE: &str = "org.a11y.atspi.Value";
 
@@ -30,30 +33,49 @@ pub(super) const ON_SCREEN: u32 = 0;
 /// An object as messages name it: its owner on the bus, and its path.
 pub(super) type Address = (String, OwnedObjectPath);
 
+/// A row and a column.
+pub(super) type Place = (i32, i32);
+
 #[derive(Clone)]
 pub(super) struct Object<'a> {
     pub(super) application: &'a Application,
     /// The application, or a process that it embeds.
     owner: String,
     path: String,
+    /// For a sheet's cell, whose own path lasts only seconds: the sheet's path, and its place there.
+    pub(super) cell: Option<(String, Place)>,
 }
 
 impl<'a> Object<'a> {
     pub(super) fn new(application: &'a Application, owner: String, path: String) -> Self {
-        Self { application, owner, path }
+        Self { application, owner, path, cell: None }
     }
 
     pub(super) fn id(&self) -> NodeId {
-        NodeId([self.application.name.as_str(), &self.owner, &self.path].join(" "))
+        let (name, owner) = (&self.application.name, &self.owner);
+        NodeId(match &self.cell {
+            Some((sheet, (row, column))) => format!("{name} {owner} {sheet} {row} {column}"),
+            None => format!("{name} {owner} {}", self.path),
+        })
     }
 
-    pub(super) fn from_id(
+    pub(super) async fn from_id(
         id: &NodeId,
         application: impl FnOnce(&str) -> Option<&'a Application>,
     ) -> Option<Self> {
-        let (name, rest) = id.0.split_once(' ')?;
-        let (owner, path) = rest.split_once(' ')?;
-        Some(Self::new(application(name)?, owner.to_owned(), path.to_owned()))
+        let mut words = id.0.split(' ');
+        let object =
+            Self::new(application(words.next()?)?, words.next()?.into(), words.next()?.into());
+        match words.next().zip(words.next()) {
+            Some((row, column)) => object.cell_at((row.parse().ok()?, column.parse().ok()?)).await,
+            None => Some(object),
+        }
+    }
+
+    /// One of this sheet's cells.
+    pub(super) async fn cell_at(&self, place: Place) -> Option<Self> {
+        let cell = self.at(self.call(TABLE, "GetAccessibleAt", &place).await?)?;
+        Some(Self { cell: Some((self.path.clone(), place)), ..cell })
     }
 
     pub(super) fn at(&self, (owner, path): Address) -> Option<Self> {
@@ -108,6 +130,15 @@ impl<'a> Object<'a> {
 
     pub(super) async fn native_role(&self) -> Option<u32> {
         self.call(ACCESSIBLE, "GetRole", &()).await
+    }
+
+    pub(super) async fn role(&self) -> Option<Role> {
+        let (native_role, flags) = join!(self.native_role(), self.flags());
+        Some(vocabulary::role(self.application.toolkit, native_role?, flags?))
+    }
+
+    pub(super) async fn child_count(&self) -> Option<usize> {
+        self.property::<i32>(ACCESSIBLE, "ChildCount").await?.try_into().ok()
     }
 
     pub(super) async fn interfaces(&self) -> Vec<String> {

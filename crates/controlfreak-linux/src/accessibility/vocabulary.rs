@@ -2,6 +2,8 @@
 
 use controlfreak_core::elements::{Role, State, States};
 
+use super::application::Toolkit;
+
 /// `AtspiStateType`.
 #[derive(Clone, Copy)]
 pub(crate) enum Flag {
@@ -20,6 +22,7 @@ pub(crate) enum Flag {
     Sensitive = 24,
     Showing = 25,
     Visible = 30,
+    ManagesDescendants = 31,
     Indeterminate = 32,
     Checkable = 41,
     ReadOnly = 43,
@@ -41,21 +44,28 @@ impl Flags {
 
 /// The values of `AtspiRole` that matter beyond the role that they map to.
 pub(super) mod native {
+    pub(in super::super) const ALERT: u32 = 2;
     pub(in super::super) const CHECK_MENU_ITEM: u32 = 8;
+    pub(in super::super) const DIRECTORY_PANE: u32 = 17;
     pub(in super::super) const FILLER: u32 = 20;
+    pub(in super::super) const LABEL: u32 = 29;
     pub(in super::super) const PANEL: u32 = 39;
     pub(in super::super) const RADIO_MENU_ITEM: u32 = 45;
+    pub(in super::super) const ROOT_PANE: u32 = 46;
+    pub(in super::super) const SPREADSHEET: u32 = 92;
     pub(in super::super) const TOGGLE_BUTTON: u32 = 62;
 }
 
-pub(super) fn role(native_role: u32, flags: Flags) -> Role {
+pub(super) fn role(toolkit: Toolkit, native_role: u32, flags: Flags) -> Role {
     match native_role {
+        // Qt's scroll areas have no role of their own, and every widget cuts off its children.
+        native::FILLER if toolkit == Toolkit::Qt => Role::Viewport,
         23 | 69 => Role::Window,
         9 | 16 | 19 | 22 => Role::Dialog,
-        2 | 101 | 102 => Role::Alert,
-        82 | 92..=96 => Role::Document,
+        native::ALERT | 101 | 102 => Role::Alert,
+        82 | native::SPREADSHEET..=96 => Role::Document,
         49 | 68 => Role::Viewport,
-        native::FILLER | 30 | 46 | 53 => Role::Layout,
+        native::FILLER | 30 | native::ROOT_PANE | 53 => Role::Layout,
         50 | 59 => Role::Ornament,
         48 => Role::ScrollBar,
         63 => Role::Toolbar,
@@ -84,7 +94,7 @@ pub(super) fn role(native_role: u32, flags: Flags) -> Role {
         90 => Role::Row,
         56 => Role::Cell,
         83 => Role::Heading,
-        29 | 64 | 81 | 116 => Role::Text,
+        native::LABEL | 64 | 81 | 116 => Role::Text,
         3 | 26 | 27 => Role::Image,
         60 => Role::Terminal,
         // Editable parts of a web page have the roles of ordinary sections.
@@ -114,5 +124,7 @@ pub(super) fn states(native_role: u32, role: Role, flags: Flags) -> States {
         (State::Focused, has(Flag::Focused)),
         (State::Disabled, is_disabled),
         (State::ReadOnly, role.is_field() && is_read_only && !is_disabled),
+        // File managers draw their icons themselves.
+        (State::Undescribed, native_role == native::DIRECTORY_PANE),
     ])
 }

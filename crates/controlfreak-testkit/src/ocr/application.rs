@@ -119,7 +119,7 @@ impl Application {
         let tree = poll(|| {
             let read =
                 server.call("read_window", json!({"window_id": window(), "timeout_ms": 30000}));
-            (read["source"] == "accessibility").then(|| read.at::<String>("/outline"))
+            (!read.is_error && read["source"] != "ocr").then(|| read.at::<String>("/outline"))
         });
         let names = shown_names(&tree.expect("its tree"));
         look_for(&names.iter().map(String::as_str).collect::<Vec<_>>());

@@ -98,8 +98,14 @@ impl World {
         let (id, bounds) = (place.id(), window.facts.bounds);
         let Some(index) = place.1 else {
             let name = window.facts.title.clone();
-            let node =
-                Node { id, role: Role::Window, name, value: None, states: States::default() };
+            let node = Node {
+                id,
+                role: Role::Window,
+                name,
+                value: None,
+                range: None,
+                states: States::default(),
+            };
             return Some(Inspection { node, bounds: Some(bounds), verbs: Vec::new() });
         };
         let widget = window.widgets.get(index)?;
@@ -116,7 +122,8 @@ impl World {
             _ => Vec::new(),
         };
         let value = widget.value.clone().filter(|_| widget.role != Role::Password);
-        let node = Node { id, role: widget.role, name: widget.name.clone(), value, states };
+        let node =
+            Node { id, role: widget.role, name: widget.name.clone(), value, range: None, states };
         Some(Inspection { node, bounds: Some(widget.bounds.offset_by(bounds.origin())), verbs })
     }
 }

@@ -2,6 +2,7 @@
 //! messages. No call here gives up by itself: the server ends the helper at its deadline.
 
 mod automation;
+mod menu_bar;
 mod msaa;
 mod place;
 mod standard;

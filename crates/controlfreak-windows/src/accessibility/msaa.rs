@@ -18,6 +18,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 use windows::core::{Interface, h};
 
+use super::menu_bar::BareMenuBar;
 use super::{LISTED, Part, not_selected, performed, place, standard, variant};
 use crate::window::Window;
 
@@ -90,6 +91,11 @@ impl Accessible {
     fn menu_bar(&self) -> Option<Self> {
         let window = self.window.filter(|&window| window.top_level() == window)?;
         Some(Self::whole(place::below(&self.id, MENU_BAR_STEP), object_of(window, OBJID_MENU)?))
+    }
+
+    fn menu_bar_node(&self) -> Option<Node> {
+        let described = self.menu_bar().and_then(|bar| bar.node(LISTED));
+        described.or_else(|| BareMenuBar::of(self.window?)?.node(LISTED))
     }
 
     fn child_count(&self) -> usize {
@@ -190,7 +196,7 @@ impl Part for Accessible {
         let name = if role == Role::Viewport { String::new() } else { self.name() };
         // Only its states would tell that it is a password.
         let value = (role.has_value() && told.is_some()).then(|| self.value(characters)).flatten();
-        Some(Node { id: self.id.clone(), role, name, value, states })
+        Some(Node { id: self.id.clone(), role, name, value, range: None, states })
     }
 
     fn bounds(&self) -> Option<Rect> {
@@ -228,7 +234,7 @@ impl Part for Accessible {
         let total = drawn + windows.len();
         let anchor = page.needs_anchor(total).then(|| (0..drawn).step_by(8).find(is_on_screen));
         let range = page.range(total, anchor.flatten());
-        let menu_bar = (range.start == 0).then(|| self.menu_bar()?.node(LISTED)).flatten();
+        let menu_bar = (range.start == 0).then(|| self.menu_bar_node()).flatten();
         let nodes = range.filter_map(|index| match index.checked_sub(drawn) {
             None => self.child_at(index)?.node(LISTED),
             Some(index) => place::of_window(windows[index])?.node(LISTED),

@@ -2,6 +2,7 @@
 
 use controlfreak_core::backend::{NodeId, WindowHandle};
 
+use super::menu_bar::{self, BareMenuBar};
 use super::msaa::Accessible;
 use super::{Part, standard};
 use crate::window::Window;
@@ -24,6 +25,9 @@ pub(super) fn resolve(id: &NodeId) -> Option<Box<dyn Part>> {
     let (_, handle) = start.strip_prefix('w')?.split_once(':')?;
     let window = Window::from(WindowHandle(handle.parse().ok()?));
     let window_id = id_of(window).filter(|now| now.0 == start)?;
+    if steps.clone().eq([menu_bar::STEP]) {
+        return Some(Box::new(BareMenuBar::of(window)?));
+    }
     match standard::Control::new(window, window_id.clone()) {
         Some(control) => match steps.next() {
             Some(index) => Some(Box::new(control.item(index.parse().ok()?)?)),

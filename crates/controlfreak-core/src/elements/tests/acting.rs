@@ -2,7 +2,7 @@ use super::{App, ROOT, reason, window};
 use crate::ErrorCode;
 use crate::backend::{NodeId, Primitive, Verb};
 use crate::elements::{ElementAction, Readback, Role, State, States, Step};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 
 fn app_with(role: Role, verbs: &[Verb]) -> App {
     let app = App::new();
@@ -36,6 +36,27 @@ fn a_drop_down_that_fills_when_opened_is_opened_chosen_from_and_closed() {
     assert_eq!(reason(app.steps("e2", Verb::Select, Some("Jap"), fill)), "no_such_option");
     app.add("it", "again", Role::ListItem, "Peru");
     assert_eq!(reason(app.steps("e2", Verb::Select, Some("Peru"), fill)), "ambiguous_option");
+}
+
+#[test]
+fn an_option_that_only_a_click_chooses_has_its_list_opened_first() {
+    let app = app_with(Role::ComboBox, &[Verb::Expand, Verb::Collapse]);
+    // The list is narrower than its items.
+    app.add("it", "list", Role::List, "");
+    app.change("list", |it| it.bounds = Some(Rect::new(0, 0, 40, 100)));
+    for name in ["Peru", "Far below"] {
+        app.add("list", name, Role::ListItem, name);
+        app.set(name, State::Hidden);
+    }
+    let open = |_: &Step| app.change("Peru", |it| it.node.states = States::default());
+    assert_eq!(
+        app.steps("e2", Verb::Select, Some("Peru"), open).unwrap(),
+        [perform("it", Verb::Expand), Step::Click(Point::new(20, 50))]
+    );
+    let is_open = std::cell::Cell::new(false);
+    let note = |step: &Step| is_open.set(*step == perform("it", Verb::Expand));
+    let far = app.steps("e2", Verb::Select, Some("Far below"), note);
+    assert_eq!((reason(far).as_str(), is_open.get()), ("element_not_visible", false));
 }
 
 #[test]
@@ -112,6 +133,8 @@ fn typed_text_is_judged_by_what_the_field_gained() {
         ("", "Ada\tLovelace", "Ada", Unverified),
         ("", "if x:\ny", "if x:\n    y", Unverified),
         ("same", "same", "same", Unverified),
+        ("", "red, green, bl", "bl", Unverified),
+        ("", "red, green", "red", Contradicted),
     ] {
         let app = app_with(Role::TextBox, &[]);
         app.set("it", State::Focused);
@@ -123,6 +146,38 @@ fn typed_text_is_judged_by_what_the_field_gained() {
             expected,
             "{typed:?} {after:?}"
         );
+    }
+}
+
+#[test]
+fn a_field_that_passes_text_on_has_not_lost_it() {
+    use Readback::{Contradicted, Unverified};
+    let field = || {
+        let app = app_with(Role::TextBox, &[]);
+        app.set("it", State::Focused);
+        app.change("it", |it| it.node.value = Some(String::new()));
+        app
+    };
+    for (after, state, expected) in [
+        ("4", State::Childless, Unverified),
+        ("", State::Offscreen, Unverified),
+        ("4", State::Focused, Contradicted),
+        ("1", State::Childless, Contradicted),
+        ("", State::Childless, Contradicted),
+    ] {
+        let app = field();
+        let before = app.elements.focused_field(&window(), &|| false).unwrap();
+        app.change("it", |it| it.node.value = Some(after.into()));
+        app.change("it", |it| it.node.states = States::default().with(state, true));
+        let verdict = app.elements.read_back(&before, "4711", &|| false);
+        assert_eq!(verdict, expected, "{after:?} {state:?}");
+    }
+    for (width, height, is_read) in
+        [(9, 17, false), (1, 1, false), (28, 20, true), (400, 900, true)]
+    {
+        let app = field();
+        app.change("it", |it| it.bounds = Some(Rect::new(0, 0, width, height)));
+        assert_eq!(app.elements.focused_field(&window(), &|| false).is_some(), is_read, "{width}");
     }
 }
 

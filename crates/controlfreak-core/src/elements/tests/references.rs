@@ -1,7 +1,7 @@
 use super::{App, ROOT, reason, window};
 use crate::backend::{TextLine, Verb};
 use crate::elements::references::{Lineage, References, Subject};
-use crate::elements::{ReadOptions, Role, Source};
+use crate::elements::{ReadOptions, Role, Source, State};
 use crate::geometry::{Point, Rect};
 
 #[test]
@@ -92,4 +92,27 @@ fn a_forgotten_reference_is_never_given_out_again() {
     (0..60_000).for_each(|number| drop(assign(number)));
     assert_eq!((assign(59_999), assign(0)), ("e60000".into(), "e60001".into()));
     assert_eq!(reason(references.resolve("e1")), "unknown");
+}
+
+#[test]
+fn text_that_a_tree_leaves_unsaid_is_read_by_ocr() {
+    let app = App::new();
+    let line = |text: &str, top| TextLine {
+        text: text.into(),
+        bounds: Rect::new(5, top, 40, 10),
+        words: Vec::new(),
+    };
+    app.world.0.lock().text = vec![line("File", 5), line("Start", 50)];
+    app.add(ROOT, "drawn", Role::Button, "");
+    let nameless = app.read(&ReadOptions::default()).unwrap();
+    assert!(nameless.outline.ends_with("button [e2]\n text \"File\" [e3]\n text \"Start\" [e4]"));
+    assert_eq!(nameless.source, Source::Mixed);
+
+    app.change("drawn", |it| it.node.name = "Go".into());
+    assert_eq!(app.read(&ReadOptions::default()).unwrap().source, Source::Accessibility);
+
+    app.add(ROOT, "bar", Role::MenuBar, "");
+    app.set("bar", State::Undescribed);
+    app.change("bar", |it| it.bounds = Some(Rect::new(0, 0, 100, 20)));
+    assert!(app.outline().ends_with("\n menubar [e5]\n  text \"File\" [e3]"), "{}", app.outline());
 }

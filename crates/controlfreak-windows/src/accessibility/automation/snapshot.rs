@@ -1,7 +1,7 @@
 //! An element with cached properties, which are read without a call to its application.
 
 use controlfreak_core::backend::{Node, NodeId};
-use controlfreak_core::elements::{Role, State, States};
+use controlfreak_core::elements::{Role, Span, State, States, number_text};
 use controlfreak_core::geometry::Rect;
 use windows::Win32::System::Ole::{
     SafeArrayDestroy, SafeArrayGetElement, SafeArrayGetLBound, SafeArrayGetUBound,
@@ -151,7 +151,19 @@ impl Snapshot {
         let name = variant::text(&self.cached(uia::UIA_NamePropertyId)).unwrap_or_default();
         let value = role.has_value().then(|| self.value(characters)).flatten();
         let value = value.map(|value| value.chars().take(characters).collect());
-        Some(Node { id: self.id()?, role, name, value, states: self.states(role, in_combo_box) })
+        let (range, states) = (self.range(role), self.states(role, in_combo_box));
+        Some(Node { id: self.id()?, role, name, value, range, states })
+    }
+
+    fn range(&self, role: Role) -> Option<Span> {
+        if !role.has_range() || !self.is(uia::UIA_IsRangeValuePatternAvailablePropertyId) {
+            return None;
+        }
+        let limit = |property| variant::number(&self.current(property));
+        Span::new(
+            limit(uia::UIA_RangeValueMinimumPropertyId)?,
+            limit(uia::UIA_RangeValueMaximumPropertyId)?,
+        )
     }
 
     fn states(&self, role: Role, in_combo_box: bool) -> States {
@@ -196,7 +208,7 @@ impl Snapshot {
         }
         if self.is(uia::UIA_IsRangeValuePatternAvailablePropertyId) {
             let number = variant::number(&self.current(uia::UIA_RangeValueValuePropertyId));
-            return number.map(|number| number.to_string());
+            return number.map(number_text);
         }
         // SAFETY: COM calls that take plain values.
         let text = unsafe {

@@ -184,7 +184,14 @@ impl Item {
             .with(State::Selected, is_selected)
             .with(State::Offscreen, !siblings.states.has(State::Hidden) && !is_in_sight());
         let role = if self.holder == Holder::Tabs { Role::Tab } else { Role::ListItem };
-        Some(Node { id: place::below(&self.control.id, index), role, name, value: None, states })
+        Some(Node {
+            id: place::below(&self.control.id, index),
+            role,
+            name,
+            value: None,
+            range: None,
+            states,
+        })
     }
 
     fn select(&self) -> Option<Performed> {

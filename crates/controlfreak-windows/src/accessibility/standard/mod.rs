@@ -4,6 +4,7 @@
 mod items;
 mod messages;
 mod remote;
+mod trackbar;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{Children, Node, NodeId, Page, Verb};
@@ -26,6 +27,7 @@ enum Class {
     Button,
     Edit,
     Static,
+    Trackbar,
     Holder(Holder),
 }
 
@@ -50,6 +52,7 @@ impl Control {
         let class = match window.class_name().to_lowercase().as_str() {
             "button" => Class::Button,
             "static" => Class::Static,
+            "msctls_trackbar32" => Class::Trackbar,
             _ if is_edit(window) => Class::Edit,
             name => Class::Holder(Holder::of(window, name)?),
         };
@@ -91,6 +94,7 @@ impl Control {
             Class::Edit => Role::TextBox,
             Class::Static if STATIC_TYPE.1.contains(&(style & STATIC_TYPE.0)) => Role::Text,
             Class::Static => Role::Layout,
+            Class::Trackbar => Role::Slider,
             Class::Holder(holder) => holder.role(),
         }
     }
@@ -103,9 +107,13 @@ impl Control {
         if is_literal { text } else { without_access_key(&text) }
     }
 
-    /// By convention, a field's label is the static text just before it.
+    /// By convention, a field's label is the static text just before it. The edit control in a
+    /// combo box has that of the box.
     fn label(&self) -> Option<String> {
-        let previous = messages::relative(self.window, GW_HWNDPREV)?;
+        let is_box = |parent: &Window| parent.class_name().to_lowercase().starts_with("combobox");
+        let boxes = |&window: &Window| messages::parent(window).filter(is_box);
+        let field = std::iter::successors(Some(self.window), boxes).last()?;
+        let previous = messages::relative(field, GW_HWNDPREV)?;
         let label = Self::new(previous, place::id_of(previous)?)?;
         (messages::is_shown(previous) && label.role() == Role::Text).then(|| label.caption())
     }
@@ -127,13 +135,17 @@ impl Part for Control {
         let role = self.role();
         let name = match self.class {
             Class::Button | Class::Static if role != Role::Layout => self.caption(),
-            Class::Edit | Class::Holder(_) if role != Role::TabList => {
+            Class::Edit | Class::Trackbar | Class::Holder(_) if role != Role::TabList => {
                 self.label().unwrap_or_default()
             }
             _ => String::new(),
         };
-        // A character may take two units.
-        let value = role.has_value().then(|| messages::text(self.window, characters * 2));
+        let (value, range) = if self.class == Class::Trackbar {
+            (Some(trackbar::position(self.window).to_string()), trackbar::range(self.window))
+        } else {
+            // A character may take two units.
+            (role.has_value().then(|| messages::text(self.window, characters * 2)), None)
+        };
         let is_checkable = matches!(role, Role::CheckBox | Role::Radio);
         let check = is_checkable.then(|| send(self.window, BM_GETCHECK, 0, 0));
         let is_dropped = self.is_dropped();
@@ -148,7 +160,14 @@ impl Part for Control {
             (State::ReadOnly, self.is_edit() && self.style() & wm::ES_READONLY != 0),
             (State::Hidden, !messages::is_shown(self.window)),
         ]);
-        self.window.creator().map(|_| Node { id: self.id.clone(), role, name, value, states })
+        self.window.creator().map(|_| Node {
+            id: self.id.clone(),
+            role,
+            name,
+            value,
+            range,
+            states,
+        })
     }
 
     fn bounds(&self) -> Option<Rect> {
@@ -161,7 +180,7 @@ impl Part for Control {
             Verb::Toggle => node.states.is_checkable(),
             Verb::Select => node.role == Role::Radio,
             Verb::Expand | Verb::Collapse => self.is_combo_box(),
-            Verb::SetValue => self.is_edit(),
+            Verb::SetValue => matches!(self.class, Class::Edit | Class::Trackbar),
             Verb::Focus => self.class != Class::Static && node.role != Role::Group,
             Verb::ScrollIntoView => false,
         }
@@ -190,6 +209,9 @@ impl Part for Control {
             Verb::Focus => messages::focus(window),
             Verb::Expand | Verb::Collapse => {
                 messages::trigger(window, CB_SHOWDROPDOWN, (verb == Verb::Expand).into(), 0)
+            }
+            Verb::SetValue if self.class == Class::Trackbar => {
+                trackbar::set_position(window, value)?
             }
             // `WM_SETTEXT` would bypass the length limit, undo and the document's modified flag.
             Verb::SetValue => {
