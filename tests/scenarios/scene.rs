@@ -107,14 +107,6 @@ pub(crate) fn bounds(thing: &Value) -> Rect {
     serde_json::from_value(thing["bounds"].clone()).expect("bounds")
 }
 
-/// One object with the fields of both; those of `more` win.
-pub(crate) fn with(mut object: Value, more: Value) -> Value {
-    if let (Value::Object(object), Value::Object(more)) = (&mut object, more) {
-        object.extend(more);
-    }
-    object
-}
-
 /// The arguments of a drag between two points of [`Scene::point`]'s.
 pub(crate) fn drag(start: &Value, end: &Value) -> Value {
     let ends = [("start", start), ("end", end)].into_iter();

@@ -7,6 +7,7 @@ pub mod fixture;
 pub mod ocr;
 pub mod paths;
 mod process;
+mod program;
 pub mod scripted;
 pub mod typescript;
 mod wait;
@@ -19,6 +20,7 @@ pub use desktop::Console;
 pub use desktop::{Desktop, Platform, Setup};
 pub use fixture::Fixture;
 pub use process::Process;
+pub use program::{Outline, Program, assert_saved, with};
 pub use wait::{PATIENCE, eventually, poll};
 #[cfg(target_os = "linux")]
 pub use xkeysym::Keysym;

@@ -2,29 +2,16 @@
 
 use std::fs;
 
-use super::{Outline, Program, sign_up_in_three_calls};
+use super::sign_up_in_three_calls;
 use crate::prelude::*;
 
-scenarios!(x11(Setup::STANDARD): a_web_form_is_filled_in_three_calls);
+scenarios!(x11(Setup::STANDARD): a_web_form_is_filled_in_three_calls, numbers_dates_and_codes_are_entered);
 
 fn a_web_form_is_filled_in_three_calls(desktop: &Desktop) {
     let page = desktop.folder().join("sign-up.html");
     fs::write(&page, include_str!("sign-up.html")).expect("a file");
     fs::write(page.with_file_name("thanks.html"), "<title>Thanks</title>Done").expect("a file");
-    let mut chromium = desktop.command("chromium");
-    chromium.env("ACCESSIBILITY_ENABLED", "1").arg(&page).args([
-        "--no-sandbox",
-        "--test-type",
-        "--no-first-run",
-        "--disable-gpu",
-        "--password-store=basic",
-        "--disable-background-networking",
-        "--host-resolver-rules=MAP * ~NOTFOUND",
-        "--window-position=900,100",
-        "--window-size=900,800",
-    ]);
-    let mut browser = Program::start(desktop, &mut chromium, "Sign up");
-    browser.title = "Chromium";
+    let mut browser = Program::browser(desktop, &page, "Sign up");
 
     let outline = browser.outline_with("Far below");
     assert!(outline.0.contains("password \"Password\" [") && !outline.0.contains(['•', '●']));
@@ -47,4 +34,28 @@ fn a_web_form_is_filled_in_three_calls(desktop: &Desktop) {
     let Outline(address) = Outline::of(&browser.read(json!({"name": "thanks.html?"})));
     let query = "name=Zoë+Müller&email=zoe%40example.org&street=1+\\\"High\\\"+St&city=京都&phone=555+0100&subscribe=on&country=Japan";
     assert!(address.contains(query), "{address}");
+}
+
+fn numbers_dates_and_codes_are_entered(desktop: &Desktop) {
+    let page = desktop.folder().join("booking.html");
+    fs::write(&page, include_str!("booking.html")).expect("a file");
+    let mut browser = Program::browser(desktop, &page, "Booking");
+    let outline = browser.outline_with("button \"Book\"");
+    outline.find("spinbutton \"Degrees\" value=\"-2\" [");
+    let set = |start, value| {
+        let element = outline.find(start);
+        json!({"action": "act_on_element", "element_ref": element, "element_action": "set_value", "value": value})
+    };
+    let click = |start| json!({"action": "click", "element_ref": outline.find(start)});
+    // A run ends at a field that is contradicted, as these would be if only the first box counted.
+    browser.run(&json!([
+        set("slider \"Volume\" value=\"0.3\" range=0..1 ", "0.7"),
+        set("spinbutton \"Guests\" value=\"2\" range=1..8 ", "5"),
+        click("spinbutton \"Month"),
+        {"action": "type_text", "text": "03142027"},
+        click("textbox \"Code\""),
+        {"action": "type_text", "text": "471"},
+        click("button \"Book\""),
+    ]));
+    browser.outline_with("?volume=0.7&guests=5&day=2027-03-14&code=4&code=7&code=1");
 }

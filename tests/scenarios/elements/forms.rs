@@ -1,6 +1,6 @@
 //! A form of GTK's controls, and the same form of Win32's.
 
-use super::{Outline, Program, sign_up_in_three_calls};
+use super::sign_up_in_three_calls;
 use crate::prelude::*;
 
 scenarios!(both:

@@ -1,6 +1,5 @@
 //! GTK's own showcase.
 
-use super::{Outline, Program};
 use crate::prelude::*;
 
 scenarios!(x11(Setup::STANDARD): the_widget_factory_is_outlined_and_operated, a_box_in_a_table_is_ticked);
@@ -19,7 +18,7 @@ fn the_widget_factory_is_outlined_and_operated(desktop: &Desktop) {
 
     for (start, verb, value, after) in [
         ("spinbutton value", "set_value", Some("7"), "spinbutton value=\"7\""),
-        ("slider value=\"50\"", "set_value", Some("20"), "slider value=\"20\""),
+        ("slider value=\"50\"", "set_value", Some("20"), "slider value=\"20\" range=1..100"),
         ("combobox value=\"Left\"", "select", Some("Right"), "combobox value=\"Right\""),
         ("tab \"page 2\"", "select", None, "tab \"page 2\" selected"),
         ("cell \"Otto\"", "select", None, "cell \"Otto\" selected"),

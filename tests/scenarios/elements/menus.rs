@@ -1,21 +1,24 @@
-//! An editor's menu, whose items come from OCR where the system does not describe them.
+//! An editor's menus, whose items come from OCR where the system does not describe them.
 
-use super::{Outline, Program};
+use std::fs;
+
 use crate::prelude::*;
 
-scenarios!(both: a_menu_opens_a_dialog_that_can_be_answered);
+scenarios!(both: a_menu_opens_a_dialog_that_can_be_answered, a_context_menu_is_chosen_from);
 
 /// In GTK the dialog runs inside the handler of the action that opened it.
 fn a_menu_opens_a_dialog_that_can_be_answered(desktop: &Desktop) {
-    let mut editor = Program::editor(desktop);
+    let mut editor = Program::editor(desktop, None);
     let popups = json!({"allow_popups": true});
     if desktop.platform == Platform::X11 {
-        let file = editor.outline_with("menu \"File\"").find("menu \"File\"");
+        let file = editor.element("menu \"File\"");
         editor.on(&file, "expand", popups.clone()).completed();
-        let save_as = editor.outline_with("menuitem \"Save As").find("menuitem \"Save As");
+        let save_as = editor.element("menuitem \"Save As");
         editor.on(&save_as, "invoke", popups.clone()).completed();
     } else {
-        editor.act("press_keys", with(json!({"keys": ["alt+f"]}), popups.clone())).completed();
+        editor.outline_with("File");
+        let file = Outline::of(&editor.read(json!({"name": "file"}))).find("");
+        editor.act("click_mouse", with(json!({"element_ref": file}), popups.clone())).completed();
         editor.outline_with("Save");
         let found = editor.read(json!({"name": "save as"}));
         assert_eq!(
@@ -25,8 +28,23 @@ fn a_menu_opens_a_dialog_that_can_be_answered(desktop: &Desktop) {
         let save_as = json!({"element_ref": Outline::of(&found).find("")});
         editor.act("click_mouse", with(save_as, popups.clone())).completed();
     }
-    let cancel = editor.outline_with("button \"Cancel\"").find("button \"Cancel\"");
+    let cancel = editor.element("button \"Cancel\"");
     editor.on(&cancel, "invoke", popups).completed();
     let is_closed = || !Outline::of(&editor.read(json!({}))).0.contains("Cancel");
     eventually("the dialog has closed", is_closed);
+}
+
+fn a_context_menu_is_chosen_from(desktop: &Desktop) {
+    let file = desktop.folder().join("context.txt");
+    fs::write(&file, "All of this goes").expect("a file");
+    let mut editor = Program::editor(desktop, Some(&file));
+    let text = editor.element("textbox value=\"All of this");
+    editor.run(&json!([
+        {"action": "click", "element_ref": text, "button": "right"},
+        {"action": "wait_for_text", "query": "Select All", "timeout_ms": 20000},
+        {"action": "click_text", "query": "Select All"},
+        {"action": "type_text", "text": "Replaced"},
+        {"action": "press_keys", "keys": ["ctrl+s"]},
+    ]));
+    assert_saved(&file, "Replaced");
 }

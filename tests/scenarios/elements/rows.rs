@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use super::{Outline, Program};
 use crate::prelude::*;
 
 scenarios!(both: five_thousand_rows_stay_within_budget, a_reference_never_reaches_another_row);

@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use super::Program;
 use crate::prelude::*;
 
 scenarios!(both: a_note_is_saved_over_a_file_in_one_call);
@@ -10,7 +9,7 @@ scenarios!(both: a_note_is_saved_over_a_file_in_one_call);
 fn a_note_is_saved_over_a_file_in_one_call(desktop: &Desktop) {
     let file = desktop.folder().join("note.txt");
     fs::write(&file, "old").expect("a file");
-    let editor = Program::editor(desktop);
+    let editor = Program::editor(desktop, None);
     let yes = if desktop.platform == Platform::X11 { "alt+r" } else { "alt+y" };
 
     let keys = |chord| json!({"action": "press_keys", "keys": [chord]});
@@ -27,7 +26,5 @@ fn a_note_is_saved_over_a_file_in_one_call(desktop: &Desktop) {
     let ran =
         editor.act("run_actions", json!({"steps": steps, "allow_popups": true, "expect": expect}));
     assert_eq!(ran.completed()["effect_verification"], "verified");
-    eventually("the note is saved", || {
-        fs::read_to_string(&file).is_ok_and(|text| text == "Buy milk")
-    });
+    assert_saved(&file, "Buy milk");
 }

@@ -1,6 +1,5 @@
 //! The rest of Win32's standard controls, and one that only MSAA describes.
 
-use super::{Outline, Program};
 use crate::prelude::*;
 
 scenarios!(windows: standard_controls_are_operated, a_field_that_alters_text_is_not_verified);

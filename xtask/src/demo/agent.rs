@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use controlfreak_testkit::{Client, Manner, PATIENCE, Reply};
+use controlfreak_testkit::{Client, Manner, Outline, PATIENCE, Reply};
 use serde_json::{Value, json};
 
 pub(super) struct Agent<'a> {
@@ -45,10 +45,9 @@ impl<'a> Agent<'a> {
     }
 
     /// Returns a window's outline.
-    pub(super) fn read_window(&self, window: &str) -> Result<String> {
-        let outline: String =
-            self.call("read_window", json!({"window_id": window}))?.at("/outline");
-        outline.lines().for_each(|line| println!("   {line}"));
+    pub(super) fn read_window(&self, window: &str) -> Result<Outline> {
+        let outline = Outline::of(&self.call("read_window", json!({"window_id": window}))?);
+        outline.0.lines().for_each(|line| println!("   {line}"));
         Ok(outline)
     }
 
@@ -101,11 +100,4 @@ impl<'a> Agent<'a> {
         ensure!(!reply.is_error, "{tool} failed: {reply:?}");
         Ok(reply)
     }
-}
-
-/// The `element_ref` of the first line in `outline` that starts with `start`.
-pub(super) fn element<'a>(outline: &'a str, start: &str) -> Result<&'a str> {
-    let line = outline.lines().find(|line| line.trim_start().starts_with(start));
-    let reference = line.and_then(|line| line.rsplit_once('[')?.1.strip_suffix(']'));
-    reference.with_context(|| format!("the outline has no {start}"))
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use controlfreak_testkit::paths;
 use serde_json::json;
 
-use super::agent::{Agent, element};
+use super::agent::Agent;
 
 pub(super) const PACKAGES: &[&str] = &["at-spi2-core", "yad"];
 
@@ -49,20 +49,20 @@ pub(super) fn fill(binary: &Path, screenshots: &Path) -> Result<()> {
     let window = agent.find_window("Order")?;
     let outline = agent.read_window(&window)?;
     let act = |start: &str, verb: &str, value: Option<&str>| {
-        let reference = element(&outline, start)?;
+        let reference = outline.find(start);
         let mut step =
             json!({"action": "act_on_element", "element_ref": reference, "element_action": verb});
         if let Some(value) = value {
             step["value"] = value.into();
         }
-        anyhow::Ok(step)
+        step
     };
     let mut steps = Vec::new();
     for (label, value) in FIELDS {
-        steps.push(act(&format!("textbox \"{label}\""), "set_value", Some(value))?);
+        steps.push(act(&format!("textbox \"{label}\""), "set_value", Some(value)));
     }
-    steps.push(act("checkbox \"Gift wrap\"", "toggle", None)?);
-    steps.push(act("combobox", "select", Some("Express"))?);
+    steps.push(act("checkbox \"Gift wrap\"", "toggle", None));
+    steps.push(act("combobox", "select", Some("Express")));
     steps.push(json!({"action": "click_text", "query": "Submit"}));
     agent.run_actions(
         &window,

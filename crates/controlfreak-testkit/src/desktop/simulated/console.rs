@@ -5,8 +5,9 @@ use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_pixels::{Frame, Rgb};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
-    AtomEnum, BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt, ImageFormat,
-    KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyButMask, MOTION_NOTIFY_EVENT, PropMode, Window,
+    AtomEnum, BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ClientMessageEvent, ConnectionExt,
+    CreateWindowAux, EventMask, ImageFormat, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyButMask,
+    MOTION_NOTIFY_EVENT, PropMode, Window, WindowClass,
 };
 use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::rust_connection::RustConnection;
@@ -121,13 +122,37 @@ impl Console {
         &self.connection
     }
 
+    /// Waits until the window manager answers. One that is still starting focuses no new window.
+    pub fn wait_for_manager(&self) -> Result<()> {
+        let (probe, class) = (self.connection.generate_id()?, WindowClass::INPUT_OUTPUT);
+        let plain = CreateWindowAux::new();
+        self.connection.create_window(0, probe, self.root, 0, 0, 1, 1, 0, class, 0, &plain)?;
+        let question = self.atom("_NET_REQUEST_FRAME_EXTENTS")?;
+        let question = ClientMessageEvent::new(32, probe, question, [0; 5]);
+        let is_answered = || {
+            self.connection.send_event(
+                false,
+                self.root,
+                EventMask::SUBSTRUCTURE_REDIRECT,
+                question,
+            )?;
+            self.property(probe, "_NET_FRAME_EXTENTS").map(|extents| !extents.is_empty())
+        };
+        poll(|| is_answered().map(|it| it.then_some(())).transpose()).context("no answer")??;
+        Ok(self.connection.destroy_window(probe)?.check()?)
+    }
+
+    /// Whether a compositor runs.
+    pub fn has_compositor(&self) -> bool {
+        let owner = || {
+            let selection = self.atom("_NET_WM_CM_S0").ok()?;
+            Some(self.connection.get_selection_owner(selection).ok()?.reply().ok()?.owner)
+        };
+        owner().is_some_and(|owner| owner != 0)
+    }
+
     pub(super) fn wait_for_compositor(&self) -> Result<()> {
-        let selection = self.atom("_NET_WM_CM_S0")?;
-        let owner =
-            || Some(self.connection.get_selection_owner(selection).ok()?.reply().ok()?.owner);
-        poll(|| owner().filter(|owner| *owner != 0))
-            .map(drop)
-            .context("the compositor did not start")
+        poll(|| self.has_compositor().then_some(())).context("the compositor did not start")
     }
 
     /// Waits for the windows to go, and fails if a key, button or lock was left on.
