@@ -11,6 +11,8 @@ mod package;
 mod provision;
 mod shell;
 mod wine;
+#[cfg(target_os = "linux")]
+mod work;
 
 use anyhow::Result;
 use clap::Parser;
@@ -30,6 +32,9 @@ enum Task {
     Accept(accept::Options),
     /// Completes a task in a real application, and checks the outcome there.
     Demo(demo::Options),
+    /// Does everyday tasks in applications that are too big or too slow for the check.
+    #[cfg(target_os = "linux")]
+    Work(work::Options),
     /// Installs what the tests need, and nothing else.
     Provision,
     /// Runs Cargo for Windows, with Wine as its runner: `cargo xtask wine test -p CRATE`.
@@ -47,6 +52,8 @@ fn main() -> Result<()> {
         Task::Package => package::run().map(drop),
         Task::Accept(options) => accept::run(&options),
         Task::Demo(options) => demo::run(&options),
+        #[cfg(target_os = "linux")]
+        Task::Work(options) => work::run(&options),
         Task::Provision => provision::for_tests(),
         Task::Wine { arguments } => wine::run(&arguments),
     }

@@ -101,7 +101,7 @@ pub(crate) fn cross_compiler() -> Result<()> {
 
 /// Installs those of the system's `packages` that are missing. Windows has none.
 pub(crate) fn apt(packages: &[&str]) -> Result<()> {
-    if cfg!(windows) {
+    if cfg!(windows) || packages.is_empty() {
         return Ok(());
     }
     let listing = Command::new("dpkg-query")

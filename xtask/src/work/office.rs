@@ -1,0 +1,41 @@
+//! A spreadsheet with billions of cells.
+
+use std::fs;
+
+use controlfreak_testkit::{Desktop, Outline, Program, assert_saved};
+use serde_json::json;
+
+pub(super) fn sum_a_column(desktop: &Desktop) {
+    let file = desktop.folder().join("costs.csv");
+    fs::write(&file, "Item,Cost\nTea,0\nCake,\nSoup,\nTotal,\n").expect("a file");
+    let mut soffice = desktop.command("soffice");
+    // The filter's options say that commas part the values, so that Calc need not ask.
+    soffice.env("SAL_USE_VCLPLUGIN", "gtk3").args(["--nologo", "--norestore", "--calc"]);
+    soffice.arg("--infilter=Text - txt - csv (StarCalc):44,34,76").arg(&file);
+    let mut calc = Program::start(desktop, &mut soffice, "costs.csv");
+
+    // A click that is a menu bar's height out would land on the heading.
+    let first = calc.element("cell \"B2\" value=\"0\"");
+    calc.run(&json!([
+        {"action": "click", "element_ref": first},
+        {"action": "type_text", "text": "12\n30.5\n7\n=SUM(B2:B4)\n"},
+    ]));
+    let outline = calc.outline_with("cell \"B5\" value=\"49.5\"");
+    assert_eq!(outline.find("cell \"B2\" value=\"12\""), first);
+    assert_eq!(outline.0.matches("menubar").count(), 1, "{}", outline.0);
+
+    // With the keyboard in the name box, the search for the focus has to get past the sheet.
+    let name_box = calc.element("textbox value=\"B6\"");
+    calc.run(&json!([
+        {"action": "click", "element_ref": name_box},
+        {"action": "press_keys", "keys": ["ctrl+a"]},
+        {"action": "type_text", "text": "AB500000\n"},
+    ]));
+    calc.outline_with("cell \"AB500000\" focused");
+    let found = Outline::of(&calc.read(json!({"name": "Total"})));
+    assert!(!found.0.contains("cell"), "{}", found.0);
+
+    calc.operate("menu \"File\"", "select", Some("Save"));
+    calc.operate("button \"Use Text CSV Format\"", "invoke", None);
+    assert_saved(&file, "Item,Cost\nTea,12\nCake,30.5\nSoup,7\nTotal,49.5\n");
+}
