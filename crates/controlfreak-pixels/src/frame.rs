@@ -1,7 +1,7 @@
 //! A rectangle of pixels in the order that both Win32 and X11 deliver them.
 
 use std::fmt;
-use std::ops::Range;
+use std::ops::{DerefMut, Range};
 
 use crate::sizing::Size;
 
@@ -24,25 +24,29 @@ pub struct Area {
     pub height: u32,
 }
 
+/// Memory that a [`Frame`] can live in, so that a capture need not be copied out of the system's.
+pub trait Buffer: DerefMut<Target = [u8]> + Send + Sync + 'static {}
+
+impl<T: DerefMut<Target = [u8]> + Send + Sync + 'static> Buffer for T {}
+
 /// Opaque pixels, top row first, without padding. See [`BYTES_PER_PIXEL`].
-#[derive(Clone)]
 pub struct Frame {
     width: u32,
     height: u32,
-    bytes: Vec<u8>,
+    bytes: Box<dyn Buffer>,
 }
 
 impl Frame {
     /// Wraps `bytes`, or returns `None` if they are not exactly `width` by `height` pixels.
-    pub fn from_bgrx(width: u32, height: u32, bytes: Vec<u8>) -> Option<Self> {
-        let frame = Self { width, height, bytes };
+    pub fn from_bgrx(width: u32, height: u32, bytes: impl Buffer) -> Option<Self> {
+        let frame = Self { width, height, bytes: Box::new(bytes) };
         (frame.bytes.len() == frame.stride() * height as usize).then_some(frame)
     }
 
     /// A frame of one colour.
     pub fn filled(width: u32, height: u32, colour: Rgb) -> Self {
         let bytes = bgrx(colour).repeat(width as usize * height as usize);
-        Self { width, height, bytes }
+        Self { width, height, bytes: Box::new(bytes) }
     }
 
     /// The number of columns.
@@ -75,11 +79,6 @@ impl Frame {
         &mut self.bytes
     }
 
-    /// Gives the buffer back.
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.bytes
-    }
-
     /// The colour at a position, if that is inside the frame.
     pub fn pixel(&self, x: u32, y: u32) -> Option<Rgb> {
         let pixel = self.rows(Area { x, y, width: 1, height: 1 }).next()?;
@@ -95,7 +94,7 @@ impl Frame {
     pub fn crop(&self, area: Area) -> Self {
         let area = self.clip(area);
         let bytes = self.rows(area).collect::<Vec<_>>().concat();
-        Self { width: area.width, height: area.height, bytes }
+        Self { width: area.width, height: area.height, bytes: Box::new(bytes) }
     }
 
     /// Paints the part of `area` that lies inside the frame.
@@ -134,6 +133,12 @@ impl Frame {
             let start = y as usize * stride + area.x as usize * BYTES_PER_PIXEL;
             start..start + area.width as usize * BYTES_PER_PIXEL
         })
+    }
+}
+
+impl Clone for Frame {
+    fn clone(&self) -> Self {
+        Self { bytes: Box::new(self.bytes.to_vec()), ..*self }
     }
 }
 

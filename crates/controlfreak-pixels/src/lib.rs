@@ -13,6 +13,6 @@ mod wire;
 
 pub use compare::{Difference, compare};
 pub use encode::{EncodeError, Encoded, encode};
-pub use frame::{Area, BYTES_PER_PIXEL, Frame, Rgb};
+pub use frame::{Area, BYTES_PER_PIXEL, Buffer, Frame, Rgb};
 pub use marker::draw_cursor_marker;
 pub use sizing::Sizing;

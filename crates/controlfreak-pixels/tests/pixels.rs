@@ -47,7 +47,7 @@ fn decode(image: &Encoded) -> Frame {
         (decoder.decode().unwrap(), decoder.info().unwrap().width.into())
     };
     assert_eq!(width, image.width);
-    let bytes = rgb.as_chunks().0.iter().flat_map(|&[r, g, b]| [b, g, r, 0]).collect();
+    let bytes: Vec<_> = rgb.as_chunks().0.iter().flat_map(|&[r, g, b]| [b, g, r, 0]).collect();
     Frame::from_bgrx(image.width, image.height, bytes).unwrap()
 }
 

@@ -1,9 +1,11 @@
 //! Bitmaps, fonts and device contexts that free themselves.
 
+use std::ops::{Deref, DerefMut};
 use std::ptr::{self, NonNull};
+use std::slice;
 
 use controlfreak_core::{Error, Result};
-use controlfreak_pixels::{BYTES_PER_PIXEL, Frame};
+use controlfreak_pixels::BYTES_PER_PIXEL;
 use windows::Win32::Graphics::Gdi::{
     ANTIALIASED_QUALITY, BI_RGB, BITMAPINFO, BITMAPINFOHEADER, CreateCompatibleDC,
     CreateDIBSection, CreateFontIndirectW, DIB_RGB_COLORS, DeleteDC, FF_SWISS, FW_SEMIBOLD,
@@ -28,6 +30,8 @@ pub(crate) struct Bitmap {
 
 // SAFETY: a bitmap belongs to its process, and no device context holds it between calls.
 unsafe impl Send for Bitmap {}
+// SAFETY: a shared reference only reads the pixels.
+unsafe impl Sync for Bitmap {}
 
 impl Bitmap {
     pub(crate) fn new(width: u32, height: u32) -> Result<Self> {
@@ -58,16 +62,8 @@ impl Bitmap {
         (self.width, self.height)
     }
 
-    pub(crate) fn bytes(&mut self) -> &mut [u8] {
-        let length = self.width as usize * self.height as usize * BYTES_PER_PIXEL;
-        // SAFETY: the section has that length, and GDI touches it only during `with_context`.
-        unsafe { std::slice::from_raw_parts_mut(self.pixels.as_ptr(), length) }
-    }
-
-    /// A copy of the pixels.
-    pub(crate) fn frame(&mut self) -> Result<Frame> {
-        Frame::from_bgrx(self.width, self.height, self.bytes().to_vec())
-            .ok_or_else(|| Error::platform("Copying a bitmap", "its size is wrong"))
+    fn byte_count(&self) -> usize {
+        self.width as usize * self.height as usize * BYTES_PER_PIXEL
     }
 
     /// Lends `work` a device context that holds this bitmap.
@@ -87,6 +83,22 @@ impl Bitmap {
             _ = DeleteDC(context);
             outcome
         }
+    }
+}
+
+impl Deref for Bitmap {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        // SAFETY: the section has that length, and GDI touches it only during `with_context`.
+        unsafe { slice::from_raw_parts(self.pixels.as_ptr(), self.byte_count()) }
+    }
+}
+
+impl DerefMut for Bitmap {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        // SAFETY: as in `deref`.
+        unsafe { slice::from_raw_parts_mut(self.pixels.as_ptr(), self.byte_count()) }
     }
 }
 

@@ -25,7 +25,7 @@ pub(super) fn draw_bar(primary: &Display, text: &str) -> Result<Strip> {
     let mut bitmap = Bitmap::new(bounds.width, bounds.height)?;
     let whole = sys::native_rect(bounds.relative_to(bounds.origin()));
     write(&mut bitmap, *font, text, whole, DT_CENTER | DT_VCENTER)?;
-    let pixels = bitmap.bytes().as_chunks::<BYTES_PER_PIXEL>().0.iter();
+    let pixels = bitmap.as_chunks::<BYTES_PER_PIXEL>().0.iter();
     Ok(bar_strip(primary, bounds, pixels.map(|&[_, green, ..]| f32::from(green) / 255.0)))
 }
 

@@ -69,7 +69,7 @@ impl Pane {
     /// A hidden pane that captures will show.
     pub(super) fn captured(title: &str, strip: &Strip, blending: Blending) -> Result<Self> {
         let mut picture = Bitmap::new(strip.bounds.width, strip.bounds.height)?;
-        picture.bytes().copy_from_slice(&strip.pixels);
+        picture.copy_from_slice(&strip.pixels);
         let shared = Rc::new(Shared { presence: Presence::default(), picture: picture.into() });
         let window = create_window(title, strip.bounds)?;
         // SAFETY: `shared` outlives the window, which `drop` destroys first.

@@ -74,5 +74,5 @@ pub(crate) fn print(Job { window, bounds }: Job) -> Option<Frame> {
     let printed =
         bitmap.with_context(|page| Ok(unsafe { PrintWindow(window.hwnd(), page, flags) }));
     printed.ok()?.ok().ok()?;
-    Some(bitmap.frame().ok()?.crop(bounds.area_in(outer)?))
+    Some(Frame::from_bgrx(outer.width, outer.height, bitmap)?.crop(bounds.area_in(outer)?))
 }
