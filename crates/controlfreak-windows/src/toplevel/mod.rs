@@ -9,6 +9,7 @@ mod role;
 mod uwp;
 mod watcher;
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use controlfreak_core::backend::{
@@ -16,12 +17,16 @@ use controlfreak_core::backend::{
 };
 use controlfreak_core::geometry::Point;
 use controlfreak_core::{Clearance, Result};
-use windows::Win32::UI::WindowsAndMessaging::WS_VISIBLE;
+use rayon::prelude::*;
+use windows::Win32::UI::WindowsAndMessaging::{WS_EX_TOPMOST, WS_VISIBLE};
 
 pub(crate) use self::activate::take_foreground;
 use self::watcher::Watcher;
 use crate::process::Processes;
 use crate::window::Window;
+
+/// Describing a window is a dozen system calls. Fewer windows than this are not worth a thread.
+const WINDOWS_PER_THREAD: usize = 12;
 
 pub(crate) struct TopLevelWindows {
     watcher: Watcher,
@@ -39,15 +44,28 @@ impl TopLevelWindows {
 
     /// What Windows keeps above the `enumerated` windows, topmost first.
     fn above(&self, enumerated: &[Window]) -> Vec<Window> {
+        let enumerated: HashSet<_> = enumerated.iter().collect();
         let front = Window::foreground().map(Window::top_level);
+        // Such a window lies in the lowest band, so the rest of the walk would find nothing above.
+        let is_ordinary = |window: &Window| {
+            enumerated.contains(window) && !window.extended_style().contains(WS_EX_TOPMOST)
+        };
         let is_wanted = |window: &Window| {
-            window.style().contains(WS_VISIBLE)
-                && !enumerated.contains(window)
+            !enumerated.contains(window)
                 && Some(*window) != Window::desktop()
                 && (Some(*window) == front
-                    || self.facts(*window).is_some_and(|facts| !role::is_fitting(&facts)))
+                    || self.shown(*window).is_some_and(|facts| !role::is_fitting(&facts)))
         };
-        Window::of_every_band().chain(front).filter(is_wanted).collect()
+        let higher = Window::of_every_band().take_while(|window| !is_ordinary(window));
+        higher.chain(front).filter(is_wanted).collect()
+    }
+
+    /// The facts about a window that belongs in the list.
+    fn shown(&self, window: Window) -> Option<WindowFacts> {
+        let visible = window.style().contains(WS_VISIBLE).then(|| ghost::original(window))?;
+        self.facts(visible).filter(|facts| {
+            facts.is_shown && !facts.bounds.is_empty() && facts.role != WindowRole::Indicator
+        })
     }
 }
 
@@ -61,17 +79,11 @@ impl Windows for TopLevelWindows {
         let above = self.above(&windows);
         windows.splice(0..0, above);
 
-        let mut list = Vec::<WindowFacts>::new();
-        for window in windows.into_iter().filter(|window| window.style().contains(WS_VISIBLE)) {
-            let window = ghost::original(window);
-            if list.iter().all(|listed| listed.handle != window.handle()) {
-                list.extend(self.facts(window).filter(|facts| {
-                    facts.is_shown
-                        && !facts.bounds.is_empty()
-                        && facts.role != WindowRole::Indicator
-                }));
-            }
-        }
+        let windows = windows.into_par_iter().with_min_len(WINDOWS_PER_THREAD);
+        let mut list: Vec<_> = windows.filter_map(|window| self.shown(window)).collect();
+        // A hung window is met once as itself and once as its ghost.
+        let mut seen = HashSet::new();
+        list.retain(|facts| seen.insert(facts.handle));
         if list.iter().all(|facts| facts.role != WindowRole::Shell(ShellPart::Desktop)) {
             list.extend(Window::desktop().and_then(|desktop| self.facts(desktop)));
         }
