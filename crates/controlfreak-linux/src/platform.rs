@@ -65,7 +65,7 @@ impl Platform for Linux {
                 bar.clone(),
                 grabs.clone(),
             )?),
-            windows: Box::new(X11Windows { link: link.clone(), watcher, processes, grabs }),
+            windows: Box::new(X11Windows::new(link.clone(), watcher, processes, grabs)),
             desktops: Box::new(EwmhDesktops(link.clone())),
             seat: Box::new(Logind::find(&link)?),
             lock: Box::new(SelectionLock(link)),

@@ -120,7 +120,7 @@ impl Roster {
         self.current_desktop = link.property(link.root, link.atoms._NET_CURRENT_DESKTOP).word()?;
         self.manager = link.window_manager()?;
         let tops = link.query_tree(link.root).answer()?.children;
-        let clients: Vec<_> = tree::listed(link, &tops)?.iter().map(|top| top.window).collect();
+        let clients: Vec<_> = tree::listed(link)?.iter().map(|top| top.window).collect();
         self.enrol(link, &[tops.as_slice(), &clients].concat())?;
 
         let attributes: Vec<_> = tops.iter().map(|&top| link.get_window_attributes(top)).collect();
@@ -284,7 +284,7 @@ impl Roster {
         // A menu may have taken the focus already, but never counts as the active window.
         let front = match self.manager {
             Some(_) => link.property(link.root, link.atoms._NET_ACTIVE_WINDOW).resource()?,
-            None => tree::focused(link)?,
+            None => tree::focused(link, window)()?,
         };
         Ok(front.filter(|&front| front != window).map_or(Origin::Unknown, Origin::Over))
     }

@@ -13,19 +13,34 @@ use controlfreak_core::backend::{
 };
 use controlfreak_core::geometry::Point;
 use controlfreak_core::{Clearance, Result};
-use x11rb::protocol::xproto::ConnectionExt as _;
+use parking_lot::Mutex;
 
 use self::tree::TopLevel;
 use crate::grabs::GrabProbe;
 use crate::process::Processes;
 use crate::watcher::Watcher;
-use crate::x11::{self, Link, Property, Query};
+use crate::x11::{self, Link, Property};
 
 pub(crate) struct X11Windows {
-    pub(crate) link: Arc<Link>,
-    pub(crate) watcher: Watcher,
-    pub(crate) processes: Processes,
-    pub(crate) grabs: GrabProbe,
+    link: Arc<Link>,
+    watcher: Watcher,
+    processes: Processes,
+    grabs: GrabProbe,
+    /// The window that was inspected last. The next check is nearly always about it too, so what
+    /// would be asked in a later round trip is asked in the first, with whether the guess holds.
+    recent: Mutex<TopLevel>,
+}
+
+impl X11Windows {
+    pub(crate) fn new(
+        link: Arc<Link>,
+        watcher: Watcher,
+        processes: Processes,
+        grabs: GrabProbe,
+    ) -> Self {
+        let recent = Mutex::new(TopLevel { window: link.root, frame: link.root });
+        Self { link, watcher, processes, grabs, recent }
+    }
 }
 
 /// The `WM_STATE` that a window manager gives to each window that it manages.
@@ -56,8 +71,7 @@ impl Windows for X11Windows {
     }
 
     fn list(&self) -> Result<Vec<WindowFacts>> {
-        let (link, root) = (&*self.link, self.link.root);
-        let mut windows = tree::listed(link, &link.query_tree(root).answer()?.children)?;
+        let (mut windows, root) = (tree::listed(&self.link)?, self.link.root);
         windows.push(TopLevel { window: root, frame: root });
         let mut windows = self.describe(&windows)?;
         let Some(background) = windows.pop() else { return Ok(windows) };
@@ -77,11 +91,22 @@ impl Windows for X11Windows {
     }
 
     fn inspect(&self, window: WindowHandle) -> Result<Option<WindowFacts>> {
-        let located = tree::locate(&self.link, x11::window(window))?;
-        Ok(self.describe(located.as_slice())?.pop())
+        let (window, recent) = (x11::window(window), *self.recent.lock());
+        if recent.window == window {
+            let is_still = tree::is_still(&self.link, recent);
+            let facts = self.describe(&[recent])?.pop();
+            if is_still()? {
+                return Ok(facts);
+            }
+        }
+        let Some(located) = tree::locate(&self.link, window)? else { return Ok(None) };
+        *self.recent.lock() = located;
+        Ok(self.describe(&[located])?.pop())
     }
 
     fn foreground(&self) -> Result<Option<WindowHandle>> {
+        let likely = self.recent.lock().window;
+        let focused = tree::focused(&self.link, likely);
         // The shell's menus take the keys by a grab, and leave the focus where it was.
         if self.grabs.is_grabbed(Device::Keyboard)? {
             let is_launcher =
@@ -90,7 +115,7 @@ impl Windows for X11Windows {
                 return Ok(Some(launcher.handle));
             }
         }
-        Ok(tree::focused(&self.link)?.map(x11::handle))
+        Ok(focused()?.map(x11::handle))
     }
 
     fn window_at(&self, point: Point) -> Result<Option<WindowHandle>> {

@@ -22,22 +22,21 @@ pub(crate) struct TopLevel {
     pub(crate) frame: Window,
 }
 
-/// The top-level windows that are managed or on screen, topmost first. `stack` is the root's children.
-pub(crate) fn listed(link: &Link, stack: &[Window]) -> Result<Vec<TopLevel>> {
-    let heights: HashMap<_, _> =
-        stack.iter().zip(0..).map(|(&frame, height)| (frame, height)).collect();
-    let managed = link.property(link.root, link.atoms._NET_CLIENT_LIST).words()?;
-    let mut found = framed(link, &managed, |window| heights.contains_key(&window))?;
+/// The top-level windows that are managed or on screen, topmost first.
+pub(crate) fn listed(link: &Link) -> Result<Vec<TopLevel>> {
+    let managed = link.property(link.root, link.atoms._NET_CLIENT_LIST);
+    let stack = link.query_tree(link.root).answer()?.children;
+    let heights: HashMap<_, _> = stack.iter().copied().zip(0..).collect();
+    let asked: Vec<_> = stack.iter().map(|&frame| link.get_window_attributes(frame)).collect();
+    let mut found = framed(link, &managed.words()?, |window| heights.contains_key(&window))?;
 
     let frames: HashSet<_> = found.iter().map(|top| top.frame).collect();
-    let others = stack.iter().filter(|frame| !frames.contains(frame));
-    let asked: Vec<_> = others.map(|&frame| (frame, link.get_window_attributes(frame))).collect();
     let mut shown = Vec::new();
-    for (frame, attributes) in asked {
-        let attributes = attributes.answer_if_any()?;
-        if attributes.is_some_and(|it| {
+    for (frame, attributes) in stack.into_iter().zip(asked) {
+        let is_shown = attributes.answer_if_any()?.is_some_and(|it| {
             it.map_state == MapState::VIEWABLE && it.class != WindowClass::INPUT_ONLY
-        }) {
+        });
+        if is_shown && !frames.contains(&frame) {
             shown.push(frame);
         }
     }
@@ -52,9 +51,28 @@ pub(crate) fn locate(link: &Link, window: Window) -> Result<Option<TopLevel>> {
     Ok(framed(link, &[window], |window| window == link.root)?.pop())
 }
 
-/// The top-level window that keys go to. The root stands for the window manager.
-pub(crate) fn focused(link: &Link) -> Result<Option<Window>> {
-    let mut window = link.get_input_focus().answer()?.focus;
+/// Asks whether `top` is still right. The answer is no for a window that lies deeper in its frame.
+pub(super) fn is_still(link: &Link, top: TopLevel) -> impl FnOnce() -> Result<bool> {
+    let family = link.query_tree(top.frame);
+    move || {
+        Ok(family.answer_if_any()?.is_some_and(|it| {
+            it.parent == link.root && (top.window == top.frame || it.children.contains(&top.window))
+        }))
+    }
+}
+
+/// Asks for the top-level window that keys go to. The root stands for the window manager. If the
+/// answer is `likely`, it takes no further round trip.
+pub(crate) fn focused(link: &Link, likely: Window) -> impl FnOnce() -> Result<Option<Window>> {
+    let (focus, state) = (link.get_input_focus(), link.property(likely, link.atoms.WM_STATE));
+    move || {
+        let (focus, state) = (focus.answer()?.focus, WmState::read(state)?);
+        let is_as_expected = focus == likely && state != WmState::Withdrawn;
+        if is_as_expected { Ok(Some(focus)) } else { holding_focus(link, focus) }
+    }
+}
+
+fn holding_focus(link: &Link, mut window: Window) -> Result<Option<Window>> {
     if window == NONE {
         return Ok(None);
     }
