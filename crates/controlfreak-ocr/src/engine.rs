@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use controlfreak_core::backend::{Recognition, TextLine, TextRecognizer};
 use controlfreak_core::{Error, Result, text};
 use controlfreak_pixels::Frame;
-use rten::{Model, ModelOptions};
+use rten::{Model, ModelOptions, op_registry};
 
 use crate::bounds::{Bounds, nearest};
 use crate::detect::{self, Detector, Patches, Row, Survey};
@@ -218,6 +218,14 @@ fn without_holes(mut lines: Vec<TextLine>) -> Vec<TextLine> {
 }
 
 fn parse(model: Vec<u8>) -> Result<Model> {
-    let loaded = ModelOptions::with_all_ops().prepack_weights(true).load(model);
+    // The models are pinned, and the operators that neither has would only swell the executable.
+    #[rustfmt::skip]
+    let operators = op_registry!(
+        Add, AveragePool, BatchNormalization, Cast, Concat, Conv, ConvInteger, ConvTranspose, Div,
+        DynamicQuantizeLinear, Erf, GlobalAveragePool, HardSigmoid, Identity, MatMul, MatMulInteger,
+        MaxPool, Mul, Pow, ReduceMean, Relu, Reshape, Resize, Shape, Sigmoid, Slice, Softmax, Sqrt,
+        Squeeze, Sub, Transpose, Unsqueeze
+    );
+    let loaded = ModelOptions::with_ops(operators).prepack_weights(true).load(model);
     loaded.map_err(|cause| Error::platform("Loading an OCR model", cause))
 }
