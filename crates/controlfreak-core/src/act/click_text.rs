@@ -88,7 +88,7 @@ impl Executor<'_> {
         for line in reading.recognition.lines {
             let mut words = Vec::new();
             for word in &line.words {
-                if survey.reaches(word.bounds.centre(), &windows)? {
+                if survey.shows(word.bounds.centre(), &windows)? {
                     words.push(word.clone());
                 }
             }
