@@ -18,7 +18,7 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(200);
 pub(super) enum Tempo {
     /// Something is expected at any moment.
     Brisk,
-    /// This may go on for long, so sampling gets a twelfth of the time.
+    /// This may go on for long, so sampling gets a fifteenth of the time.
     Thrifty,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Watcher<'a> {
                 return Ok(false);
             }
             let pause = match tempo {
-                Tempo::Thrifty if !is_announced => (self.cost * 11).clamp(POLL, LONGEST_PAUSE),
+                Tempo::Thrifty if !is_announced => (self.cost * 14).clamp(POLL, LONGEST_PAUSE),
                 _ => self.cost.clamp(POLL, LONGEST_PAUSE),
             };
             self.task.sleep_until(until.min(self.sampled_at + pause))?;
