@@ -98,6 +98,8 @@ pub enum Command {
     Minimize(Pane),
     /// Changes a caption.
     Retitle(Pane, String),
+    /// Empties a window's field.
+    Erase(Pane),
     /// Opens a menu of [`MENU_ITEMS`] with its corner at this point of [`Pane::Main`]'s client area.
     OpenMenu(Point),
     /// Repaints [`Pane::Main`].

@@ -125,7 +125,8 @@ fn run_on(
         let desktop = special.as_ref().unwrap_or(&standard);
         let budget = Duration::from_millis(options.budget);
         let mut results = contenders(row, platform, options).into_iter().map(|contender| {
-            let result = measure(row, &Trial { desktop, contender, pictures, budget });
+            let result =
+                measure(row, &Trial { desktop, contender, pictures, budget, variables: &[] });
             let shown = result.as_ref().map_or_else(|error| format!("{error:#}"), Samples::summary);
             println!("{platform:?} {:22}{:22}{shown:.900}", row.name, contender.name());
             (contender, result)

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use controlfreak_core::geometry::Point;
-use controlfreak_testkit::{Client, Desktop, Manner, Reply};
+use controlfreak_testkit::{Client, Manner, Reply};
 use serde_json::{Value, json};
 
 use super::contender::Contender::{self, ComputerControl, ComputerUse, ControlFreak, CuaDriver};
@@ -20,9 +20,9 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub(super) fn start(contender: Contender, desktop: &Desktop) -> Result<Self> {
+    pub(super) fn start(contender: Contender, command: &mut Command) -> Result<Self> {
         let manner = Manner { validates: false, ..Manner::default() };
-        let client = Client::start(&mut contender.command(desktop)?, manner)?;
+        let client = Client::start(command, manner)?;
         Ok(Self { client, contender, window: Value::Null })
     }
 
@@ -39,7 +39,7 @@ impl Player {
 
     pub(super) fn call(&self, tool: &str, arguments: Value) -> Result<Reply> {
         let reply = self.client.begin(tool, arguments).wait_for(PATIENCE)?;
-        ensure!(!reply.is_error, "{tool} failed: {reply:?}");
+        ensure!(!reply.is_error, "{tool} failed: {}", reply.message);
         Ok(reply)
     }
 

@@ -7,40 +7,57 @@ use anyhow::Result;
 const FEWEST: usize = 3;
 const MOST: usize = 200;
 
-/// At least one value, in ascending order.
-pub(super) struct Samples(Vec<f64>);
+/// What came of measuring one thing.
+pub(super) struct Samples {
+    /// At least one, in ascending order.
+    values: Vec<f64>,
+    failures: usize,
+}
 
 impl Samples {
     /// Something that is measured once.
     pub(super) fn single(value: f64) -> Self {
-        Self(vec![value])
+        Self { values: vec![value], failures: 0 }
     }
 
-    /// Times in milliseconds. Run 0 warms up and is not counted.
+    /// Times in milliseconds. The first success warms up and is not counted, and up to `forgiven`
+    /// runs may fail.
     pub(super) fn timed(
         budget: Duration,
+        forgiven: usize,
         mut run: impl FnMut(usize) -> Result<Duration>,
     ) -> Result<Self> {
-        run(0)?;
+        let (mut runs, mut failures) = (0, 0);
+        let mut succeed = || loop {
+            runs += 1;
+            match run(runs - 1) {
+                Err(_) if failures < forgiven => failures += 1,
+                outcome => return outcome,
+            }
+        };
+        succeed()?;
         let (started, mut values) = (Instant::now(), Vec::new());
         while values.len() < FEWEST || (values.len() < MOST && started.elapsed() < budget) {
-            values.push(run(values.len() + 1)?.as_secs_f64() * 1e3);
+            values.push(succeed()?.as_secs_f64() * 1e3);
         }
         values.sort_by(f64::total_cmp);
-        Ok(Self(values))
+        Ok(Self { values, failures })
     }
 
     pub(super) fn median(&self) -> f64 {
-        f64::midpoint(self.0[(self.0.len() - 1) / 2], self.0[self.0.len() / 2])
+        let count = self.values.len();
+        f64::midpoint(self.values[(count - 1) / 2], self.values[count / 2])
     }
 
     /// The median, and where there are several values the 95th percentile and their number.
     pub(super) fn summary(&self) -> String {
-        let (median, count) = (figure(self.median()), self.0.len());
-        if count == 1 {
-            return median;
+        let (median, count) = (figure(self.median()), self.values.len());
+        let slow = figure(self.values[(count * 95).div_ceil(100) - 1]);
+        match (count, self.failures) {
+            (1, _) => median,
+            (_, 0) => format!("{median} ({slow}, n={count})"),
+            (_, failures) => format!("{median} ({slow}, n={count}, {failures} failed)"),
         }
-        format!("{median} ({}, n={count})", figure(self.0[(count * 95).div_ceil(100) - 1]))
     }
 }
 
@@ -61,7 +78,18 @@ mod tests {
     fn the_warm_up_is_left_out_of_the_median_and_the_percentile() {
         let run =
             |run: usize| Ok(Duration::from_millis(if run == 0 { 9999 } else { run as u64 * 2 }));
-        assert_eq!(Samples::timed(Duration::MAX, run).unwrap().summary(), "201 (380, n=200)");
-        assert_eq!(Samples::timed(Duration::ZERO, run).unwrap().summary(), "4.0 (6.0, n=3)");
+        assert_eq!(Samples::timed(Duration::MAX, 0, run).unwrap().summary(), "201 (380, n=200)");
+        assert_eq!(Samples::timed(Duration::ZERO, 0, run).unwrap().summary(), "4.0 (6.0, n=3)");
+    }
+
+    #[test]
+    fn forgiven_failures_are_shown_and_one_more_fails_the_whole() {
+        let every_other = |run: usize| {
+            anyhow::ensure!(run % 2 == 1, "it stalled");
+            Ok(Duration::from_millis(2))
+        };
+        let summary = Samples::timed(Duration::ZERO, 4, every_other).unwrap().summary();
+        assert_eq!(summary, "2.0 (2.0, n=3, 4 failed)");
+        assert!(Samples::timed(Duration::ZERO, 3, every_other).is_err());
     }
 }

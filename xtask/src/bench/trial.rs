@@ -19,11 +19,16 @@ use super::samples::Samples;
 /// A bare point of the form, on the screen.
 pub(super) const SPOT: Point = Point::new(311, 237);
 
+/// How many of a peer's attempts at one row may fail, so that its lead is judged by those that work.
+const PEER_FAILURES: usize = 12;
+
 pub(super) struct Trial<'a> {
     pub(super) desktop: &'a Desktop,
     pub(super) contender: Contender,
     pub(super) pictures: &'a Pictures,
     pub(super) budget: Duration,
+    /// Added to the contender's environment.
+    pub(super) variables: &'a [(&'a str, &'a str)],
 }
 
 /// Mock desktops full of text, drawn when they are first needed.
@@ -60,11 +65,13 @@ impl Pictures {
 
 impl<'a> Trial<'a> {
     pub(super) fn player(&self) -> Result<Player> {
-        Player::start(self.contender, self.desktop)
+        let mut command = self.contender.command(self.desktop)?;
+        Player::start(self.contender, command.envs(self.variables.iter().copied()))
     }
 
     pub(super) fn time(&self, run: impl FnMut(usize) -> Result<Duration>) -> Result<Samples> {
-        Samples::timed(self.budget, run)
+        let forgiven = if self.contender == Contender::ControlFreak { 0 } else { PEER_FAILURES };
+        Samples::timed(self.budget, forgiven, run)
     }
 
     pub(super) fn scene(&self) -> Result<Scene<'a>> {

@@ -3,8 +3,10 @@
 use std::fs;
 use std::time::Instant;
 
-use anyhow::Result;
-use controlfreak_testkit::Client;
+use anyhow::{Context, Result};
+use controlfreak_testkit::{Client, Desktop, Platform, build};
+
+use crate::shell;
 
 /// `USER_HZ`, which Linux fixes for all programs.
 const TICKS_PER_SECOND: f64 = 100.0;
@@ -37,6 +39,27 @@ impl Usage {
             }
         }
         Ok(total)
+    }
+}
+
+/// What the window system holds for ControlFreak's processes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Objects {
+    pub(super) handles: f64,
+    pub(super) gdi: f64,
+    /// For every client, since the others on the desktop make none meanwhile.
+    pub(super) x11: u32,
+}
+
+impl Objects {
+    pub(super) fn on(desktop: &Desktop) -> Result<Self> {
+        if desktop.platform == Platform::X11 {
+            return Ok(Self { x11: desktop.console().server_resources()?, ..Self::default() });
+        }
+        let mut census = desktop.command(build::fixture(Platform::Windows)?);
+        let counts = shell::read(census.args(["census", "controlfreak.exe"]))?;
+        let (handles, gdi) = counts.trim().split_once(' ').context("no two counts")?;
+        Ok(Self { handles: handles.parse()?, gdi: gdi.parse()?, x11: 0 })
     }
 }
 

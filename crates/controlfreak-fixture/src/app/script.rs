@@ -22,6 +22,7 @@ pub(crate) trait Toolkit {
     fn focus(&mut self, pane: Pane) -> Result<()>;
     fn minimize(&mut self, pane: Pane) -> Result<()>;
     fn retitle(&mut self, pane: Pane, title: &str) -> Result<()>;
+    fn erase(&mut self, pane: Pane) -> Result<()>;
     fn open_menu(&mut self, corner: Point) -> Result<()>;
     /// Changes the main window's canvas, and shows it.
     fn draw(&mut self, change: impl FnOnce(&mut Canvas) -> Result<()>) -> Result<()>;
@@ -143,6 +144,7 @@ impl Script {
             Command::Focus(pane) => toolkit.focus(pane)?,
             Command::Minimize(pane) => toolkit.minimize(pane)?,
             Command::Retitle(pane, title) => toolkit.retitle(pane, &title)?,
+            Command::Erase(pane) => toolkit.erase(pane)?,
             Command::OpenMenu(corner) => toolkit.open_menu(corner)?,
             Command::Paint(look) => toolkit.draw(|canvas| canvas.paint(look))?,
             Command::Patch(place, colour) => toolkit.draw(|canvas| {

@@ -94,7 +94,7 @@ fn toggle(trial: &Trial<'_>) -> Result<Samples> {
 fn read_new_screens(trial: &Trial<'_>) -> Result<Samples> {
     let (backdrop, player, screens) =
         (trial.backdrop(), trial.player()?, trial.pictures.screens()?);
-    Samples::timed(Duration::ZERO, |run| {
+    Samples::timed(Duration::ZERO, 0, |run| {
         trial.show(&backdrop, &screens[run].picture)?;
         having_read(&player.read_screen()?, &screens[run])
     })

@@ -1,6 +1,7 @@
 //! What is measured.
 
 mod applications;
+mod commands;
 mod race;
 mod sizes;
 mod soak;
@@ -45,6 +46,7 @@ pub(super) fn all() -> impl Iterator<Item = &'static Row> {
         race::ROWS,
         applications::ROWS,
         tools::ROWS,
+        commands::ROWS,
         waits::ROWS,
         stopping::ROWS,
         sizes::ROWS,

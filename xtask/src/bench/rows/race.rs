@@ -17,6 +17,8 @@ use crate::bench::usage::Usage;
 /// The least that an image of the mock desktop can take, even as a JPEG.
 pub(super) const SCREEN_BYTES: usize = 20_000;
 
+pub(super) const SENTENCE: &str = "The quick brown fox jumps over 13 lazy dogs, twice. ";
+
 pub(super) const ROWS: &[Row] = &[
     Row::new("start", "Start to `tools/list`", start).against(Contender::PEERS, &[10.0, 2.5]),
     Row::new("memory", "Idle memory", memory).against(Contender::PEERS, &[3.0, 2.0]).in_units("MB"),
@@ -40,7 +42,7 @@ pub(super) const ROWS: &[Row] = &[
     Row::new("chord", "Key chord", chord).against(Contender::PEERS, &[10.0, 2.0]),
     Row::new("type-320", "Type 320 characters", |trial| {
         let scene = trial.scene()?;
-        trial.time(|_| type_text(&scene, 320))
+        trial.time(|_| type_text(&scene, &SENTENCE.repeat(7)[..320]))
     })
     .against(Contender::PEERS, &[4.0, 4.0]),
 ];
@@ -105,14 +107,13 @@ fn chord(trial: &Trial<'_>) -> Result<Samples> {
 }
 
 /// The time until the reply has come and the field holds the exact text.
-pub(super) fn type_text(scene: &Scene<'_>, length: usize) -> Result<Duration> {
-    let sentence = "The quick brown fox jumps over 13 lazy dogs, twice. ";
-    let text: String = sentence.chars().cycle().take(length).collect();
-    let expected = scene.form.pane(Pane::Main).text + &text;
+pub(super) fn type_text(scene: &Scene<'_>, text: &str) -> Result<Duration> {
+    // An edit control takes longer over each character the more its line holds.
+    scene.form.tell(Command::Erase(Pane::Main));
     let started = Instant::now();
-    let mut elapsed = scene.player.type_text(&text)?.elapsed;
+    let mut elapsed = scene.player.type_text(text)?.elapsed;
     // Asking takes time too, which counts only if the text was not there yet.
-    let has_arrived = || scene.form.pane(Pane::Main).text == expected;
+    let has_arrived = || scene.form.pane(Pane::Main).text == text;
     if !has_arrived() {
         confirm("the exact text", has_arrived)?;
         elapsed = started.elapsed();

@@ -8,7 +8,7 @@ use controlfreak_testkit::{Fixture, Setup, ocr};
 use serde_json::{Value, json};
 
 use super::Row;
-use super::race::{SCREEN_BYTES, list_windows, type_text};
+use super::race::{SCREEN_BYTES, SENTENCE, list_windows, type_text};
 use crate::bench::samples::Samples;
 use crate::bench::trial::{Trial, with_image};
 use crate::shell;
@@ -34,7 +34,8 @@ pub(super) const ROWS: &[Row] = &[
     }),
     Row::new("size-windows", "List 200 windows", |trial| list_windows(trial, 200)),
     Row::new("size-text", "Type 20,000 characters", |trial| {
-        Ok(Samples::single(type_text(&trial.scene()?, 20_000)?.as_secs_f64() * 1e3))
+        let text = &(SENTENCE.repeat(2) + "\n").repeat(200)[..20_000];
+        Ok(Samples::single(type_text(&trial.scene()?, text)?.as_secs_f64() * 1e3))
     }),
     Row::new("size-page", "OCR of a page of 2,000 words", read_a_page)
         .on(Setup { size: (2560, 1440), ..Setup::STANDARD }),

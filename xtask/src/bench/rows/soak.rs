@@ -1,6 +1,7 @@
 //! Whether anything grows over 10,000 mixed calls.
 
 use anyhow::{Result, ensure};
+use controlfreak_testkit::Platform;
 use controlfreak_testkit::fixture::Pane;
 use serde_json::json;
 
@@ -8,7 +9,7 @@ use super::Row;
 use crate::bench::player::Player;
 use crate::bench::samples::Samples;
 use crate::bench::trial::{SPOT, Trial, confirm, is_click};
-use crate::bench::usage::Usage;
+use crate::bench::usage::{Objects, Usage};
 
 const CALLS: usize = 10_000;
 
@@ -18,22 +19,30 @@ const WARM_UP: usize = 2_000;
 /// The pool starts and ends a thread as it needs one. Under Wine each has four descriptors.
 const THREAD_SLACK: f64 = 2.0;
 
+/// Wine's own C library would keep two screens of pixels for each thread that has ever captured.
+const WINE_FORGETS: &[(&str, &str)] = &[("MALLOC_MMAP_THRESHOLD_", "131072")];
+
 pub(super) const ROWS: &[Row] = &[Row::new("soak", "Memory growth over 10,000 mixed calls", soak)
     .under(&[2.0, 2.0])
     .in_units("MB")];
 
 fn soak(trial: &Trial<'_>) -> Result<Samples> {
-    let scene = trial.scene()?;
+    let variables = if trial.desktop.platform == Platform::Windows { WINE_FORGETS } else { &[] };
+    let scene = Trial { variables, ..*trial }.scene()?;
+    let take_stock = || anyhow::Ok((Usage::of(&scene.player.client)?, Objects::on(trial.desktop)?));
     (0..WARM_UP).try_for_each(|number| call(&scene.player, number))?;
-    let before = Usage::of(&scene.player.client)?;
+    let (before, objects_before) = take_stock()?;
     (WARM_UP..WARM_UP + CALLS).try_for_each(|number| call(&scene.player, number))?;
-    let after = Usage::of(&scene.player.client)?;
+    let (after, objects) = take_stock()?;
 
     let clicks = || scene.form.reported(Pane::Main).iter().filter(|event| is_click(event)).count();
     confirm("every click", || clicks() == (WARM_UP + CALLS) / 10)?;
-    println!("From {before:.1?}\n  to {after:.1?}");
+    println!("From {before:.1?}, {objects_before:?}\n  to {after:.1?}, {objects:?}");
     ensure!(after.threads <= before.threads + THREAD_SLACK, "threads are left behind");
     ensure!(after.descriptors <= before.descriptors + 4.0 * THREAD_SLACK, "files are left open");
+    ensure!(objects.handles <= objects_before.handles + THREAD_SLACK, "handles are left open");
+    ensure!(objects.gdi <= objects_before.gdi, "GDI objects are left behind");
+    ensure!(objects.x11 <= objects_before.x11, "resources are left in the X server");
     Ok(Samples::single(after.megabytes - before.megabytes))
 }
 

@@ -1,8 +1,6 @@
 //! The tools and commands that are not timed beside a peer.
 
-use std::time::Instant;
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use controlfreak_core::geometry::Point;
 use controlfreak_testkit::Setup;
 use controlfreak_testkit::fixture::{Event, Pane};
@@ -59,10 +57,6 @@ pub(super) const ROWS: &[Row] = &[
     Row::new("focus_window", "`focus_window`", focus),
     Row::new("arrange_window", "`arrange_window`, moving", arrange),
     Row::new("switch_desktop", "`switch_virtual_desktop`", switch).on(Setup::STANDARD).x11_only(),
-    Row::new("setup", "`controlfreak setup --dry-run`, two clients", |trial| {
-        command(trial, &["setup", "--dry-run", "--clients", "codex,claude-code"])
-    }),
-    Row::new("doctor", "`controlfreak doctor`", |trial| command(trial, &["doctor", "--json"])),
 ];
 
 /// Two points of the form, in turn.
@@ -129,15 +123,5 @@ fn switch(trial: &Trial<'_>) -> Result<Samples> {
         let reply = player.call("switch_virtual_desktop", arguments)?;
         confirm("the switch", || trial.desktop.console().active_title().is_some() == is_back)?;
         Ok(reply.elapsed)
-    })
-}
-
-fn command(trial: &Trial<'_>, arguments: &[&str]) -> Result<Samples> {
-    trial.time(|_| {
-        let mut command = trial.contender.command(trial.desktop)?;
-        let started = Instant::now();
-        let output = command.args(arguments).output()?;
-        ensure!(!output.stdout.is_empty(), "it printed nothing: {output:?}");
-        Ok(started.elapsed())
     })
 }

@@ -29,7 +29,8 @@ pub(super) fn run(errand: &str, arguments: &[String]) -> Result<()> {
         "elevate" => elevate(arguments),
         "escape" => inject_escape(),
         "desktops" => keep_virtual_desktops(),
-        _ => bail!("the errands are elevate, escape and desktops"),
+        "census" => super::census::run(&arguments.concat()),
+        _ => bail!("the errands are elevate, escape, desktops and census"),
     }
 }
 

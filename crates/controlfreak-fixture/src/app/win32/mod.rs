@@ -2,6 +2,7 @@
 
 #![expect(unsafe_code, reason = "Win32 is a C interface")]
 
+mod census;
 mod errands;
 mod input;
 mod procedure;

@@ -104,6 +104,12 @@ impl Toolkit for Win32 {
         Ok(unsafe { wm::SetWindowTextW(window(pane)?, &HSTRING::from(title)) }?)
     }
 
+    fn erase(&mut self, pane: Pane) -> Result<()> {
+        let field = shown(pane).and_then(|shown| shown.field).context("there is no such field")?;
+        // SAFETY: the field is this thread's own, and copies the text.
+        Ok(unsafe { wm::SetWindowTextW(field, w!("")) }?)
+    }
+
     fn open_menu(&mut self, corner: Point) -> Result<()> {
         let main = window(Pane::Main)?;
         let Point { x, y } = corner.offset_by(client_area(main)?.origin());

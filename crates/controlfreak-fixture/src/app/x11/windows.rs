@@ -109,6 +109,12 @@ impl Toolkit for X11 {
         Ok(())
     }
 
+    fn erase(&mut self, pane: Pane) -> Result<()> {
+        let shown = self.panes.get_mut(&pane).context("there is no such field")?;
+        (shown.text, shown.needs_painting) = (String::new(), true);
+        Ok(())
+    }
+
     /// As GTK's menus do, this one escapes the window manager and grabs both devices.
     fn open_menu(&mut self, corner: Point) -> Result<()> {
         let Point { x, y } = corner.offset_by(self.bounds(self.window(Pane::Main)?)?.origin());

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_pixels::{Frame, Rgb};
 use x11rb::connection::Connection;
+use x11rb::protocol::res::ConnectionExt as _;
 use x11rb::protocol::xproto::{
     AtomEnum, BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ClientMessageEvent, ConnectionExt,
     CreateWindowAux, EventMask, ImageFormat, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyButMask,
@@ -73,6 +74,16 @@ impl Console {
     #[track_caller]
     pub fn wait_for_pixel(&self, point: Point, colour: Rgb) {
         eventually(&format!("{point:?} is {colour:?}"), || self.pixel(point) == colour);
+    }
+
+    /// How many windows, pixmaps and other resources the X server holds for all its clients.
+    pub fn server_resources(&self) -> Result<u32> {
+        let mut total = 0;
+        for client in self.connection.res_query_clients()?.reply()?.clients {
+            let held = self.connection.res_query_client_resources(client.resource_base)?.reply()?;
+            total += held.types.iter().map(|kind| kind.count).sum::<u32>();
+        }
+        Ok(total)
     }
 
     /// Presses and releases a key.
