@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use futures_util::future::join_all;
 
 use super::object::{Address, COLLECTION, Object};
-use super::vocabulary::Flag;
+use super::vocabulary::{Flag, native};
 
 /// The most objects that a search from outside looks at.
 const MOST_SEARCHED: usize = 2000;
@@ -20,7 +20,7 @@ impl Object<'_> {
         }
     }
 
-    /// Has the application search its own tree, which takes one message. Qt 5 cannot.
+    /// Has the application search its own tree, which takes one message. Qt 5 and GTK 4 cannot.
     async fn ask_for_focus(&self) -> Option<Vec<Address>> {
         const MATCH_ALL: i32 = 1;
         const IN_READING_ORDER: u32 = 1;
@@ -37,6 +37,7 @@ impl Object<'_> {
         let (mut parents, mut allowance) = (vec![self.clone()], MOST_SEARCHED);
         while !parents.is_empty() {
             let families = parents.iter().map(async |parent| {
+                parent.native_role().await.filter(|&role| role != native::PASSWORD)?;
                 parent.child_count().await.filter(|count| (1..MOST_SEARCHED).contains(count))?;
                 parent.children().await
             });

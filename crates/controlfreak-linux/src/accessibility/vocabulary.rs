@@ -50,6 +50,7 @@ pub(super) mod native {
     pub(in super::super) const FILLER: u32 = 20;
     pub(in super::super) const LABEL: u32 = 29;
     pub(in super::super) const PANEL: u32 = 39;
+    pub(in super::super) const PASSWORD: u32 = 40;
     pub(in super::super) const RADIO_MENU_ITEM: u32 = 45;
     pub(in super::super) const ROOT_PANE: u32 = 46;
     pub(in super::super) const SPREADSHEET: u32 = 92;
@@ -77,7 +78,7 @@ pub(super) fn role(toolkit: Toolkit, native_role: u32, flags: Flags) -> Role {
         7 | 130 => Role::CheckBox,
         44 => Role::Radio,
         11 => Role::ComboBox,
-        40 => Role::Password,
+        native::PASSWORD => Role::Password,
         61 | 77 | 79 => Role::TextBox,
         52 => Role::SpinButton,
         15 | 51 => Role::Slider,

@@ -1,5 +1,5 @@
 use controlfreak_core::backend::{Inspection, Node, NodeId, Page, Primitive, Verb};
-use controlfreak_core::elements::{Role, State};
+use controlfreak_core::elements::{Role, Span, State};
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::{Performed, Provider};
 use windows::Win32::UI::Accessibility::{self as uia, UIA_CONTROLTYPE_ID};
@@ -98,6 +98,17 @@ fn verbs_are_the_patterns_and_call_them() {
         assert_eq!(sources.perform(&primitive), Ok(Performed::Taken));
         assert_eq!(calls(&field).last().unwrap(), call);
     }
+}
+
+#[test]
+fn a_slider_gives_its_number_and_its_limits() {
+    let slider = Fake::new(1, uia::UIA_SliderControlTypeId, "Balance")
+        .with(uia::UIA_IsRangeValuePatternAvailablePropertyId, true)
+        .with(uia::UIA_RangeValueValuePropertyId, 0.5)
+        .with(uia::UIA_RangeValueMinimumPropertyId, -1.0)
+        .with(uia::UIA_RangeValueMaximumPropertyId, 1.0);
+    let (_, nodes) = list(uia::UIA_WindowControlTypeId, &[slider]);
+    assert_eq!((nodes[0].value.as_deref(), nodes[0].range), (Some("0.5"), Span::new(-1.0, 1.0)));
 }
 
 #[test]
