@@ -1,9 +1,9 @@
-//! A file edited and saved under a new name, under several window managers and compositors.
+//! Files edited and saved, under several window managers and compositors.
 
 use std::fs;
 use std::process::Stdio;
 
-use controlfreak_testkit::{Desktop, Platform, Program, assert_saved, eventually};
+use controlfreak_testkit::{Desktop, Outline, Platform, Program, assert_saved, eventually};
 use serde_json::json;
 
 pub(super) fn save_a_copy(desktop: &Desktop) {
@@ -29,6 +29,25 @@ pub(super) fn save_a_copy(desktop: &Desktop) {
 
     assert_saved(&copy, "Dear Zoë,\nbring 20 € to 東京.");
     assert_saved(&draft, "Dear Zoë,");
+}
+
+pub(super) fn rewrite_in_gtk4(desktop: &Desktop) {
+    let file = desktop.folder().join("list.txt");
+    fs::write(&file, "Milk\n").expect("a file");
+    let mut command = desktop.command("gnome-text-editor");
+    // The test desktop has no OpenGL.
+    let mut editor =
+        Program::start(desktop, command.env("GSK_RENDERER", "cairo").arg(&file), "list");
+    editor.outline_with("Milk");
+    let text = Outline::of(&editor.read(json!({"name": "Milk"}))).find("textbox");
+    let set = editor.on(&text, "set_value", json!({"value": "Crème"})).completed();
+    assert_eq!(set["effect_verification"], "verified");
+    editor.run(&json!([
+        {"action": "press_keys", "keys": ["ctrl+end"]},
+        {"action": "type_text", "text": " fraîche"},
+        {"action": "press_keys", "keys": ["ctrl+s"]},
+    ]));
+    assert_saved(&file, "Crème fraîche\n");
 }
 
 pub(super) fn under_icewm(desktop: &Desktop) {

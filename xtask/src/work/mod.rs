@@ -49,6 +49,7 @@ const TASKS: &[Task] = &[
     task("xfwm", X11, &["xfwm4"], editors::under_xfwm),
     task("picom", X11, &["picom"], editors::under_picom),
     Task { setup: Setup::COMPOSITED, ..task("xcompmgr-wine", Windows, &[], editors::save_a_copy) },
+    task("gtk4", X11, &["gnome-text-editor"], editors::rewrite_in_gtk4),
     task("calc", X11, &["libreoffice-calc", "libreoffice-gtk3"], office::sum_a_column),
     task("qt", X11, &["featherpad"], qt::edit_and_set_preferences),
     task("xterm", X11, &[], terminals::run_a_command),
