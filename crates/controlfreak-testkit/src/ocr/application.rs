@@ -119,9 +119,12 @@ impl Application {
         let tree = poll(|| {
             let read =
                 server.call("read_window", json!({"window_id": window(), "timeout_ms": 30000}));
-            (!read.is_error && read["source"] != "ocr").then(|| read.at::<String>("/outline"))
+            (!read.is_error && read["source"] != "ocr").then_some(read)
         });
-        let names = shown_names(&tree.expect("its tree"));
+        // A mixed outline has names that OCR gave, which cannot be its judge.
+        let tree = Some(tree.expect("its tree")).filter(|read| read["source"] == "accessibility");
+        let names =
+            tree.map(|read| shown_names(&read.at::<String>("/outline"))).unwrap_or_default();
         look_for(&names.iter().map(String::as_str).collect::<Vec<_>>());
         if let Some((chords, items)) = self.menu {
             let id = window();
