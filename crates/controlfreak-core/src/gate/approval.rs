@@ -123,7 +123,7 @@ impl Approval {
 
 impl Present<'_> {
     fn foreground(&self) -> Result<WindowFacts> {
-        if self.root.state == WindowState::Minimized {
+        if [self.root.state, self.named.state].contains(&WindowState::Minimized) {
             return Err(Mismatch::WindowMinimized.into());
         }
         let handle = self.task.desktop.windows.foreground()?;

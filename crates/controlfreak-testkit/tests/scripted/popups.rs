@@ -48,6 +48,20 @@ fn without_the_option_a_refusal_names_the_popup_and_the_option() {
 }
 
 #[test]
+fn a_click_for_a_minimized_dialog_does_not_reach_the_window_beneath() {
+    let rig = Rig::on(|world| open_dialog(world, |_| {}));
+    assert_has!(rig.act("type_text", with_popups(json!({"text": "y"}))), {"status": "completed"});
+    let own_reference = json!({"target_ref": rig.id_of("Dialog")});
+    rig.world(|world| {
+        let dialog = world.foreground.replace(APP).unwrap();
+        world.window(dialog).facts.state = controlfreak_core::backend::WindowState::Minimized;
+    });
+    assert_has!(rig.click(250, 250, own_reference), {
+        "status": "not_started", "error": {"details": {"reason": "window_minimized"}},
+    });
+}
+
+#[test]
 fn a_dialog_of_a_dialog_may_hold_the_foreground_and_be_named() {
     let rig = Rig::on(|world| {
         open_dialog(world, |_| {});
