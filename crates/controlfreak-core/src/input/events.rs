@@ -1,5 +1,6 @@
 //! The events that clicks, chords, text and wheel turns are made of. Each list is one batch.
 
+use super::NamedKey;
 use crate::backend::{Axis, Control, InputEvent, Keystroke, WHEEL_NOTCH};
 use crate::geometry::Point;
 
@@ -70,7 +71,7 @@ pub(crate) fn path(from: Point, to: Point, steps: u32) -> impl Iterator<Item = P
 /// The start of `text` that makes one batch. Enter and Tab end it, as they may move the focus.
 pub(crate) fn text_batch(text: &[char], most: usize) -> &[char] {
     let text = &text[..text.len().min(most.max(1))];
-    text.split_inclusive(|character| matches!(character, '\n' | '\t')).next().unwrap_or(text)
+    text.split_inclusive(|&character| NamedKey::typing(character).is_some()).next().unwrap_or(text)
 }
 
 fn tap(control: Control) -> [InputEvent; 2] {

@@ -87,3 +87,13 @@ pub enum NamedKey {
     BrowserBack,
     BrowserForward,
 }
+
+impl NamedKey {
+    /// The characters of a text that are typed by pressing a key, whatever the layout.
+    pub const IN_TEXT: [(char, Self); 2] = [('\n', Self::Enter), ('\t', Self::Tab)];
+
+    /// The key for `character`, if it is one of [`Self::IN_TEXT`].
+    pub fn typing(character: char) -> Option<Self> {
+        Self::IN_TEXT.into_iter().find_map(|(typed, key)| (typed == character).then_some(key))
+    }
+}

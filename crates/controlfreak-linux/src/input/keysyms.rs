@@ -21,17 +21,15 @@ pub(super) fn of_key(key: Key) -> Keysym {
 
 /// Never one of the older keysyms beyond Latin-1, about some of which toolkits disagree.
 pub(super) fn of_character(character: char) -> Keysym {
-    match character {
-        '\n' => Keysym::Return,
-        '\t' => Keysym::Tab,
-        ' '..='\u{FF}' => Keysym::new(character.into()),
-        _ => Keysym::new(UNICODE | u32::from(character)),
-    }
+    let code = u32::from(character);
+    let symbol = if matches!(character, ' '..='\u{FF}') { code } else { UNICODE | code };
+    NamedKey::typing(character).map_or(Keysym::new(symbol), of_named)
 }
 
 /// The reverse of [`of_character`]. Dead keys and the keypad's keys are no characters.
 pub(super) fn character(keysym: Keysym) -> Option<char> {
-    let character = if keysym == Keysym::Return { '\n' } else { keysym.key_char()? };
+    let named = NamedKey::IN_TEXT.into_iter().find(|&(_, key)| of_named(key) == keysym);
+    let character = named.map(|(character, _)| character).or(keysym.key_char())?;
     (of_character(character) == keysym).then_some(character)
 }
 

@@ -131,16 +131,13 @@ fn pace_for(class: &str) -> Pace {
 }
 
 fn keystroke_for(character: char) -> Keystroke {
-    match character {
-        '\n' => plain(named(NamedKey::Enter)),
-        '\t' => plain(named(NamedKey::Tab)),
-        _ => {
-            let mut units = [0; 2];
-            let units = character.encode_utf16(&mut units).iter();
-            let keys = units.map(|&unit| Native::Unit(unit).into()).collect();
-            Keystroke { modifiers: Vec::new(), keys }
-        }
+    if let Some(key) = NamedKey::typing(character) {
+        return plain(named(key));
     }
+    let mut units = [0; 2];
+    let units = character.encode_utf16(&mut units).iter();
+    let keys = units.map(|&unit| Native::Unit(unit).into()).collect();
+    Keystroke { modifiers: Vec::new(), keys }
 }
 
 #[cfg(test)]

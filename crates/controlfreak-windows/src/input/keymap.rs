@@ -25,8 +25,7 @@ fn keystrokes(
     keys: &[(VIRTUAL_KEY, u16)],
     output: impl Fn(VIRTUAL_KEY, u8) -> Output,
 ) -> HashMap<char, Keystroke> {
-    let named_keys = [('\n', NamedKey::Enter), ('\t', NamedKey::Tab)];
-    let mut keystrokes = HashMap::from(named_keys.map(|(it, name)| (it, plain(named(name)))));
+    let mut keystrokes = HashMap::from(NamedKey::IN_TEXT.map(|(it, key)| (it, plain(named(key)))));
     for (shift_state, modifiers) in SHIFT_STATES {
         for &(key, scan_code) in keys {
             if let Output::Unit(unit) = output(key, shift_state)
