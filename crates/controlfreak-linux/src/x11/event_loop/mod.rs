@@ -1,7 +1,12 @@
 //! A connection whose events are handled as they come, and at once on demand.
 
+#[cfg(test)]
+mod tests;
+
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
@@ -50,7 +55,7 @@ pub(crate) trait Handler: Send + 'static {
     /// Starts afresh, since a failure may have lost events.
     fn recover(&mut self, link: &Link) -> Result<()>;
 
-    /// No more events will come.
+    /// The server has closed the connection.
     fn close(&mut self) {}
 }
 
@@ -63,6 +68,7 @@ struct Shared<H> {
     /// The socket is read only under this lock, and the events read are handled before it is
     /// released. So none can lie in a buffer while the thread sleeps.
     state: Mutex<State<H>>,
+    is_dropped: AtomicBool,
 }
 
 struct State<H> {
@@ -73,7 +79,8 @@ struct State<H> {
 impl<H: Handler> EventLoop<H> {
     pub(crate) fn start(name: &str, link: Link, handler: H) -> Result<Self> {
         let state = Mutex::new(State { handler, interrupted: false });
-        let shared = Arc::new(Shared { link, bell: Bell::new()?, state });
+        let is_dropped = AtomicBool::new(false);
+        let shared = Arc::new(Shared { link, bell: Bell::new()?, state, is_dropped });
         let this = Self(shared.clone());
         thread::Builder::new()
             .name(name.into())
@@ -111,6 +118,7 @@ impl<H: Handler> EventLoop<H> {
 
 impl<H> Drop for EventLoop<H> {
     fn drop(&mut self) {
+        self.0.is_dropped.store(true, Ordering::SeqCst);
         self.0.link.stream().close();
     }
 }
@@ -118,13 +126,17 @@ impl<H> Drop for EventLoop<H> {
 impl<H: Handler> Shared<H> {
     fn run(&self) {
         loop {
-            let outcome = self.state.lock().drain(&self.link);
-            match outcome {
-                Err(_) if self.link.stream().is_closed() => {
-                    return self.state.lock().handler.close();
+            // Esc and the answers to pings depend on this thread, so it outlives a panic.
+            let drain = AssertUnwindSafe(|| self.state.lock().drain(&self.link).ok());
+            match catch_unwind(drain).ok().flatten() {
+                None if self.link.stream().is_closed() => {
+                    if !self.is_dropped.load(Ordering::SeqCst) {
+                        self.state.lock().handler.close();
+                    }
+                    return;
                 }
                 // After a failure, the next event or caller starts the recovery.
-                timeout => self.link.wait(&self.bell, timeout.unwrap_or(None)),
+                timeout => self.link.wait(&self.bell, timeout.flatten()),
             }
         }
     }
