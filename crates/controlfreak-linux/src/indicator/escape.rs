@@ -9,7 +9,6 @@ use controlfreak_core::Result;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::{ConnectionExt as _, Device, EventMask, XIEventMask};
-use x11rb::protocol::xkb::{ConnectionExt as _, EventType, ID, MapPart, SelectEventsAux};
 use x11rb::protocol::xproto::{ConnectionExt as _, Grab, GrabMode, Keycode, ModMask};
 use xkeysym::Keysym;
 
@@ -34,7 +33,7 @@ enum OwnEscape {
 
 impl EscapeWatch {
     pub(super) fn start(&mut self, link: &Link) -> Result<()> {
-        follow_keymap(link, true)?;
+        link.follow_keymap(true)?;
         self.keycodes = escape_keycodes(link)?;
         self.own = OwnEscape::None;
         self.swallow(link)?;
@@ -43,7 +42,7 @@ impl EscapeWatch {
 
     pub(super) fn stop(&mut self, link: &Link) -> Result<()> {
         self.keycodes.clear();
-        follow_keymap(link, false)?;
+        link.follow_keymap(false)?;
         select_raw_keys(link, &[Device::ALL_MASTER, Device::ALL], false).queue()?;
         let_through(link)
     }
@@ -133,22 +132,6 @@ fn select_raw_keys<'a>(link: &'a Link, devices: &[Device], on: bool) -> impl Com
     let events = if on { XIEventMask::RAW_KEY_PRESS } else { XIEventMask::default() };
     let mask = |&device: &Device| EventMask { deviceid: device.into(), mask: vec![events] };
     link.xinput_xi_select_events(link.root, &devices.iter().map(mask).collect::<Vec<_>>())
-}
-
-fn follow_keymap(link: &Link, on: bool) -> Result<()> {
-    let (events, none) =
-        (EventType::NEW_KEYBOARD_NOTIFY | EventType::MAP_NOTIFY, EventType::default());
-    let (clear, select, parts) =
-        if on { (none, events, MapPart::KEY_SYMS) } else { (events, none, MapPart::default()) };
-    link.xkb_select_events(
-        ID::USE_CORE_KBD.into(),
-        clear,
-        select,
-        MapPart::KEY_SYMS,
-        parts,
-        &SelectEventsAux::new(),
-    )
-    .queue()
 }
 
 fn escape_keycodes(link: &Link) -> Result<Vec<Keycode>> {

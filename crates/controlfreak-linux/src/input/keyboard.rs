@@ -18,6 +18,7 @@ use super::recipient::Recipient;
 use super::remap::remap;
 use super::repairs::{self, KeyboardChanges};
 use super::spares::Spares;
+use super::xtest::Switch;
 use super::{X11Input, keysyms};
 use crate::x11::Query;
 
@@ -28,7 +29,12 @@ const GROUPS: u8 = 4;
 pub(super) struct X11Keyboard<'a> {
     input: &'a X11Input,
     recipient: Recipient,
+    /// The keymap that the latest batch was made for.
     layout: Layout,
+    /// The watcher's count from just before that was read.
+    keymap_changes: u64,
+    /// Those of the user's keyboards, read when they are first needed.
+    users_layouts: Option<Vec<Layout>>,
     /// The strokes of one group, with Num Lock as it is.
     strokes: HashMap<Keysym, Stroke>,
     group: u8,
@@ -49,6 +55,8 @@ impl<'a> X11Keyboard<'a> {
             input,
             recipient: Recipient::new(window),
             layout: Layout::default(),
+            keymap_changes: 0,
+            users_layouts: None,
             strokes: HashMap::new(),
             group: 0,
             unread: Vec::new(),
@@ -61,6 +69,10 @@ impl<'a> X11Keyboard<'a> {
 
     /// The layout may be switched or replaced in the middle of a text.
     fn follow_state(&mut self) -> Result<GetStateReply> {
+        let keymap_changes = self.input.watcher.keymap_changes();
+        if std::mem::replace(&mut self.keymap_changes, keymap_changes) != keymap_changes {
+            self.users_layouts = None;
+        }
         let state = self.input.link.xkb_get_state(ID::USE_CORE_KBD.into());
         self.layout = Layout::of(&self.input.link, self.input.devices.keyboard)?;
         let state = state.answer()?;
@@ -137,11 +149,11 @@ impl<'a> X11Keyboard<'a> {
         };
         self.record(changes)?;
         repairs::set_locked(&self.input.link, unlock, false)?;
-        remap(
-            &self.input.link,
-            &self.layout,
-            self.spares.as_ref().map(Spares::assignments).unwrap_or_default(),
-        )
+        if let Some(spares) = &self.spares {
+            remap(&self.input.link, &self.layout, spares.assignments())?;
+            self.layout = Layout::of(&self.input.link, self.layout.device)?;
+        }
+        Ok(())
     }
 
     fn method(&self) -> Option<&InputMethod> {
@@ -166,16 +178,26 @@ impl<'a> X11Keyboard<'a> {
     }
 
     /// Applications go by the keymap of whichever keyboard was used last. So after a key of the
-    /// user's, those of ours that were still unread may have been read as others, or as none.
+    /// user's or a new layout, those of ours that were still unread may have been read as others.
     fn has_lost_meaning(&self) -> Result<bool> {
-        let (link, ours) = (&self.input.link, self.input.devices.keyboard);
-        if !self.perishable_keys && self.input.watcher.last_keyboard().is_none_or(|it| it == ours) {
+        if !self.perishable_keys && self.input.watcher.keymap_changes() == self.keymap_changes {
             return Ok(false);
         }
-        let (meant, read) = (Layout::of(link, ours)?, Layout::of(link, ID::USE_CORE_KBD.into())?);
-        let differs =
-            |&stroke| meant.meaning(stroke, self.group) != read.meaning(stroke, self.group);
-        Ok(self.unread.iter().any(differs))
+        Ok(self.would_misread(&Layout::of(&self.input.link, ID::USE_CORE_KBD.into())?))
+    }
+
+    fn would_misread(&self, other: &Layout) -> bool {
+        let differs = |&it| self.layout.meaning(it, self.group) != other.meaning(it, self.group);
+        self.unread.iter().any(differs)
+    }
+
+    /// Whether `holds` for some keyboard of the user's; `None` if there is none.
+    fn any_users_layout(&mut self, holds: impl Fn(&Self, &Layout) -> bool) -> Result<Option<bool>> {
+        if self.users_layouts.is_none() {
+            self.users_layouts = Some(Layout::of_others(&self.input.link, self.layout.device)?);
+        }
+        let layouts = self.users_layouts.as_ref().filter(|layouts| !layouts.is_empty());
+        Ok(layouts.map(|layouts| layouts.iter().any(|layout| holds(self, layout))))
     }
 
     fn record(&mut self, changes: KeyboardChanges) -> Result<()> {
@@ -236,11 +258,22 @@ impl Keyboard for X11Keyboard<'_> {
     fn keymap(&mut self) -> Result<Keymap> {
         let state = self.follow_state()?;
         let locked = u16::from(state.locked_mods) & !self.layout.num_lock();
-        Ok(Keymap { keystrokes: self.layout.real_keys(state.group.into()), caps_lock: locked != 0 })
+        let keystrokes = self.layout.real_keys(self.group);
+        // The other system is set up for the user's keyboard, and a local application reads by ours.
+        let is_alike = |this: &Self, layout: &Layout| layout.real_keys(this.group) == keystrokes;
+        if self.any_users_layout(is_alike)? == Some(false) {
+            return Err(two_layouts());
+        }
+        Ok(Keymap { keystrokes, caps_lock: locked != 0 })
     }
 
-    fn stage_keys(&mut self, clearance: &Clearance<'_>, _: &[Keystroke]) -> Result<()> {
-        self.bypass_input_method()?;
+    fn stage_keys(&mut self, clearance: &Clearance<'_>, keystrokes: &[Keystroke]) -> Result<()> {
+        if !self.bypass_input_method()? {
+            return Err(input_method_in_the_way());
+        }
+        let keys: Vec<_> = keystrokes.iter().flat_map(|it| &it.keys).copied().collect();
+        let is_sent = |stroke: &Stroke| keys.contains(&Switch::Key(stroke.keycode).into());
+        self.unread = self.strokes.values().copied().filter(is_sent).collect();
         self.perishable_keys |= self.changes.suspended.is_some();
         let state = self.input.link.xkb_get_state(ID::USE_CORE_KBD.into()).answer()?;
         self.apply(clearance, state.latched_mods.into(), 0)
@@ -254,6 +287,13 @@ impl Keyboard for X11Keyboard<'_> {
             .unwrap_or_default();
         if !self.recipient.await_consumed(self.input, &relays, self.perishable_keys, timeout)? {
             return Ok(false);
+        }
+        // Keys that one of the user's would spoil are worth the wait for an application to rest.
+        if self.recipient.was_not_awaited
+            && self.any_users_layout(Self::would_misread)? == Some(true)
+        {
+            self.perishable_keys = true;
+            return self.await_consumed(timeout);
         }
         self.perishable_keys = self.has_lost_meaning()?;
         if self.perishable_keys {
@@ -274,8 +314,8 @@ impl Keyboard for X11Keyboard<'_> {
 }
 
 fn keyboard_in_use() -> Error {
-    let message = "Somebody pressed a key while the application was reading ours, so some may be \
-                   missing or wrong. Observe before you go on.";
+    let message = "Somebody pressed a key or changed the layout while the application was reading \
+                   our keys, so some may be missing or wrong. Observe before you go on.";
     Error::new(ErrorCode::KeyHeld, message).with("reason", "keyboard_in_use")
 }
 
@@ -283,4 +323,17 @@ fn no_spare_key() -> Error {
     Error::unsupported(
         "The keyboard layout lacks a key that is needed, and has no unused keycode to put it on.",
     )
+}
+
+fn two_layouts() -> Error {
+    let message = "The X server's keyboard for programs has another layout than the user's, so scan \
+                   codes could type other characters. Ask the user to run `setxkbmap` with their \
+                   layout, or type without `scan_codes`.";
+    Error::unsupported(message).with("reason", "layouts_differ")
+}
+
+fn input_method_in_the_way() -> Error {
+    let message = "An input method that cannot be switched off could turn scan codes into other \
+                   characters. Ask the user to quit it, or type without `scan_codes`.";
+    Error::unsupported(message).with("reason", "input_method")
 }

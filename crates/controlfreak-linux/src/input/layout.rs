@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::Keystroke;
+use x11rb::protocol::xinput::{ConnectionExt as _, Device, DeviceType};
 use x11rb::protocol::xkb::{ConnectionExt as _, KeySymMap, KeyType, MapPart, VMod};
 use x11rb::protocol::xproto::{Keycode, ModMask};
 use xkeysym::Keysym;
@@ -71,6 +72,14 @@ impl Layout {
                 .collect(),
             modifiers: modifiers.map(|key| (key.keycode, key.mods.into())).collect(),
         })
+    }
+
+    /// Those of every keyboard but `ours`. One that has just been unplugged is left out.
+    pub(super) fn of_others(link: &Link, ours: u16) -> Result<Vec<Self>> {
+        let devices = link.xinput_xi_query_device(Device::ALL).answer()?.infos.into_iter();
+        let keyboards = devices.filter(|it| it.type_ == DeviceType::SLAVE_KEYBOARD);
+        let others = keyboards.map(|it| it.deviceid).filter(|&device| device != ours);
+        Ok(others.filter_map(|device| Self::of(link, device).ok()).collect())
     }
 
     pub(super) fn key(&self, keycode: Keycode) -> Option<&KeySymMap> {

@@ -28,6 +28,8 @@ pub(super) struct Recipient {
     process: Option<u32>,
     /// What is left of a wait. It outlasts a timeout, so that asking again does not start again.
     steps: VecDeque<Step>,
+    /// Whether the latest wait ended at once, for want of a sign.
+    pub(super) was_not_awaited: bool,
 }
 
 enum Step {
@@ -54,6 +56,7 @@ impl Recipient {
             window: facts.map_or(x11rb::NONE, |facts| x11::window(facts.handle)),
             process: facts.and_then(|facts| facts.process.started.map(|_| facts.process.id)),
             steps: VecDeque::new(),
+            was_not_awaited: false,
         }
     }
 
@@ -69,6 +72,7 @@ impl Recipient {
         let deadline = Instant::now() + timeout;
         if self.steps.is_empty() {
             self.plan(input.watcher.send_ping(self.window)?, relays, perishable);
+            self.was_not_awaited = self.steps.is_empty();
         }
         while let Some(step) = self.steps.front_mut() {
             let timeout = deadline.saturating_duration_since(Instant::now());

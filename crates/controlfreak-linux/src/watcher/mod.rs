@@ -12,15 +12,13 @@ use controlfreak_core::backend::{Listener, RepaintWatch};
 use controlfreak_core::geometry::Rect;
 use controlfreak_core::time::Signal;
 use x11rb::protocol::Event;
-use x11rb::protocol::xinput::{ConnectionExt as _, EventMask, XIEventMask};
-use x11rb::protocol::xkb::{ConnectionExt as _, ID};
 use x11rb::protocol::xproto::Window;
 
 pub(crate) use self::pings::Answer;
 use self::pings::Pings;
 use self::repaints::Repaints;
 pub(crate) use self::roster::{Origin, Roster};
-use crate::x11::{Command, EventLoop, Handler, Link, Query};
+use crate::x11::{EventLoop, Handler, Link};
 
 #[derive(Clone)]
 pub(crate) struct Watcher(Arc<EventLoop<Watch>>);
@@ -29,7 +27,7 @@ struct Watch {
     roster: Roster,
     pings: Pings,
     repaints: Repaints,
-    last_keyboard: Option<u16>,
+    keymap_changes: u64,
 }
 
 /// Ends a watch for repaints when it is dropped.
@@ -38,10 +36,10 @@ struct Subscription(Watcher, Arc<Signal>);
 impl Watcher {
     pub(crate) fn start(listener: Listener) -> Result<Self> {
         let link = Link::open()?;
+        link.follow_keymap(true)?;
         let roster = Roster::new(&link, listener)?;
-        follow_keyboards(&link)?;
         let (pings, repaints) = Default::default();
-        let watch = Watch { roster, pings, repaints, last_keyboard: None };
+        let watch = Watch { roster, pings, repaints, keymap_changes: 0 };
         Ok(Self(Arc::new(EventLoop::start("x11-watcher", link, watch)?)))
     }
 
@@ -55,9 +53,9 @@ impl Watcher {
         self.0.latest(|watch| read(&watch.roster))
     }
 
-    /// The keyboard that was used last, if that has changed. It takes no round trip.
-    pub(crate) fn last_keyboard(&self) -> Option<u16> {
-        self.0.latest(|watch| watch.last_keyboard)
+    /// Grows whenever the keymap that applications go by may have changed. It takes no round trip.
+    pub(crate) fn keymap_changes(&self) -> u64 {
+        self.0.latest(|watch| watch.keymap_changes)
     }
 
     /// Whether `window` answers within `timeout`; `None` if it has no way to, or goes.
@@ -78,13 +76,6 @@ impl Watcher {
     }
 }
 
-/// Asks to hear when another keyboard takes its turn, and of no key.
-fn follow_keyboards(link: &Link) -> Result<()> {
-    let deviceid = link.xkb_get_state(ID::USE_CORE_KBD.into()).answer()?.device_id.into();
-    let changes = EventMask { deviceid, mask: vec![XIEventMask::DEVICE_CHANGED] };
-    link.xinput_xi_select_events(link.root, &[changes]).queue()
-}
-
 impl Drop for Subscription {
     fn drop(&mut self) {
         // It fails only when the server has gone, and its watches with it.
@@ -94,8 +85,8 @@ impl Drop for Subscription {
 
 impl Handler for Watch {
     fn handle(&mut self, link: &Link, event: Event) -> Result<()> {
-        if let Event::XinputDeviceChanged(change) = &event {
-            self.last_keyboard = Some(change.sourceid);
+        if let Event::XkbMapNotify(_) | Event::XkbNewKeyboardNotify(_) = event {
+            self.keymap_changes += 1;
         }
         self.roster.handle(link, &event)?;
         self.pings.handle(link, &event);

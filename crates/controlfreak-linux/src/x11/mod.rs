@@ -21,6 +21,7 @@ use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags};
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::Event;
+use x11rb::protocol::xkb::{ConnectionExt as _, EventType, ID, MapPart, SelectEventsAux};
 use x11rb::protocol::xproto::{
     ConnectionExt as _, CreateWindowAux, GetGeometryReply, Rectangle, Screen, Window, WindowClass,
 };
@@ -117,6 +118,16 @@ impl Link {
         self.create_window(depth, window, self.root, -1, -1, 1, 1, 0, class, visual, &options)
             .confirm()?;
         Ok(window)
+    }
+
+    /// Asks to hear, or no longer, when the keymap is changed or another keyboard's takes its turn.
+    pub(crate) fn follow_keymap(&self, on: bool) -> Result<()> {
+        let (events, none) =
+            (EventType::NEW_KEYBOARD_NOTIFY | EventType::MAP_NOTIFY, EventType::default());
+        let (clear, select, parts) =
+            if on { (none, events, MapPart::KEY_SYMS) } else { (events, none, MapPart::default()) };
+        let (keyboard, details) = (ID::USE_CORE_KBD.into(), SelectEventsAux::new());
+        self.xkb_select_events(keyboard, clear, select, MapPart::KEY_SYMS, parts, &details).queue()
     }
 
     /// Returns once the server has carried out every request so far.
