@@ -156,8 +156,15 @@ impl Accessible {
     }
 
     fn has_default_action(&self) -> bool {
-        // SAFETY: a COM call whose argument outlives it.
-        unsafe { self.object.get_accDefaultAction(&self.child) }.is_ok_and(|name| !name.is_empty())
+        // SAFETY: COM calls whose argument outlives them.
+        let (action, shortcut) = unsafe {
+            let is_menu_item = self.native_role() == Some(uia::ROLE_SYSTEM_MENUITEM);
+            let shortcut =
+                is_menu_item.then(|| self.object.get_accKeyboardShortcut(&self.child).ok());
+            (self.object.get_accDefaultAction(&self.child), shortcut.flatten())
+        };
+        action.is_ok_and(|name| !name.is_empty())
+            && shortcut.is_none_or(|shortcut| is_plain_access_key(&shortcut))
     }
 
     fn role(&self, native_states: i32) -> Role {
@@ -258,6 +265,12 @@ impl Part for Accessible {
     }
 }
 
+/// A standard menu item's default action types its access key, and reports success without acting
+/// if that needs Shift or AltGr. Any key but a letter does on some layout, so its item is clicked.
+fn is_plain_access_key(shortcut: &[u16]) -> bool {
+    shortcut.last().is_none_or(|&key| u8::try_from(key).is_ok_and(|key| key.is_ascii_alphabetic()))
+}
+
 fn role(native: u32) -> Role {
     match native {
         uia::ROLE_SYSTEM_TITLEBAR
@@ -297,5 +310,16 @@ fn role(native: u32) -> Role {
         uia::ROLE_SYSTEM_STATICTEXT => Role::Text,
         uia::ROLE_SYSTEM_GRAPHIC => Role::Image,
         _ => Role::Group,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_letter_is_an_access_key_that_surely_works() {
+        assert!([h!(""), h!("s"), h!("Alt+F")].iter().all(|it| is_plain_access_key(it)));
+        assert!(![h!("Alt+?"), h!("1"), h!("ф")].iter().any(|it| is_plain_access_key(it)));
     }
 }

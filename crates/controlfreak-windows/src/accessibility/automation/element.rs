@@ -118,6 +118,11 @@ impl Part for Element<'_> {
         {
             return edit.perform(verb, value);
         }
+        self.automation.let_calls_focus(takes_focus(
+            verb,
+            now.role(),
+            self.held.setting.in_combo_box,
+        ));
         let expander =
             || pattern::<IUIAutomationExpandCollapsePattern>(now, uia::UIA_ExpandCollapsePatternId);
         let holds_number = now.is(uia::UIA_IsRangeValuePatternAvailablePropertyId);
@@ -152,6 +157,16 @@ impl Part for Element<'_> {
                 }
             }
         }))
+    }
+}
+
+/// The focus moves as a click would move it, since a field commits its text when it is left. But
+/// scrolling is no click, and a menu or drop-down closes when the focus moves.
+pub(super) fn takes_focus(verb: Verb, role: Role, in_combo_box: bool) -> bool {
+    match verb {
+        Verb::ScrollIntoView | Verb::Collapse => false,
+        Verb::SetValue | Verb::Focus => true,
+        _ => !in_combo_box && role != Role::MenuItem,
     }
 }
 

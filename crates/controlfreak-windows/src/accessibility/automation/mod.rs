@@ -139,6 +139,12 @@ impl Automation {
         }
     }
 
+    /// Whether the patterns' methods first give their element the focus, as they do by default.
+    fn let_calls_focus(&self, on: bool) {
+        // SAFETY: a COM call that takes a plain value. Without it the default stands.
+        drop(self.client.cast::<IUIAutomation2>().and_then(|it| unsafe { it.SetAutoSetFocus(on) }));
+    }
+
     fn held(&self, id: &NodeId) -> Option<Held> {
         self.held.borrow().iter().find_map(|half| half.get(id).cloned())
     }

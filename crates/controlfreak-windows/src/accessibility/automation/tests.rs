@@ -112,6 +112,16 @@ fn a_slider_gives_its_number_and_its_limits() {
 }
 
 #[test]
+fn a_call_moves_the_focus_as_a_click_would_but_not_within_a_menu_or_drop_down() {
+    use super::element::takes_focus;
+    assert!(takes_focus(Verb::Invoke, Role::Button, false));
+    assert!(takes_focus(Verb::SetValue, Role::TextBox, true));
+    assert!(!takes_focus(Verb::Select, Role::ListItem, true));
+    assert!(!takes_focus(Verb::Invoke, Role::MenuItem, false));
+    assert!(!takes_focus(Verb::ScrollIntoView, Role::Button, false));
+}
+
+#[test]
 fn a_read_only_range_takes_no_value() {
     let ranges = [(1, false), (2, true)].map(|(id, is_read_only)| {
         Fake::new(id, uia::UIA_SliderControlTypeId, "Level")
