@@ -2,7 +2,7 @@
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::Display;
-use controlfreak_core::geometry::{Point, Rect};
+use controlfreak_core::geometry::Rect;
 use windows::Win32::Foundation::{LPARAM, RECT};
 use windows::Win32::Graphics::Gdi::{
     EnumDisplayMonitors, GetMonitorInfoW, HDC, HMONITOR, MONITOR_DEFAULTTONEAREST, MONITORINFOEXW,
@@ -58,10 +58,10 @@ impl Monitor {
             .map_or(dpi::UNSCALED, |()| across)
     }
 
-    /// How far toolbars along the left and top edges push the work area in.
-    pub(crate) fn workspace_inset(self) -> Option<Point> {
+    /// The whole of it, and the part that toolbars leave free.
+    pub(crate) fn areas(self) -> Option<(Rect, Rect)> {
         let info = self.info()?.monitorInfo;
-        Some(sys::rect(info.rcWork).origin().relative_to(sys::rect(info.rcMonitor).origin()))
+        Some((sys::rect(info.rcMonitor), sys::rect(info.rcWork)))
     }
 
     /// `None` if the monitor has just been unplugged.

@@ -7,7 +7,8 @@ use controlfreak_core::backend::{Placement, WindowState};
 use controlfreak_core::geometry::Rect;
 use windows::Win32::UI::WindowsAndMessaging::{
     GetWindowPlacement, SW_MAXIMIZE, SW_MINIMIZE, SW_RESTORE, SWP_ASYNCWINDOWPOS, SWP_NOACTIVATE,
-    SWP_NOOWNERZORDER, SWP_NOZORDER, SetWindowPos, WINDOWPLACEMENT, WS_EX_TOOLWINDOW,
+    SWP_NOOWNERZORDER, SWP_NOZORDER, SetWindowPos, WINDOW_EX_STYLE, WINDOWPLACEMENT,
+    WS_EX_TOOLWINDOW,
 };
 
 use crate::screen::Monitor;
@@ -34,10 +35,15 @@ pub(super) fn restored_bounds(window: Window) -> Option<Rect> {
     // SAFETY: writes one structure, whose size it is told.
     unsafe { GetWindowPlacement(window.hwnd(), &raw mut placement) }.ok()?;
     let bounds = sys::rect(placement.rcNormalPosition);
-    // All but tool windows are measured from the corner that the taskbar leaves free.
-    let is_tool = window.extended_style().contains(WS_EX_TOOLWINDOW);
-    let inset = Monitor::of(bounds).workspace_inset().filter(|_| !is_tool);
-    Some(bounds.offset_by(inset.unwrap_or_default()))
+    Some(from_workspace(bounds, window.extended_style(), Monitor::of(bounds).areas()))
+}
+
+/// All but tool windows are measured from the corner of the display that the taskbar leaves free.
+fn from_workspace(bounds: Rect, style: WINDOW_EX_STYLE, areas: Option<(Rect, Rect)>) -> Rect {
+    match areas.filter(|_| !style.contains(WS_EX_TOOLWINDOW)) {
+        Some((whole, free)) => bounds.offset_by(free.origin().relative_to(whole.origin())),
+        None => bounds,
+    }
 }
 
 fn restore(window: Window) {
@@ -99,6 +105,17 @@ fn with_borders(wanted: Rect, outer: Rect, visible: Rect) -> Rect {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_minimized_windows_place_allows_for_a_taskbar_at_the_left_or_top() {
+        let (display, stored) = (Rect::new(-1920, 0, 1920, 1080), Rect::new(-1900, 10, 400, 300));
+        let place = |style, free| from_workspace(stored, style, Some((display, free)));
+        let (plain, at_left) = (WINDOW_EX_STYLE(0), Rect::new(-1860, 0, 1860, 1080));
+        assert_eq!(place(plain, at_left), Rect::new(-1840, 10, 400, 300));
+        assert_eq!(place(plain, Rect::new(-1920, 40, 1920, 1040)), Rect::new(-1900, 50, 400, 300));
+        assert_eq!(place(plain, Rect::new(-1920, 0, 1920, 1040)), stored);
+        assert_eq!(place(WS_EX_TOOLWINDOW, at_left), stored);
+    }
 
     #[test]
     fn invisible_borders_are_added_on_the_sides_that_have_them() {
