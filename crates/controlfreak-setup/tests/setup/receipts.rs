@@ -37,6 +37,39 @@ fn a_receipt_of_format_1_opens_even_with_later_fields() {
     assert!(!home.path(FOLDER).exists());
 }
 
+/// The samples are the bytes that 0.1.0 wrote on Linux, but for the two paths. Never change them.
+#[test]
+fn the_entries_and_receipts_of_0_1_0_are_updated_and_removed_whole() {
+    let cursor = (
+        Client::Cursor,
+        include_str!("../samples/0.1.0/cursor.json"),
+        include_str!("../samples/0.1.0/cursor-receipt.json"),
+        "{\n  \"theme\": \"dark\"\n}\n",
+    );
+    let codex = (
+        Client::Codex,
+        include_str!("../samples/0.1.0/codex.toml"),
+        include_str!("../samples/0.1.0/codex-receipt.json"),
+        "",
+    );
+    for (client, entry, receipt, original) in [cursor, codex] {
+        for is_updated in [false, true] {
+            let mut home = Home::new();
+            // This gives the receipt its name.
+            home.add(client).unwrap();
+            let file = json!(home.file(client)).to_string();
+            write(&home.find("receipts")[0], receipt.replace(r#""FILE""#, &file));
+            write(&home.file(client), entry);
+            if is_updated {
+                home.executable = "/moved/controlfreak".into();
+                assert_eq!(home.add(client).unwrap(), Outcome::Updated);
+            }
+            assert_eq!(home.remove(client).unwrap(), Outcome::Removed);
+            assert_eq!(home.text(client), original);
+        }
+    }
+}
+
 #[test]
 fn a_receipt_that_proves_nothing_leaves_the_entry() {
     for (field, value, expected) in [
