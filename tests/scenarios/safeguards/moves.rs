@@ -2,8 +2,9 @@
 
 use crate::prelude::*;
 
-/// How far a long drag goes.
-pub(crate) const DRAG: Point = Point::new(200, 100);
+/// How far a long drag goes. It stands still until its end, because Wine takes the modifiers for
+/// released whenever the pointer moves, and would hide one that was left down.
+pub(crate) const DRAG: Point = Point::new(1, 0);
 
 impl<'a> Scene<'a> {
     pub(crate) fn with_variables(desktop: &'a Desktop, variables: &[(&str, &str)]) -> Self {
@@ -36,8 +37,15 @@ impl<'a> Scene<'a> {
             "end_display_id": "primary", "end_x": x + DRAG.x, "end_y": y + DRAG.y,
             "modifiers": ["ctrl", "shift"], "duration_ms": 10_000,
         });
+        self.act("move_mouse", self.spot()).completed();
+        let before = self.app.input(Pane::Main).len();
         let drag = self.begin("drag_mouse", drag);
-        self.app.wait_until("all three are down", |state| state.held.len() == 3);
+        let is_press = |it: &&Event| matches!(it, Event::KeyDown(..) | Event::ButtonDown(..));
+        eventually("all three have gone down", || {
+            self.app.input(Pane::Main)[before..].iter().filter(is_press).count() >= 3
+                || drag.is_answered()
+        });
+        assert!(!drag.is_answered(), "the drag has ended already: {:?}", drag.wait());
         drag
     }
 
