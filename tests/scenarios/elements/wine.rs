@@ -11,6 +11,8 @@ fn settings_are_changed_in_winecfg(desktop: &Desktop) {
     winecfg.operate("combobox \"Windows Version:\"", "select", Some("Windows 8.1"));
     winecfg.operate("tab \"Graphics\"", "select", None);
     winecfg.operate("checkbox \"Automatically capture", "toggle", None);
+    let slider = winecfg.element("slider value=\"0\"");
+    winecfg.on(&slider, "set_value", json!({"value": "144"})).refused("invalid_arguments");
     let moved = winecfg.operate("slider value=\"0\" range=0..", "set_value", Some("2"));
     assert_eq!(moved["effect_verification"], "verified");
     winecfg.operate("button \"OK\"", "invoke", None);

@@ -27,7 +27,10 @@ pub(super) fn range(trackbar: Window) -> Option<Span> {
 
 /// Moves the thumb, and tells the parent what the control would have, had a user dragged it.
 pub(super) fn set_position(trackbar: Window, value: &str) -> Result<Performed> {
-    let wanted: i32 = parse_number(value)?.to_string().parse().map_err(|_| {
+    // The control would take the nearest limit for a number outside them.
+    let limits = ask(trackbar, cc::TBM_GETRANGEMIN)..=ask(trackbar, cc::TBM_GETRANGEMAX);
+    let whole = parse_number(value)?.to_string().parse().ok();
+    let wanted = whole.filter(|number| limits.contains(number)).ok_or_else(|| {
         Error::invalid_arguments("This slider's `value` is a whole number within its `range`.")
     })?;
     send(trackbar, cc::TBM_SETPOS, true.into(), wanted as isize);
