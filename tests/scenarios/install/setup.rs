@@ -5,7 +5,10 @@ use crate::prelude::*;
 
 scenarios!(both: setup_writes_entries_that_work_and_removes_them);
 #[cfg(target_os = "linux")]
-scenarios!(x11(Setup::STANDARD): the_checklist_at_a_terminal_sets_up_what_is_ticked);
+scenarios!(x11(Setup::STANDARD):
+    setup_and_doctor_finish_when_nobody_reads_their_report,
+    the_checklist_at_a_terminal_sets_up_what_is_ticked,
+);
 
 fn setup_writes_entries_that_work_and_removes_them(desktop: &Desktop) {
     let user = User::new(desktop);
@@ -26,6 +29,17 @@ fn setup_writes_entries_that_work_and_removes_them(desktop: &Desktop) {
     user.run(&["setup", "--remove", "--clients", "codex,claude-code"]).with(0, "Codex: removed");
     assert_eq!(user.read("codex/config.toml"), CODEX);
     assert_eq!(user.read("claude/.claude.json"), "{}\n");
+}
+
+/// Wine reports a closed Unix pipe as a disconnected one, and not as broken.
+#[cfg(target_os = "linux")]
+fn setup_and_doctor_finish_when_nobody_reads_their_report(desktop: &Desktop) {
+    let user = User::new(desktop);
+    for arguments in [&["setup", "--clients", "codex"][..], &["doctor"]] {
+        let (_, unread) = std::io::pipe().expect("a pipe");
+        super::user::Ran::of(user.controlfreak(arguments).stdout(unread)).with(0, "");
+    }
+    assert!(user.read("codex/config.toml").contains("[mcp_servers.controlfreak]"));
 }
 
 #[cfg(target_os = "linux")]

@@ -1,5 +1,4 @@
 //! `controlfreak doctor`: what works on this machine, and how to mend the rest.
-#![expect(clippy::print_stdout, reason = "it talks to a person")]
 
 mod clients;
 mod desktop;
@@ -10,6 +9,7 @@ mod test_window;
 use std::error::Error;
 use std::process::ExitCode;
 
+use anstream::println;
 use controlfreak_core::engine::Settings;
 use finding::{Finding, Status};
 use serde_json::json;

@@ -41,6 +41,7 @@ impl TestWindow {
             _ = io::copy(&mut io::stdin(), &mut io::sink());
             process::exit(0)
         });
+        #[expect(clippy::print_stdout, reason = "the self-test reads these lines")]
         let report = |received| println!("{}", serde_json::json!(received));
         show_test_window(report).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
     }

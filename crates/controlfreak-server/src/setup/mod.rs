@@ -1,5 +1,4 @@
 //! `controlfreak setup`.
-#![expect(clippy::print_stdout, clippy::print_stderr, reason = "it talks to a person")]
 
 #[cfg(windows)]
 pub(crate) mod installer;
@@ -7,6 +6,7 @@ pub(crate) mod installer;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
+use anstream::{eprintln, println};
 use controlfreak_ocr::models;
 use controlfreak_setup::download::{self, Fetched};
 use controlfreak_setup::{CLIENT_FAILED, Client, Environment, Outcome, Report, Setup};
