@@ -2,13 +2,15 @@
 //!
 //! A character that the layout has is typed with its own key. Any other is put on a spare keycode.
 
+mod unread;
+
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::time::Duration;
 
 use controlfreak_core::backend::{Keyboard, Keymap, Keystroke, Pace, WindowFacts};
 use controlfreak_core::input::{Key, NamedKey};
-use controlfreak_core::{Clearance, Error, ErrorCode, Result};
+use controlfreak_core::{Clearance, Error, Result};
 use x11rb::protocol::xkb::{ConnectionExt as _, GetStateReply, ID};
 use xkeysym::Keysym;
 
@@ -177,29 +179,6 @@ impl<'a> X11Keyboard<'a> {
         self.unread.iter().copied().map(Keystroke::from).collect()
     }
 
-    /// Applications go by the keymap of whichever keyboard was used last. So after a key of the
-    /// user's or a new layout, those of ours that were still unread may have been read as others.
-    fn has_lost_meaning(&self) -> Result<bool> {
-        if !self.perishable_keys && self.input.watcher.keymap_changes() == self.keymap_changes {
-            return Ok(false);
-        }
-        Ok(self.would_misread(&Layout::of(&self.input.link, ID::USE_CORE_KBD.into())?))
-    }
-
-    fn would_misread(&self, other: &Layout) -> bool {
-        let differs = |&it| self.layout.meaning(it, self.group) != other.meaning(it, self.group);
-        self.unread.iter().any(differs)
-    }
-
-    /// Whether `holds` for some keyboard of the user's; `None` if there is none.
-    fn any_users_layout(&mut self, holds: impl Fn(&Self, &Layout) -> bool) -> Result<Option<bool>> {
-        if self.users_layouts.is_none() {
-            self.users_layouts = Some(Layout::of_others(&self.input.link, self.layout.device)?);
-        }
-        let layouts = self.users_layouts.as_ref().filter(|layouts| !layouts.is_empty());
-        Ok(layouts.map(|layouts| layouts.iter().any(|layout| holds(self, layout))))
-    }
-
     fn record(&mut self, changes: KeyboardChanges) -> Result<()> {
         if changes != self.changes {
             self.input.guardian.update(|repairs| repairs.keyboard = changes.clone())?;
@@ -280,27 +259,7 @@ impl Keyboard for X11Keyboard<'_> {
     }
 
     fn await_consumed(&mut self, timeout: Duration) -> Result<bool> {
-        let relays = self
-            .method()
-            .filter(|_| self.perishable_keys)
-            .map(InputMethod::processes)
-            .unwrap_or_default();
-        if !self.recipient.await_consumed(self.input, &relays, self.perishable_keys, timeout)? {
-            return Ok(false);
-        }
-        // Keys that one of the user's would spoil are worth the wait for an application to rest.
-        if self.recipient.was_not_awaited
-            && self.any_users_layout(Self::would_misread)? == Some(true)
-        {
-            self.perishable_keys = true;
-            return self.await_consumed(timeout);
-        }
-        self.perishable_keys = self.has_lost_meaning()?;
-        if self.perishable_keys {
-            return Err(keyboard_in_use());
-        }
-        self.unread.clear();
-        Ok(true)
+        self.await_read(timeout)
     }
 
     fn has_perishable_keys(&self) -> bool {
@@ -311,12 +270,6 @@ impl Keyboard for X11Keyboard<'_> {
         self.changes.undo(&self.input.link, self.input.devices)?;
         self.record(KeyboardChanges::default())
     }
-}
-
-fn keyboard_in_use() -> Error {
-    let message = "Somebody pressed a key or changed the layout while the application was reading \
-                   our keys, so some may be missing or wrong. Observe before you go on.";
-    Error::new(ErrorCode::KeyHeld, message).with("reason", "keyboard_in_use")
 }
 
 fn no_spare_key() -> Error {
