@@ -14,13 +14,13 @@ mod wait;
 pub mod wine;
 
 pub use build::{WINDOWS_TARGET, cargo};
-pub use client::{Client, Manner, Pending, Reply};
+pub use client::{Client, Manner, Outline, Pending, Reply, with};
 #[cfg(target_os = "linux")]
 pub use desktop::Console;
 pub use desktop::{Desktop, Platform, Setup};
 pub use fixture::Fixture;
 pub use process::Process;
-pub use program::{Outline, Program, assert_saved, with};
+pub use program::{Program, assert_saved};
 pub use wait::{PATIENCE, eventually, poll};
 #[cfg(target_os = "linux")]
 pub use xkeysym::Keysym;

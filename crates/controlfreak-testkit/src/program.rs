@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::{Client, Desktop, Platform, Reply, build, eventually, poll};
+use crate::{Client, Desktop, Outline, Platform, Reply, build, eventually, poll, with};
 
 /// An application with one window, which ends when this is dropped.
 pub struct Program {
@@ -158,33 +158,6 @@ impl Drop for Program {
     fn drop(&mut self) {
         _ = self.child.kill().and_then(|()| self.child.wait());
     }
-}
-
-/// The text that `read_window` gives.
-pub struct Outline(pub String);
-
-impl Outline {
-    /// The one in `reply`.
-    #[track_caller]
-    pub fn of(reply: &Reply) -> Self {
-        Self(reply.at("/outline"))
-    }
-
-    /// The reference of the first line that starts with `start`.
-    #[track_caller]
-    pub fn find(&self, start: &str) -> String {
-        let line = self.0.lines().find(|line| line.trim_start().starts_with(start));
-        let line = line.unwrap_or_else(|| panic!("no {start} in\n{}", self.0));
-        line[line.rfind('[').expect("a reference") + 1..line.rfind(']').expect("its end")].into()
-    }
-}
-
-/// One object with the fields of both; those of `more` win.
-pub fn with(mut object: Value, more: Value) -> Value {
-    if let (Value::Object(object), Value::Object(more)) = (&mut object, more) {
-        object.extend(more);
-    }
-    object
 }
 
 /// Waits until an application has saved `text` in `file`, whatever its line breaks and byte order mark.

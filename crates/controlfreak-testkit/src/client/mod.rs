@@ -1,6 +1,8 @@
 //! A blocking MCP client. Methods that return no `Result` panic, as assertions do.
 
+mod arguments;
 mod inbox;
+mod outline;
 mod reply;
 mod schema;
 
@@ -15,7 +17,9 @@ use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
+pub use self::arguments::with;
 use self::inbox::Inbox;
+pub use self::outline::Outline;
 pub use self::reply::Reply;
 use crate::Process;
 use crate::wait::{PATIENCE, poll};

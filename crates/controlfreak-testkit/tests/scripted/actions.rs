@@ -3,9 +3,10 @@
 use controlfreak_core::backend::SwitchMethod;
 use controlfreak_core::input::{Key, Modifier};
 use controlfreak_testkit::scripted::Call;
+use controlfreak_testkit::with;
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, assert_has, merged};
+use crate::rig::{Rig, assert_has};
 
 /// The calls that change the desktop.
 pub(crate) const MUTATIONS: [Call; 5] =
@@ -18,7 +19,7 @@ pub(crate) struct Sample {
 }
 
 fn aimed(rig: &Rig, arguments: Value) -> Value {
-    merged(json!({"target_ref": rig.target}), arguments)
+    with(json!({"target_ref": rig.target}), arguments)
 }
 
 pub(crate) const SAMPLES: [Sample; 13] = [
@@ -43,7 +44,7 @@ pub(crate) const SAMPLES: [Sample; 13] = [
         tool: "drag_mouse",
         prepare: |rig| {
             let ends = json!({"start_x": 200, "start_y": 200, "end_x": 300, "end_y": 280});
-            aimed(rig, merged(ends, json!({"modifiers": ["ctrl"], "duration_ms": 30})))
+            aimed(rig, with(ends, json!({"modifiers": ["ctrl"], "duration_ms": 30})))
         },
     },
     Sample {
@@ -101,7 +102,7 @@ impl Sample {
     /// A fresh desktop, with no call on record, and the arguments for it.
     pub(crate) fn stage(&self) -> (Rig, Value) {
         let rig = Rig::new();
-        let arguments = merged((self.prepare)(&rig), json!({"observation": {"max_width": 64}}));
+        let arguments = with((self.prepare)(&rig), json!({"observation": {"max_width": 64}}));
         rig.world(|world| world.calls.clear());
         (rig, arguments)
     }

@@ -5,10 +5,11 @@ use std::time::Duration;
 use controlfreak_core::backend::{Axis, WHEEL_NOTCH, WindowState};
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_testkit::scripted::{Event, World};
+use controlfreak_testkit::with;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::rig::{APP, APP_BOUNDS, LEFT_BUTTON, Rig, assert_has, assert_mentions, merged, seeded};
+use crate::rig::{APP, APP_BOUNDS, LEFT_BUTTON, Rig, assert_has, assert_mentions, seeded};
 
 /// The target covers both displays.
 fn spanning(left: Rect, main: Rect) -> Rig {
@@ -194,7 +195,7 @@ proptest! {
     ) {
         let rig = spanning(Rect::new(left, top, 400, 400), Rect::new(0, 0, 64, 48));
         let region = json!({"display_id": "left", "x": x, "y": y, "width": width, "height": height});
-        let mut shot = rig.call("capture_region", merged(region, json!({"max_width": max_width})));
+        let mut shot = rig.call("capture_region", with(region, json!({"max_width": max_width})));
         assert_has!(shot, {"source_bounds": {"left": left + x, "top": top + y, "width": width, "height": height}});
         let size = |shot: &Value| (number(&shot["image_width"]), number(&shot["image_height"]));
         if zoom {
@@ -227,6 +228,6 @@ fn the_place_that_a_minimized_window_reports_is_never_clicked() {
         (facts.state, facts.bounds) = (WindowState::Minimized, Rect::new(-32000, -32000, 160, 280));
     });
     let minimized = json!({"target_ref": rig.id_of("App")});
-    assert_has!(rig.act("click_mouse", merged(element, minimized)), {"status": "not_started"});
+    assert_has!(rig.act("click_mouse", with(element, minimized)), {"status": "not_started"});
     assert_eq!(rig.received(), []);
 }

@@ -5,9 +5,10 @@ use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_core::input::{Key, Modifier};
 use controlfreak_testkit::eventually;
 use controlfreak_testkit::scripted::{Call, Event, Pressed, Window, World};
+use controlfreak_testkit::with;
 use serde_json::{Value, json};
 
-use crate::rig::{APP, LEFT_BUTTON, OTHER, Rig, assert_has, assert_mentions, merged, ms};
+use crate::rig::{APP, LEFT_BUTTON, OTHER, Rig, assert_has, assert_mentions, ms};
 
 const START: Point = Point::new(200, 200);
 const DROP: Point = Point::new(500, 150);
@@ -17,7 +18,7 @@ fn ends() -> Value {
 }
 
 fn drag_across(rig: &Rig, more: Value) -> Value {
-    rig.act("drag_mouse", merged(ends(), more))
+    rig.act("drag_mouse", with(ends(), more))
 }
 
 fn approved(rig: &Rig) -> Value {
@@ -106,7 +107,7 @@ fn a_drop_window_that_changes_on_the_way_sends_the_pointer_home() {
 #[test]
 fn a_drag_between_windows_that_is_cancelled_or_disturbed_drops_nothing_on_the_way() {
     let rig = Rig::new();
-    let drag = merged(ends(), merged(approved(&rig), json!({"target_ref": rig.target})));
+    let drag = with(ends(), with(approved(&rig), json!({"target_ref": rig.target})));
     let gate = rig.desktop.block_at_nth(Call::Send, 15);
     let pending = rig.client.begin("drag_mouse", drag);
     gate.await_arrival();
@@ -142,7 +143,7 @@ fn a_drag_within_a_window_that_is_disturbed_lets_go_where_it_started() {
 fn a_stopped_drag_moves_no_further_and_says_where_it_let_go() {
     let rig = Rig::new();
     let gate = rig.desktop.block_at_nth(Call::Send, 15);
-    let drag = merged(within_the_window(), json!({"target_ref": rig.target}));
+    let drag = with(within_the_window(), json!({"target_ref": rig.target}));
     let pending = rig.client.begin("drag_mouse", drag);
     gate.await_arrival();
     rig.call("stop_desktop_work", json!({}));

@@ -3,6 +3,7 @@
 use controlfreak_core::backend::DesktopEvent;
 use controlfreak_core::elements::Role;
 use controlfreak_testkit::scripted::{Call, Fault, Widget, World};
+use controlfreak_testkit::with;
 use serde_json::{Value, json};
 
 use crate::rig::{APP, OTHER, Rig, assert_has, ms, row};
@@ -206,7 +207,7 @@ fn an_element_of_another_window_or_one_that_is_gone_is_refused() {
     let rig = Rig::new();
     let toggle = json!({"element_ref": rig.element("Agree"), "action": "toggle"});
     rig.world(|world| world.raise(OTHER));
-    let foreign = crate::rig::merged(toggle.clone(), json!({"target_ref": rig.id_of("Other")}));
+    let foreign = with(toggle.clone(), json!({"target_ref": rig.id_of("Other")}));
     assert_has!(rig.act("act_on_element", foreign), {"status": "not_started"});
     rig.end_session();
 

@@ -3,9 +3,10 @@
 use controlfreak_core::backend::{Activation, Placement, WindowState};
 use controlfreak_core::geometry::Rect;
 use controlfreak_testkit::scripted::{Call, Window, World};
+use controlfreak_testkit::with;
 use serde_json::{Value, json};
 
-use crate::rig::{APP, APP_BOUNDS, OTHER, Rig, assert_has, assert_mentions, merged, ms};
+use crate::rig::{APP, APP_BOUNDS, OTHER, Rig, assert_has, assert_mentions, ms};
 
 fn behind(prepare: impl FnOnce(&mut World)) -> Rig {
     Rig::on(|world| {
@@ -16,7 +17,7 @@ fn behind(prepare: impl FnOnce(&mut World)) -> Rig {
 
 fn focus(rig: &Rig, more: Value) -> Value {
     let arguments = json!({"window_id": rig.target, "observation": {"mode": "none"}});
-    let result = rig.call("focus_window", merged(arguments, more));
+    let result = rig.call("focus_window", with(arguments, more));
     assert_eq!(rig.received(), [], "focus is never got by input");
     result
 }

@@ -3,10 +3,11 @@
 use controlfreak_core::backend::Pace;
 use controlfreak_core::input::{Key, Modifier};
 use controlfreak_testkit::scripted::{Call, Event, Fault, Pressed};
+use controlfreak_testkit::with;
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::rig::{APP, OTHER, Rig, assert_has, merged, ms, seeded};
+use crate::rig::{APP, OTHER, Rig, assert_has, ms, seeded};
 
 const TEXT: &str = "([aZ é日😀\t\n]|\r\n){1,60}";
 
@@ -165,7 +166,7 @@ fn a_key_that_the_layout_lacks_never_takes_the_desktop() {
         ("press_keys", json!({"keys": ["ctrl", "日"]})),
     ];
     for (tool, arguments) in missing {
-        let last = merged(json!({"action": tool}), arguments.clone());
+        let last = with(json!({"action": tool}), arguments.clone());
         let steps = json!({"steps": [{"action": "type_text", "text": "first"}, last]});
         for result in [rig.act(tool, arguments), rig.act("run_actions", steps)] {
             rig.assert_refused(&result, "invalid_arguments");

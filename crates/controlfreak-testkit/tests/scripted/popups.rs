@@ -4,16 +4,17 @@ use controlfreak_core::backend::{Grab, Integrity, WindowHandle, WindowRole};
 use controlfreak_core::elements::Role;
 use controlfreak_core::geometry::Rect;
 use controlfreak_testkit::scripted::{Widget, Window, World};
+use controlfreak_testkit::with;
 use serde_json::{Value, json};
 
-use crate::rig::{APP, OTHER, Rig, assert_has, assert_mentions, merged};
+use crate::rig::{APP, OTHER, Rig, assert_has, assert_mentions};
 
 type Change = fn(&mut Window);
 
 const PLACE: Rect = Rect::new(200, 200, 100, 100);
 
 fn with_popups(arguments: Value) -> Value {
-    merged(arguments, json!({"allow_popups": true}))
+    with(arguments, json!({"allow_popups": true}))
 }
 
 fn open_dialog(world: &mut World, change: impl FnOnce(&mut Window)) {

@@ -10,6 +10,7 @@ use controlfreak_core::time::Clock;
 use controlfreak_testkit::scripted::{
     Event, Pressed, Received, ScriptedDesktop, Widget, Window, World,
 };
+use controlfreak_testkit::with;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
@@ -43,13 +44,6 @@ pub(crate) fn has(value: &Value, pattern: &Value) -> bool {
         }
         _ => value == pattern,
     }
-}
-
-/// `base` with the fields of `more`.
-pub(crate) fn merged(mut base: Value, more: Value) -> Value {
-    let (Some(fields), Value::Object(more)) = (base.as_object_mut(), more) else { panic!() };
-    fields.extend(more);
-    base
 }
 
 pub(crate) const fn ms(milliseconds: u64) -> Duration {
@@ -132,17 +126,17 @@ impl Rig {
 
     /// Calls an input tool on [`Rig::target`], unless `arguments` name another, without observing.
     pub(crate) fn act(&self, tool: &str, arguments: Value) -> Value {
-        self.observe(tool, merged(json!({"observation": {"mode": "none"}}), arguments))
+        self.observe(tool, with(json!({"observation": {"mode": "none"}}), arguments))
     }
 
     /// Like [`Rig::act`], with the default observation.
     pub(crate) fn observe(&self, tool: &str, arguments: Value) -> Value {
-        self.call(tool, merged(json!({"target_ref": self.target}), arguments))
+        self.call(tool, with(json!({"target_ref": self.target}), arguments))
     }
 
     /// Clicks a pixel of the primary display.
     pub(crate) fn click(&self, x: i32, y: i32, more: Value) -> Value {
-        self.act("click_mouse", merged(json!({"display_id": "primary", "x": x, "y": y}), more))
+        self.act("click_mouse", with(json!({"display_id": "primary", "x": x, "y": y}), more))
     }
 
     /// Clicks a part of [`APP`] where there is nothing.

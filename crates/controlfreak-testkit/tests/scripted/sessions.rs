@@ -7,10 +7,11 @@ use controlfreak_core::engine::Settings;
 use controlfreak_core::indicator::BAR_TEXT;
 use controlfreak_testkit::eventually;
 use controlfreak_testkit::scripted::{Call, Fault, ScriptedDesktop};
+use controlfreak_testkit::with;
 use serde_json::{Value, json};
 
 use crate::client::Client;
-use crate::rig::{OTHER, Rig, assert_has, merged, ms};
+use crate::rig::{OTHER, Rig, assert_has, ms};
 
 fn hold_after(rig: &Rig, gaps_ms: &[u64]) -> Value {
     rig.poke();
@@ -22,7 +23,7 @@ fn hold_after(rig: &Rig, gaps_ms: &[u64]) -> Value {
 }
 
 fn begin(rig: &Rig, more: Value) -> Value {
-    rig.call("begin_control_session", merged(json!({"target_ref": rig.target}), more))
+    rig.call("begin_control_session", with(json!({"target_ref": rig.target}), more))
 }
 
 #[test]

@@ -6,11 +6,12 @@ use std::thread;
 
 use controlfreak_core::indicator::{BAR_CLEANUP_TEXT, BAR_TEXT};
 use controlfreak_testkit::scripted::{Call, Event, ScriptedDesktop, World};
+use controlfreak_testkit::with;
 use controlfreak_testkit::{PATIENCE, eventually};
 use serde_json::{Value, json};
 
 use crate::actions::{MUTATIONS, SAMPLES, Sample, mutations};
-use crate::rig::{APP, LEFT_BUTTON, Rig, assert_has, assert_mentions, has, merged};
+use crate::rig::{APP, LEFT_BUTTON, Rig, assert_has, assert_mentions, has};
 
 const RACES: usize = 200;
 
@@ -176,7 +177,7 @@ fn a_client_that_goes_away_in_mid_drag_leaves_nothing_behind() {
     });
     let drag =
         json!({"start_x": 200, "start_y": 200, "end_x": 300, "end_y": 300, "duration_ms": 500});
-    rig.client.begin("drag_mouse", merged(drag, json!({"target_ref": rig.target})));
+    rig.client.begin("drag_mouse", with(drag, json!({"target_ref": rig.target})));
     eventually("the desktop is free", || {
         rig.desktop.count(Call::Release) == 1 && !rig.world(|world| world.owned)
     });

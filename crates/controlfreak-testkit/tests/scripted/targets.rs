@@ -6,6 +6,7 @@ use controlfreak_core::backend::{
 use controlfreak_core::engine::Settings;
 use controlfreak_core::geometry::Rect;
 use controlfreak_testkit::scripted::{Call, Event, Window, World};
+use controlfreak_testkit::with;
 use serde_json::json;
 
 use crate::actions::{SAMPLES, mutations};
@@ -200,8 +201,7 @@ fn the_shell_is_one_target_that_takes_clicks_but_not_keys_from_behind() {
     });
     let shell =
         json!({"target_ref": rig.window_where(&json!({"title": "Shell", "kind": "shell"}))["id"]});
-    let keys =
-        rig.act("press_keys", crate::rig::merged(shell.clone(), json!({"keys": ["delete"]})));
+    let keys = rig.act("press_keys", with(shell.clone(), json!({"keys": ["delete"]})));
     rig.assert_refused(&keys, INVALID);
     assert_mentions(&keys, &["activate"]);
     rig.end_session();
