@@ -1,11 +1,14 @@
 //! Conversions between Win32's types and ours.
 
+use std::ffi::CStr;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use controlfreak_core::Error;
 use controlfreak_core::geometry::{Point, Rect};
 use windows::Win32::Foundation::{POINT, RECT};
+use windows::Win32::System::LibraryLoader::{GetModuleHandleW, GetProcAddress};
+use windows::core::{PCSTR, w};
 
 /// The size of a structure, as Win32 wants it.
 #[expect(clippy::cast_possible_truncation, reason = "Win32's structures are small")]
@@ -55,4 +58,13 @@ pub(crate) fn poll(timeout: Duration, mut condition: impl FnMut() -> bool) -> bo
         thread::sleep(Duration::from_millis(1));
     }
     true
+}
+
+/// The address of a function, whatever its real signature.
+pub(crate) type Export = unsafe extern "system" fn() -> isize;
+
+/// A function of user32 that no import library names, if this Windows has it.
+pub(crate) fn user32_export(name: &CStr) -> Option<Export> {
+    // SAFETY: both names are null-terminated, and user32 stays loaded.
+    unsafe { GetProcAddress(GetModuleHandleW(w!("user32.dll")).ok()?, PCSTR(name.as_ptr().cast())) }
 }

@@ -5,20 +5,21 @@
 //! not documented. Without them a ghost stays a window of the compositor, which takes no input
 //! from us because its integrity is higher.
 
+use std::ffi::CStr;
+use std::mem;
 use std::sync::LazyLock;
 
 use windows::Win32::Foundation::HWND;
-use windows::Win32::System::LibraryLoader::{GetModuleHandleW, GetProcAddress};
-use windows::core::{PCSTR, s, w};
 
+use crate::sys::{self, Export};
 use crate::window::Window;
 
 type Pairing = unsafe extern "system" fn(HWND) -> HWND;
 
 static HUNG_FROM_GHOST: LazyLock<Option<Pairing>> =
-    LazyLock::new(|| export(s!("HungWindowFromGhostWindow")));
+    LazyLock::new(|| export(c"HungWindowFromGhostWindow"));
 static GHOST_FROM_HUNG: LazyLock<Option<Pairing>> =
-    LazyLock::new(|| export(s!("GhostWindowFromHungWindow")));
+    LazyLock::new(|| export(c"GhostWindowFromHungWindow"));
 
 /// The hung window that `window` stands for, or else `window` itself.
 pub(super) fn original(window: Window) -> Window {
@@ -35,10 +36,7 @@ fn partner(pairing: Option<Pairing>, window: Window) -> Option<Window> {
     Window::new(unsafe { pairing?(window.hwnd()) })
 }
 
-fn export(name: PCSTR) -> Option<Pairing> {
-    // SAFETY: the names are literals, user32 stays loaded, and both exports have this signature.
-    unsafe {
-        let address = GetProcAddress(GetModuleHandleW(w!("user32.dll")).ok()?, name)?;
-        Some(std::mem::transmute::<unsafe extern "system" fn() -> isize, Pairing>(address))
-    }
+fn export(name: &CStr) -> Option<Pairing> {
+    // SAFETY: both exports have this signature.
+    sys::user32_export(name).map(|address| unsafe { mem::transmute::<Export, Pairing>(address) })
 }

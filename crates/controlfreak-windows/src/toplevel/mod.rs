@@ -1,6 +1,7 @@
 //! Top-level windows.
 
 mod activate;
+mod band;
 mod facts;
 mod ghost;
 mod hit;
@@ -18,7 +19,7 @@ use controlfreak_core::backend::{
 use controlfreak_core::geometry::Point;
 use controlfreak_core::{Clearance, Result};
 use rayon::prelude::*;
-use windows::Win32::UI::WindowsAndMessaging::{WS_EX_TOPMOST, WS_VISIBLE};
+use windows::Win32::UI::WindowsAndMessaging::WS_VISIBLE;
 
 pub(crate) use self::activate::take_foreground;
 use self::watcher::Watcher;
@@ -46,10 +47,7 @@ impl TopLevelWindows {
     fn above(&self, enumerated: &[Window]) -> Vec<Window> {
         let enumerated: HashSet<_> = enumerated.iter().collect();
         let front = Window::foreground().map(Window::top_level);
-        // Such a window lies in the lowest band, so the rest of the walk would find nothing above.
-        let is_ordinary = |window: &Window| {
-            enumerated.contains(window) && !window.extended_style().contains(WS_EX_TOPMOST)
-        };
+        let is_ordinary = |window: &Window| enumerated.contains(window) && band::is_lowest(*window);
         let is_wanted = |window: &Window| {
             !enumerated.contains(window)
                 && Some(*window) != Window::desktop()
