@@ -28,7 +28,14 @@ pub(crate) struct X11Windows {
     grabs: GrabProbe,
     /// The window that was inspected last. The next check is nearly always about it too, so what
     /// would be asked in a later round trip is asked in the first, with whether the guess holds.
-    recent: Mutex<TopLevel>,
+    recent: Mutex<Recent>,
+}
+
+#[derive(Clone, Copy)]
+struct Recent {
+    top: TopLevel,
+    /// False once a right guess could not be confirmed, as under a manager with nested frames.
+    is_worth_guessing: bool,
 }
 
 impl X11Windows {
@@ -38,7 +45,8 @@ impl X11Windows {
         processes: Processes,
         grabs: GrabProbe,
     ) -> Self {
-        let recent = Mutex::new(TopLevel { window: link.root, frame: link.root });
+        let top = TopLevel { window: link.root, frame: link.root };
+        let recent = Mutex::new(Recent { top, is_worth_guessing: false });
         Self { link, watcher, processes, grabs, recent }
     }
 }
@@ -92,20 +100,20 @@ impl Windows for X11Windows {
 
     fn inspect(&self, window: WindowHandle) -> Result<Option<WindowFacts>> {
         let (window, recent) = (x11::window(window), *self.recent.lock());
-        if recent.window == window {
-            let is_still = tree::is_still(&self.link, recent);
-            let facts = self.describe(&[recent])?.pop();
+        if recent.top.window == window && recent.is_worth_guessing {
+            let is_still = tree::is_still(&self.link, recent.top);
+            let facts = self.describe(&[recent.top])?.pop();
             if is_still()? {
                 return Ok(facts);
             }
         }
-        let Some(located) = tree::locate(&self.link, window)? else { return Ok(None) };
-        *self.recent.lock() = located;
-        Ok(self.describe(&[located])?.pop())
+        let Some(top) = tree::locate(&self.link, window)? else { return Ok(None) };
+        *self.recent.lock() = Recent { top, is_worth_guessing: top != recent.top };
+        Ok(self.describe(&[top])?.pop())
     }
 
     fn foreground(&self) -> Result<Option<WindowHandle>> {
-        let likely = self.recent.lock().window;
+        let likely = self.recent.lock().top.window;
         let focused = tree::focused(&self.link, likely);
         // The shell's menus take the keys by a grab, and leave the focus where it was.
         if self.grabs.is_grabbed(Device::Keyboard)? {
