@@ -10,15 +10,15 @@ use crate::geometry::Rect;
 use crate::task::{POLL, Task};
 use crate::time::Signal;
 
-/// The longest pause between two samples where nothing announces a repaint.
-const LONGEST_PAUSE: Duration = Duration::from_millis(200);
+/// The longest pause between two samples, however slow the last one was.
+const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
 /// How eagerly to sample.
 #[derive(Clone, Copy)]
 pub(super) enum Tempo {
     /// Something is expected at any moment.
     Brisk,
-    /// This may go on for long, so sampling gets a fifteenth of the time.
+    /// This may go on for long, so sampling gets a seventeenth of the time.
     Thrifty,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Watcher<'a> {
                 return Ok(false);
             }
             let pause = match tempo {
-                Tempo::Thrifty if !is_announced => (self.cost * 14).clamp(POLL, LONGEST_PAUSE),
+                Tempo::Thrifty if !is_announced => (self.cost * 16).clamp(POLL, LONGEST_PAUSE),
                 _ => self.cost.clamp(POLL, LONGEST_PAUSE),
             };
             self.task.sleep_until(until.min(self.sampled_at + pause))?;
