@@ -5,6 +5,7 @@ mod accuracy;
 mod chart;
 mod contender;
 mod player;
+mod proof;
 mod report;
 mod rows;
 mod samples;
@@ -84,6 +85,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     provision::ocr_screens()?;
     if platforms.contains(&Platform::Windows) {
         provision::windows()?;
+        build::form()?;
     }
     for &platform in &platforms {
         build::fixture(platform)?;
@@ -107,7 +109,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 }
 
 fn contenders(row: &Row, platform: Platform, options: &Options) -> Vec<Contender> {
-    let peers = row.peers.iter().filter(|peer| !options.no_peers && peer.runs_on(platform));
+    let peers = row.peers_on(platform).filter(|_| !options.no_peers);
     let all = [&Contender::ControlFreak].into_iter().chain(peers);
     all.copied().filter(|_| row.runs_on(platform)).collect()
 }

@@ -14,7 +14,7 @@ const PATIENCE: Duration = Duration::from_mins(1);
 
 pub(super) struct Player {
     pub(super) client: Client,
-    contender: Contender,
+    pub(super) contender: Contender,
     /// The window to work on, as the contender lists it.
     pub(super) window: Value,
 }
@@ -58,7 +58,7 @@ impl Player {
         self.call("list_windows", json!({}))
     }
 
-    /// The screen at 1280 pixels wide, or for `computer-use-mcp` at the one size that it has.
+    /// The screen at 1280 pixels wide, or at the one size that the contender has.
     pub(super) fn screenshot(&self) -> Result<Reply> {
         match self.contender {
             ControlFreak => self.call("capture_display", json!({})),

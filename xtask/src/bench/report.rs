@@ -38,24 +38,38 @@ impl Lead {
 
 impl Outcome {
     pub(super) fn lead(&self) -> Option<Lead> {
-        let ours = self.ours.as_ref().ok()?.median();
+        let ours = self.median()?;
         let finished = self.peers.iter().filter_map(|(peer, result)| {
             Some(Lead { ours, peer: *peer, theirs: result.as_ref().ok()?.median() })
         });
         finished.min_by(|one, other| one.theirs.total_cmp(&other.theirs))
     }
 
-    fn goal(&self) -> String {
-        let (goal, is_met) = match (self.row.goal(self.platform), self.lead(), &self.ours) {
-            (Some(Goal::Times(times)), Some(lead), _) => {
-                (format!("{times}×"), lead.ratio() >= times)
+    fn median(&self) -> Option<f64> {
+        self.ours.as_ref().ok().map(Samples::median)
+    }
+
+    /// The goal, and whether it is missed in the run that gave `all`.
+    fn goal(&self, all: &[Self]) -> String {
+        let (goal, is_met) = match self.row.goal(self.platform) {
+            None => return String::new(),
+            Some(Goal::Times(times)) => {
+                (format!("{times}×"), self.lead().map(|lead| lead.ratio() >= times))
             }
-            (Some(Goal::Under(most)), _, Ok(ours)) => {
-                (format!("under {most}"), ours.median() < most)
+            Some(Goal::Under(most)) => {
+                (format!("under {most}"), self.median().map(|ours| ours < most))
             }
-            _ => return String::new(),
+            Some(Goal::NearX11(percent)) => {
+                let x11 = find(all, self.row, Platform::X11).and_then(Self::median);
+                let excess = self.median().zip(x11).map(|(ours, x11)| 100.0 * (ours / x11 - 1.0));
+                (format!("within {percent}% of X11"), excess.map(|excess| excess <= percent))
+            }
         };
-        if is_met { goal } else { format!("{goal}, **missed**") }
+        match is_met {
+            Some(true) => goal,
+            Some(false) => format!("{goal}, **missed**"),
+            None => format!("{goal}, not measured"),
+        }
     }
 
     fn title(&self) -> String {
@@ -116,22 +130,24 @@ fn race(outcomes: &[Outcome], platform: Platform, heading: &str) -> Option<Strin
         });
         let lead = outcome.lead().map_or_else(String::new, |lead| figure(lead.ratio()) + "×");
         let ours = [outcome.title(), cell(&outcome.ours)];
-        ours.into_iter().chain(theirs).chain([lead, outcome.goal()]).collect()
+        ours.into_iter().chain(theirs).chain([lead, outcome.goal(outcomes)]).collect()
     });
     table(heading, &header, rows)
 }
 
 fn alone(outcomes: &[Outcome]) -> Option<String> {
     let rows = super::rows::all().filter(|row| row.peers.is_empty()).filter_map(|row| {
-        let on =
-            |platform| outcomes.iter().find(|o| o.row.name == row.name && o.platform == platform);
-        let both = [on(Platform::X11), on(Platform::Windows)];
+        let both = [Platform::X11, Platform::Windows].map(|platform| find(outcomes, row, platform));
         let title = both.iter().flatten().next()?.title();
-        let cells =
-            both.map(|one| one.map(|one| [cell(&one.ours), one.goal()]).unwrap_or_default());
+        let cells = both
+            .map(|one| one.map(|one| [cell(&one.ours), one.goal(outcomes)]).unwrap_or_default());
         Some([title].into_iter().chain(cells.into_iter().flatten()).collect())
     });
     table("Without a peer", &["Work", "X11", "Goal", "Wine", "Goal"], rows)
+}
+
+fn find<'a>(outcomes: &'a [Outcome], row: &Row, platform: Platform) -> Option<&'a Outcome> {
+    outcomes.iter().find(|one| one.row.name == row.name && one.platform == platform)
 }
 
 fn cell(result: &Result<Samples>) -> String {

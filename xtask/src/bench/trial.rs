@@ -1,12 +1,12 @@
-//! One contender's turn at one row: the scenery, and the proof that work was done.
+//! One contender's turn at one row, and its scenery.
 
 use std::cell::OnceCell;
 use std::path::Path;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use controlfreak_core::geometry::Point;
+use anyhow::{Result, ensure};
+use controlfreak_core::backend::MouseButton;
+use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_testkit::fixture::{Command, Event, Look, Pane, Spec, decode_png};
 use controlfreak_testkit::ocr::{self, Screen};
 use controlfreak_testkit::{Desktop, Fixture, Reply, eventually};
@@ -14,10 +14,14 @@ use tempfile::TempDir;
 
 use super::contender::Contender;
 use super::player::Player;
+use super::proof::{brightness_at, confirm, is_click};
 use super::samples::Samples;
 
 /// A bare point of the form, on the screen.
 pub(super) const SPOT: Point = Point::new(311, 237);
+
+/// The middle of the form's client area, which is repainted before each screenshot.
+const BEACON: Rect = Rect::new(220, 160, 160, 80);
 
 /// How many of a peer's attempts at one row may fail, so that its lead is judged by those that work.
 const PEER_FAILURES: usize = 12;
@@ -41,6 +45,7 @@ pub(super) struct Pictures {
 pub(super) struct Scene<'a> {
     pub(super) player: Player,
     pub(super) form: Fixture<'a>,
+    desktop: &'a Desktop,
     _backdrop: Fixture<'a>,
 }
 
@@ -80,7 +85,7 @@ impl<'a> Trial<'a> {
         let form = self.desktop.fixture();
         let mut player = self.player()?;
         player.aim_at(&Pane::Main.spec().title)?;
-        Ok(Scene { player, form, _backdrop: backdrop })
+        Ok(Scene { player, form, desktop: self.desktop, _backdrop: backdrop })
     }
 
     /// A blank window that fills the primary display.
@@ -118,31 +123,41 @@ impl Scene<'_> {
         confirm("the input", has_arrived)?;
         Ok(reply)
     }
-}
 
-pub(super) fn is_click(event: &Event) -> bool {
-    matches!(event, Event::ButtonUp(..))
-}
-
-/// Waits, with a finer step than tests need, until `what` has reached the application.
-pub(super) fn confirm(what: &str, mut has_arrived: impl FnMut() -> bool) -> Result<()> {
-    let started = Instant::now();
-    while !has_arrived() {
-        ensure!(started.elapsed() < Duration::from_secs(10), "{what} did not arrive");
-        thread::sleep(Duration::from_millis(1));
+    /// Has ControlFreak click another point in each `run`, and confirms the pixel. The peers keep
+    /// to one point, which is quicker for them, and need only hit the form: some scale their points.
+    pub(super) fn clicked(
+        &self,
+        run: usize,
+        click: impl FnOnce(&Player, Point) -> Result<Reply>,
+    ) -> Result<Reply> {
+        if self.player.contender != Contender::ControlFreak {
+            return self.confirmed(is_click, |player| click(player, SPOT));
+        }
+        let (point, form) = (spot(run), self.form.pane(Pane::Main).bounds);
+        let release = Event::ButtonUp(MouseButton::Left, point.relative_to(form.origin()));
+        self.confirmed(|event| *event == release, |player| click(player, point))
     }
-    Ok(())
+
+    /// The time of `capture`, whose image of `area` must show the form as it is painted for this `run`.
+    pub(super) fn captured(
+        &self,
+        run: usize,
+        area: Rect,
+        capture: impl FnOnce() -> Result<Reply>,
+    ) -> Result<Duration> {
+        let shade = if run.is_multiple_of(2) { 0 } else { u8::MAX };
+        self.form.tell(Command::Patch(BEACON, [shade; 3]));
+        let beacon = self.form.on_screen(Pane::Main, BEACON.centre());
+        self.desktop.console().wait_for_pixel(beacon, [shade; 3]);
+        let reply = capture()?;
+        let seen = brightness_at(&reply, area, beacon)?;
+        ensure!(seen.abs_diff(shade) < 32, "the image has {seen} where the screen has {shade}");
+        Ok(reply.elapsed)
+    }
 }
 
-/// The time of a reply whose image is not blank: a blank one would compress to nearly nothing.
-pub(super) fn with_image(reply: &Reply, least_bytes: usize) -> Result<Duration> {
-    let bytes = reply.image_file().with_context(|| format!("no image in {reply:?}"))?.len();
-    ensure!(bytes >= least_bytes, "an image of {bytes} bytes cannot show the screen");
-    Ok(reply.elapsed)
-}
-
-/// The time of a reply that mentions `text`.
-pub(super) fn with_text(reply: &Reply, text: &str) -> Result<Duration> {
-    ensure!(reply.message.to_string().contains(text), "{text:?} is not in {reply:?}");
-    Ok(reply.elapsed)
+/// Two points of the form, in turn.
+pub(super) fn spot(run: usize) -> Point {
+    SPOT.offset_by(Point::new(if run.is_multiple_of(2) { 50 } else { 90 }, 0))
 }

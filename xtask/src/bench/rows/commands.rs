@@ -4,6 +4,7 @@ use std::fs;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use serde_json::Value;
 
 use super::Row;
 use crate::bench::samples::Samples;
@@ -41,7 +42,8 @@ fn doctor(trial: &Trial<'_>) -> Result<Samples> {
         let started = Instant::now();
         let output = command.args(["doctor", "--json"]).output()?;
         let elapsed = started.elapsed();
-        serde_json::from_slice::<serde_json::Value>(&output.stdout)?;
+        let report: Value = serde_json::from_slice(&output.stdout)?;
+        ensure!(report["passed"] == true, "it found a fault: {report}");
         Ok(elapsed)
     })
 }

@@ -1,11 +1,12 @@
 //! What is measured.
 
-mod applications;
 mod commands;
+mod elements;
 mod race;
 mod sizes;
 mod soak;
 mod stopping;
+mod text;
 mod tools;
 mod waits;
 
@@ -31,6 +32,7 @@ pub(super) struct Row {
     /// On X11 and under Wine.
     goals: [Option<Goal>; 2],
     runs_under_wine: bool,
+    has_peers_under_wine: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -39,12 +41,15 @@ pub(super) enum Goal {
     Times(f64),
     /// Our median is below this.
     Under(f64),
+    /// Our median is at most this many percent above our own on X11.
+    NearX11(f64),
 }
 
 pub(super) fn all() -> impl Iterator<Item = &'static Row> {
     [
         race::ROWS,
-        applications::ROWS,
+        elements::ROWS,
+        text::ROWS,
         tools::ROWS,
         commands::ROWS,
         waits::ROWS,
@@ -67,13 +72,22 @@ impl Row {
             setup: None,
             goals: [None; 2],
             runs_under_wine: true,
+            has_peers_under_wine: true,
         }
     }
 
-    /// `times` holds the goal on X11, and then that under Wine if there is one.
+    /// `times` holds the goal on X11, and then that under Wine, as far as there are any.
     const fn against(self, peers: &'static [Contender], times: &[f64]) -> Self {
-        let wine = if times.len() > 1 { Some(Goal::Times(times[1])) } else { None };
-        Self { peers, goals: [Some(Goal::Times(times[0])), wine], ..self }
+        let goals = match *times {
+            [] => [None, None],
+            [x11] => [Some(Goal::Times(x11)), None],
+            [x11, wine, ..] => [Some(Goal::Times(x11)), Some(Goal::Times(wine))],
+        };
+        Self { peers, goals, ..self }
+    }
+
+    const fn under_wine(self, goal: Goal) -> Self {
+        Self { goals: [self.goals[0], Some(goal)], ..self }
     }
 
     /// `limits` holds the goal on X11, and then that under Wine if there is one.
@@ -92,6 +106,15 @@ impl Row {
 
     const fn x11_only(self) -> Self {
         Self { runs_under_wine: false, ..self }
+    }
+
+    const fn alone_under_wine(self) -> Self {
+        Self { has_peers_under_wine: false, ..self }
+    }
+
+    pub(super) fn peers_on(&self, platform: Platform) -> impl Iterator<Item = &Contender> {
+        let has_peers = self.has_peers_under_wine || platform == Platform::X11;
+        self.peers.iter().filter(move |peer| has_peers && peer.runs_on(platform))
     }
 
     pub(super) fn is_named(&self, pattern: &str) -> bool {

@@ -8,34 +8,33 @@ use controlfreak_testkit::fixture::{Command, Event, Modifier, Pane};
 use controlfreak_testkit::{Reply, poll};
 
 use super::Row;
-use crate::bench::contender::Contender::{self, ComputerControl, ComputerUse, CuaDriver};
+use crate::bench::contender::Contender::{self, ComputerControl, CuaDriver};
 use crate::bench::player::Player;
+use crate::bench::proof::confirm;
 use crate::bench::samples::Samples;
-use crate::bench::trial::{SPOT, Scene, Trial, confirm, is_click, with_image};
+use crate::bench::trial::{Scene, Trial};
 use crate::bench::usage::Usage;
-
-/// The least that an image of the mock desktop can take, even as a JPEG.
-pub(super) const SCREEN_BYTES: usize = 20_000;
 
 pub(super) const SENTENCE: &str = "The quick brown fox jumps over 13 lazy dogs, twice. ";
 
 pub(super) const ROWS: &[Row] = &[
     Row::new("start", "Start to `tools/list`", start).against(Contender::PEERS, &[10.0, 2.5]),
     Row::new("memory", "Idle memory", memory).against(Contender::PEERS, &[3.0, 2.0]).in_units("MB"),
+    Row::new("memory-used", "Memory after a screenshot and a click", memory_after_use)
+        .against(Contender::PEERS, &[])
+        .in_units("MB"),
     Row::new("list-2", "List 2 windows", |trial| list_windows(trial, 2))
         .against(&[CuaDriver, ComputerControl], &[3.0, 4.0]),
     Row::new("list-50", "List 50 windows", |trial| list_windows(trial, 50))
         .against(&[CuaDriver, ComputerControl], &[3.0, 4.0]),
-    Row::new("screenshot", "Screenshot, scaled", |t| capture(t, Player::screenshot, SCREEN_BYTES))
-        .against(&[CuaDriver, ComputerUse], &[20.0, 4.0]),
-    Row::new("screenshot-native", "Screenshot, native", |trial| {
-        capture(trial, Player::native_screenshot, SCREEN_BYTES)
+    Row::new("screenshot", "Default screenshot", |trial| screenshot(trial, Player::screenshot))
+        .against(Contender::PEERS, &[20.0, 4.0]),
+    Row::new("screenshot-native", "Native screenshot", |trial| {
+        screenshot(trial, Player::native_screenshot)
     })
     .against(&[CuaDriver, ComputerControl], &[12.0, 2.0]),
-    Row::new("screenshot-window", "Window screenshot", |trial| {
-        capture(trial, Player::window_screenshot, 500)
-    })
-    .against(&[CuaDriver], &[3.0, 2.0]),
+    Row::new("screenshot-window", "Window screenshot", window_screenshot)
+        .against(&[CuaDriver], &[3.0, 2.0]),
     Row::new("click", "Click", click).against(Contender::PEERS, &[15.0, 10.0]),
     Row::new("click-screenshot", "Click and screenshot", click_and_screenshot)
         .against(Contender::PEERS, &[15.0]),
@@ -62,6 +61,13 @@ fn memory(trial: &Trial<'_>) -> Result<Samples> {
     Ok(Samples::single(Usage::of(&player.client)?.megabytes))
 }
 
+fn memory_after_use(trial: &Trial<'_>) -> Result<Samples> {
+    let scene = trial.scene()?;
+    scene.clicked(0, Player::click_and_screenshot)?;
+    thread::sleep(Duration::from_millis(500));
+    Ok(Samples::single(Usage::of(&scene.player.client)?.megabytes))
+}
+
 pub(super) fn list_windows(trial: &Trial<'_>, count: usize) -> Result<Samples> {
     let crowd = trial.desktop.bare_fixture();
     crowd.tell(Command::Crowd(count));
@@ -78,25 +84,27 @@ pub(super) fn list_windows(trial: &Trial<'_>, count: usize) -> Result<Samples> {
     })
 }
 
-fn capture(
-    trial: &Trial<'_>,
-    take: fn(&Player) -> Result<Reply>,
-    least_bytes: usize,
-) -> Result<Samples> {
+fn screenshot(trial: &Trial<'_>, take: fn(&Player) -> Result<Reply>) -> Result<Samples> {
+    let (scene, display) = (trial.scene()?, trial.desktop.displays()[0]);
+    trial.time(|run| scene.captured(run, display, || take(&scene.player)))
+}
+
+fn window_screenshot(trial: &Trial<'_>) -> Result<Samples> {
     let scene = trial.scene()?;
-    trial.time(|_| with_image(&take(&scene.player)?, least_bytes))
+    // With or without its frame, a window's middle is near that of its client area.
+    let form = scene.form.pane(Pane::Main).bounds;
+    trial.time(|run| scene.captured(run, form, || scene.player.window_screenshot()))
 }
 
 fn click(trial: &Trial<'_>) -> Result<Samples> {
     let scene = trial.scene()?;
-    trial.time(|_| Ok(scene.confirmed(is_click, |player| player.click(SPOT))?.elapsed))
+    trial.time(|run| Ok(scene.clicked(run, Player::click)?.elapsed))
 }
 
 fn click_and_screenshot(trial: &Trial<'_>) -> Result<Samples> {
-    let scene = trial.scene()?;
-    trial.time(|_| {
-        let reply = scene.confirmed(is_click, |player| player.click_and_screenshot(SPOT))?;
-        with_image(&reply, SCREEN_BYTES)
+    let (scene, display) = (trial.scene()?, trial.desktop.displays()[0]);
+    trial.time(|run| {
+        scene.captured(run, display, || scene.clicked(run, Player::click_and_screenshot))
     })
 }
 

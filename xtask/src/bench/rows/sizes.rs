@@ -8,10 +8,14 @@ use controlfreak_testkit::{Fixture, Setup, ocr};
 use serde_json::{Value, json};
 
 use super::Row;
-use super::race::{SCREEN_BYTES, SENTENCE, list_windows, type_text};
+use super::race::{SENTENCE, list_windows, type_text};
+use crate::bench::proof::with_image;
 use crate::bench::samples::Samples;
-use crate::bench::trial::{Trial, with_image};
+use crate::bench::trial::Trial;
 use crate::shell;
+
+/// The least that an image of the mock desktop can take, even as a JPEG.
+const SCREEN_BYTES: usize = 20_000;
 
 const SMALL: Setup = Setup { size: (800, 600), ..Setup::STANDARD };
 const TRIPLE_WIDTH: Setup = Setup { size: (5760, 1080), ..Setup::STANDARD };

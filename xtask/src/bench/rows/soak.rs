@@ -3,12 +3,13 @@
 use anyhow::{Result, ensure};
 use controlfreak_testkit::Platform;
 use controlfreak_testkit::fixture::Pane;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Row;
-use crate::bench::player::Player;
+use crate::bench::player::{Player, at};
+use crate::bench::proof::{confirm, is_click};
 use crate::bench::samples::Samples;
-use crate::bench::trial::{SPOT, Trial, confirm, is_click};
+use crate::bench::trial::{SPOT, Trial};
 use crate::bench::usage::{Objects, Usage};
 
 const CALLS: usize = 10_000;
@@ -48,10 +49,18 @@ fn soak(trial: &Trial<'_>) -> Result<Samples> {
 
 fn call(player: &Player, number: usize) -> Result<()> {
     let region = || json!({"x": 800, "y": 600, "width": 160, "height": 120});
-    match (number % 10, number % 1000) {
+    let with = |mut arguments: Value, name: &str, value| {
+        arguments[name] = value;
+        arguments
+    };
+    match (number % 10, number % 100) {
         (_, 1) => player.screenshot(),
-        (_, 2) => player.window_screenshot(),
-        (_, 3) => player.call("end_control_session", json!({})),
+        (_, 4) => player.window_screenshot(),
+        (_, 5) => player.call("end_control_session", json!({})),
+        (_, 6) => player.call("read_text_in_region", region()),
+        (_, 7) => player.call("wait_for_visual_change", with(region(), "timeout_ms", json!(0))),
+        (_, 8) => player.element_tree(),
+        (_, 9) => player.act("move_mouse", with(at(SPOT), "observation", json!({"settle_ms": 5}))),
         (0, _) => player.click(SPOT),
         (1, _) => player.chord(),
         (2, _) => player.type_text("a"),

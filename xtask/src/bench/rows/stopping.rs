@@ -9,8 +9,9 @@ use controlfreak_testkit::{Client, Keysym, PATIENCE};
 use serde_json::json;
 
 use super::Row;
+use crate::bench::proof::{confirm, is_click};
 use crate::bench::samples::Samples;
-use crate::bench::trial::{SPOT, Trial, confirm, is_click};
+use crate::bench::trial::{SPOT, Trial};
 
 /// Long enough for OCR to be reading, and too short for it to have finished.
 const HEAD_START: Duration = Duration::from_millis(200);

@@ -1,15 +1,15 @@
 //! The tools and commands that are not timed beside a peer.
 
 use anyhow::Result;
-use controlfreak_core::geometry::Point;
 use controlfreak_testkit::Setup;
 use controlfreak_testkit::fixture::{Event, Pane};
 use serde_json::{Value, json};
 
 use super::Row;
 use crate::bench::player::at;
+use crate::bench::proof::{confirm, is_click, with_text};
 use crate::bench::samples::Samples;
-use crate::bench::trial::{SPOT, Trial, confirm, is_click, with_text};
+use crate::bench::trial::{SPOT, Trial, spot};
 
 pub(super) const ROWS: &[Row] = &[
     Row::new("get_server_status", "`get_server_status`", |trial| {
@@ -58,11 +58,6 @@ pub(super) const ROWS: &[Row] = &[
     Row::new("arrange_window", "`arrange_window`, moving", arrange),
     Row::new("switch_desktop", "`switch_virtual_desktop`", switch).on(Setup::STANDARD).x11_only(),
 ];
-
-/// Two points of the form, in turn.
-fn spot(run: usize) -> Point {
-    SPOT.offset_by(Point::new(if run.is_multiple_of(2) { 50 } else { 90 }, 0))
-}
 
 fn look(trial: &Trial<'_>, tool: &str, arguments: &Value, proof: &str) -> Result<Samples> {
     let scene = trial.scene()?;

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 
 use super::Row;
 use crate::bench::player::at;
+use crate::bench::proof::is_click;
 use crate::bench::samples::Samples;
-use crate::bench::trial::{SPOT, Scene, Trial, is_click};
+use crate::bench::trial::{SPOT, Scene, Trial};
 use crate::bench::usage::cpu_percent;
 
 /// Long enough for a wait to have taken its first look.
@@ -77,11 +78,13 @@ fn latency(
     plan: fn(&Scene<'_>, usize) -> Result<(Value, Command)>,
 ) -> Result<Samples> {
     let scene = trial.scene()?;
-    trial.time(|run| {
+    // Nearly all of a sample's time is its head start.
+    Trial { budget: 4 * trial.budget, ..*trial }.time(|run| {
         let (arguments, change) = plan(&scene, run)?;
         let begun = Instant::now();
         let wait = scene.player.client.begin(tool, arguments);
-        thread::sleep(HEAD_START);
+        // Where the wait polls, each change comes at another point between two looks.
+        thread::sleep(HEAD_START + Duration::from_millis(run as u64 * 61 % 160));
         ensure!(!wait.is_answered(), "{tool} ended before the change");
         let ordered = begun.elapsed();
         scene.form.tell(change);
