@@ -3,7 +3,7 @@
 use std::process::{Child, Stdio};
 
 use anyhow::{Context, Result};
-use controlfreak_testkit::{Platform, Setup, build, poll};
+use controlfreak_testkit::{Desktop, Platform, Setup, build, poll};
 use serde_json::json;
 
 use super::Row;
@@ -22,14 +22,15 @@ pub(super) const ROWS: &[Row] = &[
 ];
 
 /// A window full of controls: GTK's widget factory, or a form of standard Win32 ones.
-struct Showcase {
+struct Showcase<'a> {
+    desktop: &'a Desktop,
     process: Child,
     /// Text that is deep in its tree.
     proof: &'static str,
 }
 
-impl Showcase {
-    fn start(trial: &Trial<'_>) -> Result<(Self, Player)> {
+impl<'a> Showcase<'a> {
+    fn start(trial: &Trial<'a>) -> Result<(Self, Player)> {
         let (mut command, title, proof) = if trial.desktop.platform == Platform::X11 {
             (trial.desktop.command("gtk3-widget-factory"), "gtk3-widget-factory", "Andrea")
         } else {
@@ -38,7 +39,8 @@ impl Showcase {
             (form, "Sign up", "Submit")
         };
         let process = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let (showcase, mut player) = (Self { process, proof }, trial.player()?);
+        let (showcase, mut player) =
+            (Self { desktop: trial.desktop, process, proof }, trial.player()?);
         let is_ready = || {
             player.aim_at(title).ok()?;
             with_text(&player.element_tree().ok()?, proof).ok()
@@ -50,8 +52,12 @@ impl Showcase {
     }
 }
 
-impl Drop for Showcase {
+impl Drop for Showcase<'_> {
     fn drop(&mut self) {
+        // Under Wine, the child is only the program's launcher.
+        if self.desktop.platform == Platform::Windows {
+            let _ = self.desktop.command("taskkill").args(["/f", "/im", "form.exe"]).output();
+        }
         let _ = self.process.kill().and_then(|()| self.process.wait());
     }
 }

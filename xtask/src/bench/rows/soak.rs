@@ -1,9 +1,9 @@
 //! Whether anything grows over 10,000 mixed calls.
 
 use anyhow::{Result, ensure};
-use controlfreak_testkit::Platform;
 use controlfreak_testkit::fixture::Pane;
-use serde_json::{Value, json};
+use controlfreak_testkit::{Platform, with};
+use serde_json::json;
 
 use super::Row;
 use crate::bench::player::{Player, at};
@@ -49,18 +49,16 @@ fn soak(trial: &Trial<'_>) -> Result<Samples> {
 
 fn call(player: &Player, number: usize) -> Result<()> {
     let region = || json!({"x": 800, "y": 600, "width": 160, "height": 120});
-    let with = |mut arguments: Value, name: &str, value| {
-        arguments[name] = value;
-        arguments
-    };
     match (number % 10, number % 100) {
         (_, 1) => player.screenshot(),
         (_, 4) => player.window_screenshot(),
         (_, 5) => player.call("end_control_session", json!({})),
         (_, 6) => player.call("read_text_in_region", region()),
-        (_, 7) => player.call("wait_for_visual_change", with(region(), "timeout_ms", json!(0))),
+        (_, 7) => player.call("wait_for_visual_change", with(region(), json!({"timeout_ms": 0}))),
         (_, 8) => player.element_tree(),
-        (_, 9) => player.act("move_mouse", with(at(SPOT), "observation", json!({"settle_ms": 5}))),
+        (_, 9) => {
+            player.act("move_mouse", with(at(SPOT), json!({"observation": {"settle_ms": 5}})))
+        }
         (0, _) => player.click(SPOT),
         (1, _) => player.chord(),
         (2, _) => player.type_text("a"),

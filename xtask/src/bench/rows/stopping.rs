@@ -5,13 +5,15 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use controlfreak_testkit::{Client, Keysym, PATIENCE};
+use controlfreak_testkit::fixture::Command;
+use controlfreak_testkit::{Client, Keysym, PATIENCE, with};
 use serde_json::json;
 
 use super::Row;
+use crate::bench::player::at;
 use crate::bench::proof::{confirm, is_click};
 use crate::bench::samples::Samples;
-use crate::bench::trial::{SPOT, Trial};
+use crate::bench::trial::{SPOT, Scene, Trial};
 
 /// Long enough for OCR to be reading, and too short for it to have finished.
 const HEAD_START: Duration = Duration::from_millis(200);
@@ -39,6 +41,8 @@ pub(super) const ROWS: &[Row] = &[
     })
     .under(&[2000.0, 2000.0]),
     Row::new("stop-ocr", "From a stop to the end of a running OCR", ocr).under(&[100.0, 100.0]),
+    Row::new("stop-busy", "The slowest status or stop, behind 200 calls and a hung window", busy)
+        .under(&[100.0, 100.0]),
 ];
 
 /// Times `end` on a new server that has just clicked.
@@ -63,5 +67,24 @@ fn ocr(trial: &Trial<'_>) -> Result<Samples> {
         let reply = reading.wait_for(PATIENCE)?;
         ensure!(reply.is_error, "OCR had finished before the stop");
         Ok(stopped.elapsed())
+    })
+}
+
+fn busy(trial: &Trial<'_>) -> Result<Samples> {
+    trial.time(|_| {
+        let Scene { player, form, .. } = &trial.scene()?;
+        let click = with(at(SPOT), json!({"target_ref": player.window["id"]}));
+        form.tell(Command::Hang);
+        let calls = [("capture_display", json!({})), ("click_mouse", click)].into_iter().cycle();
+        let pending: Vec<_> =
+            calls.take(200).map(|(tool, arguments)| player.client.begin(tool, arguments)).collect();
+        let mut slowest = Duration::ZERO;
+        for tool in ["get_server_status"; 20].into_iter().chain(["stop_desktop_work"]) {
+            slowest = slowest.max(player.call(tool, json!({}))?.elapsed);
+            thread::sleep(Duration::from_millis(10));
+        }
+        pending.into_iter().try_for_each(|call| call.wait_for(PATIENCE).map(drop))?;
+        form.tell(Command::Resume);
+        Ok(slowest)
     })
 }
