@@ -4,14 +4,18 @@ use rustix::mm::{Advice, madvise};
 
 const HUGE_PAGE: usize = 2 << 20;
 
-/// Has whole-screen frames given back to the system when they are freed. Left to itself, glibc
-/// learns their size and keeps one or two for each thread that has ever captured.
-#[cfg_attr(target_env = "gnu", expect(unsafe_code, reason = "only libc has this setting"))]
-pub(crate) fn return_large_blocks() {
+/// Has freed memory given back to the system. Left to itself, glibc learns the size of a frame, and
+/// keeps one or two in an arena for each thread that has ever captured.
+#[cfg_attr(target_env = "gnu", expect(unsafe_code, reason = "only libc has these settings"))]
+pub(crate) fn keep_little() {
     #[cfg(target_env = "gnu")]
-    for (setting, bytes) in [(libc::M_MMAP_THRESHOLD, 2 << 20), (libc::M_TRIM_THRESHOLD, 4 << 20)] {
+    for (setting, value) in [
+        (libc::M_MMAP_THRESHOLD, 2 << 20),
+        (libc::M_TRIM_THRESHOLD, 4 << 20),
+        (libc::M_ARENA_MAX, 2),
+    ] {
         // SAFETY: `mallopt` takes two integers, and locks the allocator while it changes a setting.
-        unsafe { libc::mallopt(setting, bytes) };
+        unsafe { libc::mallopt(setting, value) };
     }
 }
 

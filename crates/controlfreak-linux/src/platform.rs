@@ -33,7 +33,7 @@ struct BootClock;
 impl Linux {
     /// Touches no desktop yet.
     pub fn new() -> Self {
-        crate::allocator::return_large_blocks();
+        crate::allocator::keep_little();
         Self
     }
 }
