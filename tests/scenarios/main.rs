@@ -2,6 +2,8 @@
 //!
 //! `cargo test -p scenarios NAME::x11` runs one scenario on one platform; so does `NAME::windows`.
 
+#[cfg(target_os = "linux")]
+mod activation;
 mod bad_days;
 mod capture;
 #[cfg(target_os = "linux")]
