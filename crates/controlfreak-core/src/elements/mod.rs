@@ -36,7 +36,7 @@ pub use span::{Span, number_text};
 pub use states::{State, States};
 
 use crate::Result;
-use crate::backend::{Accessibility, Host, Patience, TextLine, WindowHandle};
+use crate::backend::{Accessibility, Host, Inspection, NodeId, Patience, TextLine, WindowHandle};
 use crate::geometry::Rect;
 use crate::time::{Clock, Signal};
 
@@ -79,6 +79,11 @@ impl Elements {
         };
         let patience = Patience { timeout: START_TIMEOUT, cancelled: &|| false };
         self.backend.root(&nowhere, patience).map(drop)
+    }
+
+    /// `None` if the node has gone.
+    fn inspect_one(&self, node: &NodeId, patience: Patience<'_>) -> Result<Option<Inspection>> {
+        Ok(self.backend.inspect(std::slice::from_ref(node), patience)?.pop().flatten())
     }
 
     /// Repeats `look` until `is_final` accepts what it sees or `timeout` has passed.

@@ -112,7 +112,7 @@ impl Elements {
 
     fn look_at(&self, node: &NodeId, cancelled: Cancelled<'_>) -> Option<Inspection> {
         let patience = Patience { timeout: LOOK_TIMEOUT, cancelled };
-        self.backend.inspect(std::slice::from_ref(node), patience).ok()?.pop()?
+        self.inspect_one(node, patience).ok()?
     }
 }
 

@@ -38,8 +38,7 @@ impl Elements {
             _ if !window.is_on_screen() => (0, 0, None),
             _ if tree.iter().skip(1).all(says_nothing) => (tree.len(), 1, Some(window.bounds)),
             Some(part) => {
-                let id = std::slice::from_ref(&tree[part].node.id);
-                let found = self.backend.inspect(id, one_call(cancelled))?.pop().flatten();
+                let found = self.inspect_one(&tree[part].node.id, one_call(cancelled))?;
                 (part + 1, tree[part].depth + 1, found.and_then(|found| found.bounds))
             }
             None => (0, 0, None),

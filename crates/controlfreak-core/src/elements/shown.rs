@@ -43,8 +43,7 @@ impl Elements {
                 return Ok(Some(true));
             }
             for long in shown.filter(|node| is_cut(node, LISTED_CHARACTERS)) {
-                let id = std::slice::from_ref(&long.id);
-                let found = self.backend.inspect(id, walk.patience())?.pop().flatten();
+                let found = self.inspect_one(&long.id, walk.patience())?;
                 if found.as_ref().is_some_and(|found| has_it(&found.node)) {
                     return Ok(Some(true));
                 }
