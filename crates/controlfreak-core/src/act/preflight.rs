@@ -1,5 +1,7 @@
 //! Finding bad arguments before the desktop is taken or any step has run.
 
+use std::sync::Arc;
+
 use super::arrange::placement;
 use super::drag::moves_window;
 use super::keys::ask_keyboard;
@@ -11,7 +13,7 @@ use crate::request::{
     Action, ActionRequest, Condition, Drag, Expectation, Job, PointSpec, RegionSpec, Target,
     TextWait,
 };
-use crate::targets::{Survey, shares_process};
+use crate::targets::{Reference, Survey, shares_process};
 use crate::task::Task;
 use crate::{Result, observe};
 
@@ -33,7 +35,7 @@ pub(super) fn check(task: &Task<'_>, request: &ActionRequest) -> Result<()> {
                 .map_err(|error| error.with("step", index))
         })?,
         Job::Arrange(target, arrangement) => {
-            if let Some(window) = window_of(task, target) {
+            if let Some((_, window)) = window_of(task, target) {
                 placement(task, arrangement, &window)?;
             }
         }
@@ -44,17 +46,18 @@ pub(super) fn check(task: &Task<'_>, request: &ActionRequest) -> Result<()> {
 }
 
 /// A reference that is no good is refused when it is approved.
-fn window_of(task: &Task<'_>, target: &Target) -> Option<WindowFacts> {
-    let reference = task.state.references.lock().get(&target.reference, task.now());
-    reference.ok()?.follow(task).ok()
+fn window_of(task: &Task<'_>, target: &Target) -> Option<(Arc<Reference>, WindowFacts)> {
+    let reference = task.state.references.lock().get(&target.reference, task.now()).ok()?;
+    let window = reference.follow(task).ok()?;
+    Some((reference, window))
 }
 
 fn check_keys(task: &Task<'_>, target: &Target, action: &Action) -> Result<()> {
     let ask = |question: &dyn Fn(&mut dyn Keyboard) -> Result<()>| {
         // A window may be given another layout when it comes to the front.
         let foreground = task.desktop.windows.foreground()?;
-        let window = window_of(task, target).filter(|it| Some(it.handle) == foreground);
-        window.map_or(Ok(()), |window| ask_keyboard(task, &window, question))
+        let window = window_of(task, target).filter(|(_, it)| Some(it.handle) == foreground);
+        window.map_or(Ok(()), |(_, window)| ask_keyboard(task, &window, question))
     };
     match action {
         Action::PressKeys(chord) if chord.keys().iter().any(|key| key.may_be_missing()) => {
@@ -74,8 +77,7 @@ fn check_frame(task: &Task<'_>, target: &Target, action: &Action) -> Result<()> 
         return Ok(());
     }
     let point = Aim::resolve(task, start)?.point;
-    let reference = task.state.references.lock().get(&target.reference, task.now());
-    if let Some((reference, window)) = reference.ok().zip(window_of(task, target))
+    if let Some((reference, window)) = window_of(task, target)
         && reference.window.bounds == window.bounds
         && window.bounds.contains(point)
         && !is_covered_by_popup(task, &window, point)?
