@@ -10,4 +10,4 @@ mod picture;
 
 pub use command::{Command, FIELD, Look, MARKER_SIZE, MARKERS, MENU_ITEMS, Pane, Spec, Trigger};
 pub use message::{Event, Message, Modifier, PaneState, State};
-pub use picture::decode_png;
+pub use picture::{decode_png, png_samples};

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_testkit::Reply;
-use controlfreak_testkit::fixture::Event;
+use controlfreak_testkit::fixture::{Event, png_samples};
 use zune_jpeg::JpegDecoder;
 
 pub(super) fn is_click(event: &Event) -> bool {
@@ -41,10 +41,7 @@ pub(super) fn with_text(reply: &Reply, text: &str) -> Result<Duration> {
 pub(super) fn brightness_at(reply: &Reply, area: Rect, point: Point) -> Result<u8> {
     let file = reply.image_file().with_context(|| format!("no image in {reply:?}"))?;
     let (width, height, step, samples) = if file.starts_with(b"\x89PNG") {
-        let mut reader = png::Decoder::new(Cursor::new(file)).read_info()?;
-        let mut samples = vec![0; reader.output_buffer_size().context("a huge PNG")?];
-        let info = reader.next_frame(&mut samples)?;
-        (info.width, info.height, info.color_type.samples(), samples)
+        png_samples(&file)?
     } else {
         let mut decoder = JpegDecoder::new(Cursor::new(file));
         let samples = decoder.decode()?;
