@@ -40,16 +40,14 @@ impl Program {
 
     /// The Win32 fixture of that `kind`, or `yad` with these arguments.
     pub fn dialog(desktop: &Desktop, kind: &str, title: &'static str, yad: &[&str]) -> Self {
-        let mut command = match desktop.platform {
-            Platform::Windows => desktop.command(build::form().expect("the form")),
-            Platform::X11 => desktop.command("yad"),
-        };
-        match desktop.platform {
-            Platform::Windows => command.arg(kind),
-            Platform::X11 => {
-                command.args(["--title", title, "--geometry=400x540+900+200"]).args(yad)
-            }
-        };
+        let mut command;
+        if desktop.platform == Platform::Windows {
+            command = desktop.command(build::form().expect("the form"));
+            command.arg(kind);
+        } else {
+            command = desktop.command("yad");
+            command.args(["--title", title, "--geometry=400x540+900+200"]).args(yad);
+        }
         Self::start(desktop, &mut command, title)
     }
 
