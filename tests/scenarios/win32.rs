@@ -1,7 +1,6 @@
 //! What only Windows has. Wine stands in for it, since these would disturb a real desktop.
 
-use std::io::{BufRead, BufReader};
-use std::process::{self, Stdio};
+use std::process;
 
 use controlfreak_core::indicator::Palette;
 
@@ -16,14 +15,8 @@ scenarios!(wine(Setup::STANDARD):
 );
 scenarios!(wine(Setup::WINE_SHELL): the_taskbar_is_a_target_that_needs_no_foreground);
 
-fn stagehand(desktop: &Desktop, errand: &str) -> process::Command {
-    let mut command = desktop.command(build::fixture(Platform::Windows).expect("the fixture"));
-    command.arg(errand);
-    command
-}
-
 fn elevated_server(desktop: &Desktop) -> process::Command {
-    let mut command = stagehand(desktop, "elevate");
+    let mut command = desktop.errand("elevate");
     command.arg(desktop.path(&build::server(Platform::Windows).expect("the server")));
     command
 }
@@ -51,16 +44,14 @@ fn an_elevated_server_that_is_allowed_glows_red(desktop: &Desktop) {
 fn an_escape_that_another_program_injects_stops_nothing(desktop: &Desktop) {
     let scene = Scene::new(desktop);
     scene.open_session();
-    assert!(stagehand(desktop, "escape").status().expect("a program").success());
+    assert!(desktop.errand("escape").status().expect("a program").success());
     scene.app.assert_input(Pane::Main, &tap_of("escape"));
     scene.press("a").completed();
     assert_eq!(scene.status()["stop_state"], "ready");
 }
 
 fn virtual_desktops_are_listed_and_switched_and_a_switch_retires_references(desktop: &Desktop) {
-    let mut shell = stagehand(desktop, "desktops");
-    let mut shell = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("a shell");
-    BufReader::new(shell.stdout.as_mut().expect("a pipe")).lines().next();
+    let mut shell = desktop.virtual_desktops();
     let scene = Scene::new(desktop);
     let list = || scene.server.call("list_virtual_desktops", json!({})).ok();
     let current = || (0..3).position(|index| list()["desktops"][index]["is_current"] == true);

@@ -81,6 +81,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     // Everything is installed and built before anything is timed.
     provision::desktop()?;
     provision::apt(&["at-spi2-core", "gtk-3-examples", "x11-xserver-utils"])?;
+    provision::apt(&["xcompmgr", "xserver-xorg-core", "xserver-xorg-video-dummy"])?;
     provision::ocr_models()?;
     provision::ocr_screens()?;
     if platforms.contains(&Platform::Windows) {
@@ -111,7 +112,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 fn contenders(row: &Row, platform: Platform, options: &Options) -> Vec<Contender> {
     let peers = row.peers_on(platform).filter(|_| !options.no_peers);
     let all = [&Contender::ControlFreak].into_iter().chain(peers);
-    all.copied().filter(|_| row.runs_on(platform)).collect()
+    all.copied().collect()
 }
 
 fn run_on(
@@ -122,7 +123,7 @@ fn run_on(
 ) -> Result<Vec<Outcome>> {
     let standard = Desktop::start(platform, Setup::STANDARD)?;
     let mut outcomes = Vec::new();
-    for &row in rows.iter().filter(|row| row.runs_on(platform)) {
+    for &row in rows {
         let special = row.setup.map(|setup| Desktop::start(platform, setup)).transpose()?;
         let desktop = special.as_ref().unwrap_or(&standard);
         let budget = Duration::from_millis(options.budget);

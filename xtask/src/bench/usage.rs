@@ -4,7 +4,7 @@ use std::fs;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use controlfreak_testkit::{Client, Desktop, Platform, build};
+use controlfreak_testkit::{Client, Desktop, Platform};
 
 use crate::shell;
 
@@ -56,8 +56,7 @@ impl Objects {
         if desktop.platform == Platform::X11 {
             return Ok(Self { x11: desktop.console().server_resources()?, ..Self::default() });
         }
-        let mut census = desktop.command(build::fixture(Platform::Windows)?);
-        let counts = shell::read(census.args(["census", "controlfreak.exe"]))?;
+        let counts = shell::read(desktop.errand("census").arg("controlfreak.exe"))?;
         let (handles, gdi) = counts.trim().split_once(' ').context("no two counts")?;
         Ok(Self { handles: handles.parse()?, gdi: gdi.parse()?, x11: 0 })
     }

@@ -8,8 +8,9 @@ mod setup;
 mod simulated;
 
 use std::ffi::OsStr;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
@@ -63,6 +64,23 @@ impl Desktop {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         self.spoil();
         self.host.command(program.as_ref())
+    }
+
+    /// A command that has the Win32 fixture play a part of Windows' own.
+    #[track_caller]
+    pub fn errand(&self, name: &str) -> Command {
+        let mut command = self.command(build::fixture(Platform::Windows).expect("the fixture"));
+        command.arg(name);
+        command
+    }
+
+    /// Starts a stand-in for Explorer's three virtual desktops. It ends when its input closes.
+    #[track_caller]
+    pub fn virtual_desktops(&self) -> Child {
+        let shell = self.errand("desktops").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let mut shell = shell.expect("a shell");
+        BufReader::new(shell.stdout.as_mut().expect("a pipe")).lines().next();
+        shell
     }
 
     /// Keeps other tests from getting this desktop, because something on it has changed for good.

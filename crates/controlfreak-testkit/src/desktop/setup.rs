@@ -26,8 +26,8 @@ impl Platform {
 pub struct Setup {
     /// The width and height of each display.
     pub size: (u32, u32),
-    /// Whether a second display stands left of the primary, at a negative origin on Windows.
-    pub has_second_display: bool,
+    /// How many displays stand left of the primary, at negative origins on Windows.
+    pub displays_to_the_left: u16,
     /// Dots per inch: 96 is 100%.
     pub dpi: u32,
     /// Whether windows can be translucent.
@@ -40,13 +40,13 @@ impl Setup {
     /// One display of 1920×1080 at 100%, without a compositor.
     pub const STANDARD: Self = Self {
         size: (1920, 1080),
-        has_second_display: false,
+        displays_to_the_left: 0,
         dpi: 96,
         has_compositor: false,
         has_wine_shell: false,
     };
     /// Two displays.
-    pub const TWO_DISPLAYS: Self = Self { has_second_display: true, ..Self::STANDARD };
+    pub const TWO_DISPLAYS: Self = Self { displays_to_the_left: 1, ..Self::STANDARD };
     /// 150% scaling.
     pub const SCALED: Self = Self { dpi: 144, ..Self::STANDARD };
     /// With a compositor.
@@ -59,11 +59,9 @@ impl Setup {
     /// The displays in `platform`'s virtual desktop, primary first.
     pub fn displays(self, platform: Platform) -> Vec<Rect> {
         let (width, height) = self.size;
-        let lefts: &[i32] = match (self.has_second_display, platform) {
-            (false, _) => &[0],
-            (true, Platform::X11) => &[width.cast_signed(), 0],
-            (true, Platform::Windows) => &[0, -width.cast_signed()],
-        };
-        lefts.iter().map(|left| Rect::new(*left, 0, width, height)).collect()
+        let others = i32::from(self.displays_to_the_left);
+        let primary = if platform == Platform::X11 { others } else { 0 };
+        let left = |index| (primary - index) * width.cast_signed();
+        (0..=others).map(|index| Rect::new(left(index), 0, width, height)).collect()
     }
 }

@@ -31,7 +31,6 @@ pub(super) struct Row {
     pub(super) setup: Option<Setup>,
     /// On X11 and under Wine.
     goals: [Option<Goal>; 2],
-    runs_under_wine: bool,
     has_peers_under_wine: bool,
 }
 
@@ -71,7 +70,6 @@ impl Row {
             peers: &[],
             setup: None,
             goals: [None; 2],
-            runs_under_wine: true,
             has_peers_under_wine: true,
         }
     }
@@ -104,10 +102,6 @@ impl Row {
         Self { setup: Some(setup), ..self }
     }
 
-    const fn x11_only(self) -> Self {
-        Self { runs_under_wine: false, ..self }
-    }
-
     const fn alone_under_wine(self) -> Self {
         Self { has_peers_under_wine: false, ..self }
     }
@@ -119,10 +113,6 @@ impl Row {
 
     pub(super) fn is_named(&self, pattern: &str) -> bool {
         pattern.strip_suffix('*').map_or(self.name == pattern, |start| self.name.starts_with(start))
-    }
-
-    pub(super) fn runs_on(&self, platform: Platform) -> bool {
-        self.runs_under_wine || platform == Platform::X11
     }
 
     pub(super) fn goal(&self, platform: Platform) -> Option<Goal> {

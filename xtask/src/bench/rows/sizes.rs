@@ -12,20 +12,17 @@ use super::race::{SENTENCE, list_windows, type_text};
 use crate::bench::proof::with_image;
 use crate::bench::samples::Samples;
 use crate::bench::trial::Trial;
-use crate::shell;
 
 /// The least that an image of the mock desktop can take, even as a JPEG.
 const SCREEN_BYTES: usize = 20_000;
 
 const SMALL: Setup = Setup { size: (800, 600), ..Setup::STANDARD };
-const TRIPLE_WIDTH: Setup = Setup { size: (5760, 1080), ..Setup::STANDARD };
+const THREE_DISPLAYS: Setup = Setup { displays_to_the_left: 2, ..Setup::STANDARD };
 
 pub(super) const ROWS: &[Row] = &[
     Row::new("size-800", "Screenshot of 800×600", screenshot).on(SMALL),
     Row::new("size-3840", "Screenshot of 3840×2160", screenshot).on(Setup::LARGE),
-    Row::new("size-displays", "Screenshots of three displays", three_displays)
-        .on(TRIPLE_WIDTH)
-        .x11_only(),
+    Row::new("size-displays", "Screenshots of three displays", three_displays).on(THREE_DISPLAYS),
     Row::new("size-noise", "Screenshot of noise", |trial| {
         of_backdrop(trial, |backdrop| {
             backdrop.tell(Command::Paint(Look::Noise));
@@ -61,17 +58,6 @@ fn of_backdrop(
 fn three_displays(trial: &Trial<'_>) -> Result<Samples> {
     let backdrop = trial.backdrop();
     trial.show(&backdrop, &trial.pictures.screens()?[0].picture)?;
-    for (name, left, output) in
-        [("*left", 0, "screen"), ("middle", 1920, "none"), ("right", 3840, "none")]
-    {
-        let geometry = format!("1920/508x1080/286+{left}+0");
-        shell::read(trial.desktop.command("xrandr").args([
-            "--setmonitor",
-            name,
-            &geometry,
-            output,
-        ]))?;
-    }
     let player = trial.player()?;
     let displays: Vec<Value> = player.call("list_displays", json!({}))?.at("/displays");
     ensure!(displays.len() == 3, "there are {} displays", displays.len());

@@ -1,8 +1,8 @@
 //! The tools and commands that are not timed beside a peer.
 
 use anyhow::Result;
-use controlfreak_testkit::Setup;
 use controlfreak_testkit::fixture::{Event, Pane};
+use controlfreak_testkit::{Platform, Setup};
 use serde_json::{Value, json};
 
 use super::Row;
@@ -56,7 +56,7 @@ pub(super) const ROWS: &[Row] = &[
     }),
     Row::new("focus_window", "`focus_window`", focus),
     Row::new("arrange_window", "`arrange_window`, moving", arrange),
-    Row::new("switch_desktop", "`switch_virtual_desktop`", switch).on(Setup::STANDARD).x11_only(),
+    Row::new("switch_desktop", "`switch_virtual_desktop`", switch).on(Setup::STANDARD),
 ];
 
 fn look(trial: &Trial<'_>, tool: &str, arguments: &Value, proof: &str) -> Result<Samples> {
@@ -110,13 +110,23 @@ fn arrange(trial: &Trial<'_>) -> Result<Samples> {
 }
 
 fn switch(trial: &Trial<'_>) -> Result<Samples> {
+    let is_wine = trial.desktop.platform == Platform::Windows;
+    let _shell = is_wine.then(|| trial.desktop.virtual_desktops());
     let (_form, player) = (trial.desktop.fixture(), trial.player()?);
+    // The stand-in under Wine only records the switch, and hides no window.
+    let is_on_first = || {
+        if is_wine {
+            let list = player.call("list_virtual_desktops", json!({}));
+            return list.is_ok_and(|list| list["desktops"][0]["is_current"] == true);
+        }
+        trial.desktop.console().active_title().is_some()
+    };
     trial.time(|run| {
         let is_back = !run.is_multiple_of(2);
         let direction = if is_back { "left" } else { "right" };
         let arguments = json!({"direction": direction, "observation": {"mode": "none"}});
         let reply = player.call("switch_virtual_desktop", arguments)?;
-        confirm("the switch", || trial.desktop.console().active_title().is_some() == is_back)?;
+        confirm("the switch", || is_on_first() == is_back)?;
         Ok(reply.elapsed)
     })
 }

@@ -3,20 +3,22 @@
 use std::fs;
 
 use anyhow::{Result, ensure};
+use controlfreak_core::geometry::Rect;
 
 use super::group::Group;
-use crate::Setup;
+use crate::{Platform, Setup};
 
 const COMMON: [&str; 5] = ["-displayfd", "1", "-noreset", "-nolisten", "tcp"];
 
 /// Starts a server, exports its `DISPLAY` and returns that.
 pub(super) fn start(group: &mut Group, setup: Setup) -> Result<String> {
     let (width, height) = setup.size;
+    let displays = setup.displays(Platform::X11);
     let mut server;
-    if setup.has_second_display {
+    if displays.len() > 1 {
         // Wine takes its monitors from RandR's outputs, of which Xvfb has only one.
         let configuration = group.folder().join("xorg.conf");
-        fs::write(&configuration, dummy_configuration(width * 2, height))?;
+        fs::write(&configuration, dummy_configuration(displays[0].right(), height))?;
         server = group.command("/usr/lib/xorg/Xorg");
         server.arg("-config").arg(configuration).arg("-configdir").arg(group.folder().join("none"));
         server.args(["-logfile", "xorg.log", "-novtswitch", "-sharevts"]);
@@ -29,19 +31,19 @@ pub(super) fn start(group: &mut Group, setup: Setup) -> Result<String> {
     let display = format!(":{}", group.start_and_hear(&mut server)?);
     group.export("DISPLAY", display.clone());
 
-    if setup.has_second_display {
+    if displays.len() > 1 {
         let timings =
             format!("{width} {width} {width} {width} {height} {height} {height} {height}");
-        for arguments in [
-            format!("--newmode test 120 {timings}"),
-            "--addmode DUMMY0 test".into(),
-            "--addmode DUMMY1 test".into(),
-            format!(
-                "--output DUMMY0 --mode test --pos {width}x0 --primary --output DUMMY1 --mode test --pos 0x0"
-            ),
-            // Only a probe marks the second output as connected.
-            "--query".into(),
-        ] {
+        let mut commands = vec![format!("--newmode test 120 {timings}")];
+        let mut outputs = Vec::new();
+        for (index, Rect { left, .. }) in displays.iter().enumerate() {
+            commands.push(format!("--addmode DUMMY{index} test"));
+            outputs.push(format!("--output DUMMY{index} --mode test --pos {left}x0"));
+        }
+        outputs[0] += " --primary";
+        // Only a probe marks the other outputs as connected.
+        commands.extend([outputs.join(" "), "--query".into()]);
+        for arguments in commands {
             let status = group.command("xrandr").args(arguments.split(' ')).output()?.status;
             ensure!(status.success(), "xrandr {arguments} failed");
         }
@@ -49,7 +51,7 @@ pub(super) fn start(group: &mut Group, setup: Setup) -> Result<String> {
     Ok(display)
 }
 
-fn dummy_configuration(width: u32, height: u32) -> String {
+fn dummy_configuration(width: i32, height: u32) -> String {
     format!(
         r#"
         Section "ServerFlags"
