@@ -7,6 +7,7 @@ scenarios!(simulated(Setup::TWO_DISPLAYS):
     clicks_land_on_the_outermost_pixels_of_both_displays,
     a_window_on_the_left_display_is_captured_and_clicked,
     a_window_sent_to_the_other_display_is_clicked_there,
+    a_drag_ends_in_a_window_on_the_other_display,
 );
 scenarios!(simulated(Setup::SCALED): at_150_percent_captures_are_whole_and_clicks_exact);
 scenarios!(simulated(Setup::LARGE): a_point_in_a_shrunken_screenshot_lands_where_it_shows);
@@ -35,6 +36,23 @@ fn clicks_land_on_the_outermost_pixels_of_both_displays(desktop: &Desktop) {
         }
         scene.app.assert_input(Pane::Main, &points.map(click_at).concat());
     }
+}
+
+fn a_drag_ends_in_a_window_on_the_other_display(desktop: &Desktop) {
+    let bounds = Rect::new(333, 222, 600, 400).offset_by(desktop.displays()[1].origin());
+    let far = desktop.bare_fixture();
+    far.open_as(Pane::Rival, Spec { bounds, ..Pane::Rival.spec() });
+    let scene = Scene::new(desktop);
+    let drop = far.on_screen(Pane::Rival, SPOT);
+    let end = scene.point(Pane::Main, drop.relative_to(scene.app.pane(Pane::Main).bounds.origin()));
+    assert_ne!(end["display_id"], scene.spot()["display_id"]);
+
+    let approval = json!({"end_target_ref": scene.id(Pane::Rival)});
+    scene.act("drag_mouse", with(drag(&scene.spot(), &end), approval)).completed();
+    assert_eq!(far.wait_until("the button is up", |state| state.held.is_empty()).pointer, drop);
+    eventually("the press has come", || {
+        scene.app.input(Pane::Main).first() == click_at(SPOT).first()
+    });
 }
 
 fn a_window_on_the_left_display_is_captured_and_clicked(desktop: &Desktop) {
