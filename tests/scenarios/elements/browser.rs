@@ -42,6 +42,7 @@ fn numbers_dates_and_codes_are_entered(desktop: &Desktop) {
     let mut browser = Program::browser(desktop, &page, "Booking");
     let outline = browser.outline_with("button \"Book\"");
     outline.find("spinbutton \"Degrees\" value=\"-2\" [");
+    outline.find("spinbutton \"Beds\" value=\"4\" ");
     let set = |start, value| {
         let element = outline.find(start);
         json!({"action": "act_on_element", "element_ref": element, "element_action": "set_value", "value": value})
@@ -51,6 +52,7 @@ fn numbers_dates_and_codes_are_entered(desktop: &Desktop) {
     browser.run(&json!([
         set("slider \"Volume\" value=\"0.3\" range=0..1 ", "0.7"),
         set("spinbutton \"Guests\" value=\"2\" range=1..8 ", "5"),
+        set("spinbutton \"Rooms\" [", "3"),
         click("spinbutton \"Month"),
         {"action": "type_text", "text": "03142027"},
         click("textbox \"Code\""),

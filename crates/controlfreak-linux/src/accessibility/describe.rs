@@ -1,5 +1,7 @@
 //! Turning an object into a node, with no more questions than its role needs.
 
+use std::collections::HashMap;
+
 use controlfreak_core::backend::{INSPECTED_CHARACTERS, Inspection, Node};
 use controlfreak_core::elements::{Role, Span, State, States, number_text};
 use futures_util::join;
@@ -137,8 +139,29 @@ impl Object<'_> {
             Role::Slider | Role::ProgressBar | Role::ScrollBar => self.number().await,
             // The parts of a browser's date field have a number, and no text.
             Role::SpinButton if is_browser && !flags.has(Flag::Editable) => self.number().await,
+            Role::SpinButton if is_browser => self.typed_number(characters).await,
             _ => self.text(characters).await,
         }
+    }
+
+    /// Chromium can keep reporting the old text of an `<input type=number>`, whose number is current.
+    /// Only the text shows an empty field, and a page's own spin button may have no true number.
+    async fn typed_number(&self, characters: usize) -> Option<String> {
+        let (text, number) = join!(self.text(characters), self.number());
+        let narrow =
+            |text: &str| if text.is_empty() { Some(0.0) } else { text.parse::<f32>().ok() };
+        let numbers = text.as_deref().and_then(narrow).zip(number.as_deref().and_then(narrow));
+        let differ = numbers.is_some_and(|(written, held)| written.total_cmp(&held).is_ne());
+        if differ && self.is_number_input().await { number } else { text }
+    }
+
+    pub(super) async fn attributes(&self) -> Option<HashMap<String, String>> {
+        self.call(ACCESSIBLE, "GetAttributes", &()).await
+    }
+
+    async fn is_number_input(&self) -> bool {
+        let attributes = self.attributes().await;
+        attributes.is_some_and(|all| all.get("text-input-type").is_some_and(|it| it == "number"))
     }
 
     async fn number(&self) -> Option<String> {

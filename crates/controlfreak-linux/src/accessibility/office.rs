@@ -1,7 +1,5 @@
 //! What LibreOffice needs done its own way: its positions, and Calc's sheets.
 
-use std::collections::HashMap;
-
 use controlfreak_core::backend::{Children, Page};
 use controlfreak_core::geometry::{Point, Rect};
 use futures_util::future::join_all;
@@ -32,10 +30,8 @@ impl Object<'_> {
         }
         let mut object = self.clone();
         for _ in 0..MOST_ANCESTORS {
-            let attributes =
-                object.call::<HashMap<String, String>>(ACCESSIBLE, "GetAttributes", &());
             let (attributes, role, parent) =
-                join!(attributes, object.native_role(), object.parent());
+                join!(object.attributes(), object.native_role(), object.parent());
             let is_gtk = attributes.is_some_and(|attributes| attributes.contains_key("toolkit"));
             match parent.filter(|_| !is_gtk) {
                 None => return Some(Point::new(0, 0)),
