@@ -16,7 +16,7 @@ scenarios!(wine(Setup::STANDARD):
 scenarios!(wine(Setup::WINE_SHELL): the_taskbar_is_a_target_that_needs_no_foreground);
 
 fn elevated_server(desktop: &Desktop) -> process::Command {
-    let mut command = desktop.errand("elevate");
+    let mut command = desktop.fixture_subcommand("elevate");
     command.arg(desktop.path(&build::server(Platform::Windows).expect("the server")));
     command
 }
@@ -44,7 +44,7 @@ fn an_elevated_server_that_is_allowed_glows_red(desktop: &Desktop) {
 fn an_escape_that_another_program_injects_stops_nothing(desktop: &Desktop) {
     let scene = Scene::new(desktop);
     scene.open_session();
-    assert!(desktop.errand("escape").status().expect("a program").success());
+    assert!(desktop.fixture_subcommand("escape").status().expect("a program").success());
     scene.app.assert_input(Pane::Main, &tap_of("escape"));
     scene.press("a").completed();
     assert_eq!(scene.status()["stop_state"], "ready");

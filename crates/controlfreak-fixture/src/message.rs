@@ -6,7 +6,7 @@ use controlfreak_core::backend::MouseButton;
 use controlfreak_core::geometry::{Point, Rect};
 use serde::{Deserialize, Serialize};
 
-use crate::Pane;
+use crate::command::Pane;
 
 /// A line of output.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,7 +9,10 @@ use controlfreak_core::geometry::Point;
 use controlfreak_core::{Clearance, Error, ErrorCode, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::{CallError, Helper, Launcher, Role, serve};
+use crate::child::serve;
+use crate::helper::{CallError, Helper};
+use crate::launcher::Launcher;
+use crate::role::Role;
 
 /// A platform's half of [`Accessibility`], which may block for as long as the application does.
 pub trait Provider {

@@ -9,7 +9,7 @@ use controlfreak_core::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::wire::{self, Order, WireError};
+use crate::wire::{self, ToHelper, WireError};
 
 /// Answers a [`Helper`](crate::Helper)'s requests on the calling thread. The handler's second
 /// argument says whether the request has been cancelled.
@@ -38,8 +38,8 @@ impl<Request: DeserializeOwned + Send + 'static> Inbox<Request> {
         let inbox = Self { requests, cancelled: cancelled.clone() };
         thread::spawn(move || {
             while let Ok(order) = wire::receive(io::stdin().lock()) {
-                cancelled.store(matches!(order, Order::Cancel), Ordering::SeqCst);
-                if let Order::Run(request) = order {
+                cancelled.store(matches!(order, ToHelper::Cancel), Ordering::SeqCst);
+                if let ToHelper::Run(request) = order {
                     drop(deliver.send(request));
                     on_request();
                 }

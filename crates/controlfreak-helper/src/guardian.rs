@@ -1,4 +1,4 @@
-//! The process that puts the desktop right if the server dies.
+//! The process that releases held input and restores the keyboard if the server dies.
 
 use std::io::{self, Write};
 use std::process::{self, Child, ChildStdin, Stdio};
@@ -12,8 +12,9 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::launcher::{self, Launcher};
+use crate::role::Role;
 use crate::wire::{self, Reply, WireError};
-use crate::{Launcher, Role, launcher};
 
 const START_TIMEOUT: Duration = Duration::from_secs(15);
 /// How long a guardian may take to read a state before it counts as suspended.
@@ -40,8 +41,9 @@ impl<State: Serialize + Default> Guardian<State> {
         Self { launcher, inner: Mutex::default() }
     }
 
-    /// Changes what the guardian would undo. After `Ok`, it learns of that even if this process dies
-    /// at once. That takes one write to a pipe, unless a guardian has to be started or replaced.
+    /// Changes what the guardian would undo. After `Ok`, the guardian gets the change even if this
+    /// process dies at once. It costs one write to a pipe, unless a guardian has to be started or
+    /// replaced.
     pub fn update(&self, change: impl FnOnce(&mut State)) -> Result<()> {
         let failed = |error| Error::platform("Starting the process that guards held input", error);
         let Inner { state, link } = &mut *self.inner.lock();
@@ -81,8 +83,8 @@ impl Link {
         Ok(link)
     }
 
-    /// Writes only to an empty pipe, which cannot block. A guardian that fails is killed, so that
-    /// it cannot wake later and undo what is no longer ours.
+    /// Waits until the last state has been read, so the write cannot block. A guardian that does
+    /// not answer is killed: if it woke later, it would release input that is no longer ours.
     fn tell(&mut self, packet: &[u8], timeout: Duration) -> io::Result<()> {
         let reply = self.ready.recv_timeout(timeout).map_err(io::Error::other);
         reply

@@ -13,9 +13,10 @@ use parking_lot::{Mutex, MutexGuard};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::launcher::{self, Launcher};
 use crate::process::{ExitHook, Process};
-use crate::wire::{self, Order, Reply};
-use crate::{Launcher, Role, launcher};
+use crate::role::Role;
+use crate::wire::{self, Reply, ToHelper};
 
 const CANCELLATION_POLL: Duration = Duration::from_millis(10);
 /// How long a cancelled helper has to answer before it is killed.
@@ -69,7 +70,7 @@ pub struct Helper<Request, Response> {
 
 #[derive(Default)]
 struct History {
-    /// Whether there has been a helper that was not retired.
+    /// Whether the next start replaces a helper that died or hung.
     next_is_restart: bool,
     restart_count: u32,
     contained: Option<bool>,
@@ -103,7 +104,7 @@ impl<Request: Serialize, Response: DeserializeOwned + Send + 'static> Helper<Req
     ) -> Result<Response, CallError> {
         let not_sent = |error: io::Error| CallError::NotSent(error.to_string());
         let deadline = Instant::now() + timeout;
-        let packet = wire::pack(&Order::Run(request)).map_err(not_sent)?;
+        let packet = wire::pack(&ToHelper::Run(request)).map_err(not_sent)?;
         let mut slot = self.await_turn(deadline, cancelled)?;
         let process = match slot.take().filter(Process::is_running) {
             Some(process) => process,
@@ -183,7 +184,7 @@ fn await_reply<Message: DeserializeOwned + Send + 'static>(
         if !told && cancelled() {
             told = true;
             deadline = deadline.min(Instant::now() + CANCELLATION_GRACE);
-            process.send(wire::pack(&Order::<()>::Cancel).map_err(|_| CallError::Cancelled)?);
+            process.send(wire::pack(&ToHelper::<()>::Cancel).map_err(|_| CallError::Cancelled)?);
         }
     }
 }

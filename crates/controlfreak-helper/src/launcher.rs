@@ -3,7 +3,7 @@
 use std::io;
 use std::process::{Child, Command, Stdio};
 
-use crate::Role;
+use crate::role::Role;
 
 /// Whatever makes the system end a helper with this process, such as a job object. It is kept for
 /// as long as the helper is wanted.

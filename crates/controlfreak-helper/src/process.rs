@@ -11,7 +11,8 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 
-use crate::{Launcher, wire};
+use crate::launcher::Launcher;
+use crate::wire;
 
 /// Called when a helper ends without having been killed by us.
 pub(crate) type ExitHook = Arc<dyn Fn() + Send + Sync>;
@@ -21,7 +22,8 @@ pub(crate) struct Process<Message> {
     child: Arc<Mutex<Child>>,
     outbox: Sender<Vec<u8>>,
     inbox: Receiver<Message>,
-    /// Only the reading thread holds this strongly, so it lapses when the helper ends.
+    /// Only the reading thread holds a strong reference, so this cannot be upgraded once the helper
+    /// has ended.
     wanted: Weak<AtomicBool>,
     pub(crate) contained: bool,
 }
@@ -45,7 +47,7 @@ impl<Message: DeserializeOwned + Send + 'static> Process<Message> {
             let process = Self::new(child.clone(), outbox, stdout, containment.is_some(), on_exit);
             drop(report.send(process));
             if let Some(mut stdin) = stdin {
-                // A helper that takes no more input is noticed by the silence of its output.
+                // A failed write needs no handling: the caller notices that no reply comes.
                 for packet in packets {
                     drop(stdin.write_all(&packet));
                 }

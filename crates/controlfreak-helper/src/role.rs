@@ -18,7 +18,7 @@ pub enum Role {
     WindowPrinting,
     /// Asks for the foreground.
     Activation,
-    /// Keeps a private desktop, and clears it away.
+    /// Runs a private desktop, and removes it at the end.
     PrivateDesktop,
 }
 

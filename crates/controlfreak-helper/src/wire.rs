@@ -12,7 +12,7 @@ const MAX_MESSAGE_BYTES: u32 = 1 << 29;
 
 /// From the server to a helper.
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Order<Request> {
+pub(crate) enum ToHelper<Request> {
     Run(Request),
     /// Gives up the request that is running, if one still is.
     Cancel,

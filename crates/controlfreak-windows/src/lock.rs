@@ -29,7 +29,8 @@ impl DesktopLock for DesktopMutex {
         };
         // SAFETY: `mutex` is open.
         match unsafe { WaitForSingleObject(*mutex, 0) } {
-            // What a dead owner left held, its guardian releases, and the gate refuses until then.
+            // Abandoned means that the owner died. Its guardian releases any held input, and the
+            // gate refuses until then.
             WAIT_OBJECT_0 | WAIT_ABANDONED => Ok(Some(Box::new(Held(mutex)))),
             WAIT_TIMEOUT => Ok(None),
             _ => Err(last_error("Taking the desktop's mutex")),

@@ -22,7 +22,7 @@ pub fn wait_for_parent_exit() -> Option<()> {
     let parent = unsafe { Owned::new(OpenProcess(rights, false, id).ok()?) };
     // SAFETY: the call has no precondition.
     let this = unsafe { GetCurrentProcess() };
-    // A younger process has only inherited the parent's id.
+    // If it is younger than this process, the parent has gone and its id has been reused.
     if creation_time(*parent)? > creation_time(this)? {
         return None;
     }

@@ -12,11 +12,12 @@ use crate::clock::PerformanceCounter;
 use crate::desktops::ExplorerDesktops;
 use crate::indicator::SessionBar;
 use crate::input::InjectedInput;
+use crate::launcher::launcher;
 use crate::lock::DesktopMutex;
 use crate::screen::GdiScreen;
 use crate::seat::LoginSession;
 use crate::toplevel::TopLevelWindows;
-use crate::{dpi, launcher, process};
+use crate::{dpi, process};
 
 /// The desktop of the login session that this process runs in.
 #[derive(Debug, Default)]

@@ -16,10 +16,10 @@ use windows::Win32::UI::WindowsAndMessaging::{
 use crate::sys::{failed, last_error, milliseconds};
 
 /// How long a caller waits for a pump's thread.
-const PATIENCE: Duration = Duration::from_secs(5);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The state that lives on a pump's thread.
-pub(crate) trait Resident: 'static {
+pub(crate) trait PumpState: 'static {
     /// Runs whenever the thread has woken, and says how soon it must run again.
     fn tick(&mut self) -> Option<Duration> {
         None
@@ -28,7 +28,7 @@ pub(crate) trait Resident: 'static {
 
 type Job<R> = Box<dyn FnOnce(&mut R) + Send>;
 
-/// A thread that dispatches messages and runs jobs on its resident. It ends when this is dropped.
+/// A thread that dispatches messages and runs jobs on its state. It ends when this is dropped.
 ///
 /// A job runs only after every message and event that was queued before it has been dispatched.
 pub(crate) struct Pump<R> {
@@ -37,8 +37,8 @@ pub(crate) struct Pump<R> {
     wake: Wake,
 }
 
-impl<R: Resident> Pump<R> {
-    /// Starts the thread, and makes its resident there.
+impl<R: PumpState> Pump<R> {
+    /// Starts the thread, and makes its state there.
     pub(crate) fn start(
         name: &'static str,
         make: impl FnOnce() -> Result<R> + Send + 'static,
@@ -50,9 +50,9 @@ impl<R: Resident> Pump<R> {
         thread::Builder::new()
             .name(name.to_owned())
             .spawn(move || match make() {
-                Ok(resident) => {
+                Ok(state) => {
                     _ = report.send(Ok(()));
-                    run(resident, &queue, &wake);
+                    run(state, &queue, &wake);
                 }
                 Err(error) => _ = report.send(Err(error)),
             })
@@ -72,13 +72,13 @@ impl<R: Resident> Pump<R> {
         job: impl FnOnce(&mut R) -> T + Send + 'static,
     ) -> Result<T> {
         let (report, outcome) = mpsc::sync_channel(1);
-        self.post(move |resident| _ = report.send(job(resident)));
+        self.post(move |state| _ = report.send(job(state)));
         self.answer(&outcome)
     }
 
     fn answer<T>(&self, outcome: &mpsc::Receiver<T>) -> Result<T> {
         outcome
-            .recv_timeout(PATIENCE)
+            .recv_timeout(ANSWER_TIMEOUT)
             .map_err(|_| Error::platform(self.name, "its thread does not answer"))
     }
 }
@@ -97,19 +97,20 @@ impl<R> Drop for Pump<R> {
     }
 }
 
-fn run<R: Resident>(mut resident: R, queue: &mpsc::Receiver<Option<Job<R>>>, wake: &Wake) {
-    while wake.wait(resident.tick()).is_ok() {
-        // Taking the jobs first is what puts them behind the messages that preceded them.
+fn run<R: PumpState>(mut state: R, queue: &mpsc::Receiver<Option<Job<R>>>, wake: &Wake) {
+    while wake.wait(state.tick()).is_ok() {
+        // Collect the jobs before dispatching, so that each runs after the messages that came
+        // before it.
         let jobs: Vec<_> = queue.try_iter().collect();
         dispatch_messages();
         for job in jobs {
             let Some(job) = job else { return };
-            job(&mut resident);
+            job(&mut state);
         }
     }
 }
 
-/// Ends a wait for messages from another thread: the present wait, or else the next.
+/// Lets another thread end the current wait for messages or, if there is none, the next one.
 #[derive(Clone)]
 pub(crate) struct Wake(Arc<OwnedHandle>);
 

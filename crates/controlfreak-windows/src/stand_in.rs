@@ -16,7 +16,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 use windows::core::{HSTRING, PCWSTR, w};
 
-use crate::pump::{Pump, Resident};
+use crate::pump::{Pump, PumpState};
 use crate::sys::poll;
 use crate::window::Window;
 
@@ -45,7 +45,7 @@ pub(crate) struct StandIn {
 
 struct Owner;
 
-impl Resident for Owner {}
+impl PumpState for Owner {}
 
 impl StandIn {
     pub(crate) fn new(bounds: Rect, style: WINDOW_STYLE) -> Self {

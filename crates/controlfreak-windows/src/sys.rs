@@ -63,7 +63,7 @@ pub(crate) fn poll(timeout: Duration, mut condition: impl FnMut() -> bool) -> bo
 /// The address of a function, whatever its real signature.
 pub(crate) type Export = unsafe extern "system" fn() -> isize;
 
-/// A function of user32 that no import library names, if this Windows has it.
+/// Looks up an undocumented function of user32, which this version of Windows may lack.
 pub(crate) fn user32_export(name: &CStr) -> Option<Export> {
     // SAFETY: both names are null-terminated, and user32 stays loaded.
     unsafe { GetProcAddress(GetModuleHandleW(w!("user32.dll")).ok()?, PCSTR(name.as_ptr().cast())) }

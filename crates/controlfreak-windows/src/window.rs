@@ -76,8 +76,9 @@ impl Window {
         Ok(windows)
     }
 
-    /// Like [`Window::all`], and with those that Windows keeps above them: Start, notifications,
-    /// the taskbar while Start is open. It takes many steps, so a window on the move may be missed.
+    /// Like [`Window::all`], plus the windows in higher bands: Start, notifications, and the
+    /// taskbar while Start is open. It is no snapshot, so it may miss a window whose z-order
+    /// changes.
     pub(crate) fn of_every_band() -> impl Iterator<Item = Self> {
         Self::search(Self::desktop(), None)
     }
@@ -88,7 +89,7 @@ impl Window {
     }
 
     fn search(parent: Option<Self>, class: Option<&HSTRING>) -> impl Iterator<Item = Self> {
-        /// Windows that change places during the search could make it go round for ever.
+        /// Bounds the search, which could loop for ever if the z-order changes meanwhile.
         const MOST: usize = 4096;
         let next = move |after: Option<Self>| {
             let class = class.map_or(PCWSTR::null(), |class| PCWSTR(class.as_ptr()));
@@ -199,8 +200,8 @@ impl Window {
         Self::new(unsafe { ImmGetDefaultIMEWnd(self.hwnd()) })
     }
 
-    /// The thread that reads its input. A console window names its client as its creator, but its
-    /// input method tells the truth.
+    /// The thread that reads its input. Windows reports a console window as its client's, so ask
+    /// the input method's window, which belongs to the real thread.
     pub(crate) fn input_thread(self) -> Option<u32> {
         Some(self.input_method().unwrap_or(self).creator()?.thread)
     }

@@ -56,7 +56,7 @@ impl Objects {
         if desktop.platform == Platform::X11 {
             return Ok(Self { x11: desktop.console().server_resources()?, ..Self::default() });
         }
-        let counts = shell::read(desktop.errand("census").arg("controlfreak.exe"))?;
+        let counts = shell::read(desktop.fixture_subcommand("resources").arg("controlfreak.exe"))?;
         let (handles, gdi) = counts.trim().split_once(' ').context("no two counts")?;
         Ok(Self { handles: handles.parse()?, gdi: gdi.parse()?, x11: 0 })
     }

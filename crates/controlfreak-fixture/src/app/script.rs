@@ -30,31 +30,33 @@ pub(crate) trait Toolkit {
     fn state(&mut self) -> Result<State>;
 }
 
-struct Order {
+struct QueuedCommand {
     command: Command,
     wants_answer: bool,
 }
 
-/// Hands orders to the window system's thread.
+/// Hands commands to the window system's thread.
 #[derive(Clone)]
-struct Postbox {
-    orders: Sender<Order>,
+struct CommandSender {
+    queue: Sender<QueuedCommand>,
     wake: Arc<dyn Fn() + Send + Sync>,
 }
 
-impl Postbox {
+impl CommandSender {
     fn post(&self, command: Command, wants_answer: bool) {
-        self.orders.send(Order { command, wants_answer }).expect("the script lives until exit");
+        self.queue
+            .send(QueuedCommand { command, wants_answer })
+            .expect("the script lives until exit");
         (self.wake)();
     }
 
     fn post_later(&self, pause: u64, batches: impl Iterator<Item = Vec<Command>> + Send + 'static) {
-        let postbox = self.clone();
+        let sender = self.clone();
         thread::spawn(move || {
             for batch in batches {
                 thread::sleep(Duration::from_millis(pause));
                 for command in batch {
-                    postbox.post(command, false);
+                    sender.post(command, false);
                 }
             }
         });
@@ -62,39 +64,39 @@ impl Postbox {
 }
 
 pub(crate) struct Script {
-    postbox: Postbox,
-    orders: Receiver<Order>,
+    sender: CommandSender,
+    queue: Receiver<QueuedCommand>,
     reactions: Vec<(Trigger, Vec<Command>)>,
     time_per_key: Duration,
 }
 
 impl Script {
-    /// Starts reading commands. `wake` must lead to [`Script::take_orders`], after pending input.
+    /// Starts reading commands. `wake` must lead to [`Script::run_commands`], after pending input.
     pub(crate) fn start(wake: impl Fn() + Send + Sync + 'static) -> Self {
-        let (sender, orders) = mpsc::channel();
-        let postbox = Postbox { orders: sender, wake: Arc::new(wake) };
-        let reader = postbox.clone();
+        let (enqueue, queue) = mpsc::channel();
+        let sender = CommandSender { queue: enqueue, wake: Arc::new(wake) };
+        let reader = sender.clone();
         thread::spawn(move || {
             for line in io::stdin().lock().lines().map_while(Result::ok) {
                 reader.post(serde_json::from_str(&line).expect("a command"), true);
             }
             process::exit(0);
         });
-        Self { postbox, orders, reactions: Vec::new(), time_per_key: Duration::ZERO }
+        Self { sender, queue, reactions: Vec::new(), time_per_key: Duration::ZERO }
     }
 
-    pub(crate) fn take_orders(&mut self, toolkit: &mut impl Toolkit) -> Result<()> {
-        while let Ok(Order { command, wants_answer }) = self.orders.try_recv() {
+    pub(crate) fn run_commands(&mut self, toolkit: &mut impl Toolkit) -> Result<()> {
+        while let Ok(QueuedCommand { command, wants_answer }) = self.queue.try_recv() {
             // The answer to a hang cannot wait for its end.
             let hangs = matches!(command, Command::Hang);
             if !hangs {
-                self.obey(command, toolkit)?;
+                self.run(command, toolkit)?;
             }
             if wants_answer {
-                say(&Message::Done(toolkit.state()?))?;
+                write_message(&Message::Done(toolkit.state()?))?;
             }
             if hangs {
-                // Input that piled up meanwhile comes before the next order.
+                // Input that piled up meanwhile comes before the next command.
                 return self.hang();
             }
         }
@@ -102,7 +104,7 @@ impl Script {
     }
 
     /// Spends the time that a slow application would before it looks at a key.
-    pub(crate) fn dawdle(&self) {
+    pub(crate) fn delay_key(&self) {
         thread::sleep(self.time_per_key);
     }
 
@@ -125,11 +127,11 @@ impl Script {
         };
         let due: Vec<_> =
             self.reactions.extract_if(.., is_met).flat_map(|(_, then)| then).collect();
-        say(&Message::Event(pane, event))?;
-        due.into_iter().try_for_each(|command| self.obey(command, toolkit))
+        write_message(&Message::Event(pane, event))?;
+        due.into_iter().try_for_each(|command| self.run(command, toolkit))
     }
 
-    fn obey(&mut self, command: Command, toolkit: &mut impl Toolkit) -> Result<()> {
+    fn run(&mut self, command: Command, toolkit: &mut impl Toolkit) -> Result<()> {
         match command {
             Command::Report | Command::Resume => {}
             Command::Open(pane, spec) => toolkit.open(pane, &spec)?,
@@ -156,10 +158,10 @@ impl Script {
             Command::Crash => process::exit(1),
             Command::SwapButtons(swapped) => toolkit.swap_buttons(swapped)?,
             Command::After(pause, commands) => {
-                self.postbox.post_later(pause, [commands].into_iter());
+                self.sender.post_later(pause, [commands].into_iter());
             }
             Command::Cycle(pause, commands) => {
-                self.postbox.post_later(pause, commands.into_iter().map(|one| vec![one]).cycle());
+                self.sender.post_later(pause, commands.into_iter().map(|one| vec![one]).cycle());
             }
             Command::On(trigger, commands) => self.reactions.push((trigger, commands)),
         }
@@ -169,7 +171,7 @@ impl Script {
     fn hang(&self) -> Result<()> {
         let mut put_off = Vec::new();
         loop {
-            let order = self.orders.recv()?;
+            let order = self.queue.recv()?;
             let resumes = matches!(order.command, Command::Resume);
             put_off.push(order);
             if resumes {
@@ -177,12 +179,12 @@ impl Script {
             }
         }
         for order in put_off {
-            self.postbox.post(order.command, order.wants_answer);
+            self.sender.post(order.command, order.wants_answer);
         }
         Ok(())
     }
 }
 
-pub(crate) fn say(message: &Message) -> Result<()> {
+pub(crate) fn write_message(message: &Message) -> Result<()> {
     Ok(writeln!(io::stdout(), "{}", serde_json::to_string(message)?)?)
 }

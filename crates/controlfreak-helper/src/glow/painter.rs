@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use controlfreak_core::Result;
 use controlfreak_core::indicator::{Brightness, Palette};
 
-use super::{Look, NarrowBecause};
+use super::request::{GlowRequest, NarrowReason};
 use crate::child::{Inbox, reply, serve};
 
-/// Ends a [`Painter::wait`] from another thread: the present one, or else the next.
+/// Lets another thread end the current [`Painter::wait`] or, if there is none, the next one.
 pub type Waker = Box<dyn Fn() + Send>;
 
 /// Puts the glow's strips on screen. It stays on the thread that made it.
@@ -18,9 +18,9 @@ pub trait Painter {
     /// How to interrupt [`Painter::wait`].
     fn waker(&self) -> Result<Waker>;
 
-    /// Has click-through strips along the edges of every display as it is now, above everything,
-    /// when it returns. The full glow gets `opacity`; the narrow edge is always opaque, and the
-    /// result says why it had to be used. Strips that are still right should be reused.
+    /// Shows topmost, click-through strips along the edges of every display, and returns once they
+    /// are on screen. `opacity` applies to the full glow. If only the opaque narrow edge can be
+    /// shown, the result says why. Strips that still fit should be reused.
     fn show(&mut self, palette: Palette, opacity: u8) -> Result<Option<String>>;
 
     /// Changes the opacity of the full glow, without drawing it again.
@@ -48,7 +48,7 @@ pub enum Scene {
 pub fn serve_glow(painter: Result<impl Painter>) -> ! {
     let (waker, painter) = match painter.and_then(|painter| Ok((painter.waker()?, painter))) {
         Ok(ready) => ready,
-        Err(error) => serve(|_: Look, _| Err::<NarrowBecause, _>(error.clone())),
+        Err(error) => serve(|_: GlowRequest, _| Err::<NarrowReason, _>(error.clone())),
     };
     let inbox = Inbox::open(waker);
     let mut stage =
@@ -72,7 +72,7 @@ struct Stage<P> {
 
 struct Shown {
     palette: Palette,
-    narrow_because: NarrowBecause,
+    narrow_because: NarrowReason,
     opacity: u8,
     wanted: bool,
     /// The painter's own events must not raise the frame rate.
@@ -80,7 +80,7 @@ struct Shown {
 }
 
 impl<P: Painter> Stage<P> {
-    fn apply(&mut self, look: &Look) -> Result<NarrowBecause> {
+    fn apply(&mut self, look: &GlowRequest) -> Result<NarrowReason> {
         let now = self.born.elapsed();
         self.brightness.set(look.level, now);
         let wanted = look.level.is_some();

@@ -11,8 +11,10 @@ use controlfreak_core::{Error, ErrorCode, Result};
 use parking_lot::{Condvar, Mutex};
 
 use super::log::Log;
-use super::{Look, NarrowBecause};
-use crate::{CallError, Helper, Launcher, Role};
+use super::request::{GlowRequest, NarrowReason};
+use crate::helper::{CallError, Helper};
+use crate::launcher::Launcher;
+use crate::role::Role;
 
 const LOG_VARIABLE: &str = "CONTROLFREAK_GLOW_ERROR_LOG";
 /// Covers starting the helper on a machine under load.
@@ -27,7 +29,7 @@ const RESTART_SPACING: Duration = Duration::from_secs(1);
 pub struct SupervisedGlow {
     shared: Arc<Shared>,
     palette: Palette,
-    helper: Arc<Helper<Look, NarrowBecause>>,
+    helper: Arc<Helper<GlowRequest, NarrowReason>>,
 }
 
 struct Shared {
@@ -39,7 +41,7 @@ struct Shared {
 #[derive(Default)]
 struct State {
     wanted: Option<GlowLevel>,
-    /// Counts wishes, so that a caller knows the outcome of its own.
+    /// Counts requests, so that a caller can wait for the answer to its own.
     asked: u64,
     answered: u64,
     on_screen: bool,
@@ -47,7 +49,7 @@ struct State {
     helper_lost: bool,
     closed: bool,
     failure: Option<String>,
-    narrow_because: NarrowBecause,
+    narrow_because: NarrowReason,
 }
 
 impl SupervisedGlow {
@@ -85,8 +87,8 @@ impl Glow for SupervisedGlow {
         let deadline = Instant::now() + SHOW_TIMEOUT;
         // The first try may meet a helper whose death has not been noticed yet.
         for _ in 0..2 {
-            let wish = self.shared.ask(&mut state, Some(level));
-            let pending = |state: &mut State| !state.on_screen && state.answered < wish;
+            let request_number = self.shared.ask(&mut state, Some(level));
+            let pending = |state: &mut State| !state.on_screen && state.answered < request_number;
             self.shared.changed.wait_while_until(&mut state, pending, deadline);
             if state.on_screen {
                 return Ok(());
@@ -140,10 +142,10 @@ impl Shared {
         self.log.note("the helper ended unexpectedly");
     }
 
-    fn supervise(&self, helper: &Helper<Look, NarrowBecause>, palette: Palette) {
+    fn supervise(&self, helper: &Helper<GlowRequest, NarrowReason>, palette: Palette) {
         let mut next_restart = Instant::now();
         // Whether a helper may be showing the glow.
-        let mut lit = false;
+        let mut is_showing = false;
         loop {
             let mut state = self.state.lock();
             while state.answered == state.asked && !state.closed {
@@ -158,18 +160,21 @@ impl Shared {
                 drop(state);
                 return self.log.note("closing the helper");
             }
-            lit &= !std::mem::take(&mut state.helper_lost);
-            let (wish, level) = (state.asked, state.wanted);
+            is_showing &= !std::mem::take(&mut state.helper_lost);
+            let (request_number, level) = (state.asked, state.wanted);
             drop(state);
 
-            let look = Look { level, palette };
-            let outcome =
-                if lit || level.is_some() { self.tell(helper, &look, lit) } else { Ok(None) };
-            lit = level.is_some() && outcome.is_ok();
+            let request = GlowRequest { level, palette };
+            let outcome = if is_showing || level.is_some() {
+                self.tell(helper, &request, is_showing)
+            } else {
+                Ok(None)
+            };
+            is_showing = level.is_some() && outcome.is_ok();
 
             let mut state = self.state.lock();
-            state.answered = wish;
-            state.on_screen = lit && state.wanted.is_some() && !state.helper_lost;
+            state.answered = request_number;
+            state.on_screen = is_showing && state.wanted.is_some() && !state.helper_lost;
             match outcome {
                 Ok(_) if level.is_none() => {}
                 Ok(narrow_because) => {
@@ -183,14 +188,14 @@ impl Shared {
 
     fn tell(
         &self,
-        helper: &Helper<Look, NarrowBecause>,
-        look: &Look,
-        lit: bool,
-    ) -> Result<NarrowBecause, CallError> {
+        helper: &Helper<GlowRequest, NarrowReason>,
+        request: &GlowRequest,
+        is_showing: bool,
+    ) -> Result<NarrowReason, CallError> {
         let generation = || (helper.contained(), helper.restart_count());
         let before = generation();
-        let timeout = if lit { CHANGE_TIMEOUT } else { SHOW_TIMEOUT };
-        let outcome = helper.call(look, timeout, &|| self.state.lock().closed);
+        let timeout = if is_showing { CHANGE_TIMEOUT } else { SHOW_TIMEOUT };
+        let outcome = helper.call(request, timeout, &|| self.state.lock().closed);
         if let after @ (Some(contained), restarts) = generation()
             && after != before
         {

@@ -68,7 +68,7 @@ impl Desktop {
 
     /// A command that has the Win32 fixture play a part of Windows' own.
     #[track_caller]
-    pub fn errand(&self, name: &str) -> Command {
+    pub fn fixture_subcommand(&self, name: &str) -> Command {
         let mut command = self.command(build::fixture(Platform::Windows).expect("the fixture"));
         command.arg(name);
         command
@@ -77,7 +77,11 @@ impl Desktop {
     /// Starts a stand-in for Explorer's three virtual desktops. It ends when its input closes.
     #[track_caller]
     pub fn virtual_desktops(&self) -> Child {
-        let shell = self.errand("desktops").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let shell = self
+            .fixture_subcommand("desktops")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn();
         let mut shell = shell.expect("a shell");
         BufReader::new(shell.stdout.as_mut().expect("a pipe")).lines().next();
         shell

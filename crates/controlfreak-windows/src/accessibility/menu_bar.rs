@@ -1,4 +1,4 @@
-//! A window's menu bar, where the system does not describe it.
+//! A window's menu bar under Wine, whose MSAA cannot describe another process's menus.
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{Node, Verb};
@@ -9,16 +9,17 @@ use windows::Win32::Foundation::POINT;
 use windows::Win32::Graphics::Gdi::ClientToScreen;
 use windows::Win32::UI::WindowsAndMessaging::{GetMenu, GetSystemMetrics, SM_CYMENU};
 
-use super::{Part, place};
+use super::id;
+use super::native::NativeElement;
 use crate::window::Window;
 
 /// The last step of its id.
 pub(super) const STEP: &str = "bare-menu";
 
 /// Only its place is known, so its items are left to OCR.
-pub(super) struct BareMenuBar(Window);
+pub(super) struct UndescribedMenuBar(Window);
 
-impl BareMenuBar {
+impl UndescribedMenuBar {
     pub(super) fn of(window: Window) -> Option<Self> {
         // SAFETY: takes no pointer.
         let has_menu = || !unsafe { GetMenu(window.hwnd()) }.is_invalid();
@@ -26,9 +27,9 @@ impl BareMenuBar {
     }
 }
 
-impl Part for BareMenuBar {
+impl NativeElement for UndescribedMenuBar {
     fn node(&self, _: usize) -> Option<Node> {
-        let id = place::below(&place::id_of(self.0)?, STEP);
+        let id = id::child(&id::of_window(self.0)?, STEP);
         let states = States::from_iter([(State::Undescribed, true), (State::Childless, true)]);
         Some(Node {
             id,

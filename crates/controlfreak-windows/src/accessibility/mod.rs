@@ -2,9 +2,11 @@
 //! messages. No call here gives up by itself: the server ends the helper at its deadline.
 
 mod automation;
+mod id;
 mod menu_bar;
 mod msaa;
-mod place;
+mod native;
+mod resolve;
 mod standard;
 #[cfg(test)]
 mod test_window;
@@ -12,38 +14,19 @@ mod variant;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Children, Host, INSPECTED_CHARACTERS, Inspection, Integrity, LISTED_CHARACTERS, Node, NodeId,
-    Page, Primitive, Verb,
+    Children, Host, INSPECTED_CHARACTERS, Inspection, Integrity, Node, NodeId, Page, Primitive,
+    Verb,
 };
 use controlfreak_core::elements::gone;
-use controlfreak_core::geometry::{Point, Rect};
+use controlfreak_core::geometry::Point;
 use controlfreak_helper::{Performed, Provider};
 use windows::Win32::System::Com::{COINIT_MULTITHREADED, CoInitializeEx};
 
 use crate::isolation::Isolation;
 use crate::process::privilege;
 use crate::window::Window;
-use automation::Automation;
-
-/// How much of a value a listing fetches.
-const LISTED: usize = LISTED_CHARACTERS + 1;
-
-/// An element, from whichever source. `None` means that it is gone.
-trait Part {
-    /// With at least `characters` of its value, if that is so long.
-    fn node(&self, characters: usize) -> Option<Node>;
-
-    fn bounds(&self) -> Option<Rect>;
-
-    fn offers(&self, node: &Node, verb: Verb) -> bool;
-
-    fn children(&self, _: &Page) -> Option<Children> {
-        Some(Children::default())
-    }
-
-    /// Does what it [offers](Part::offers).
-    fn perform(&self, verb: Verb, value: &str) -> Result<Performed>;
-}
+use automation::{Automation, Element};
+use native::NativeElement;
 
 /// The accessibility helper's state.
 pub(crate) struct Sources {
@@ -60,33 +43,38 @@ impl Sources {
         Self { automation: Automation::new().ok(), isolation: Isolation::new(ours) }
     }
 
-    fn part(&self, id: &NodeId) -> Option<Box<dyn Part + '_>> {
-        place::resolve(id).or_else(|| Some(Box::new(self.automation.as_ref()?.recall(id)?)))
+    fn element(&self, id: &NodeId) -> Option<Box<dyn NativeElement + '_>> {
+        resolve::element(id)
+            .or_else(|| Some(Box::new(Element::recall(self.automation.as_ref()?, id)?)))
     }
 }
 
 impl Provider for Sources {
     fn root(&mut self, host: &Host) -> Result<Option<Node>> {
         let window = Window::from(host.handle);
-        // Windows answers for a more trusted window with zeros: every box unchecked and empty.
+        // A window of higher integrity answers every message with zero, so every box would look
+        // unchecked and empty.
         if !self.isolation.reaches(window) {
             return Ok(None);
         }
         msaa::wake_browser(window);
         let automated = self.automation.as_ref().and_then(|automation| automation.root(window));
-        Ok(automated.or_else(|| place::of_window(window)?.node(LISTED)))
+        Ok(automated.or_else(|| resolve::describe_window(window)))
     }
 
     fn children(&mut self, pages: &[Page]) -> Vec<Option<Children>> {
-        pages.iter().map(|page| self.part(&page.parent)?.children(page)).collect()
+        pages
+            .iter()
+            .map(|page| self.element(&page.parent)?.children(page, resolve::describe_window))
+            .collect()
     }
 
     fn inspect(&mut self, nodes: &[NodeId]) -> Vec<Option<Inspection>> {
         let inspect = |id| {
-            let part = self.part(id)?;
-            let node = part.node(INSPECTED_CHARACTERS + 1)?;
-            let verbs = Verb::ALL.into_iter().filter(|&verb| part.offers(&node, verb)).collect();
-            Some(Inspection { node, bounds: part.bounds(), verbs })
+            let element = self.element(id)?;
+            let node = element.node(INSPECTED_CHARACTERS + 1)?;
+            let verbs = Verb::ALL.into_iter().filter(|&verb| element.offers(&node, verb)).collect();
+            Some(Inspection { node, bounds: element.bounds(), verbs })
         };
         nodes.iter().map(inspect).collect()
     }
@@ -100,26 +88,18 @@ impl Provider for Sources {
         let window = Window::from(host.handle);
         let control = standard::focus_of(window).filter(|control| control.top_level() == window);
         // An edit control answers in microseconds, where UI Automation takes milliseconds.
-        let edit = control.filter(|&control| standard::is_edit(control)).and_then(place::id_of);
+        let edit = control.filter(|&control| standard::is_edit(control)).and_then(id::of_window);
         Ok(edit.or_else(|| self.automation.as_ref()?.focused(window)))
     }
 
     fn perform(&mut self, primitive: &Primitive) -> Result<Performed> {
-        self.part(&primitive.node).ok_or_else(gone)?.perform(primitive.verb, &primitive.value)
+        self.element(&primitive.node).ok_or_else(gone)?.perform(primitive.verb, &primitive.value)
     }
-}
-
-fn not_selected() -> Performed {
-    Performed::InDoubt("the control did not select the item".into())
-}
-
-/// A COM method that failed may have done part of its work, and its message may repeat the value.
-fn performed(outcome: windows::core::Result<()>) -> Performed {
-    outcome.map_or_else(|error| Performed::InDoubt(error.code().to_string()), |()| Performed::Taken)
 }
 
 #[cfg(test)]
 mod tests {
+    use controlfreak_core::geometry::Rect;
     use windows::Win32::UI::WindowsAndMessaging::{
         BS_CHECKBOX, GWL_EXSTYLE, LB_ADDSTRING, SetWindowLongW, WS_EX_LAYOUTRTL,
     };
@@ -128,9 +108,9 @@ mod tests {
     use super::test_window::TestWindow;
     use super::*;
 
-    fn item_of(list: &TestWindow, index: usize) -> Box<dyn Part> {
+    fn item_of(list: &TestWindow, index: usize) -> Box<dyn NativeElement> {
         standard::send(list.0, LB_ADDSTRING, 0, w!("Only").as_ptr() as isize);
-        place::resolve(&place::below(&place::id_of(list.0).unwrap(), index)).unwrap()
+        resolve::element(&id::child(&id::of_window(list.0).unwrap(), index)).unwrap()
     }
 
     #[test]

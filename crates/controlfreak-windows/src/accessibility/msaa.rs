@@ -18,8 +18,9 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 use windows::core::{Interface, h};
 
-use super::menu_bar::BareMenuBar;
-use super::{LISTED, Part, not_selected, performed, place, standard, variant};
+use super::menu_bar::UndescribedMenuBar;
+use super::native::{DescribeWindow, LISTED, NativeElement, not_selected, performed};
+use super::{id, standard, variant};
 use crate::window::Window;
 
 /// `STATE_SYSTEM_*`.
@@ -85,17 +86,17 @@ impl Accessible {
             MENU_BAR_STEP => self.menu_bar(),
             index => self.child_at(index.parse().ok()?),
         };
-        child.filter(|child| child.id == place::below(&self.id, step))
+        child.filter(|child| child.id == id::child(&self.id, step))
     }
 
     fn menu_bar(&self) -> Option<Self> {
         let window = self.window.filter(|&window| window.top_level() == window)?;
-        Some(Self::whole(place::below(&self.id, MENU_BAR_STEP), object_of(window, OBJID_MENU)?))
+        Some(Self::whole(id::child(&self.id, MENU_BAR_STEP), object_of(window, OBJID_MENU)?))
     }
 
     fn menu_bar_node(&self) -> Option<Node> {
         let described = self.menu_bar().and_then(|bar| bar.node(LISTED));
-        described.or_else(|| BareMenuBar::of(self.window?)?.node(LISTED))
+        described.or_else(|| UndescribedMenuBar::of(self.window?)?.node(LISTED))
     }
 
     fn child_count(&self) -> usize {
@@ -114,7 +115,7 @@ impl Accessible {
         // SAFETY: writes within the slice, and one integer.
         unsafe { AccessibleChildren(&self.object, start, &mut slot, &raw mut count) }.ok()?;
         let [found] = slot;
-        let id = place::below(&self.id, index);
+        let id = id::child(&self.id, index);
         let mut child = if let Some(object) = variant::object(&found) {
             Self::whole(id, object.cast().ok()?)
         } else {
@@ -124,9 +125,10 @@ impl Accessible {
         if child.native_role() == Some(uia::ROLE_SYSTEM_WINDOW) {
             return None;
         }
-        // With no name to prove it, an index holds only while its siblings stay as many.
+        // An unnamed child cannot be recognised by name, so its id includes the number of siblings,
+        // and expires when that changes.
         if child.name().is_empty() {
-            child.id = place::below(&self.id, format_args!("{index}#{}", self.child_count()));
+            child.id = id::child(&self.id, format_args!("{index}#{}", self.child_count()));
         }
         Some(child)
     }
@@ -179,7 +181,7 @@ impl Accessible {
     }
 }
 
-impl Part for Accessible {
+impl NativeElement for Accessible {
     fn node(&self, characters: usize) -> Option<Node> {
         let told = self.native_states();
         let native = told.or(self.window.map(|_| 0))?;
@@ -201,7 +203,7 @@ impl Part for Accessible {
             (State::Childless, !self.is_whole()),
         ]);
         let name = if role == Role::Viewport { String::new() } else { self.name() };
-        // Only its states would tell that it is a password.
+        // Without its states, a password cannot be told from other text, so withhold the value.
         let value = (role.has_value() && told.is_some()).then(|| self.value(characters)).flatten();
         Some(Node { id: self.id.clone(), role, name, value, range: None, states })
     }
@@ -231,7 +233,7 @@ impl Part for Accessible {
         }
     }
 
-    fn children(&self, page: &Page) -> Option<Children> {
+    fn children(&self, page: &Page, describe_window: DescribeWindow) -> Option<Children> {
         let windows: Vec<_> = self.window.into_iter().flat_map(standard::shown_children).collect();
         let drawn = self.child_count();
         let is_on_screen = |&index: &usize| {
@@ -244,7 +246,7 @@ impl Part for Accessible {
         let menu_bar = (range.start == 0).then(|| self.menu_bar_node()).flatten();
         let nodes = range.filter_map(|index| match index.checked_sub(drawn) {
             None => self.child_at(index)?.node(LISTED),
-            Some(index) => place::of_window(windows[index])?.node(LISTED),
+            Some(index) => describe_window(windows[index]),
         });
         Some(Children { nodes: menu_bar.into_iter().chain(nodes).collect(), total })
     }
@@ -265,8 +267,9 @@ impl Part for Accessible {
     }
 }
 
-/// A standard menu item's default action types its access key, and reports success without acting
-/// if that needs Shift or AltGr. Any key but a letter does on some layout, so its item is clicked.
+/// On Windows, a standard menu item's default action types its access key. If that key needs Shift
+/// or AltGr, it reports success and does nothing. Only letters never need them, so other items are
+/// clicked.
 fn is_plain_access_key(shortcut: &[u16]) -> bool {
     shortcut.last().is_none_or(|&key| u8::try_from(key).is_ok_and(|key| key.is_ascii_alphabetic()))
 }

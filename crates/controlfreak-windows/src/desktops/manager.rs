@@ -4,6 +4,7 @@ use controlfreak_core::backend::VirtualDesktop;
 use windows::Win32::UI::Shell::IVirtualDesktopManager;
 use windows::core::GUID;
 
+use super::id::id_text;
 use crate::window::Window;
 
 pub(super) struct Manager(pub(super) IVirtualDesktopManager);
@@ -19,7 +20,7 @@ impl Manager {
     pub(super) fn desktops_holding(&self, windows: &[Window]) -> Vec<VirtualDesktop> {
         let mut desktops = Vec::<VirtualDesktop>::new();
         for &window in windows {
-            let Some(id) = self.desktop_of(window).map(super::id_text) else { continue };
+            let Some(id) = self.desktop_of(window).map(id_text) else { continue };
             if desktops.iter().all(|known| known.id != id) {
                 // SAFETY: takes any window handle.
                 let answer = unsafe { self.0.IsWindowOnCurrentVirtualDesktop(window.hwnd()) };

@@ -1,5 +1,6 @@
 //! Virtual desktops.
 
+mod id;
 mod manager;
 mod registry;
 
@@ -12,11 +13,11 @@ use parking_lot::Mutex;
 use windows::Win32::System::Com::{CLSCTX_ALL, CoCreateInstance};
 use windows::Win32::UI::Shell::VirtualDesktopManager;
 use windows::Win32::UI::WindowsAndMessaging::WS_VISIBLE;
-use windows::core::GUID;
 
+use self::id::id_text;
 use self::manager::Manager;
 pub(crate) use self::registry::current;
-use crate::pump::{Pump, Resident};
+use crate::pump::{Pump, PumpState};
 use crate::sys::failed;
 use crate::window::Window;
 
@@ -28,7 +29,7 @@ pub(crate) struct ExplorerDesktops {
 
 struct Apartment;
 
-impl Resident for Apartment {}
+impl PumpState for Apartment {}
 
 impl ExplorerDesktops {
     /// `None` where there is no manager. It is made anew each time, since Explorer can restart.
@@ -87,8 +88,4 @@ impl VirtualDesktops for ExplorerDesktops {
     fn request(&self, _: &Clearance<'_>, _: &str) -> Result<()> {
         Err(Error::unsupported("Windows switches virtual desktops only by its keyboard shortcut."))
     }
-}
-
-fn id_text(id: GUID) -> String {
-    format!("{id:?}").to_ascii_lowercase()
 }

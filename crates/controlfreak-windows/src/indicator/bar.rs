@@ -9,44 +9,46 @@ use parking_lot::Mutex;
 use windows::Win32::UI::WindowsAndMessaging::WS_VISIBLE;
 use windows::core::HSTRING;
 
+use super::bar_text;
 use super::escape::EscapeWatch;
-use super::pane::{Blending, Pane, await_composition};
-use super::probe::Exclusion;
-use super::{CLASS_NAME, Upkeep, lettering};
-use crate::pump::{Pump, Resident};
-use crate::screen;
+use super::exclusion::Exclusion;
+use super::overlay::{Blending, Overlay, await_composition};
+use super::refresh::RefreshTimer;
+use super::visibility::CLASS_NAME;
+use crate::monitors;
+use crate::pump::{Pump, PumpState};
 use crate::window::Window;
 
 const TITLE: &str = "ControlFreak bar";
 
 pub(crate) struct SessionBar {
-    stage: Pump<Stage>,
+    window: Pump<BarWindow>,
     /// On a second thread, since a keyboard hook must never wait for drawing.
     escape: Pump<EscapeWatch>,
-    /// The words on show. It is never locked across a wait.
+    /// The text that the bar shows. This lock is never held across a wait.
     showing: Mutex<Option<&'static str>>,
 }
 
 impl SessionBar {
     pub(crate) fn new(listener: Listener) -> Result<Self> {
-        let stage = || {
-            Ok(Stage {
+        let window = || {
+            Ok(BarWindow {
                 wanted: None,
                 drawing: None,
                 exclusion: Exclusion::Untried,
-                upkeep: Upkeep::new(),
+                refresh_timer: RefreshTimer::new(),
             })
         };
         Ok(Self {
-            stage: Pump::start("The session bar", stage)?,
+            window: Pump::start("The session bar", window)?,
             escape: Pump::start("The watch for Esc", || Ok(EscapeWatch::new(listener)))?,
             showing: Mutex::new(None),
         })
     }
 
-    fn put_up(&self, text: &'static str) -> Result<()> {
+    fn arm_and_show(&self, text: &'static str) -> Result<()> {
         self.escape.call(EscapeWatch::arm)??;
-        self.stage.call(move |stage| stage.show(text))?
+        self.window.call(move |window| window.show(text))?
     }
 }
 
@@ -55,46 +57,46 @@ impl StopBar for SessionBar {
         if self.showing.lock().replace(text) == Some(text) {
             return Ok(());
         }
-        self.put_up(text).inspect_err(|_| self.hide())
+        self.arm_and_show(text).inspect_err(|_| self.hide())
     }
 
     fn set_text(&self, text: &'static str) {
         if let Some(showing) = &mut *self.showing.lock() {
             *showing = text;
             // The old words stay if the new cannot be drawn.
-            self.stage.post(move |stage| _ = stage.show(text));
+            self.window.post(move |window| _ = window.show(text));
         }
     }
 
     fn hide(&self) {
         if self.showing.lock().take().is_some() {
-            self.stage.post(Stage::hide);
+            self.window.post(BarWindow::hide);
             _ = self.escape.call(EscapeWatch::disarm);
         }
     }
 }
 
-/// The bar of whichever server shows one.
+/// The bar that is on screen, whether it is this server's or another's.
 pub(super) fn on_screen() -> Option<Window> {
     Window::of_class(None, &HSTRING::from(CLASS_NAME))
-        .find(|pane| pane.style().contains(WS_VISIBLE) && pane.title() == TITLE)
+        .find(|overlay| overlay.style().contains(WS_VISIBLE) && overlay.title() == TITLE)
 }
 
-struct Stage {
+struct BarWindow {
     wanted: Option<&'static str>,
     drawing: Option<Drawing>,
     exclusion: Exclusion,
-    upkeep: Upkeep,
+    refresh_timer: RefreshTimer,
 }
 
 struct Drawing {
     primary: Display,
     text: &'static str,
     excluded_by: Option<Blending>,
-    pane: Pane,
+    overlay: Overlay,
 }
 
-impl Stage {
+impl BarWindow {
     fn show(&mut self, text: &'static str) -> Result<()> {
         let is_appearing = self.wanted.replace(text).is_none();
         self.refresh(text, is_appearing)?;
@@ -103,7 +105,7 @@ impl Stage {
     }
 
     fn refresh(&mut self, text: &'static str, is_appearing: bool) -> Result<()> {
-        let primary = screen::displays()?.into_iter().find(|display| display.is_primary);
+        let primary = monitors::displays()?.into_iter().find(|display| display.is_primary);
         let primary = primary.ok_or_else(|| Error::no_desktop("There is no display."))?;
         let fitting = self.drawing.as_ref().filter(|drawing| drawing.primary == primary);
         if fitting.is_none() {
@@ -115,32 +117,32 @@ impl Stage {
         };
         if let Some(drawing) = fitting.filter(|it| (it.text, it.excluded_by) == (text, excluded_by))
         {
-            drawing.pane.raise(None);
-            return drawing.pane.show();
+            drawing.overlay.raise(None);
+            return drawing.overlay.show();
         }
-        let strip = lettering::draw_bar(&primary, text)?;
-        let pane =
-            Pane::new(TITLE, &strip, excluded_by).or_else(|_| Pane::new(TITLE, &strip, None))?;
-        pane.show()?;
-        self.drawing = Some(Drawing { primary, text, excluded_by, pane });
+        let strip = bar_text::draw_bar(&primary, text)?;
+        let overlay = Overlay::new(TITLE, &strip, excluded_by)
+            .or_else(|_| Overlay::new(TITLE, &strip, None))?;
+        overlay.show()?;
+        self.drawing = Some(Drawing { primary, text, excluded_by, overlay });
         Ok(())
     }
 
     fn hide(&mut self) {
         self.wanted = None;
         if let Some(drawing) = &self.drawing {
-            drawing.pane.hide();
+            drawing.overlay.hide();
         }
     }
 }
 
-impl Resident for Stage {
+impl PumpState for BarWindow {
     fn tick(&mut self) -> Option<Duration> {
         let text = self.wanted?;
-        if self.upkeep.is_due() {
-            // What fails while the displays are changing is tried again next time.
+        if self.refresh_timer.is_due() {
+            // This can fail while the displays are changing. The next refresh tries again.
             _ = self.refresh(text, false);
         }
-        Some(self.upkeep.remaining())
+        Some(self.refresh_timer.remaining())
     }
 }

@@ -22,20 +22,20 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 use windows::core::Owned;
 
-use crate::pump::Resident;
+use crate::pump::PumpState;
 use crate::sys::failed;
 
 /// Longer than the pause before a held key repeats.
-const HOLD_LAPSES: Duration = Duration::from_secs(2);
+const HOLD_TIMEOUT: Duration = Duration::from_secs(2);
 /// Shorter than a finger holds a key.
 const POLL: Duration = Duration::from_millis(30);
-/// A key that is found down this soon after an injected Esc is that same key.
-const ECHO: Duration = Duration::from_secs(1);
+/// If polling finds Esc down this soon after an injected Esc, it is the injected one.
+const INJECTION_WINDOW: Duration = Duration::from_secs(1);
 
 thread_local! {
     // A hook is given no context.
     static LISTENER: OnceCell<Listener> = const { OnceCell::new() };
-    static JUDGE: RefCell<Judge> = RefCell::default();
+    static TRACKER: RefCell<KeyTracker> = RefCell::default();
 }
 
 pub(super) struct EscapeWatch {
@@ -61,19 +61,20 @@ impl EscapeWatch {
         };
         self.hook = Some(hook.map_err(failed("SetWindowsHookEx"))?);
         self.was_down = is_down();
-        JUDGE.with_borrow_mut(|judge| judge.armed = true);
+        TRACKER.with_borrow_mut(|tracker| tracker.armed = true);
         Ok(())
     }
 
     pub(super) fn disarm(&mut self) {
-        JUDGE.with_borrow_mut(|judge| judge.armed = false);
+        TRACKER.with_borrow_mut(|tracker| tracker.armed = false);
         self.was_down = false;
     }
 }
 
-impl Resident for EscapeWatch {
+impl PumpState for EscapeWatch {
     fn tick(&mut self) -> Option<Duration> {
-        let (armed, held) = JUDGE.with_borrow(|judge| (judge.armed, judge.is_held(Instant::now())));
+        let (armed, held) =
+            TRACKER.with_borrow(|tracker| (tracker.armed, tracker.is_held(Instant::now())));
         if armed {
             let was_down = mem::replace(&mut self.was_down, is_down());
             if self.was_down && !was_down {
@@ -81,11 +82,11 @@ impl Resident for EscapeWatch {
             }
             return Some(POLL);
         }
-        // The hook outlasts its session until the key that ended it is up.
+        // After a session the hook stays until Esc is up, to consume its repeats and its release.
         if !held {
             self.hook = None;
         }
-        held.then_some(HOLD_LAPSES)
+        held.then_some(HOLD_TIMEOUT)
     }
 }
 
@@ -114,7 +115,7 @@ extern "system" fn on_key(code: i32, message: WPARAM, key: LPARAM) -> LRESULT {
 }
 
 fn decide(stroke: Stroke) -> Verdict {
-    let verdict = JUDGE.with_borrow_mut(|judge| judge.judge(stroke, Instant::now()));
+    let verdict = TRACKER.with_borrow_mut(|tracker| tracker.record(stroke, Instant::now()));
     if verdict == Verdict::Stop {
         LISTENER.with(|listener| listener.get().map(|tell| tell(DesktopEvent::EscapePressed)));
     }
@@ -140,24 +141,24 @@ enum Verdict {
 }
 
 #[derive(Default)]
-struct Judge {
+struct KeyTracker {
     armed: bool,
-    /// When the key whose press was consumed was last heard to be down.
+    /// When the consumed Esc was last reported down. `None` once it is up.
     held: Option<Instant>,
     injected: Option<Instant>,
 }
 
-impl Judge {
-    fn judge(&mut self, stroke: Stroke, now: Instant) -> Verdict {
+impl KeyTracker {
+    fn record(&mut self, stroke: Stroke, now: Instant) -> Verdict {
         let held = self.is_held(now);
-        let is_echo = self.injected.is_some_and(|injected| now - injected < ECHO);
+        let was_injected = self.injected.is_some_and(|injected| now - injected < INJECTION_WINDOW);
         match stroke {
             Stroke::Down if self.armed || held => {
                 self.held = Some(now);
                 if self.armed { Verdict::Stop } else { Verdict::Consume }
             }
             Stroke::Up if self.held.take().is_some() => Verdict::Consume,
-            Stroke::FoundDown if self.armed && !is_echo => Verdict::Stop,
+            Stroke::FoundDown if self.armed && !was_injected => Verdict::Stop,
             Stroke::Injected => {
                 self.injected = Some(now);
                 Verdict::Pass
@@ -167,7 +168,7 @@ impl Judge {
     }
 
     fn is_held(&self, now: Instant) -> bool {
-        self.held.is_some_and(|heard| now - heard < HOLD_LAPSES)
+        self.held.is_some_and(|heard| now - heard < HOLD_TIMEOUT)
     }
 }
 
@@ -188,20 +189,22 @@ mod tests {
 
     #[test]
     fn the_stop_key_is_consumed_to_its_release_even_after_the_session() {
-        let (mut judge, now) = (Judge { armed: true, ..Judge::default() }, Instant::now());
-        assert_eq!(judge.judge(Stroke::Down, now), Verdict::Stop);
-        judge.armed = false;
+        let (mut tracker, now) =
+            (KeyTracker { armed: true, ..KeyTracker::default() }, Instant::now());
+        assert_eq!(tracker.record(Stroke::Down, now), Verdict::Stop);
+        tracker.armed = false;
         let rest = [Stroke::Down, Stroke::Up, Stroke::Down, Stroke::Up];
         let expected = [Verdict::Consume, Verdict::Consume, Verdict::Pass, Verdict::Pass];
-        assert_eq!(rest.map(|stroke| judge.judge(stroke, now)), expected);
+        assert_eq!(rest.map(|stroke| tracker.record(stroke, now)), expected);
     }
 
     #[test]
     fn polling_stops_only_for_a_key_that_the_hook_missed() {
-        let (mut judge, now) = (Judge { armed: true, ..Judge::default() }, Instant::now());
-        assert_eq!(judge.judge(Stroke::Injected, now), Verdict::Pass);
-        assert_eq!(judge.judge(Stroke::FoundDown, now), Verdict::Pass);
-        assert_eq!(judge.judge(Stroke::FoundDown, now + ECHO), Verdict::Stop);
+        let (mut tracker, now) =
+            (KeyTracker { armed: true, ..KeyTracker::default() }, Instant::now());
+        assert_eq!(tracker.record(Stroke::Injected, now), Verdict::Pass);
+        assert_eq!(tracker.record(Stroke::FoundDown, now), Verdict::Pass);
+        assert_eq!(tracker.record(Stroke::FoundDown, now + INJECTION_WINDOW), Verdict::Stop);
     }
 
     #[test]

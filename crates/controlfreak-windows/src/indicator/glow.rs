@@ -7,11 +7,12 @@ use controlfreak_core::indicator::{GlowStyle, Palette, glow_strips};
 use controlfreak_core::{Error, Result};
 use controlfreak_helper::{Painter, Scene, Waker};
 
-use super::pane::{Blending, Pane, await_composition};
-use super::probe::Exclusion;
-use super::{Upkeep, bar};
+use super::bar;
+use super::exclusion::Exclusion;
+use super::overlay::{Blending, Overlay, await_composition};
+use super::refresh::RefreshTimer;
+use crate::monitors;
 use crate::pump::{Wake, dispatch_messages};
-use crate::screen;
 
 const TITLE: &str = "ControlFreak glow";
 const NARROW_BECAUSE: &str = "Windows would not keep a translucent window out of captures";
@@ -21,16 +22,16 @@ pub(crate) struct EdgePainter {
     drawing: Option<Drawing>,
     exclusion: Exclusion,
     showing: bool,
-    upkeep: Upkeep,
+    refresh_timer: RefreshTimer,
 }
 
-/// The panes for one layout of displays.
+/// The overlays for one layout of displays.
 struct Drawing {
     displays: Vec<Rect>,
     palette: Palette,
     /// `None` for the narrow edge.
     excluded_by: Option<Blending>,
-    panes: Vec<Pane>,
+    overlays: Vec<Overlay>,
 }
 
 impl EdgePainter {
@@ -40,18 +41,18 @@ impl EdgePainter {
             drawing: None,
             exclusion: Exclusion::Untried,
             showing: false,
-            upkeep: Upkeep::new(),
+            refresh_timer: RefreshTimer::new(),
         })
     }
 
-    fn panes(&self) -> impl Iterator<Item = &Pane> {
-        self.drawing.iter().flat_map(|drawing| &drawing.panes)
+    fn overlays(&self) -> impl Iterator<Item = &Overlay> {
+        self.drawing.iter().flat_map(|drawing| &drawing.overlays)
     }
 
     /// The bar stays above the glow, which would tint it.
     fn raise(&self) {
         let bar = bar::on_screen();
-        self.panes().for_each(|pane| pane.raise(bar));
+        self.overlays().for_each(|overlay| overlay.raise(bar));
     }
 }
 
@@ -74,7 +75,7 @@ impl Painter for EdgePainter {
         let is_narrow = self.drawing.insert(drawing).excluded_by.is_none();
         self.set_opacity(opacity)?;
         self.raise();
-        self.panes().try_for_each(Pane::show)?;
+        self.overlays().try_for_each(Overlay::show)?;
         self.showing = true;
         await_composition();
         Ok(is_narrow.then(|| NARROW_BECAUSE.to_owned()))
@@ -82,20 +83,21 @@ impl Painter for EdgePainter {
 
     fn set_opacity(&mut self, opacity: u8) -> Result<()> {
         let full = self.drawing.iter().filter(|drawing| drawing.excluded_by.is_some());
-        full.flat_map(|drawing| &drawing.panes).try_for_each(|pane| pane.set_opacity(opacity))
+        full.flat_map(|drawing| &drawing.overlays)
+            .try_for_each(|overlay| overlay.set_opacity(opacity))
     }
 
     fn hide(&mut self) -> Result<()> {
         self.showing = false;
-        self.panes().for_each(Pane::hide);
+        self.overlays().for_each(Overlay::hide);
         Ok(())
     }
 
     fn wait(&mut self, timeout: Option<Duration>) -> Result<Scene> {
-        let upkeep = self.showing.then(|| self.upkeep.remaining());
-        self.wake.wait(timeout.into_iter().chain(upkeep).min())?;
+        let refresh_timer = self.showing.then(|| self.refresh_timer.remaining());
+        self.wake.wait(timeout.into_iter().chain(refresh_timer).min())?;
         dispatch_messages();
-        if !(self.showing && self.upkeep.is_due()) {
+        if !(self.showing && self.refresh_timer.is_due()) {
             return Ok(Scene::Unchanged);
         }
         self.raise();
@@ -109,16 +111,17 @@ impl Drawing {
     fn new(displays: Vec<Rect>, palette: Palette, excluded_by: Option<Blending>) -> Result<Self> {
         let draw = |style, excluded_by| {
             let strips = displays.iter().flat_map(|&display| glow_strips(display, style, palette));
-            let panes = strips.map(|strip| Pane::new(TITLE, &strip, excluded_by));
-            panes.collect::<Result<_>>().map(|panes| (excluded_by, panes))
+            let overlays = strips.map(|strip| Overlay::new(TITLE, &strip, excluded_by));
+            overlays.collect::<Result<_>>().map(|overlays| (excluded_by, overlays))
         };
         let full = excluded_by.and_then(|_| draw(GlowStyle::Full, excluded_by).ok());
-        let (excluded_by, panes) = full.map_or_else(|| draw(GlowStyle::Narrow, None), Ok)?;
-        Ok(Self { displays, palette, excluded_by, panes })
+        let (excluded_by, overlays) = full.map_or_else(|| draw(GlowStyle::Narrow, None), Ok)?;
+        Ok(Self { displays, palette, excluded_by, overlays })
     }
 }
 
 fn layout() -> Result<Vec<Rect>> {
-    let displays: Vec<_> = screen::displays()?.into_iter().map(|display| display.bounds).collect();
+    let displays: Vec<_> =
+        monitors::displays()?.into_iter().map(|display| display.bounds).collect();
     if displays.is_empty() { Err(Error::no_desktop("There is no display.")) } else { Ok(displays) }
 }

@@ -1,23 +1,25 @@
 //! Windows' own OCR engine, in a helper that can be killed if it hangs.
 
-mod page;
-mod sheet;
 #[cfg(test)]
 mod tests;
+mod tile;
+mod tiling;
 mod winrt;
 
 use std::time::Duration;
 
+use controlfreak_core::Result;
 use controlfreak_core::backend::{Recognition, TextRecognizer};
-use controlfreak_core::{Error, ErrorCode, Result};
 use controlfreak_helper::{CallError, Helper, Role};
 use controlfreak_pixels::Frame;
 use serde::{Deserialize, Serialize};
 
-use crate::launcher;
+use self::winrt::unavailable;
+use crate::launcher::launcher;
 
 const DEADLINE: Duration = Duration::from_secs(30);
-/// Enough to start the helper on a busy machine, and short of a client's patience with [`DEADLINE`].
+/// Long enough to start the helper on a busy machine. Added to [`DEADLINE`], it stays below
+/// clients' timeouts.
 const PROBE_DEADLINE: Duration = Duration::from_secs(15);
 
 /// `Windows.Media.Ocr`. Its helper starts on first use and stays warm.
@@ -62,15 +64,12 @@ pub(crate) fn read() -> impl FnMut(Job, &(dyn Fn() -> bool + Sync)) -> Result<Re
             _ => winrt::Engine::new(language.as_deref())?,
         };
         let (_, engine) = warm.insert((language, engine));
-        let lines = page::read(&frame, engine.longest_side, |sheet| engine.read(sheet, cancelled))?;
+        let lines =
+            tiling::read(&frame, engine.longest_side, |sheet| engine.read(sheet, cancelled))?;
         Ok(Recognition {
             engine: "system".to_owned(),
             language: Some(engine.language.clone()),
             lines,
         })
     }
-}
-
-fn unavailable(message: String) -> Error {
-    Error::new(ErrorCode::OcrUnavailable, message)
 }

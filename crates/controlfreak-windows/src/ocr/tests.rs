@@ -10,8 +10,8 @@ use controlfreak_core::geometry::Rect;
 use controlfreak_pixels::{Area, Frame};
 use windows_future::IAsyncOperation;
 
-use super::sheet::{Reading, SeenWord, Sheet};
-use super::{page, winrt};
+use super::tile::{Reading, SeenWord, TileImage};
+use super::{tiling, winrt};
 
 /// Reads a white frame with the words at their places, on an engine that takes `longest_side`.
 fn read(size: (u32, u32), longest_side: u32, words: &[(&str, Rect)]) -> Vec<TextLine> {
@@ -42,7 +42,7 @@ fn read(size: (u32, u32), longest_side: u32, words: &[(&str, Rect)]) -> Vec<Text
         }
         Ok(Reading { degrees: 0.0, lines: lines.into_values().collect() })
     };
-    page::read(&frame, longest_side, see).unwrap()
+    tiling::read(&frame, longest_side, see).unwrap()
 }
 
 fn seen(text: &str, Rect { left, top, width, height }: Rect) -> SeenWord {
@@ -89,7 +89,7 @@ fn a_line_that_the_frame_cuts_is_left_out() {
 
 #[test]
 fn an_empty_frame_never_reaches_the_engine() {
-    let lines = page::read(&Frame::filled(0, 0, [0; 3]), 10_000, |_| panic!("nothing to see"));
+    let lines = tiling::read(&Frame::filled(0, 0, [0; 3]), 10_000, |_| panic!("nothing to see"));
     assert_eq!(lines.unwrap(), []);
 }
 
@@ -108,7 +108,7 @@ fn each_script_is_spaced_and_ordered_as_it_is_written() {
 #[test]
 fn boxes_turn_clockwise_about_the_centre_with_the_text() {
     let frame = Frame::filled(200, 200, [255; 3]);
-    let sheet = Sheet::new(&frame, frame.area(), false);
+    let sheet = TileImage::new(&frame, frame.area(), false);
     // To the right of the centre, which a quarter turn takes to below it.
     let word = sheet.place(seen("up", Rect::new(172, 127, 40, 10)), 90.0);
     assert_eq!(word.bounds, Rect::new(95, 140, 10, 40));

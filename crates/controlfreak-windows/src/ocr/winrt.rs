@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use controlfreak_core::Result;
+use controlfreak_core::{Error, ErrorCode, Result};
 use controlfreak_helper::CallError;
 use controlfreak_pixels::Frame;
 use windows::Globalization::Language;
@@ -12,8 +12,7 @@ use windows::Storage::Streams::DataWriter;
 use windows::core::RuntimeType;
 use windows_future::{AsyncStatus, IAsyncOperation};
 
-use super::sheet::{Reading, SeenWord};
-use super::unavailable;
+use super::tile::{Reading, SeenWord};
 use crate::sys::{failed, poll};
 
 pub(super) struct Engine {
@@ -111,4 +110,8 @@ pub(super) fn reading(result: &OcrResult) -> windows::core::Result<Reading> {
     // The angle is null where Windows could not tell it.
     let degrees = result.TextAngle().and_then(|angle| angle.Value()).unwrap_or(0.0);
     Ok(Reading { degrees, lines: lines.collect::<windows::core::Result<_>>()? })
+}
+
+pub(super) fn unavailable(message: String) -> Error {
+    Error::new(ErrorCode::OcrUnavailable, message)
 }

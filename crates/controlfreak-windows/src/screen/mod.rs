@@ -1,7 +1,5 @@
 //! Displays and their pixels, through GDI.
 
-mod grab;
-mod monitors;
 mod print;
 
 use std::sync::Arc;
@@ -12,11 +10,11 @@ use controlfreak_core::geometry::Rect;
 use controlfreak_core::time::Signal;
 use controlfreak_pixels::Frame;
 
-pub(crate) use self::grab::Grabber;
-pub(crate) use self::monitors::{Monitor, displays};
 use self::print::Printer;
 pub(crate) use self::print::print;
+use crate::grab::Grabber;
 use crate::indicator;
+use crate::monitors::displays;
 
 pub(crate) struct GdiScreen {
     grabber: Grabber,

@@ -12,9 +12,9 @@ use windows::Win32::Storage::Xps::{PRINT_WINDOW_FLAGS, PrintWindow};
 use windows::Win32::UI::HiDpi::GetDpiForWindow;
 use windows::Win32::UI::WindowsAndMessaging::{IsHungAppWindow, PW_RENDERFULLCONTENT};
 
-use super::Monitor;
 use crate::gdi::Bitmap;
-use crate::launcher;
+use crate::launcher::launcher;
+use crate::monitors::Monitor;
 use crate::window::Window;
 
 const TIMEOUT: Duration = Duration::from_secs(2);
@@ -55,7 +55,8 @@ impl Printer {
     }
 }
 
-/// A window that Windows stretches to the display's scale would be drawn at its own, smaller size.
+/// Windows stretches a window that is not DPI-aware, but `PrintWindow` draws it at its own, smaller
+/// size.
 fn can_draw_itself(window: Window, bounds: Rect) -> bool {
     // SAFETY: neither takes a pointer.
     unsafe {

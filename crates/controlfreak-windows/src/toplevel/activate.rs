@@ -1,8 +1,9 @@
 //! Bringing a window to the front without synthetic input.
 //!
-//! Windows usually refuses a background process, and asking again earns nothing. So the means
-//! escalate: ask directly; ask from a process that has just started; ask from such a process while
-//! it shares the input queues of both windows. That can hang with either, so it happens in a helper.
+//! Windows usually refuses a background process, however often it asks. So each attempt uses
+//! stronger means: first ask directly, then from a new process, then from a new process that is
+//! attached to the input queues of both windows. Attaching hangs if either window does, so it
+//! happens in a helper.
 
 use std::iter::successors;
 use std::time::Duration;
@@ -16,7 +17,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
     SW_RESTORE, SetForegroundWindow, WS_DISABLED, WS_EX_TOOLWINDOW, WS_VISIBLE,
 };
 
-use crate::launcher;
+use crate::launcher::launcher;
 use crate::pump::dispatch_messages;
 use crate::window::Window;
 
@@ -32,7 +33,7 @@ pub(super) fn activate(
     budget: Duration,
     cancelled: &dyn Fn() -> bool,
 ) -> Result<Activation> {
-    // Only once: a second request in a slow window's queue would undo its being maximized.
+    // Restore only once: a slow window would get a second request, which would unmaximize it.
     if attempt <= 1 && window.state() == WindowState::Minimized {
         window.request_show(SW_RESTORE);
     }
@@ -86,7 +87,8 @@ pub(crate) fn take_foreground(Request { window, share_queues }: Request) -> bool
     // SAFETY: takes no pointer.
     let granted = unsafe { SetForegroundWindow(window.hwnd()) }.as_bool();
     share(false);
-    // It can report success and only flash the taskbar button. The thread in front changes at once.
+    // Windows can report success and only flash the taskbar button. On a real success, the
+    // foreground thread changes at once.
     let front = Window::foreground();
     granted && (front.is_none() || front != before || thread_of(front) == thread_of(Some(window)))
 }

@@ -21,7 +21,7 @@ static GET_BAND: LazyLock<Option<GetBand>> = LazyLock::new(|| {
     Some(unsafe { mem::transmute::<Export, GetBand>(address) })
 });
 
-/// Whether `window` lies among ordinary applications, so that none after it is above them.
+/// Whether `window` is in the lowest band and not topmost, as every window below it then is.
 pub(super) fn is_lowest(window: Window) -> bool {
     let is_applications = |get_band: GetBand| {
         let mut band = 0;

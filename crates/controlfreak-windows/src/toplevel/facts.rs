@@ -4,7 +4,7 @@ use controlfreak_core::backend::{WindowFacts, WindowState};
 use windows::Win32::Graphics::Dwm::DWM_CLOAKED_APP;
 use windows::Win32::UI::WindowsAndMessaging::{WS_DISABLED, WS_VISIBLE};
 
-use super::role::{self, CORE_WINDOW, Looks};
+use super::role::{self, Attributes, CORE_WINDOW};
 use super::{ghost, place, uwp};
 use crate::process::Processes;
 use crate::window::{Window, state_of};
@@ -22,7 +22,7 @@ pub(super) fn gather(window: Window, processes: &Processes) -> Option<WindowFact
         (class_name == uwp::FRAME).then(|| uwp::application(window, &process, processes));
     let is_empty_uwp_shell =
         class_name == CORE_WINDOW || hosted_process.as_ref().is_some_and(|it| it.id == 0);
-    let looks = Looks {
+    let attributes = Attributes {
         class: &class_name,
         executable: &process.name,
         style,
@@ -30,13 +30,13 @@ pub(super) fn gather(window: Window, processes: &Processes) -> Option<WindowFact
     };
     let facts = WindowFacts {
         handle: window.handle(),
-        role: role::of(window, &looks),
+        role: role::of(window, &attributes),
         bounds: match state {
             WindowState::Minimized => place::restored_bounds(window)?,
             _ => on_screen.visible_bounds()?,
         },
         owner: window.owner().map(Window::handle),
-        is_shown: style.contains(WS_VISIBLE) && !is_put_away(cloaking, is_empty_uwp_shell),
+        is_shown: style.contains(WS_VISIBLE) && !is_hidden_by_cloak(cloaking, is_empty_uwp_shell),
         is_enabled: !style.contains(WS_DISABLED) && ghost.is_none(),
         on_current_desktop: cloaking.map(|reasons| reasons == 0),
         title,
@@ -45,13 +45,13 @@ pub(super) fn gather(window: Window, processes: &Processes) -> Option<WindowFact
         hosted_process,
         state,
     };
-    // A window that died halfway would leave blanks that look like answers.
+    // If the window was destroyed meanwhile, some of these facts are empty defaults.
     (window.creator() == Some(creator)).then_some(facts)
 }
 
 /// The shell cloaks the windows of other virtual desktops, which count as shown, but also closed
 /// launchers and suspended UWP applications, which do not.
-fn is_put_away(cloaking: Option<u32>, is_empty_uwp_shell: bool) -> bool {
+fn is_hidden_by_cloak(cloaking: Option<u32>, is_empty_uwp_shell: bool) -> bool {
     cloaking.is_some_and(|reasons| {
         reasons & DWM_CLOAKED_APP != 0 || (reasons != 0 && is_empty_uwp_shell)
     })
@@ -65,10 +65,10 @@ mod tests {
 
     #[test]
     fn a_window_on_another_desktop_is_shown_but_a_suspended_application_is_not() {
-        assert!(!is_put_away(Some(DWM_CLOAKED_SHELL), false));
-        assert!(is_put_away(Some(DWM_CLOAKED_SHELL), true));
-        assert!(is_put_away(Some(DWM_CLOAKED_APP), false));
-        assert!(!is_put_away(Some(0), true));
-        assert!(!is_put_away(None, true));
+        assert!(!is_hidden_by_cloak(Some(DWM_CLOAKED_SHELL), false));
+        assert!(is_hidden_by_cloak(Some(DWM_CLOAKED_SHELL), true));
+        assert!(is_hidden_by_cloak(Some(DWM_CLOAKED_APP), false));
+        assert!(!is_hidden_by_cloak(Some(0), true));
+        assert!(!is_hidden_by_cloak(None, true));
     }
 }

@@ -21,7 +21,8 @@ pub(super) fn window_at(point: Point) -> Result<Option<Window>> {
     let above = match all.iter().position(|&window| Some(window) == hit) {
         Some(depth) => &all[..depth],
         None if hit == desktop => &all[..],
-        // Start and its like are not enumerated, and lie above all that are.
+        // Start and the other windows of higher bands are not enumerated, and lie above all the
+        // rest.
         None => &[],
     };
     Ok(above.iter().copied().find(|&window| swallows_click(window, point)).or(hit))

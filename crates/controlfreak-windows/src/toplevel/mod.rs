@@ -43,7 +43,7 @@ impl TopLevelWindows {
         facts::gather(window, &self.processes)
     }
 
-    /// What Windows keeps above the `enumerated` windows, topmost first.
+    /// The windows of higher bands, which `enumerated` lacks, topmost first.
     fn above(&self, enumerated: &[Window]) -> Vec<Window> {
         let enumerated: HashSet<_> = enumerated.iter().collect();
         let front = Window::foreground().map(Window::top_level);
@@ -52,7 +52,7 @@ impl TopLevelWindows {
             !enumerated.contains(window)
                 && Some(*window) != Window::desktop()
                 && (Some(*window) == front
-                    || self.shown(*window).is_some_and(|facts| !role::is_fitting(&facts)))
+                    || self.shown(*window).is_some_and(|facts| !role::is_explorer_internal(&facts)))
         };
         let higher = Window::of_every_band().take_while(|window| !is_ordinary(window));
         higher.chain(front).filter(is_wanted).collect()

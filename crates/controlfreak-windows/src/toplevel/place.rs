@@ -11,7 +11,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
     WS_EX_TOOLWINDOW,
 };
 
-use crate::screen::Monitor;
+use crate::monitors::Monitor;
 use crate::sys::{self, failed, poll, size_of_u32};
 use crate::window::Window;
 
@@ -38,7 +38,7 @@ pub(super) fn restored_bounds(window: Window) -> Option<Rect> {
     Some(from_workspace(bounds, window.extended_style(), Monitor::of(bounds).areas()))
 }
 
-/// All but tool windows are measured from the corner of the display that the taskbar leaves free.
+/// Windows stores the restored position relative to the work area, except for tool windows.
 fn from_workspace(bounds: Rect, style: WINDOW_EX_STYLE, areas: Option<(Rect, Rect)>) -> Rect {
     match areas.filter(|_| !style.contains(WS_EX_TOOLWINDOW)) {
         Some((whole, free)) => bounds.offset_by(free.origin().relative_to(whole.origin())),

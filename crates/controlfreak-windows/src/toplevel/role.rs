@@ -17,33 +17,34 @@ const LAUNCHERS: [&str; 4] =
     ["StartMenuExperienceHost.exe", "SearchHost.exe", "SearchApp.exe", "ShellExperienceHost.exe"];
 
 /// What a role is judged by.
-pub(super) struct Looks<'a> {
+pub(super) struct Attributes<'a> {
     pub(super) class: &'a str,
     pub(super) executable: &'a str,
     pub(super) style: WINDOW_STYLE,
     pub(super) extended_style: WINDOW_EX_STYLE,
 }
 
-pub(super) fn of(window: Window, looks: &Looks<'_>) -> WindowRole {
+pub(super) fn of(window: Window, attributes: &Attributes<'_>) -> WindowRole {
     if Some(window) == Window::desktop() {
         return WindowRole::Shell(ShellPart::Desktop);
     }
-    classify(looks, || opener(window))
+    classify(attributes, || opener(window))
 }
 
-/// Among the windows above all applications, Explorer has unseen ones that catch gestures.
-pub(super) fn is_fitting(window: &WindowFacts) -> bool {
+/// Whether this is one of the invisible windows that Explorer keeps in higher bands to catch
+/// gestures.
+pub(super) fn is_explorer_internal(window: &WindowFacts) -> bool {
     window.process.name.eq_ignore_ascii_case(EXPLORER)
         && matches!(window.role, WindowRole::Ordinary | WindowRole::Decoration)
         && window.owner.is_none()
         && window.hosted_process.is_none()
 }
 
-fn classify(looks: &Looks<'_>, opener: impl FnOnce() -> Option<Window>) -> WindowRole {
-    let is = |executable: &str| looks.executable.eq_ignore_ascii_case(executable);
+fn classify(attributes: &Attributes<'_>, opener: impl FnOnce() -> Option<Window>) -> WindowRole {
+    let is = |executable: &str| attributes.executable.eq_ignore_ascii_case(executable);
     let menu =
         |opener: Option<Window>| WindowRole::Menu { opened_over: opener.map(Window::handle) };
-    match looks.class {
+    match attributes.class {
         indicator::CLASS_NAME => WindowRole::Indicator,
         "Progman" | "WorkerW" if is(EXPLORER) => WindowRole::Shell(ShellPart::Desktop),
         "Shell_TrayWnd"
@@ -60,15 +61,15 @@ fn classify(looks: &Looks<'_>, opener: impl FnOnce() -> Option<Window>) -> Windo
         | "Xaml_WindowedPopupClass"
         | "Microsoft.UI.Content.PopupWindowSiteBridge" => menu(opener()),
         "tooltips_class32" | "SysShadow" | "SysDragImage" => WindowRole::Decoration,
-        _ if is_click_through(looks.extended_style) => WindowRole::Decoration,
-        _ if looks.like_a_toolkit_menu() => {
+        _ if is_click_through(attributes.extended_style) => WindowRole::Decoration,
+        _ if attributes.like_a_toolkit_menu() => {
             opener().map_or(WindowRole::Ordinary, |opener| menu(Some(opener)))
         }
         _ => WindowRole::Ordinary,
     }
 }
 
-impl Looks<'_> {
+impl Attributes<'_> {
     /// Chromium, Qt, WPF and Windows Forms draw their own menus: frameless tool windows that float.
     fn like_a_toolkit_menu(&self) -> bool {
         self.style & (WS_POPUP | WS_CAPTION | WS_THICKFRAME) == WS_POPUP
@@ -80,8 +81,8 @@ impl Looks<'_> {
 /// The window whose menu is open on `menu`'s thread, or else its owner, or that thread's active one.
 fn opener(menu: Window) -> Option<Window> {
     let thread = menu.thread_state()?;
-    // A context menu's owner is often a hidden window, which stands for nothing that the user sees.
-    // That of a UWP application's menu is the window inside the frame.
+    // Skip hidden windows, which often own context menus. A UWP menu's owner is the window inside
+    // the frame, so take its top-level window.
     [Window::new(thread.hwndMenuOwner), menu.owner(), Window::new(thread.hwndActive)]
         .into_iter()
         .flatten()
@@ -99,8 +100,9 @@ mod tests {
     const OPENER: WindowHandle = WindowHandle(7);
 
     fn role(class: &str, executable: &str, style: WINDOW_STYLE, extended: u32) -> WindowRole {
-        let looks = Looks { class, executable, style, extended_style: WINDOW_EX_STYLE(extended) };
-        classify(&looks, || Some(OPENER.into()))
+        let attributes =
+            Attributes { class, executable, style, extended_style: WINDOW_EX_STYLE(extended) };
+        classify(&attributes, || Some(OPENER.into()))
     }
 
     #[test]

@@ -10,11 +10,19 @@ use crate::window::Window;
 /// The class of the frame.
 pub(super) const FRAME: &str = "ApplicationFrameWindow";
 
-/// The application in `frame`, or a nameless one while it is starting, suspended or not to be told
-/// from another. Until it is back in the frame, all input goes to `framer`.
-pub(super) fn application(frame: Window, framer: &Process, processes: &Processes) -> Process {
-    let nameless =
-        || Process { id: 0, started: None, name: String::new(), integrity: framer.integrity };
+/// The application in `frame`. It is nameless while it is starting, is suspended or cannot be
+/// identified, and then has the integrity of `frame_process`, which gets its input.
+pub(super) fn application(
+    frame: Window,
+    frame_process: &Process,
+    processes: &Processes,
+) -> Process {
+    let nameless = || Process {
+        id: 0,
+        started: None,
+        name: String::new(),
+        integrity: frame_process.integrity,
+    };
     process_in(frame).map_or_else(nameless, |id| processes.describe(id))
 }
 
@@ -24,7 +32,8 @@ fn process_in(frame: Window) -> Option<u32> {
     if let Some(content) = Window::of_class(Some(frame), &class).next() {
         return process(content);
     }
-    // While minimized, its window leaves the frame, and only their title pairs them.
+    // Windows takes a minimized application's window out of its frame. Only the title then links
+    // them.
     let title = frame.title();
     if frame.state() != WindowState::Minimized || title.is_empty() {
         return None;

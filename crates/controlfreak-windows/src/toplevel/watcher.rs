@@ -17,7 +17,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
 use windows::core::{GUID, Owned};
 
 use crate::desktops;
-use crate::pump::{Pump, Resident};
+use crate::pump::{Pump, PumpState};
 use crate::sys::last_error;
 use crate::window::Window;
 
@@ -46,7 +46,7 @@ struct Hooks {
     _installed: Vec<Owned<HWINEVENTHOOK>>,
 }
 
-impl Resident for Hooks {}
+impl PumpState for Hooks {}
 
 impl Watcher {
     pub(super) fn start(listener: Listener) -> Result<Self> {

@@ -1,7 +1,9 @@
 //! The messages that the fixture's windows and dialogs answer.
 
 use std::cell::Cell;
+use std::process;
 
+use anyhow::Result;
 use controlfreak_fixture::{Event, MENU_ITEMS, Pane};
 use windows::Win32::Foundation::{HWND, LPARAM, LRESULT, RECT, WPARAM};
 use windows::Win32::Graphics::Gdi::{
@@ -15,10 +17,12 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 use windows::core::HSTRING;
 
+use super::state::{
+    CANVAS, MENU_IS_OPEN, SCRIPT, WM_COMMANDS_WAITING, WM_OPEN_MENU, pane_of, shown,
+};
 use super::windows::Win32;
-use super::{CANVAS, MENU_IS_OPEN, WM_OPEN_MENU, WM_ORDERS, pane_of, receive, shown, with_script};
 use crate::canvas::Canvas;
-use crate::script::Toolkit;
+use crate::script::{Script, Toolkit};
 
 pub(super) extern "system" fn for_windows(
     window: HWND,
@@ -42,6 +46,23 @@ pub(super) extern "system" fn for_dialogs(
     answer(window, message, w, l).into()
 }
 
+fn toolkit() -> Win32 {
+    Win32 { dialog_procedure: Some(for_dialogs) }
+}
+
+pub(super) fn receive(pane: Pane, event: Event) {
+    with_script(|script| script.receive(pane, event, &mut toolkit()));
+}
+
+/// An error cannot be returned through a window procedure, so it ends the process.
+#[expect(clippy::print_stderr, reason = "the test that started the fixture shows this")]
+pub(super) fn with_script(work: impl FnOnce(&mut Script) -> Result<()>) {
+    if let Some(Err(error)) = SCRIPT.with_borrow_mut(|script| script.as_mut().map(work)) {
+        eprintln!("{error:?}");
+        process::exit(1);
+    }
+}
+
 thread_local! {
     static TIMER_IS_SET: Cell<bool> = const { Cell::new(false) };
 }
@@ -51,9 +72,10 @@ fn answer(window: HWND, message: u32, w: WPARAM, l: LPARAM) -> bool {
     // SAFETY: `window` is this thread's own, and `WM_PRINTCLIENT` carries a device context.
     unsafe {
         match (message, pane_of(window)) {
-            // A posted message overtakes input, but a timer waits until the queue is empty.
-            // Setting it again would restart it, and quick orders would put it off for ever.
-            (WM_ORDERS, _) => {
+            // Commands must run after pending input. A posted message overtakes input, but a timer
+            // fires only when the queue is empty. Setting a running timer would restart it, so
+            // frequent commands would never run.
+            (WM_COMMANDS_WAITING, _) => {
                 if !TIMER_IS_SET.replace(true) {
                     SetTimer(Some(window), 1, 1, None);
                 }
@@ -61,7 +83,7 @@ fn answer(window: HWND, message: u32, w: WPARAM, l: LPARAM) -> bool {
             (wm::WM_TIMER, None) => {
                 let _ = KillTimer(Some(window), 1);
                 TIMER_IS_SET.set(false);
-                with_script(|script| script.take_orders(&mut Win32));
+                with_script(|script| script.run_commands(&mut toolkit()));
             }
             (WM_OPEN_MENU, Some(pane)) => run_menu(pane, window, w.0.cast_signed(), l.0),
             (wm::WM_PAINT, Some(pane)) => {
@@ -74,7 +96,7 @@ fn answer(window: HWND, message: u32, w: WPARAM, l: LPARAM) -> bool {
             (wm::WM_SETFOCUS, Some(pane)) => {
                 let _ = SetFocus(Some(shown(pane).and_then(|shown| shown.field).unwrap_or(window)));
             }
-            (wm::WM_CLOSE, Some(pane)) => drop(Win32.close(pane)),
+            (wm::WM_CLOSE, Some(pane)) => drop(toolkit().close(pane)),
             // Alt alone would put the window in its menu loop, which takes the keys that follow.
             (wm::WM_SYSCOMMAND, _) if w.0 & 0xfff0 == wm::SC_KEYMENU as usize => {}
             _ => return false,

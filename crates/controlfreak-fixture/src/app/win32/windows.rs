@@ -13,16 +13,19 @@ use windows::Win32::UI::Input::KeyboardAndMouse::{
 use windows::Win32::UI::WindowsAndMessaging::{self as wm, WINDOW_EX_STYLE, WINDOW_STYLE};
 use windows::core::{HSTRING, w};
 
-use super::{CANVAS, CLASS, MENU_IS_OPEN, PANES, Shown, WM_OPEN_MENU, input, procedure, shown};
+use super::input;
+use super::state::{CANVAS, CLASS, MENU_IS_OPEN, PANES, Shown, WM_OPEN_MENU, shown};
 use crate::canvas::Canvas;
 use crate::script::Toolkit;
 
-pub(super) struct Win32;
+pub(super) struct Win32 {
+    pub(super) dialog_procedure: wm::DLGPROC,
+}
 
 impl Toolkit for Win32 {
     fn open(&mut self, pane: Pane, spec: &Spec) -> Result<()> {
         let window = match pane.owner() {
-            Some(owner) => create_dialog(window(owner)?)?,
+            Some(owner) => create_dialog(window(owner)?, self.dialog_procedure)?,
             None => create_window(spec)?,
         };
         let field = spec.has_field.then(|| create_field(window)).transpose()?;
@@ -167,7 +170,7 @@ fn create_window(spec: &Spec) -> Result<HWND> {
     }?)
 }
 
-fn create_dialog(owner: HWND) -> Result<HWND> {
+fn create_dialog(owner: HWND, procedure: wm::DLGPROC) -> Result<HWND> {
     /// A template with no menu, class, title or controls.
     #[repr(C, align(4))]
     struct Template(wm::DLGTEMPLATE, [u16; 3]);
@@ -175,11 +178,11 @@ fn create_dialog(owner: HWND) -> Result<HWND> {
     let style = (wm::WS_POPUP | wm::WS_CAPTION | wm::WS_SYSMENU | wm::WS_CLIPCHILDREN).0;
     let template =
         Template(wm::DLGTEMPLATE { style, cx: 100, cy: 100, ..Default::default() }, [0; 3]);
-    let (template, procedure) = ((&raw const template).cast(), procedure::for_dialogs);
+    let template = (&raw const template).cast();
     // SAFETY: the template is complete and outlives the call, and `owner` is this thread's own.
     unsafe {
         let _ = EnableWindow(owner, false);
-        Ok(wm::CreateDialogIndirectParamW(None, template, Some(owner), Some(procedure), LPARAM(0))?)
+        Ok(wm::CreateDialogIndirectParamW(None, template, Some(owner), procedure, LPARAM(0))?)
     }
 }
 

@@ -9,8 +9,8 @@ use x11rb::protocol::xproto::{
     ButtonPressEvent, ClientMessageEvent, ConnectionExt, KeyButMask, KeyPressEvent, Window,
 };
 
-use super::X11;
 use super::paint::{MENU_ITEM_HEIGHT, MENU_WIDTH};
+use super::state::X11;
 use crate::script::{Script, Toolkit};
 
 impl X11 {
@@ -37,7 +37,7 @@ impl X11 {
                     .map(|item| (self.panes[&Pane::Main].window, Event::MenuChoice(item)))
             }
             X::KeyPress(key) => {
-                script.dawdle();
+                script.delay_key();
                 Some((key.event, self.key_down(key)?))
             }
             X::KeyRelease(key) => {

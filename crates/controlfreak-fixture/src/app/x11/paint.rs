@@ -6,7 +6,7 @@ use controlfreak_pixels::Frame;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, ImageFormat, Window};
 
-use super::X11;
+use super::state::X11;
 
 pub(super) const MENU_WIDTH: u16 = 140;
 pub(super) const MENU_ITEM_HEIGHT: u8 = 24;
@@ -41,17 +41,28 @@ impl X11 {
     }
 
     fn show(&self, window: Window, frame: &Frame, lines: &[((i16, i16), &[u8])]) -> Result<()> {
-        let Self { connection, depth, pen, .. } = self;
+        let Self { connection, depth, graphics_context, .. } = self;
         let (width, height) = (frame.width().try_into()?, frame.height().try_into()?);
         let pixmap = connection.generate_id()?;
         connection.create_pixmap(*depth, pixmap, self.root, width, height)?;
         // Bands keep each request under the protocol's size limit.
         for (band, top) in frame.bytes().chunks(frame.stride() * 256).zip((0..).step_by(256)) {
             let (format, rows) = (ImageFormat::Z_PIXMAP, (band.len() / frame.stride()).try_into()?);
-            connection.put_image(format, pixmap, *pen, width, rows, 0, top, 0, *depth, band)?;
+            connection.put_image(
+                format,
+                pixmap,
+                *graphics_context,
+                width,
+                rows,
+                0,
+                top,
+                0,
+                *depth,
+                band,
+            )?;
         }
         for ((x, y), text) in lines {
-            connection.image_text8(pixmap, *pen, *x, *y, text)?;
+            connection.image_text8(pixmap, *graphics_context, *x, *y, text)?;
         }
         let background = ChangeWindowAttributesAux::new().background_pixmap(pixmap);
         connection.change_window_attributes(window, &background)?;

@@ -15,7 +15,7 @@ use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
 use super::paint::{MENU_ITEM_HEIGHT, MENU_WIDTH};
-use super::{Shown, X11};
+use super::state::{Shown, X11};
 use crate::canvas::Canvas;
 use crate::script::Toolkit;
 
@@ -85,7 +85,7 @@ impl Toolkit for X11 {
     }
 
     fn focus(&mut self, pane: Pane) -> Result<()> {
-        // The 2 claims to be a pager, which window managers obey.
+        // Source 2 means a pager, whose requests window managers always grant.
         let (window, request) = (self.window(pane)?, self.atoms._NET_ACTIVE_WINDOW);
         self.tell_window_manager(ClientMessageEvent::new(32, window, request, [2, 0, 0, 0, 0]))
     }

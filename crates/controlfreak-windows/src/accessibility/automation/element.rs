@@ -16,10 +16,11 @@ use windows::Win32::UI::Accessibility::{
 };
 use windows::core::{BSTR, Interface};
 
+use super::super::id;
+use super::super::native::{DescribeWindow, LISTED, NativeElement, performed};
 use super::super::standard::Control;
-use super::super::{LISTED, Part, performed, place};
+use super::client::{Automation, Held};
 use super::snapshot::Snapshot;
-use super::{Automation, Held};
 
 pub(in super::super) struct Element<'a> {
     automation: &'a Automation,
@@ -29,34 +30,40 @@ pub(in super::super) struct Element<'a> {
 }
 
 impl<'a> Element<'a> {
-    pub(super) fn new(automation: &'a Automation, id: NodeId, held: Held) -> Self {
-        Self { automation, id, held, now: OnceCell::new() }
+    /// An element that was listed earlier. Its properties are fetched when they are first needed.
+    pub(in super::super) fn recall(automation: &'a Automation, id: &NodeId) -> Option<Self> {
+        Some(Self { automation, id: id.clone(), held: automation.held(id)?, now: OnceCell::new() })
     }
 
     fn now(&self) -> Option<&Snapshot> {
-        self.now.get_or_init(|| Snapshot::take(&self.held.element, &self.automation.one)).as_ref()
+        self.now
+            .get_or_init(|| Snapshot::take(&self.held.element, &self.automation.element_request))
+            .as_ref()
     }
 
     /// Every child, with all its properties or, in a list, with none but whether it is on screen.
     fn listing(&self, page: &Page, is_list: bool) -> Option<Rc<[Snapshot]>> {
-        let Automation { family, census, listing, .. } = self.automation;
-        let is_sequel =
+        let Automation { children_request, visibility_request, listing, .. } = self.automation;
+        let is_next_page =
             |(id, _): &(NodeId, _)| *id == self.id && page.start.is_some_and(|at| at > 0);
-        let children = match listing.take().filter(is_sequel) {
+        let children = match listing.take().filter(is_next_page) {
             Some((_, children)) => children,
-            None => Snapshot::take(&self.held.element, if is_list { census } else { family })?
-                .children()
-                .into(),
+            None => Snapshot::take(
+                &self.held.element,
+                if is_list { visibility_request } else { children_request },
+            )?
+            .children()
+            .into(),
         };
         listing.replace(Some((self.id.clone(), Rc::clone(&children))));
         Some(children)
     }
 }
 
-impl Part for Element<'_> {
+impl NativeElement for Element<'_> {
     fn node(&self, characters: usize) -> Option<Node> {
         self.now()?
-            .node(self.held.setting.in_combo_box, characters)
+            .node(self.held.ancestry.in_combo_box, characters)
             .filter(|node| node.id == self.id)
     }
 
@@ -84,25 +91,29 @@ impl Part for Element<'_> {
         }
     }
 
-    fn children(&self, page: &Page) -> Option<Children> {
-        let Automation { one, family, .. } = self.automation;
+    fn children(&self, page: &Page, _: DescribeWindow) -> Option<Children> {
+        let Automation { element_request, children_request, .. } = self.automation;
         let role = Snapshot(self.held.element.clone()).role();
-        let mut is_bare = matches!(role, Role::List | Role::Tree | Role::Table);
-        let mut children = self.listing(page, is_bare)?;
-        if is_bare && children.len() <= page.length {
-            children = Snapshot::take(&self.held.element, family)?.children().into();
-            is_bare = false;
+        let mut lacks_properties = matches!(role, Role::List | Role::Tree | Role::Table);
+        let mut children = self.listing(page, lacks_properties)?;
+        if lacks_properties && children.len() <= page.length {
+            children = Snapshot::take(&self.held.element, children_request)?.children().into();
+            lacks_properties = false;
         }
         // Headers and scroll bars come first, and are always on screen.
         let anchor = children.iter().rposition(|child| !child.is(uia::UIA_IsOffscreenPropertyId));
-        let mut setting = self.held.setting;
-        setting.in_combo_box |= role == Role::ComboBox;
+        let mut ancestry = self.held.ancestry;
+        ancestry.in_combo_box |= role == Role::ComboBox;
         let nodes = children[page.range(children.len(), anchor)].iter().filter_map(|child| {
-            let child = if is_bare { Snapshot::take(&child.0, one)? } else { child.clone() };
-            if child.is_apart_from(setting.home) {
+            let child = if lacks_properties {
+                Snapshot::take(&child.0, element_request)?
+            } else {
+                child.clone()
+            };
+            if child.is_apart_from(ancestry.home) {
                 return None;
             }
-            standard_combo_box(&child).or_else(|| self.automation.hold(&child, setting))
+            standard_combo_box(&child).or_else(|| self.automation.hold(&child, ancestry))
         });
         Some(Children { nodes: nodes.collect(), total: children.len() })
     }
@@ -112,7 +123,8 @@ impl Part for Element<'_> {
             element.pattern(id).map_err(|_| gone())
         }
         let now = self.now().ok_or_else(gone)?;
-        // An edit control's pattern leaves its document unmodified, and a line feed as it is.
+        // For a Win32 edit control, the value pattern neither sets the modified flag nor converts
+        // line feeds.
         if verb == Verb::SetValue
             && let Some(edit) = standard_control(now).filter(Control::is_edit)
         {
@@ -121,7 +133,7 @@ impl Part for Element<'_> {
         self.automation.let_calls_focus(takes_focus(
             verb,
             now.role(),
-            self.held.setting.in_combo_box,
+            self.held.ancestry.in_combo_box,
         ));
         let expander =
             || pattern::<IUIAutomationExpandCollapsePattern>(now, uia::UIA_ExpandCollapsePatternId);
@@ -160,8 +172,8 @@ impl Part for Element<'_> {
     }
 }
 
-/// The focus moves as a click would move it, since a field commits its text when it is left. But
-/// scrolling is no click, and a menu or drop-down closes when the focus moves.
+/// Whether to move the focus first, as a click would, so that the previous field commits its text.
+/// Scrolling does not, and nor do items of menus and drop-downs, which close when the focus moves.
 pub(super) fn takes_focus(verb: Verb, role: Role, in_combo_box: bool) -> bool {
     match verb {
         Verb::ScrollIntoView | Verb::Collapse => false,
@@ -179,5 +191,5 @@ fn standard_combo_box(element: &Snapshot) -> Option<Node> {
 
 fn standard_control(element: &Snapshot) -> Option<Control> {
     let window = element.window()?;
-    Control::new(window, place::id_of(window)?)
+    Control::new(window, id::of_window(window)?)
 }

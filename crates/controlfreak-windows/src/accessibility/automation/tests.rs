@@ -8,9 +8,9 @@ use windows::Win32::UI::WindowsAndMessaging::ES_MULTILINE;
 
 use super::super::test_window::TestWindow;
 use super::super::{Sources, standard};
+use super::client::{Ancestry, Automation};
 use super::fake::Fake;
 use super::snapshot::{PROPERTIES, Snapshot};
-use super::{Automation, Setting};
 
 /// The fake ignores requests, so they stay blank: not every system lets one cover children.
 fn sources() -> Sources {
@@ -31,7 +31,7 @@ fn list(parent: UIA_CONTROLTYPE_ID, children: &[Fake]) -> (Sources, Vec<Node>) {
         .automation
         .as_ref()
         .unwrap()
-        .hold(&Snapshot(root.into()), Setting::default())
+        .hold(&Snapshot(root.into()), Ancestry::default())
         .unwrap();
     let page = Page { parent: root.id, start: None, length: 250 };
     let nodes = sources.children(&[page]).remove(0).unwrap().nodes;

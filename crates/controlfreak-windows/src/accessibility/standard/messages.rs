@@ -15,11 +15,11 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 use windows::core::HSTRING;
 
-use super::super::performed;
+use super::super::native::performed;
 use crate::sys;
 use crate::window::Window;
 
-/// Windows that change places during a search could make it go round for ever.
+/// Bounds the search, which could loop for ever if the z-order changes meanwhile.
 const MOST_CHILDREN: usize = 10_000;
 
 /// Sends a message whose parameters point to nothing in this process.
@@ -28,8 +28,8 @@ pub(in super::super) fn send(window: Window, message: u32, first: usize, second:
     unsafe { SendMessageW(window.hwnd(), message, Some(WPARAM(first)), Some(LPARAM(second))) }.0
 }
 
-/// Like [`send`], for a message that runs the application's code. Returns once that code is done or
-/// has opened a modal dialog, since sent messages are taken in order and such a dialog takes them.
+/// Like [`send`], for a message that runs the application's code. It returns once that code has
+/// finished or opened a modal dialog: either lets the `WM_NULL` behind the message be answered.
 pub(super) fn trigger(window: Window, message: u32, first: usize, second: isize) -> Performed {
     // SAFETY: the parameters are plain numbers here.
     let sent = unsafe { SendNotifyMessageW(window.hwnd(), message, WPARAM(first), LPARAM(second)) };
@@ -37,7 +37,7 @@ pub(super) fn trigger(window: Window, message: u32, first: usize, second: isize)
     performed(sent)
 }
 
-/// Tells the control's parent what the control itself would have, had a user done it.
+/// Sends the parent the notification that the control sends after a user's change.
 pub(super) fn notify_parent(control: Window, code: u32) -> Performed {
     let Some(parent) = parent(control) else { return Performed::Taken };
     // SAFETY: takes no pointer.
@@ -84,8 +84,8 @@ pub(super) fn replace_selection(edit: Window, text: &str) {
     unsafe { SendMessageW(edit.hwnd(), EM_REPLACESEL, Some(can_undo), Some(address)) };
 }
 
-/// Where an area of the control's client area is. A control that Windows stretches to the display's
-/// scale measures in its own, smaller pixels.
+/// Converts an area of the control's client area to screen pixels. A control that is not DPI-aware
+/// reports unscaled pixels.
 pub(super) fn on_screen(control: Window, area: RECT) -> Option<Rect> {
     let (mut origin, mut physical, mut unused) = (POINT::default(), 0, 0);
     // SAFETY: writes one point and two integers.

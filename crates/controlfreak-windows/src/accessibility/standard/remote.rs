@@ -1,5 +1,5 @@
-//! A buffer in a control's own process. Windows does not copy the common controls' buffers, so
-//! every client of theirs, its own MSAA proxies included, lends them one.
+//! A buffer in a control's own process. Windows does not copy the buffers of common controls'
+//! messages between processes, so the sender has to allocate one there.
 
 use std::ffi::c_void;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
@@ -17,7 +17,7 @@ use windows::Win32::System::Threading::{
 };
 use windows::core::PWSTR;
 
-use super::send;
+use super::messages::send;
 use crate::sys;
 use crate::window::Window;
 
@@ -25,13 +25,13 @@ use crate::window::Window;
 const TEXT_OFFSET: usize = 1024;
 const TEXT_UNITS: u16 = 512;
 
-pub(super) struct Remote {
+pub(super) struct RemoteBuffer {
     control: Window,
     process: OwnedHandle,
     address: *mut c_void,
 }
 
-impl Remote {
+impl RemoteBuffer {
     /// `None` for a process that cannot be opened, or has 32-bit structures.
     pub(super) fn new(control: Window) -> Option<Self> {
         let rights = PROCESS_QUERY_LIMITED_INFORMATION
@@ -39,7 +39,8 @@ impl Remote {
             | PROCESS_VM_READ
             | PROCESS_VM_WRITE;
         let size = TEXT_OFFSET + usize::from(TEXT_UNITS) * 2;
-        // A control would take part of a structure of the wrong width for an address to write to.
+        // With structures of the wrong width, a control would misread a field as an address and
+        // write to it.
         const { assert!(usize::BITS == 64) };
         let mut emulated = IMAGE_FILE_MACHINE::default();
         // SAFETY: the handle is new, so nothing else owns it; the calls write one integer.
@@ -120,7 +121,7 @@ impl Remote {
     }
 }
 
-impl Drop for Remote {
+impl Drop for RemoteBuffer {
     fn drop(&mut self) {
         // SAFETY: the buffer is ours, and every message that named it has been answered.
         drop(unsafe { VirtualFreeEx(self.handle(), self.address, 0, MEM_RELEASE) });
@@ -133,12 +134,12 @@ mod tests {
     use windows::core::w;
 
     use super::super::super::test_window::TestWindow;
-    use super::Remote;
+    use super::RemoteBuffer;
 
     #[test]
     fn text_is_read_from_wherever_the_structure_points_afterwards() {
         let window = TestWindow::new("Static", 0);
-        let remote = Remote::new(window.0).unwrap();
+        let remote = RemoteBuffer::new(window.0).unwrap();
         let text = |address: usize| remote.text(WM_NULL, 0, 8, |_, _| [0, address]);
         assert_eq!(text(w!("General").as_ptr().addr()).as_deref(), Some("General"));
         assert_eq!(text(0).as_deref(), Some(""));

@@ -6,7 +6,7 @@ use controlfreak_helper::Performed;
 use windows::Win32::UI::Controls as cc;
 use windows::Win32::UI::WindowsAndMessaging::{WM_HSCROLL, WM_USER, WM_VSCROLL};
 
-use super::{messages, send};
+use super::messages::{self, send};
 use crate::window::Window;
 
 const TBM_GETPOS: u32 = WM_USER;
@@ -25,9 +25,9 @@ pub(super) fn range(trackbar: Window) -> Option<Span> {
     Span::new(ask(trackbar, cc::TBM_GETRANGEMIN).into(), ask(trackbar, cc::TBM_GETRANGEMAX).into())
 }
 
-/// Moves the thumb, and tells the parent what the control would have, had a user dragged it.
+/// Moves the thumb, and sends the parent the notifications of a user's drag.
 pub(super) fn set_position(trackbar: Window, value: &str) -> Result<Performed> {
-    // The control would take the nearest limit for a number outside them.
+    // The control would silently clamp a number outside its range.
     let limits = ask(trackbar, cc::TBM_GETRANGEMIN)..=ask(trackbar, cc::TBM_GETRANGEMAX);
     let whole = parse_number(value)?.to_string().parse().ok();
     let wanted = whole.filter(|number| limits.contains(number)).ok_or_else(|| {

@@ -1,4 +1,4 @@
-//! One image as the engine reads it best, and the way back from its boxes to the frame's.
+//! Prepares one tile for Windows OCR, and maps its boxes back to the frame.
 
 use controlfreak_core::backend::Word;
 use controlfreak_core::geometry::Rect;
@@ -7,9 +7,9 @@ use controlfreak_pixels::{Area, BYTES_PER_PIXEL, Frame};
 /// The border on every side. The engine reads nothing in a small image, or close to an edge.
 pub(super) const PADDING: u32 = 32;
 
-/// What the engine saw in a sheet.
+/// What the engine saw in a tile.
 pub(super) struct Reading {
-    /// How far the text, and so each box, is turned clockwise about the sheet's centre.
+    /// The clockwise rotation of the text, and so of each box, about the image's centre.
     pub(super) degrees: f64,
     pub(super) lines: Vec<Vec<SeenWord>>,
 }
@@ -23,13 +23,13 @@ pub(super) struct SeenWord {
 }
 
 /// Part of a frame: enlarged, padded and opaque.
-pub(super) struct Sheet {
+pub(super) struct TileImage {
     pub(super) image: Frame,
     tile: Area,
     scale: u32,
 }
 
-impl Sheet {
+impl TileImage {
     pub(super) fn new(frame: &Frame, tile: Area, is_doubled: bool) -> Self {
         let mut pixels = frame.crop(tile);
         if is_doubled {

@@ -9,19 +9,19 @@ use controlfreak_pixels::Frame;
 use parking_lot::Mutex;
 use windows::Win32::Graphics::Gdi::{BitBlt, SRCCOPY};
 
-use super::Monitor;
 use crate::gdi::{Bitmap, ScreenContext};
+use crate::monitors::Monitor;
 use crate::sys::failed;
 
-/// Keeps the bitmap of the frame that was dropped last, since most captures have the size of the
-/// one before.
+/// Reuses the bitmap of the frame that was dropped last, since most captures have the same size as
+/// the one before.
 #[derive(Default)]
 pub(crate) struct Grabber {
     spare: Arc<Mutex<Option<Bitmap>>>,
 }
 
-/// A bitmap that serves as a frame's memory, and then becomes the spare.
-struct Loan {
+/// A frame's memory. When the frame is dropped, the bitmap goes back to its [`Grabber`].
+struct PooledBitmap {
     bitmap: Option<Bitmap>,
     spare: Arc<Mutex<Option<Bitmap>>>,
 }
@@ -33,7 +33,8 @@ impl Grabber {
             Some(spare) => spare,
             None => Bitmap::new(area.width, area.height)?,
         };
-        // Where no display is, nothing is copied, and an earlier capture would show.
+        // `BitBlt` skips the parts that are on no display, which would keep an earlier capture's
+        // pixels.
         if !Monitor::of(area).describe().is_some_and(|display| display.bounds.encloses(area)) {
             bitmap.fill(0);
         }
@@ -47,13 +48,13 @@ impl Grabber {
             }
             .map_err(failed("BitBlt"))
         })?;
-        let loan = Loan { bitmap: Some(bitmap), spare: Arc::clone(&self.spare) };
-        Frame::from_bgrx(area.width, area.height, loan)
+        let pooled = PooledBitmap { bitmap: Some(bitmap), spare: Arc::clone(&self.spare) };
+        Frame::from_bgrx(area.width, area.height, pooled)
             .ok_or_else(|| Error::platform("BitBlt", "the bitmap has an unexpected size"))
     }
 }
 
-impl Deref for Loan {
+impl Deref for PooledBitmap {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
@@ -61,13 +62,13 @@ impl Deref for Loan {
     }
 }
 
-impl DerefMut for Loan {
+impl DerefMut for PooledBitmap {
     fn deref_mut(&mut self) -> &mut [u8] {
         self.bitmap.as_deref_mut().unwrap_or_default()
     }
 }
 
-impl Drop for Loan {
+impl Drop for PooledBitmap {
     fn drop(&mut self) {
         *self.spare.lock() = self.bitmap.take();
     }

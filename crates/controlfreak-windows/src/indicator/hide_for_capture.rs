@@ -1,4 +1,5 @@
-//! Seeing past an edge or a bar that Windows will not keep out of captures.
+//! Capturing what is beneath the glow and the bar, where the system cannot exclude them from
+//! captures: under Wine, and on some builds of Windows.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -10,40 +11,40 @@ use controlfreak_core::{Error, Result};
 use controlfreak_pixels::{Area, Frame, Rgb};
 use windows::Win32::UI::WindowsAndMessaging::WS_VISIBLE;
 
-use super::pane::await_composition;
-use super::presence::{self, Absence};
+use super::overlay::await_composition;
+use super::visibility::{self, HideRequest};
 use crate::window::Window;
 
 /// How long the windows beneath get to repaint. After that, the pixels are taken to be their own.
 const REPAINT_TIMEOUT: Duration = Duration::from_secs(2);
-const BETWEEN_LOOKS: Duration = Duration::from_millis(2);
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 const INDICATOR_COLOURS: [Rgb; 3] =
     [Palette::new(false).base, Palette::new(true).base, BAR_BACKGROUND];
-/// What an uncovered window may show until it has repainted, where nothing keeps its pixels.
+/// Under Wine without a compositor, an uncovered window is black until it repaints.
 const UNPAINTED: Rgb = [0; 3];
-/// How often black must outlast a chance to repaint before it is believed.
+/// Black pixels are accepted as real once their window has had this many chances to repaint.
 const CHANCES_TO_REPAINT: u32 = 2;
 
-/// The frame from `grab`, taken while every pane in `area` is hidden and its pixels are gone.
+/// The frame from `grab`, taken while every overlay in `area` is hidden and its pixels are gone.
 pub(crate) fn capture_beneath(area: Rect, grab: impl Fn() -> Result<Frame>) -> Result<Frame> {
-    let mut absences = Absences::default();
-    absences.cover(area)?;
+    let mut hidden = HiddenOverlays::default();
+    hidden.hide_all_in(area)?;
     let (mut deadline, mut chances) = (Instant::now() + REPAINT_TIMEOUT, 0);
     loop {
         let frame = grab()?;
         // A session may have begun meanwhile.
-        if absences.cover(area)? {
+        if hidden.hide_all_in(area)? {
             (deadline, chances) = (Instant::now() + REPAINT_TIMEOUT, 0);
             continue;
         }
         let showing = |colours: &[Rgb]| -> Vec<Rect> {
             let shows =
                 |place: &Rect| place.area_in(area).is_some_and(|it| has(&frame, it, colours));
-            absences.0.iter().map(|(_, place)| *place).filter(shows).collect()
+            hidden.0.iter().map(|(_, place)| *place).filter(shows).collect()
         };
         if Instant::now() >= deadline {
-            let in_view = absences.0.iter().any(|(it, _)| it.0.style().contains(WS_VISIBLE));
+            let in_view = hidden.0.iter().any(|(it, _)| it.0.style().contains(WS_VISIBLE));
             return if in_view { Err(cannot_hide()) } else { Ok(frame) };
         }
         if showing(&INDICATOR_COLOURS).is_empty() {
@@ -54,28 +55,28 @@ pub(crate) fn capture_beneath(area: Rect, grab: impl Fn() -> Result<Frame>) -> R
             let_repaint(&doubtful, deadline)?;
             chances += 1;
         }
-        thread::sleep(BETWEEN_LOOKS);
+        thread::sleep(POLL_INTERVAL);
     }
 }
 
-/// The frame from `grab` as it comes, with the places where a pane may show in it.
+/// The frame from `grab` with nothing hidden, and the places where an overlay may show in it.
 pub(crate) fn sample_around(area: Rect, grab: impl Fn() -> Result<Frame>) -> Result<Sample> {
     let frame = grab()?;
-    // A pane is marked before it appears and until well after it has gone.
-    Ok(Sample { frame, spoiled: spoilers_in(area)?.map(|(_, place)| place).collect() })
+    // An overlay is marked before it appears and until well after it has gone.
+    Ok(Sample { frame, spoiled: capturable_overlays_in(area)?.map(|(_, place)| place).collect() })
 }
 
-/// The panes that have stepped aside for one capture, each with the place that it had there.
+/// The overlays that are hidden for one capture, each with the part of the capture that it covered.
 #[derive(Default)]
-struct Absences(Vec<(Absence, Rect)>);
+struct HiddenOverlays(Vec<(HideRequest, Rect)>);
 
-impl Absences {
-    /// Has every pane in `area` step aside, and says whether any was new.
-    fn cover(&mut self, area: Rect) -> Result<bool> {
+impl HiddenOverlays {
+    /// Hides every overlay in `area`, and says whether there was a new one.
+    fn hide_all_in(&mut self, area: Rect) -> Result<bool> {
         let before = self.0.len();
-        for (pane, place) in spoilers_in(area)? {
-            if self.0.iter().all(|(absence, _)| absence.0 != pane) {
-                self.0.push((Absence::request(pane).ok_or_else(cannot_hide)?, place));
+        for (overlay, place) in capturable_overlays_in(area)? {
+            if self.0.iter().all(|(request, _)| request.0 != overlay) {
+                self.0.push((HideRequest::send(overlay).ok_or_else(cannot_hide)?, place));
             }
         }
         let grew = self.0.len() > before;
@@ -86,9 +87,10 @@ impl Absences {
     }
 }
 
-fn spoilers_in(area: Rect) -> Result<impl Iterator<Item = (Window, Rect)>> {
-    let within = move |pane: Window| Some((pane, pane.outer_bounds()?.intersection(area)?));
-    Ok(presence::spoilers()?.into_iter().filter_map(within))
+fn capturable_overlays_in(area: Rect) -> Result<impl Iterator<Item = (Window, Rect)>> {
+    let within =
+        move |overlay: Window| Some((overlay, overlay.outer_bounds()?.intersection(area)?));
+    Ok(visibility::capturable_overlays()?.into_iter().filter_map(within))
 }
 
 /// Waits until every window that lies in one of `places` has looked at its messages.

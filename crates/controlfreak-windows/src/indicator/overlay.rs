@@ -1,4 +1,4 @@
-//! A picture above everything, which takes neither focus nor clicks.
+//! A topmost, translucent window that shows a picture and takes neither focus nor clicks.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -26,8 +26,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 use windows::core::{BOOL, HSTRING, Owned, PCWSTR, w};
 
-use super::CLASS_NAME;
-use super::presence::Presence;
+use super::visibility::{CLASS_NAME, Visibility};
 use crate::gdi::Bitmap;
 use crate::sys::{self, failed, last_error, size_of_u32};
 use crate::window::Window;
@@ -35,52 +34,53 @@ use crate::window::Window;
 /// The two ways to give each pixel of a window its own alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Blending {
-    /// `UpdateLayeredWindow`. It works everywhere, but some builds will not exclude it from captures.
+    /// `UpdateLayeredWindow`. It always draws, but some builds of Windows will not exclude such a
+    /// window from captures.
     Layered,
     /// An ordinary surface whose alpha the compositor is asked to respect.
     Glass,
 }
 
 /// It stays on the thread that made it, which has to dispatch messages.
-pub(super) struct Pane {
+pub(super) struct Overlay {
     window: Window,
     blending: Blending,
     excluded: bool,
-    /// The window keeps a pointer to this. An `Rc` holds it in place, and the pane on its thread.
+    /// The window keeps a pointer to this. An `Rc` holds it in place, and the overlay on its thread.
     shared: Rc<Shared>,
 }
 
 /// What the window procedure needs.
 struct Shared {
-    presence: Presence,
+    visibility: Visibility,
     picture: RefCell<Bitmap>,
 }
 
-impl Pane {
-    /// A hidden pane. `excluded_by` is a way that is proven to stay out of captures, if there is one.
+impl Overlay {
+    /// A hidden overlay. With `excluded_by`, it uses that blending and is excluded from captures.
     pub(super) fn new(title: &str, strip: &Strip, excluded_by: Option<Blending>) -> Result<Self> {
-        let mut pane = Self::captured(title, strip, excluded_by.unwrap_or(Blending::Layered))?;
+        let mut overlay = Self::captured(title, strip, excluded_by.unwrap_or(Blending::Layered))?;
         if excluded_by.is_some() {
-            pane.set_excluded(true)?;
+            overlay.set_excluded(true)?;
         }
-        Ok(pane)
+        Ok(overlay)
     }
 
-    /// A hidden pane that captures will show.
+    /// A hidden overlay that captures will show.
     pub(super) fn captured(title: &str, strip: &Strip, blending: Blending) -> Result<Self> {
         let mut picture = Bitmap::new(strip.bounds.width, strip.bounds.height)?;
         picture.copy_from_slice(&strip.pixels);
-        let shared = Rc::new(Shared { presence: Presence::default(), picture: picture.into() });
+        let shared = Rc::new(Shared { visibility: Visibility::default(), picture: picture.into() });
         let window = create_window(title, strip.bounds)?;
         // SAFETY: `shared` outlives the window, which `drop` destroys first.
         unsafe { SetWindowLongPtrW(window.hwnd(), GWLP_USERDATA, Rc::as_ptr(&shared) as isize) };
-        let pane = Self { window, blending, excluded: false, shared };
-        Presence::admit_requests(window);
+        let overlay = Self { window, blending, excluded: false, shared };
+        Visibility::allow_requests(window);
         match blending {
-            Blending::Layered => pane.hand_over_picture(strip.bounds)?,
-            Blending::Glass => pane.turn_to_glass()?,
+            Blending::Layered => overlay.upload_picture(strip.bounds)?,
+            Blending::Glass => overlay.enable_glass()?,
         }
-        Ok(pane)
+        Ok(overlay)
     }
 
     pub(super) fn set_excluded(&mut self, excluded: bool) -> Result<()> {
@@ -109,7 +109,7 @@ impl Pane {
 
     pub(super) fn show(&self) -> Result<()> {
         self.shared
-            .presence
+            .visibility
             .show(self.window, !self.excluded)
             .map_err(failed("Showing the indicator"))?;
         // SAFETY: takes no pointer.
@@ -118,18 +118,18 @@ impl Pane {
     }
 
     pub(super) fn hide(&self) {
-        self.shared.presence.hide(self.window);
+        self.shared.visibility.hide(self.window);
     }
 
-    /// Puts the pane above every window, or just below `ceiling`.
+    /// Puts the overlay above every window, or just below `ceiling`.
     pub(super) fn raise(&self, ceiling: Option<Window>) {
         let after = Some(ceiling.map_or(HWND_TOPMOST, Window::hwnd));
         let flags = SWP_NOMOVE | SWP_NOSIZE | SWP_NOACTIVATE;
-        // SAFETY: takes no pointer. A failure is made good at the next upkeep.
+        // SAFETY: takes no pointer. After a failure, the next refresh tries again.
         _ = unsafe { SetWindowPos(self.window.hwnd(), after, 0, 0, 0, 0, flags) };
     }
 
-    fn hand_over_picture(&self, bounds: Rect) -> Result<()> {
+    fn upload_picture(&self, bounds: Rect) -> Result<()> {
         let (place, corner) = (sys::native_point(bounds.origin()), POINT::default());
         let size = SIZE { cx: bounds.width.cast_signed(), cy: bounds.height.cast_signed() };
         let opaque = blend(u8::MAX);
@@ -152,7 +152,7 @@ impl Pane {
         })
     }
 
-    fn turn_to_glass(&self) -> Result<()> {
+    fn enable_glass(&self) -> Result<()> {
         // SAFETY: the region is new, so nothing else owns it, and the compositor copies it.
         unsafe {
             let nowhere = Owned::new(CreateRectRgn(0, 0, -1, -1));
@@ -169,9 +169,9 @@ impl Pane {
     }
 }
 
-impl Drop for Pane {
+impl Drop for Overlay {
     fn drop(&mut self) {
-        // SAFETY: this is the thread that made the window, and the owner that it goes with.
+        // SAFETY: this thread made both windows. Destroying the owner destroys the overlay.
         _ = unsafe { DestroyWindow(self.window.owner().unwrap_or(self.window).hwnd()) };
     }
 }
@@ -190,7 +190,7 @@ fn blend(opacity: u8) -> BLENDFUNCTION {
 fn create_window(title: &str, Rect { left, top, width, height }: Rect) -> Result<Window> {
     static REGISTRATION: Once = Once::new();
     let (class, title) = (HSTRING::from(CLASS_NAME), HSTRING::from(title));
-    let overlay =
+    let style =
         WS_EX_LAYERED | WS_EX_TRANSPARENT | WS_EX_NOACTIVATE | WS_EX_TOOLWINDOW | WS_EX_TOPMOST;
     let (width, height) = (width.cast_signed(), height.cast_signed());
     // SAFETY: Windows copies the names, and each attribute is one `BOOL`.
@@ -205,14 +205,15 @@ fn create_window(title: &str, Rect { left, top, width, height }: Rect) -> Result
             });
         });
         let module = Some(module);
-        // Not every taskbar leaves out a tool window, but none has a button for an owned one.
+        // The hidden owner keeps the overlay off the taskbar: some taskbars give a tool window a
+        // button, but none gives one to an owned window.
         let (plain, tool) = (w!("Static"), WS_EX_TOOLWINDOW);
         let owner =
             CreateWindowExW(tool, plain, None, WS_POPUP, 0, 0, 0, 0, None, None, None, None)
                 .map_err(failed("CreateWindowEx"))?;
         let parent = Some(owner);
         let hwnd = CreateWindowExW(
-            overlay, &class, &title, WS_POPUP, left, top, width, height, parent, None, module, None,
+            style, &class, &title, WS_POPUP, left, top, width, height, parent, None, module, None,
         )
         .inspect_err(|_| _ = DestroyWindow(owner))
         .map_err(failed("CreateWindowEx"))?;
@@ -226,12 +227,12 @@ fn create_window(title: &str, Rect { left, top, width, height }: Rect) -> Result
 }
 
 extern "system" fn procedure(hwnd: HWND, message: u32, first: WPARAM, second: LPARAM) -> LRESULT {
-    // SAFETY: the pointer is null, or else its pane outlives this window.
+    // SAFETY: the pointer is null, or else its overlay outlives this window.
     let shared = unsafe { (GetWindowLongPtrW(hwnd, GWLP_USERDATA) as *const Shared).as_ref() };
-    let handled = shared.zip(Window::new(hwnd)).is_some_and(|(shared, pane)| match message {
+    let handled = shared.zip(Window::new(hwnd)).is_some_and(|(shared, overlay)| match message {
         WM_CLOSE => true,
         WM_PAINT => shared.picture.try_borrow_mut().map(|mut it| paint(hwnd, &mut it)).is_ok(),
-        _ => shared.presence.handle(pane, message, first.0),
+        _ => shared.visibility.handle(overlay, message, first.0),
     });
     if handled {
         return LRESULT(0);

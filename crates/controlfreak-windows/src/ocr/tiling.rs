@@ -1,36 +1,37 @@
-//! Reads a frame of any size in sheets that the engine takes, and puts its lines together.
+//! Reads a frame of any size in tiles that the engine takes, and puts its lines together.
 
 use controlfreak_core::backend::{TextLine, Word};
 use controlfreak_core::geometry::Rect;
 use controlfreak_core::{Result, text};
 use controlfreak_pixels::{Area, Frame};
 
-use super::sheet::{PADDING, Reading, Sheet};
+use super::tile::{PADDING, Reading, TileImage};
 
-/// Bounds the memory of one sheet, whatever the engine allows.
+/// Bounds the memory of one tile, whatever the engine allows.
 const LONGEST_SIDE: u32 = 4096;
 /// A word this close to where a tile was cut out may go on beyond it.
 const SEAM: i32 = 8;
 
-/// The lines in `frame`, from an engine that can `see` images with sides up to `longest_side`.
+/// The lines in `frame`. `recognize` takes images whose sides are at most `longest_side`.
 pub(super) fn read(
     frame: &Frame,
     longest_side: u32,
-    mut see: impl FnMut(&Frame) -> Result<Reading>,
+    mut recognize: impl FnMut(&Frame) -> Result<Reading>,
 ) -> Result<Vec<TextLine>> {
     let room = longest_side.clamp(4 * PADDING, LONGEST_SIDE) - 2 * PADDING;
-    // The engine misreads text as small as a desktop's. Enlarging must not cut lines, though.
+    // Windows OCR misreads text of a desktop's size, so double it, unless a line would then span
+    // tiles.
     let is_doubled = 2 * frame.width() <= room;
     let side = if is_doubled { room / 2 } else { room };
     let mut lines: Vec<TextLine> = Vec::new();
     for (y, height) in spans(frame.height(), side) {
         for (x, width) in spans(frame.width(), side) {
             let tile = Area { x, y, width, height };
-            let sheet = Sheet::new(frame, tile, is_doubled);
-            let Reading { degrees, lines: seen } = see(&sheet.image)?;
+            let prepared = TileImage::new(frame, tile, is_doubled);
+            let Reading { degrees, lines: seen } = recognize(&prepared.image)?;
             let (whole, earlier) = (clear_of_seams(tile.into(), frame.area().into()), lines.len());
             for words in seen {
-                let placed = words.into_iter().map(|word| sheet.place(word, degrees));
+                let placed = words.into_iter().map(|word| prepared.place(word, degrees));
                 let words = placed.filter(|word| whole.encloses(word.bounds)).collect();
                 let Some(line) = text::line_of(in_reading_order(words)) else { continue };
                 match lines[..earlier].iter_mut().find(|other| overlap(other.bounds, line.bounds)) {
@@ -50,7 +51,8 @@ fn spans(length: u32, side: u32) -> impl Iterator<Item = (u32, u32)> {
         .map(move |start| (start, side.min(length - start)))
 }
 
-/// `tile` less a strip along each edge that is not the frame's, and unbounded at those that are.
+/// The part of `tile` in which words are surely whole. It excludes a strip along each edge where
+/// the tile was cut out of the frame.
 fn clear_of_seams(tile: Rect, frame: Rect) -> Rect {
     let edge = |own: i32, outer: i32, inwards: i32| {
         own + inwards * if own == outer { -PADDING.cast_signed() } else { SEAM }

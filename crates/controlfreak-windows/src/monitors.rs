@@ -33,8 +33,8 @@ pub(crate) fn displays() -> Result<Vec<Display>> {
     Ok(without_mirrors(all.into_iter().filter_map(Monitor::describe).collect()))
 }
 
-/// A mirroring driver's invisible monitor is enumerated too. It lies over real ones, which never
-/// overlap, and has a longer name.
+/// Windows also lists the invisible monitors of mirroring drivers. Real monitors never overlap, so
+/// of two that do, the mirror is the one that is not primary, is larger, or has the longer name.
 fn without_mirrors(mut displays: Vec<Display>) -> Vec<Display> {
     let rank = |it: &Display| (!it.is_primary, it.bounds.pixel_count(), it.id.len());
     let all = displays.clone();
@@ -58,7 +58,7 @@ impl Monitor {
             .map_or(dpi::UNSCALED, |()| across)
     }
 
-    /// The whole of it, and the part that toolbars leave free.
+    /// The monitor's bounds, and its work area: the part that the taskbar leaves free.
     pub(crate) fn areas(self) -> Option<(Rect, Rect)> {
         let info = self.info()?.monitorInfo;
         Some((sys::rect(info.rcMonitor), sys::rect(info.rcWork)))

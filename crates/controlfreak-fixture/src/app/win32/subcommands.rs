@@ -1,16 +1,13 @@
-//! Small programs that play Windows' own part in a scenario: `fixture ERRAND [ARGUMENTS]`.
+//! Small programs that play Windows' own part in a scenario: `fixture NAME [ARGUMENTS]`.
 
 use std::io::{self, Write};
 use std::{process, thread};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use windows::Win32::Foundation::HANDLE;
 use windows::Win32::Security::{GetTokenInformation, TOKEN_QUERY, TokenLinkedToken};
 use windows::Win32::System::Console::{
     GetStdHandle, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE,
-};
-use windows::Win32::System::Registry::{
-    HKEY_CURRENT_USER, REG_BINARY, REG_SZ, REG_VALUE_TYPE, RegSetKeyValueW,
 };
 use windows::Win32::System::Threading::{
     CreateProcessAsUserW, GetCurrentProcess, GetExitCodeProcess, INFINITE, OpenProcessToken,
@@ -22,15 +19,16 @@ use windows::Win32::UI::Input::KeyboardAndMouse::{
     VK_RIGHT, keybd_event,
 };
 use windows::Win32::UI::WindowsAndMessaging::{GetMessageW, MSG, WM_HOTKEY};
-use windows::core::{HSTRING, PWSTR};
+use windows::core::PWSTR;
+use windows_registry::{CURRENT_USER, Type};
 
-pub(super) fn run(errand: &str, arguments: &[String]) -> Result<()> {
-    match errand {
+pub(super) fn run(name: &str, arguments: &[String]) -> Result<()> {
+    match name {
         "elevate" => elevate(arguments),
         "escape" => inject_escape(),
         "desktops" => keep_virtual_desktops(),
-        "census" => super::census::run(&arguments.concat()),
-        _ => bail!("the errands are elevate, escape, desktops and census"),
+        "resources" => super::resource_count::run(&arguments.concat()),
+        _ => bail!("the subcommands are elevate, escape, desktops and resources"),
     }
 }
 
@@ -85,9 +83,11 @@ fn inject_escape() -> Result<()> {
 /// Records three virtual desktops as Explorer does, and switches on its shortcut, until input closes.
 fn keep_virtual_desktops() -> Result<()> {
     const IDS: [[u8; 16]; 3] = [[0x11; 16], [0x22; 16], [0x33; 16]];
-    let name: Vec<_> = "Büro\0".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    record("", "VirtualDesktopIDs", REG_BINARY, IDS.as_flattened())?;
-    record(r"\Desktops\{22222222-2222-2222-2222-222222222222}", "Name", REG_SZ, &name)?;
+    let desktops = CURRENT_USER
+        .create(r"Software\Microsoft\Windows\CurrentVersion\Explorer\VirtualDesktops")?;
+    desktops.set_bytes("VirtualDesktopIDs", Type::Bytes, IDS.as_flattened())?;
+    let second = desktops.create(r"Desktops\{22222222-2222-2222-2222-222222222222}")?;
+    second.set_string("Name", "Büro")?;
     for key in [VK_LEFT, VK_RIGHT] {
         // SAFETY: takes no pointer.
         unsafe { RegisterHotKey(None, key.0.into(), MOD_CONTROL | MOD_WIN, key.0.into()) }?;
@@ -100,18 +100,7 @@ fn keep_virtual_desktops() -> Result<()> {
     while unsafe { GetMessageW(&raw mut message, None, WM_HOTKEY, WM_HOTKEY) }.as_bool() {
         let leftwards = message.wParam.0 == usize::from(VK_LEFT.0);
         current = if leftwards { current.saturating_sub(1) } else { (current + 1).min(2) };
-        record("", "CurrentVirtualDesktop", REG_BINARY, &IDS[current])?;
+        desktops.set_bytes("CurrentVirtualDesktop", Type::Bytes, &IDS[current])?;
     }
-    Ok(())
-}
-
-fn record(subkey: &str, name: &str, kind: REG_VALUE_TYPE, value: &[u8]) -> Result<()> {
-    let key =
-        format!(r"Software\Microsoft\Windows\CurrentVersion\Explorer\VirtualDesktops{subkey}");
-    let (key, name) = (HSTRING::from(key), HSTRING::from(name));
-    let (data, length) = (Some(value.as_ptr().cast()), value.len().try_into()?);
-    // SAFETY: reads `length` bytes.
-    let status = unsafe { RegSetKeyValueW(HKEY_CURRENT_USER, &key, &name, kind.0, data, length) };
-    ensure!(status.is_ok(), "cannot write {name:?}: {status:?}");
     Ok(())
 }

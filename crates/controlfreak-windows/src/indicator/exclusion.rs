@@ -1,4 +1,4 @@
-//! Finding out, by pixel, whether a translucent pane can be kept out of captures.
+//! Finding out, by pixel, whether a translucent overlay can be kept out of captures.
 //!
 //! `SetWindowDisplayAffinity` can fail, or succeed and leave a black box. So a few pixels of
 //! half-transparent black are laid over white: they must be captured as grey, and once excluded, as
@@ -11,8 +11,8 @@ use controlfreak_core::Result;
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_core::indicator::Strip;
 
-use super::pane::{Blending, Pane, await_composition};
-use crate::screen::Grabber;
+use super::overlay::{Blending, Overlay, await_composition};
+use crate::grab::Grabber;
 use crate::sys::poll;
 
 const TITLE: &str = "ControlFreak probe";
@@ -22,8 +22,9 @@ const TIMEOUT: Duration = Duration::from_millis(250);
 const GREY: RangeInclusive<u8> = 112..=200;
 const WHITE: RangeInclusive<u8> = 248..=255;
 
-/// Something that lay over the place, or a compositor that was slow, fails the probe too.
-const FAILURE_HOLDS: Duration = Duration::from_mins(1);
+/// A failure is not final: another window over the place, or a slow compositor, fails the probe
+/// too.
+const RETRY_AFTER: Duration = Duration::from_mins(1);
 
 /// What the probe has found for one layout of displays.
 #[derive(Clone, Copy)]
@@ -36,17 +37,17 @@ pub(super) enum Exclusion {
 impl Exclusion {
     /// The way of blending that stays out of captures. Probes at `place` unless that is known.
     pub(super) fn blending(&mut self, place: Point) -> Option<Blending> {
-        self.settle(Instant::now(), || first_that_passes(place))
+        self.cached_or_probe(Instant::now(), || first_that_passes(place))
     }
 
-    fn settle(
+    fn cached_or_probe(
         &mut self,
         now: Instant,
         probe: impl FnOnce() -> Option<Blending>,
     ) -> Option<Blending> {
         match *self {
             Self::Works(blending) => Some(blending),
-            Self::Failed(then) if now < then + FAILURE_HOLDS => None,
+            Self::Failed(then) if now < then + RETRY_AFTER => None,
             Self::Untried | Self::Failed(_) => {
                 let found = probe();
                 *self = found.map_or(Self::Failed(now), Self::Works);
@@ -65,15 +66,15 @@ fn first_that_passes(place: Point) -> Option<Blending> {
 
 fn passes(blending: Blending, bounds: Rect) -> Result<bool> {
     let square = |pixel: [u8; 4]| Strip { bounds, pixels: pixel.repeat((SIDE * SIDE) as usize) };
-    let mut veil = Pane::captured(TITLE, &square([0, 0, 0, 128]), blending)?;
-    // A plain refusal needs no look at the screen.
-    veil.set_excluded(true)?;
-    veil.set_excluded(false)?;
+    let mut translucent = Overlay::captured(TITLE, &square([0, 0, 0, 128]), blending)?;
+    // If Windows refuses the call outright, there is no need to look at the screen.
+    translucent.set_excluded(true)?;
+    translucent.set_excluded(false)?;
 
-    let backdrop = Pane::captured(TITLE, &square([255; 4]), Blending::Layered)?;
-    for pane in [&backdrop, &veil] {
-        pane.raise(None);
-        pane.show()?;
+    let backdrop = Overlay::captured(TITLE, &square([255; 4]), Blending::Layered)?;
+    for overlay in [&backdrop, &translucent] {
+        overlay.raise(None);
+        overlay.show()?;
     }
     let grabber = Grabber::default();
     let captured_as = |shades: RangeInclusive<u8>| {
@@ -86,15 +87,15 @@ fn passes(blending: Blending, bounds: Rect) -> Result<bool> {
     if !captured_as(GREY) {
         return Ok(false);
     }
-    veil.set_excluded(true)?;
+    translucent.set_excluded(true)?;
     if !captured_as(WHITE) {
         return Ok(false);
     }
-    // The exclusion has to outlast what happens to a pane between sessions.
-    veil.hide();
+    // The exclusion must also survive hiding, fading and showing, as happens between sessions.
+    translucent.hide();
     await_composition();
-    veil.set_opacity(u8::MAX - 1)?;
-    veil.show()?;
+    translucent.set_opacity(u8::MAX - 1)?;
+    translucent.show()?;
     await_composition();
     Ok(captured_as(WHITE))
 }
@@ -107,9 +108,9 @@ mod tests {
     fn a_failed_probe_is_repeated_after_a_minute_and_a_passed_one_never() {
         let (mut exclusion, start) = (Exclusion::Untried, Instant::now());
         let glass = Some(Blending::Glass);
-        assert_eq!(exclusion.settle(start, || None), None);
-        assert_eq!(exclusion.settle(start + FAILURE_HOLDS / 2, || glass), None);
-        assert_eq!(exclusion.settle(start + FAILURE_HOLDS, || glass), glass);
-        assert_eq!(exclusion.settle(start + FAILURE_HOLDS * 9, || None), glass);
+        assert_eq!(exclusion.cached_or_probe(start, || None), None);
+        assert_eq!(exclusion.cached_or_probe(start + RETRY_AFTER / 2, || glass), None);
+        assert_eq!(exclusion.cached_or_probe(start + RETRY_AFTER, || glass), glass);
+        assert_eq!(exclusion.cached_or_probe(start + RETRY_AFTER * 9, || None), glass);
     }
 }

@@ -1,0 +1,171 @@
+//! The connection to UI Automation, and the elements that it keeps for later requests.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use controlfreak_core::backend::{Node, NodeId};
+use controlfreak_core::elements::Role;
+use controlfreak_core::geometry::Point;
+use windows::Win32::System::Com::{CLSCTX_INPROC_SERVER, CoCreateInstance};
+use windows::Win32::UI::Accessibility::{
+    CUIAutomation8, IUIAutomation, IUIAutomation2, IUIAutomationCacheRequest, IUIAutomationElement,
+    TreeScope, TreeScope_Children, TreeScope_Element, UIA_IsOffscreenPropertyId, UIA_PROPERTY_ID,
+};
+use windows::core::{BOOL, Interface, Result};
+
+use super::super::native::LISTED;
+use super::snapshot::{PROPERTIES, Snapshot};
+use crate::sys;
+use crate::window::Window;
+
+/// Each held element keeps an object alive in its application. Past this many, the older half is
+/// released.
+const MOST_HELD: usize = 50_000;
+
+/// Longer than any of the server's deadlines.
+const CALL_TIMEOUT_MS: u32 = 60_000;
+
+pub(in super::super) struct Automation {
+    client: IUIAutomation,
+    /// An element's own properties.
+    pub(super) element_request: IUIAutomationCacheRequest,
+    /// Those of its children.
+    pub(super) children_request: IUIAutomationCacheRequest,
+    /// Only whether each child is on screen, for lists that may be long.
+    pub(super) visibility_request: IUIAutomationCacheRequest,
+    /// The newer half first.
+    held: RefCell<[HashMap<NodeId, Held>; 2]>,
+    /// The latest listing, for its next page.
+    pub(super) listing: RefCell<Option<(NodeId, Rc<[Snapshot]>)>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Held {
+    pub(super) element: IUIAutomationElement,
+    pub(super) ancestry: Ancestry,
+}
+
+/// What an element has from its ancestors.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ancestry {
+    /// The top-level window that it was read from.
+    pub(super) home: Option<Window>,
+    /// In a combo box, "off screen" only means that the drop-down is closed.
+    pub(super) in_combo_box: bool,
+}
+
+impl Ancestry {
+    pub(super) fn of(window: Window) -> Self {
+        Self { home: Some(window), in_combo_box: false }
+    }
+}
+
+impl Automation {
+    pub(in super::super) fn new() -> Result<Self> {
+        Self::with_requests(cache_request)
+    }
+
+    pub(super) fn with_requests(
+        request: fn(
+            &IUIAutomation,
+            TreeScope,
+            &[UIA_PROPERTY_ID],
+        ) -> Result<IUIAutomationCacheRequest>,
+    ) -> Result<Self> {
+        // SAFETY: creates an object on a thread that has joined an apartment.
+        let client: IUIAutomation =
+            unsafe { CoCreateInstance(&CUIAutomation8, None, CLSCTX_INPROC_SERVER) }?;
+        // By default a call fails after 2 seconds, and a busy application's elements would seem gone.
+        // SAFETY: COM calls that take plain values.
+        drop(client.cast::<IUIAutomation2>().and_then(|client| unsafe {
+            client.SetConnectionTimeout(CALL_TIMEOUT_MS)?;
+            client.SetTransactionTimeout(CALL_TIMEOUT_MS)
+        }));
+        let with_children = TreeScope(TreeScope_Element.0 | TreeScope_Children.0);
+        Ok(Self {
+            element_request: request(&client, TreeScope_Element, PROPERTIES)?,
+            children_request: request(&client, with_children, PROPERTIES)?,
+            visibility_request: request(&client, with_children, &[UIA_IsOffscreenPropertyId])?,
+            client,
+            held: RefCell::default(),
+            listing: RefCell::default(),
+        })
+    }
+
+    /// `None` unless there is more to the window than its title bar.
+    pub(in super::super) fn root(&self, window: Window) -> Option<Node> {
+        // SAFETY: a COM call whose arguments outlive it.
+        let root = unsafe {
+            self.client.ElementFromHandleBuildCache(window.hwnd(), &self.children_request)
+        };
+        let root = Snapshot(root.ok()?);
+        root.children()
+            .iter()
+            .find(|child| child.role() != Role::Ornament && !child.is_apart_from(Some(window)))?;
+        self.hold(&root, Ancestry::of(window))
+    }
+
+    pub(in super::super) fn focused(&self, window: Window) -> Option<NodeId> {
+        // The system has one focus, which is another application's unless this window is in front.
+        Window::foreground().filter(|&foreground| foreground == window)?;
+        // SAFETY: a COM call whose argument outlives it.
+        let focused = Snapshot(
+            unsafe { self.client.GetFocusedElementBuildCache(&self.element_request) }.ok()?,
+        );
+        Some(self.hold(&focused, Ancestry::of(window))?.id)
+    }
+
+    pub(in super::super) fn is_covered(&self, id: &NodeId, point: Point) -> Option<bool> {
+        const MOST_ANCESTORS: usize = 128;
+        let element = self.held(id)?.element;
+        // SAFETY: COM calls whose arguments outlive them.
+        unsafe {
+            let top = self.client.ElementFromPoint(sys::native_point(point)).ok()?;
+            let walker = self.client.RawViewWalker().ok()?;
+            let is_within = |inner: &IUIAutomationElement, outer: &IUIAutomationElement| {
+                std::iter::successors(Some(inner.clone()), |it| walker.GetParentElement(it).ok())
+                    .take(MOST_ANCESTORS)
+                    .any(|it| self.client.CompareElements(&it, outer).is_ok_and(BOOL::as_bool))
+            };
+            // The check on the target detects another application's window over the point.
+            let is_same_process =
+                top.CurrentProcessId().ok()? == element.CurrentProcessId().ok()?;
+            Some(is_same_process && !is_within(&top, &element) && !is_within(&element, &top))
+        }
+    }
+
+    /// Whether the patterns' methods first give their element the focus, as they do by default.
+    pub(super) fn let_calls_focus(&self, on: bool) {
+        // SAFETY: a COM call that takes a plain value. Without it the default stands.
+        drop(self.client.cast::<IUIAutomation2>().and_then(|it| unsafe { it.SetAutoSetFocus(on) }));
+    }
+
+    pub(super) fn held(&self, id: &NodeId) -> Option<Held> {
+        self.held.borrow().iter().find_map(|half| half.get(id).cloned())
+    }
+
+    pub(super) fn hold(&self, snapshot: &Snapshot, ancestry: Ancestry) -> Option<Node> {
+        let node = snapshot.node(ancestry.in_combo_box, LISTED)?;
+        let [newer, older] = &mut *self.held.borrow_mut();
+        if newer.len() >= MOST_HELD / 2 {
+            *older = std::mem::take(newer);
+        }
+        newer.insert(node.id.clone(), Held { element: snapshot.0.clone(), ancestry });
+        Some(node)
+    }
+}
+
+fn cache_request(
+    client: &IUIAutomation,
+    scope: TreeScope,
+    properties: &[UIA_PROPERTY_ID],
+) -> Result<IUIAutomationCacheRequest> {
+    // SAFETY: COM calls that take plain values. A new request filters by the control view.
+    unsafe {
+        let request = client.CreateCacheRequest()?;
+        request.SetTreeScope(scope)?;
+        properties.iter().try_for_each(|&property| request.AddProperty(property))?;
+        Ok(request)
+    }
+}

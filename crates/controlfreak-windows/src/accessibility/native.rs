@@ -1,0 +1,40 @@
+//! What UI Automation, MSAA and the standard controls have in common.
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::{Children, LISTED_CHARACTERS, Node, Page, Verb};
+use controlfreak_core::geometry::Rect;
+use controlfreak_helper::Performed;
+
+use crate::window::Window;
+
+/// How much of a value a listing fetches.
+pub(super) const LISTED: usize = LISTED_CHARACTERS + 1;
+
+/// Describes a child window, which may need another source than its parent.
+pub(super) type DescribeWindow = fn(Window) -> Option<Node>;
+
+/// An element, from whichever source. `None` means that it is gone.
+pub(super) trait NativeElement {
+    /// Its node. The value may be cut after `characters`.
+    fn node(&self, characters: usize) -> Option<Node>;
+
+    fn bounds(&self) -> Option<Rect>;
+
+    fn offers(&self, node: &Node, verb: Verb) -> bool;
+
+    fn children(&self, _: &Page, _: DescribeWindow) -> Option<Children> {
+        Some(Children::default())
+    }
+
+    /// Does what it [offers](NativeElement::offers).
+    fn perform(&self, verb: Verb, value: &str) -> Result<Performed>;
+}
+
+pub(super) fn not_selected() -> Performed {
+    Performed::InDoubt("the control did not select the item".into())
+}
+
+/// A COM method that failed may have done part of its work, and its message may repeat the value.
+pub(super) fn performed(outcome: windows::core::Result<()>) -> Performed {
+    outcome.map_or_else(|error| Performed::InDoubt(error.code().to_string()), |()| Performed::Taken)
+}
