@@ -6,7 +6,7 @@ use x11rb::protocol::xproto::{AtomEnum, ConnectionExt};
 use zbus::connection::Builder;
 use zbus::{Connection, Result};
 
-use super::object::{ACCESSIBLE, Address, ROOT_PATH};
+use super::protocol::{ACCESSIBLE, Address, ROOT_PATH};
 
 /// Connects to the bus that toolkits choose: the environment's, the display's or the session's.
 pub(crate) async fn connect() -> Result<Connection> {

@@ -1,22 +1,24 @@
 //! Elements over AT-SPI. Requests that do not depend on each other are in flight together.
 
-mod act;
 mod application;
 pub(crate) mod bus;
+mod children;
 mod describe;
+mod discovery;
 mod focus;
-mod listing;
-pub(crate) mod object;
-mod office;
+mod hit_test;
+mod libreoffice;
+mod mapping;
+mod object;
+mod operate;
+pub(crate) mod protocol;
 mod qt;
-pub(crate) mod vocabulary;
+mod value;
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use controlfreak_core::backend::{
-    Children, Host, Inspection, LISTED_CHARACTERS, Node, NodeId, Page, Primitive,
-};
+use controlfreak_core::backend::{Children, Host, Inspection, Node, NodeId, Page, Primitive};
 use controlfreak_core::geometry::Point;
 use controlfreak_core::{Error, ErrorCode, Result};
 use controlfreak_helper::{Performed, Provider};
@@ -25,21 +27,19 @@ use zbus::{Connection, block_on};
 
 use crate::patience::poll_until;
 use application::Application;
+use describe::LISTED;
 use object::Object;
 
-/// How much of a value a listing fetches.
-const LISTED: usize = LISTED_CHARACTERS + 1;
-
 /// How long after the bus has started a program may still join it.
-const JOINING: Duration = Duration::from_secs(1);
+const JOIN_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The accessibility helper's state.
 #[derive(Default)]
 pub(crate) struct AtSpi {
     bus: Option<Connection>,
-    /// When the bus started, if it did so for us.
+    /// When the bus started, if our connecting started it.
     started_bus: Option<Instant>,
-    /// Those that have been read, by their name on the bus.
+    /// The applications that have been read, by their name on the bus.
     applications: HashMap<String, Application>,
 }
 
@@ -83,9 +83,11 @@ impl AtSpi {
     }
 
     /// Qt does not start the bus, and joins it a moment after something else has.
-    fn await_latecomer(&mut self, window: &Host) -> Result<()> {
+    fn wait_until_registered(&mut self, window: &Host) -> Result<()> {
         drop(block_on(self.bus())?);
-        if let Some(rest) = self.started_bus.and_then(|then| JOINING.checked_sub(then.elapsed())) {
+        if let Some(rest) =
+            self.started_bus.and_then(|then| JOIN_TIMEOUT.checked_sub(then.elapsed()))
+        {
             poll_until(rest, || Ok(!block_on(self.applications_of(window))?.is_empty()))?;
         }
         Ok(())
@@ -98,10 +100,10 @@ impl AtSpi {
 
 impl Provider for AtSpi {
     fn root(&mut self, window: &Host) -> Result<Option<Node>> {
-        self.await_latecomer(window)?;
+        self.wait_until_registered(window)?;
         block_on(async {
             let Some(frame) = self.frame(window).await? else { return Ok(None) };
-            frame.wake().await;
+            frame.request_browser_tree().await;
             Ok(frame.describe(LISTED).await)
         })
     }

@@ -1,40 +1,29 @@
-//! Calls on one AT-SPI object. `None` is any failure: mostly the object is gone, or lacks the interface.
+//! Calls on one AT-SPI object. A call that fails gives `None`: usually the object is gone, or lacks
+//! the interface.
 
+use std::collections::HashMap;
+
+use atspi_common::{RelationType, Role as NativeRole, StateSet};
 use controlfreak_core::backend::NodeId;
 use controlfreak_core::elements::Role;
-use controlfreak_core::geometry::Rect;
+use controlfreak_core::geometry::{Point, Rect};
 use futures_util::join;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use zbus::{Connection, Message};
-use zbus::{DynamicType, OwnedObjectPath, OwnedVariant, Type};
+use zbus::{Connection, DynamicType, Message, OwnedVariant, Type};
 
 use super::application::Application;
-use super::vocabulary::{self, Flags};
+use super::mapping;
+use super::protocol::{
+    ACCESSIBLE, ACTION, Address, COMPONENT, NULL_PATH, PROPERTIES, ROOT_PATH, SCREEN_COORDINATES,
+    TABLE, TEXT,
+};
 
-pub(super) const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
-pub(super) const ACTION: &str = "org.a11y.atspi.Action";
-pub(super) const APPLICATION: &str = "org.a11y.atspi.Application";
-pub(super) const COLLECTION: &str = "org.a11y.atspi.Collection";
-pub(super) const COMPONENT: &str = "org.a11y.atspi.Component";
-pub(super) const EDITABLE_TEXT: &str = "org.a11y.atspi.EditableText";
-pub(super) const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
-pub(super) const SELECTION: &str = "org.a11y.atspi.Selection";
-const TABLE: &str = "org.a11y.atspi.Table";
-pub(super) const TEXT: &str = "org.a11y.atspi.Text";
-pub(super) const VALUE: &str = "org.a11y.atspi.Value";
-
-pub(crate) const ROOT_PATH: &str = "/org/a11y/atspi/accessible/root";
-const NULL_PATH: &str = "/org/a11y/atspi/null";
-
-/// `ATSPI_COORD_TYPE_SCREEN`.
-pub(super) const ON_SCREEN: u32 = 0;
-
-/// An object as messages name it: its owner on the bus, and its path.
-pub(super) type Address = (String, OwnedObjectPath);
+/// Ends a search up the tree if an application's parents form a cycle.
+pub(super) const MOST_ANCESTORS: usize = 128;
 
 /// A row and a column.
-pub(super) type Place = (i32, i32);
+pub(super) type CellPosition = (i32, i32);
 
 #[derive(Clone)]
 pub(super) struct Object<'a> {
@@ -42,13 +31,19 @@ pub(super) struct Object<'a> {
     /// The application, or a process that it embeds.
     owner: String,
     path: String,
-    /// For a sheet's cell, whose own path lasts only seconds: the sheet's path, and its place there.
-    pub(super) cell: Option<(String, Place)>,
+    /// The path of its sheet and its position there, for a cell in LibreOffice Calc. Such a cell's
+    /// own path stops working after a few seconds.
+    pub(super) cell: Option<(String, CellPosition)>,
 }
 
 impl<'a> Object<'a> {
-    pub(super) fn new(application: &'a Application, owner: String, path: String) -> Self {
+    fn new(application: &'a Application, owner: String, path: String) -> Self {
         Self { application, owner, path, cell: None }
+    }
+
+    /// The parent of the application's windows.
+    pub(super) fn root(application: &'a Application) -> Self {
+        Self::new(application, application.name.clone(), ROOT_PATH.to_owned())
     }
 
     pub(super) fn id(&self) -> NodeId {
@@ -73,11 +68,12 @@ impl<'a> Object<'a> {
     }
 
     /// One of this sheet's cells.
-    pub(super) async fn cell_at(&self, place: Place) -> Option<Self> {
-        let cell = self.at(self.call(TABLE, "GetAccessibleAt", &place).await?)?;
-        Some(Self { cell: Some((self.path.clone(), place)), ..cell })
+    pub(super) async fn cell_at(&self, position: CellPosition) -> Option<Self> {
+        let cell = self.at(self.call(TABLE, "GetAccessibleAt", &position).await?)?;
+        Some(Self { cell: Some((self.path.clone(), position)), ..cell })
     }
 
+    /// The object that a reply names, unless that is the null object.
     pub(super) fn at(&self, (owner, path): Address) -> Option<Self> {
         (path.as_str() != NULL_PATH).then(|| Self::new(self.application, owner, path.to_string()))
     }
@@ -124,17 +120,46 @@ impl<'a> Object<'a> {
         self.call::<OwnedVariant>(PROPERTIES, "Get", &(interface, name)).await?.try_into().ok()
     }
 
-    pub(super) async fn flags(&self) -> Option<Flags> {
-        Some(Flags::new(&self.call::<Vec<u32>>(ACCESSIBLE, "GetState", &()).await?))
+    pub(super) async fn flags(&self) -> Option<StateSet> {
+        Some(mapping::decode_flags(&self.call::<Vec<u32>>(ACCESSIBLE, "GetState", &()).await?))
     }
 
-    pub(super) async fn native_role(&self) -> Option<u32> {
-        self.call(ACCESSIBLE, "GetRole", &()).await
+    pub(super) async fn native_role(&self) -> Option<NativeRole> {
+        self.call(ACCESSIBLE, "GetRole", &()).await.map(mapping::decode_role)
     }
 
     pub(super) async fn role(&self) -> Option<Role> {
         let (native_role, flags) = join!(self.native_role(), self.flags());
-        Some(vocabulary::role(self.application.toolkit, native_role?, flags?))
+        Some(mapping::role(self.application.toolkit, native_role?, flags?))
+    }
+
+    pub(super) async fn name(&self) -> Option<String> {
+        self.property(ACCESSIBLE, "Name").await
+    }
+
+    pub(super) async fn attributes(&self) -> Option<HashMap<String, String>> {
+        self.call(ACCESSIBLE, "GetAttributes", &()).await
+    }
+
+    /// The first `characters` of its text.
+    pub(super) async fn text(&self, characters: usize) -> Option<String> {
+        let length: i32 = self.property(TEXT, "CharacterCount").await?;
+        if length == 0 {
+            return Some(String::new());
+        }
+        self.call(TEXT, "GetText", &(0, length.min(characters.try_into().ok()?))).await
+    }
+
+    pub(super) async fn action_name(&self, index: i32) -> Option<String> {
+        self.call(ACTION, "GetName", &index).await
+    }
+
+    /// The objects to which it has this relation.
+    pub(super) async fn related(&self, relation: RelationType) -> Vec<Self> {
+        let all: Vec<(u32, Vec<Address>)> =
+            self.call(ACCESSIBLE, "GetRelationSet", &()).await.unwrap_or_default();
+        let wanted = all.into_iter().filter(|(kind, _)| *kind == relation as u32);
+        wanted.flat_map(|(_, targets)| targets).filter_map(|target| self.at(target)).collect()
     }
 
     pub(super) async fn child_count(&self) -> Option<usize> {
@@ -162,10 +187,29 @@ impl<'a> Object<'a> {
         Some(addresses.into_iter().filter_map(|address| self.at(address)).collect())
     }
 
+    /// This object and its ancestors, nearest first, up to the document that it is in.
+    pub(super) async fn path_to_document(&self) -> Option<Vec<Self>> {
+        let mut path = vec![self.clone()];
+        for _ in 0..MOST_ANCESTORS {
+            let last = path.last()?;
+            let (role, parent) = join!(last.role(), last.parent());
+            if role? == Role::Document {
+                return Some(path);
+            }
+            path.push(parent?);
+        }
+        None
+    }
+
+    /// The child, or some deeper descendant, at a point in the application's own units.
+    pub(super) async fn descendant_at(&self, Point { x, y }: Point) -> Option<Self> {
+        self.at(self.call(COMPONENT, "GetAccessibleAtPoint", &(x, y, SCREEN_COORDINATES)).await?)
+    }
+
     /// In the application's own units. `None` for what is not laid out.
     pub(super) async fn extents(&self) -> Option<Rect> {
         let (left, top, width, height): (i32, i32, i32, i32) =
-            self.call(COMPONENT, "GetExtents", &ON_SCREEN).await?;
+            self.call(COMPONENT, "GetExtents", &SCREEN_COORDINATES).await?;
         let extents = Rect::new(left, top, width.try_into().ok()?, height.try_into().ok()?);
         (left != i32::MIN && !extents.is_empty()).then_some(extents)
     }

@@ -1,22 +1,28 @@
-//! What Qt leaves unsaid about its objects.
+//! Workarounds for Qt, which leaves out or misreports several states.
 
+use atspi_common::{Role as NativeRole, State as Flag, StateSet};
 use controlfreak_core::elements::{Role, State, States};
 
+use super::mapping;
 use super::object::Object;
-use super::vocabulary::{self, Flag, Flags};
 
 impl Object<'_> {
     /// Every state, as far as Qt lets it be worked out.
-    pub(super) async fn qt_states(&self, native_role: u32, role: Role, flags: Flags) -> States {
-        let states = vocabulary::states(native_role, role, flags);
-        // An item that is scrolled out of its view counts as invisible.
-        let is_shown = flags.has(Flag::Showing);
+    pub(super) async fn qt_states(
+        &self,
+        native_role: NativeRole,
+        role: Role,
+        flags: StateSet,
+    ) -> States {
+        let states = mapping::states(native_role, role, flags);
+        // Qt reports a row that is scrolled out of its view as not showing.
+        let is_shown = flags.contains(Flag::Showing);
         let states =
             states.with(if role.is_row() { State::Offscreen } else { State::Hidden }, !is_shown);
         match role {
-            // The current tab counts as focused.
+            // Qt reports the current tab as focused, and not as selected.
             Role::Tab => {
-                states.without(State::Focused).with(State::Selected, flags.has(Flag::Focused))
+                states.without(State::Focused).with(State::Selected, flags.contains(Flag::Focused))
             }
             Role::ComboBox | Role::MenuItem => match self.is_popup_open().await {
                 Some(is_open) => {
@@ -24,7 +30,7 @@ impl Object<'_> {
                 }
                 None => states,
             },
-            // A view always counts as showing, and so do its items, but a closed one has no size.
+            // Qt reports a closed view and its items as showing. Only its lack of a size tells.
             Role::List | Role::Tree | Role::Table => {
                 states.with(State::Hidden, self.extents().await.is_none())
             }

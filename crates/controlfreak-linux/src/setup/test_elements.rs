@@ -2,6 +2,7 @@
 
 use std::thread;
 
+use atspi_common::{Role, State};
 use controlfreak_core::backend::test_window::{LABEL, TITLE};
 use futures_util::StreamExt;
 use zbus::message::Type;
@@ -9,14 +10,13 @@ use zbus::names::MemberName;
 use zbus::{Connection, Message, MessageStream, ObjectPath, Result, Variant, block_on};
 
 use crate::accessibility::bus::connect;
-use crate::accessibility::object::ROOT_PATH;
-use crate::accessibility::vocabulary::Flag;
+use crate::accessibility::protocol::ROOT_PATH;
 
-/// The path, `AtspiRole` and name of each element. Each is the one child of the one before.
-const ELEMENTS: [(&str, u32, &str); 3] = [
-    (ROOT_PATH, 75, "ControlFreak"),
-    ("/org/a11y/atspi/accessible/frame", 23, TITLE),
-    ("/org/a11y/atspi/accessible/label", 29, LABEL),
+/// The path, role and name of each element. Each is the one child of the one before.
+const ELEMENTS: [(&str, Role, &str); 3] = [
+    (ROOT_PATH, Role::Application, "ControlFreak"),
+    ("/org/a11y/atspi/accessible/frame", Role::Frame, TITLE),
+    ("/org/a11y/atspi/accessible/label", Role::Label, LABEL),
 ];
 
 /// Registers with the bus, and answers its questions on a thread of their own.
@@ -43,7 +43,7 @@ async fn answer(bus: &Connection, own_name: &str, call: &Message) -> Result<()> 
     let (header, body) = (call.header(), call.body());
     let refuse =
         async || bus.reply_error(&header, "org.freedesktop.DBus.Error.UnknownMethod", &"").await;
-    let is_asked = |(path, ..): &(&str, u32, &str)| header.path().is_some_and(|it| it == path);
+    let is_asked = |(path, ..): &(&str, Role, &str)| header.path().is_some_and(|it| it == path);
     let Some(index) = ELEMENTS.iter().position(is_asked) else { return refuse().await };
     let (_, role, name) = ELEMENTS[index];
     let child =
@@ -51,10 +51,10 @@ async fn answer(bus: &Connection, own_name: &str, call: &Message) -> Result<()> 
     let property = body.deserialize::<(&str, &str)>().map(|(_, property)| property);
 
     match (header.member().map(MemberName::as_str), property) {
-        (Some("GetRole"), _) => bus.reply(&header, &role).await,
+        (Some("GetRole"), _) => bus.reply(&header, &(role as u32)).await,
         (Some("GetState"), _) => {
-            let flags = [Flag::Enabled, Flag::Sensitive, Flag::Showing, Flag::Visible];
-            let low = flags.into_iter().fold(0_u32, |set, flag| set | 1 << flag as u8);
+            let flags = [State::Enabled, State::Sensitive, State::Showing, State::Visible];
+            let low = flags.into_iter().fold(0_u32, |set, flag| set | flag as u32);
             bus.reply(&header, &vec![low, 0]).await
         }
         (Some("GetChildren"), _) => {

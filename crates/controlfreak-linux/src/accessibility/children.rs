@@ -1,20 +1,18 @@
-//! Finding objects: by their parent, or by a point.
+//! Listing an object's children, a page at a time.
 
+use atspi_common::{Role as NativeRole, State as Flag};
 use controlfreak_core::backend::{Children, Page};
 use controlfreak_core::elements::Role;
-use controlfreak_core::geometry::{Point, Rect};
+use controlfreak_core::geometry::Rect;
 use futures_util::future::join_all;
 use futures_util::join;
 
-use super::LISTED;
 use super::application::Toolkit;
-use super::object::{COMPONENT, ON_SCREEN, Object};
-use super::vocabulary::{Flag, native};
+use super::describe::LISTED;
+use super::object::Object;
 
-/// Into how many parts each search for a child on screen cuts a long run of children.
-const SAMPLINGS: [usize; 3] = [16, 128, 1024];
-
-pub(super) const MOST_ANCESTORS: usize = 128;
+/// How many evenly spaced children each round of the search for one on screen looks at.
+const SAMPLE_SIZES: [usize; 3] = [16, 128, 1024];
 
 impl Object<'_> {
     pub(super) async fn list(&self, page: &Page) -> Option<Children> {
@@ -41,7 +39,14 @@ impl Object<'_> {
         Some(Children { nodes: nodes.into_iter().flatten().collect(), total })
     }
 
-    /// A GTK 3 grid lists the child that was added last first.
+    async fn list_cells(&self, page: &Page) -> Option<Children> {
+        let cells = self.cells_on_screen().await?;
+        let nodes = cells[page.range(cells.len(), None)].iter().map(|cell| cell.describe(LISTED));
+        let nodes = join_all(nodes).await.into_iter().flatten().collect();
+        Some(Children { nodes, total: cells.len() })
+    }
+
+    /// A GTK 3 grid lists its children in the reverse of the order in which they were added.
     async fn lists_backwards(&self, children: &[Self]) -> bool {
         let ([first, .., last], Toolkit::Gtk3) = (children, self.application.toolkit) else {
             return false;
@@ -50,7 +55,7 @@ impl Object<'_> {
         let follows = |(one, other): (Rect, Rect)| {
             one.top >= other.bottom() || (one.bottom() > other.top && one.left >= other.right())
         };
-        role == Some(native::PANEL) && first.zip(last).is_some_and(follows)
+        role == Some(NativeRole::Panel) && first.zip(last).is_some_and(follows)
     }
 
     async fn child_on_screen(&self, total: usize) -> Option<usize> {
@@ -59,9 +64,9 @@ impl Object<'_> {
         {
             return Some(index);
         }
-        for parts in SAMPLINGS {
-            let samples = (0..total).step_by(total.div_ceil(parts)).map(async |index| {
-                self.child(index).await?.flags().await?.has(Flag::Showing).then_some(index)
+        for size in SAMPLE_SIZES {
+            let samples = (0..total).step_by(total.div_ceil(size)).map(async |index| {
+                self.child(index).await?.flags().await?.contains(Flag::Showing).then_some(index)
             });
             if let Some(index) = join_all(samples).await.into_iter().flatten().next() {
                 return Some(index);
@@ -71,36 +76,8 @@ impl Object<'_> {
     }
 
     async fn child_in_the_middle(&self) -> Option<usize> {
-        let found = self.below(self.extents().await?.centre()).await?;
+        let found = self.descendant_at(self.extents().await?.centre()).await?;
         let (parent, index) = join!(found.parent(), found.index());
         parent?.is(self).then_some(index?)?.try_into().ok()
-    }
-
-    /// The child, or some deeper descendant, at a point in the application's own units.
-    pub(super) async fn below(&self, Point { x, y }: Point) -> Option<Self> {
-        self.at(self.call(COMPONENT, "GetAccessibleAtPoint", &(x, y, ON_SCREEN)).await?)
-    }
-
-    /// This object and its ancestors, up to the document that it is in.
-    async fn line_to_document(&self) -> Option<Vec<Self>> {
-        let mut line = vec![self.clone()];
-        for _ in 0..MOST_ANCESTORS {
-            let last = line.last()?;
-            let (role, parent) = join!(last.role(), last.parent());
-            if role? == Role::Document {
-                return Some(line);
-            }
-            line.push(parent?);
-        }
-        None
-    }
-
-    pub(super) async fn is_covered(&self, point: Point) -> Option<bool> {
-        let scale = i32::from(self.application.scale.get()?);
-        let (mine, shift) = (self.line_to_document().await?, self.shift().await?);
-        let point = Point::new(point.x / scale, point.y / scale).relative_to(shift);
-        let top = mine.last()?.below(point).await?;
-        let theirs = top.line_to_document().await?;
-        Some(!mine.iter().any(|it| it.is(&top)) && !theirs.iter().any(|it| it.is(self)))
     }
 }

@@ -1,18 +1,18 @@
 //! Operating an object through whichever interface it offers.
 
+use atspi_common::{ScrollType, State as Flag, StateSet};
 use controlfreak_core::backend::Verb;
 use controlfreak_core::elements::{Role, State, States, gone};
 use controlfreak_core::{Error, Result};
 use controlfreak_helper::Performed;
 use futures_util::future::join_all;
 use futures_util::join;
-use zbus::Variant;
-use zbus::{Connection, Message};
+use zbus::{Connection, Message, Variant};
 
 use super::application::Toolkit;
-use super::bus;
-use super::object::{ACTION, COMPONENT, EDITABLE_TEXT, Object, PROPERTIES, SELECTION, VALUE};
-use super::vocabulary::{self, Flag, Flags};
+use super::object::Object;
+use super::protocol::{ACTION, COMPONENT, EDITABLE_TEXT, PROPERTIES, SELECTION, VALUE};
+use super::{bus, mapping};
 
 /// The names that GTK and browsers give to what a click does, best first.
 const CLICKS: &[&str] = &[
@@ -28,23 +28,21 @@ const CLICKS: &[&str] = &[
     "dodefault",
     "clickancestor",
 ];
+/// The same for opening or closing a drop-down, a menu or a branch.
 const OPENERS: &[&str] = &["expand or contract", "open", "press", "click", "activate", "dodefault"];
 const MOST_ACTIONS: i32 = 16;
 
-/// `ATSPI_SCROLL_ANYWHERE`.
-const SCROLL_ANYWHERE: u32 = 6;
-
-/// What an object can be operated by.
-pub(super) struct Means<'a> {
+/// The facts that decide which verbs an object offers, and which call does each.
+pub(super) struct Capabilities<'a> {
     toolkit: Toolkit,
     role: Role,
-    flags: Flags,
+    flags: StateSet,
     states: States,
     interfaces: Vec<String>,
     /// In lower case, by index.
     actions: Vec<String>,
     /// Its parent, if that keeps a selection.
-    selector: Option<Object<'a>>,
+    selection_parent: Option<Object<'a>>,
 }
 
 enum Method<'a> {
@@ -56,7 +54,7 @@ enum Method<'a> {
     ScrollTo,
 }
 
-impl<'a> Means<'a> {
+impl<'a> Capabilities<'a> {
     pub(super) fn verbs(&self) -> Vec<Verb> {
         Verb::ALL.into_iter().filter(|&verb| self.method(verb).is_some()).collect()
     }
@@ -74,32 +72,32 @@ impl<'a> Means<'a> {
             Verb::Collapse if self.toolkit == Toolkit::Qt => {
                 action(&["showmenu"]).filter(|_| matches!(role, Role::ComboBox | Role::MenuItem))
             }
-            // Qt's other actions are not what a click is: they leave a menu open, tick a box without
-            // saying that it was clicked, or do not answer until a dialog closes.
+            // Qt's other actions differ from a click: they leave a menu open, tick a box without
+            // emitting `clicked`, or do not answer until a dialog closes.
             _ if self.toolkit == Toolkit::Qt && !matches!(verb, Verb::SetValue | Verb::Focus) => {
                 None
             }
-            // A text field's only action is Enter.
+            // In GTK, a text field's only action presses Enter.
             Verb::Invoke if !role.is_field() || is_menu => action(CLICKS),
-            // What GTK calls a cell's `toggle` activates the row, as a double click does.
+            // In GTK 3, a cell's `toggle` activates the row, as a double click does.
             Verb::Toggle if role == Role::Cell && self.toolkit == Toolkit::Gtk3 => None,
             Verb::Toggle if states.is_checkable() => action(CLICKS),
             Verb::Select if matches!(role, Role::MenuItem | Role::Radio) => action(CLICKS),
-            // Its tables mostly decline `SelectChild`, and select the row that takes the focus.
+            // GTK 3's tables mostly decline `SelectChild`, and select the row that takes the focus.
             Verb::Select if role == Role::Cell && self.toolkit == Toolkit::Gtk3 => {
                 Some(Method::GrabFocus)
             }
             Verb::Select if role.is_option() => action(&["select", "click", "dodefault"])
-                .or_else(|| self.selector.clone().map(Method::SelectIn)),
+                .or_else(|| self.selection_parent.clone().map(Method::SelectIn)),
             Verb::Expand if is_menu || states.has(State::Collapsed) => action(OPENERS),
             Verb::Collapse if states.has(State::Expanded) => action(OPENERS),
-            // A number that is put in a sheet's cell is not drawn, and cannot be undone.
+            // LibreOffice does not draw a number that is set in a cell, and cannot undo it.
             Verb::SetValue if matches!(role, Role::ProgressBar | Role::Cell) => None,
             Verb::SetValue if offers(VALUE) && (offers(EDITABLE_TEXT) || !role.is_field()) => {
                 Some(Method::SetNumber)
             }
             Verb::SetValue if offers(EDITABLE_TEXT) => Some(Method::SetText),
-            Verb::Focus if self.flags.has(Flag::Focusable) => Some(Method::GrabFocus),
+            Verb::Focus if self.flags.contains(Flag::Focusable) => Some(Method::GrabFocus),
             Verb::ScrollIntoView if offers(COMPONENT) => Some(Method::ScrollTo),
             _ => None,
         }
@@ -107,11 +105,7 @@ impl<'a> Means<'a> {
 }
 
 impl<'a> Object<'a> {
-    pub(super) async fn first_action(&self) -> Option<String> {
-        self.call(ACTION, "GetName", &0).await
-    }
-
-    pub(super) async fn means(&self) -> Option<Means<'a>> {
+    pub(super) async fn capabilities(&self) -> Option<Capabilities<'a>> {
         let (native_role, flags, interfaces) =
             join!(self.native_role(), self.flags(), self.interfaces());
         let (native_role, flags) = (native_role?, flags?);
@@ -119,43 +113,48 @@ impl<'a> Object<'a> {
             interfaces.iter().find(|name| *name == ACTION)?;
             let count = self.property::<i32>(ACTION, "NActions").await?.min(MOST_ACTIONS);
             let names = (0..count).map(async |index| {
-                let name = self.call::<String>(ACTION, "GetName", &index).await;
+                let name = self.action_name(index).await;
                 name.unwrap_or_default().to_lowercase()
             });
             Some(join_all(names).await)
         };
-        let selector = async {
-            let parent = flags.has(Flag::Selectable).then_some(self)?.parent().await?;
+        let selection_parent = async {
+            let parent = flags.contains(Flag::Selectable).then_some(self)?.parent().await?;
             parent.interfaces().await.iter().any(|name| name == SELECTION).then_some(parent)
         };
-        let (actions, selector) = join!(actions, selector);
+        let (actions, selection_parent) = join!(actions, selection_parent);
         let actions = actions.unwrap_or_default();
-        let role = vocabulary::role(self.application.toolkit, native_role, flags);
+        let role = mapping::role(self.application.toolkit, native_role, flags);
         let is_toggle = role == Role::Cell && actions.first().is_some_and(|name| name == "toggle");
-        let states = vocabulary::states(native_role, role, flags).with(State::Unchecked, is_toggle);
-        Some(Means {
+        let states = mapping::states(native_role, role, flags).with(State::Unchecked, is_toggle);
+        Some(Capabilities {
             toolkit: self.application.toolkit,
             role,
             flags,
             states,
             interfaces,
             actions,
-            selector,
+            selection_parent,
         })
     }
 
     pub(super) async fn perform(&self, verb: Verb, value: &str) -> Result<Performed> {
-        let method = self.means().await.and_then(|means| means.method(verb)).ok_or_else(gone)?;
-        // A handler that runs a modal dialog blocks the connection that called it until the dialog
-        // closes. With one of its own for each call, the dialog can still be read and answered.
-        let spare = match self.peer() {
+        let method = self
+            .capabilities()
+            .await
+            .and_then(|capabilities| capabilities.method(verb))
+            .ok_or_else(gone)?;
+        // In GTK 3, a handler that runs a modal dialog blocks the connection that called it until
+        // the dialog closes. Each call gets its own, so that the dialog can still be operated.
+        let dedicated = match self.peer() {
             Some((address, _)) => bus::connect_peer(address).await.ok(),
             None => None,
         };
-        let line = spare.as_ref().unwrap_or(self.connection());
-        let reply = self.call_by(line, method, value).await?;
-        // GTK answers before it runs the handler, and answers this once the handler lets it.
-        self.application.root().native_role().await;
+        let connection = dedicated.as_ref().unwrap_or(self.connection());
+        let reply = self.call_method(connection, method, value).await?;
+        // GTK replies before it runs the handler. It answers this second call only once the handler
+        // has returned or opened a dialog.
+        Object::root(self.application).native_role().await;
         match reply.map(|reply| reply.body().deserialize::<bool>()) {
             Ok(Ok(false)) if verb == Verb::ScrollIntoView => Err(Error::unsupported(
                 "This application cannot scroll to an element. Use `focus`, `scroll_mouse`, or \
@@ -168,28 +167,32 @@ impl<'a> Object<'a> {
         }
     }
 
-    async fn call_by(
+    async fn call_method(
         &self,
-        line: &Connection,
+        connection: &Connection,
         method: Method<'_>,
         value: &str,
     ) -> Result<zbus::Result<Message>> {
         Ok(match method {
-            Method::Action(index) => self.send(line, ACTION, "DoAction", &index).await,
+            Method::Action(index) => self.send(connection, ACTION, "DoAction", &index).await,
             Method::SelectIn(parent) => {
                 let index = self.index().await.ok_or_else(gone)?;
-                if parent.flags().await.is_some_and(|flags| flags.has(Flag::Multiselectable)) {
-                    drop(parent.send(line, SELECTION, "ClearSelection", &()).await);
+                if parent.flags().await.is_some_and(|flags| flags.contains(Flag::Multiselectable)) {
+                    drop(parent.send(connection, SELECTION, "ClearSelection", &()).await);
                 }
-                parent.send(line, SELECTION, "SelectChild", &index).await
+                parent.send(connection, SELECTION, "SelectChild", &index).await
             }
-            Method::SetText => self.send(line, EDITABLE_TEXT, "SetTextContents", &value).await,
+            Method::SetText => {
+                self.send(connection, EDITABLE_TEXT, "SetTextContents", &value).await
+            }
             Method::SetNumber => {
                 let number = Variant::from(controlfreak_core::elements::parse_number(value)?);
-                self.send(line, PROPERTIES, "Set", &(VALUE, "CurrentValue", number)).await
+                self.send(connection, PROPERTIES, "Set", &(VALUE, "CurrentValue", number)).await
             }
-            Method::GrabFocus => self.send(line, COMPONENT, "GrabFocus", &()).await,
-            Method::ScrollTo => self.send(line, COMPONENT, "ScrollTo", &SCROLL_ANYWHERE).await,
+            Method::GrabFocus => self.send(connection, COMPONENT, "GrabFocus", &()).await,
+            Method::ScrollTo => {
+                self.send(connection, COMPONENT, "ScrollTo", &(ScrollType::Anywhere as u32)).await
+            }
         })
     }
 }

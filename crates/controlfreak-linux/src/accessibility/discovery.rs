@@ -1,0 +1,122 @@
+//! Connecting to an application, and finding which of its top-level objects is a given window.
+
+use std::cell::Cell;
+
+use atspi_common::{Role as NativeRole, State as Flag};
+use controlfreak_core::backend::Host;
+use controlfreak_core::geometry::Rect;
+use futures_util::future::join_all;
+use futures_util::join;
+use zbus::Connection;
+
+use super::application::{Application, Toolkit, scaled};
+use super::bus;
+use super::object::Object;
+use super::protocol::APPLICATION;
+
+/// The least intersection over union of a frame and its window. Shadows and title bars keep it
+/// below 1.
+const LEAST_OVERLAP: f64 = 0.5;
+
+impl Application {
+    pub(super) async fn connect(bus: &Connection, name: String) -> Self {
+        let (bus, scale) = (bus.clone(), Cell::new(None));
+        let (toolkit, is_libreoffice) = (Toolkit::Other, false);
+        let mut application = Self { name, bus, peer: None, scale, toolkit, is_libreoffice };
+        let root = Object::root(&application);
+        let (address, toolkit, program) = join!(
+            root.call::<String>(APPLICATION, "GetApplicationBusAddress", &()),
+            root.property::<String>(APPLICATION, "ToolkitName"),
+            root.name(),
+        );
+        application.is_libreoffice = program.is_some_and(|name| name.starts_with("soffice"));
+        application.toolkit = match toolkit.as_deref() {
+            Some("gtk") => Toolkit::Gtk3,
+            Some("GTK") => Toolkit::Gtk4,
+            Some("Qt") => Toolkit::Qt,
+            _ => Toolkit::Other,
+        };
+        if let Some(address) = address {
+            application.peer = bus::connect_peer(&address).await.ok().map(|peer| (address, peer));
+        }
+        application
+    }
+
+    /// AT-SPI has no X window ids, so this matches by title and bounds. A tie gives `None`.
+    pub(super) async fn frame(&self, window: &Host) -> Option<Object<'_>> {
+        let frames = Object::root(self).children().await?.into_iter().map(async |frame| {
+            let title = frame.name();
+            let (title, extents, flags, role) =
+                join!(title, frame.extents(), frame.flags(), frame.native_role());
+            let title = title?;
+            // GTK names a message box after its kind, such as "Question", whatever its title is.
+            let is_renamed = role == Some(NativeRole::Alert) && title != window.title;
+            let title = if is_renamed { "" } else { &title };
+            let fit = Match::of(window, title, extents, flags?.contains(Flag::Showing))?;
+            Some((fit, frame))
+        });
+        let mut frames: Vec<_> = join_all(frames).await.into_iter().flatten().collect();
+        frames.sort_by(|(one, _), (other, _)| one.score.total_cmp(&other.score));
+        let (best, frame) = frames.pop()?;
+        if frames.last().is_some_and(|(second, _)| second.score >= best.score) {
+            return None;
+        }
+        // GTK 4 answers a request for screen coordinates with the window's.
+        self.scale.set(best.scale.filter(|_| self.toolkit != Toolkit::Gtk4));
+        Some(frame)
+    }
+}
+
+/// How well a top-level object matches a window.
+#[derive(Debug, PartialEq)]
+struct Match {
+    score: f64,
+    scale: Option<u8>,
+}
+
+impl Match {
+    fn of(window: &Host, title: &str, extents: Option<Rect>, is_showing: bool) -> Option<Self> {
+        let at = |scale| Some((overlap(scaled(extents?, scale), window.bounds), scale));
+        let place = (1..=4).filter_map(at).max_by(|one, other| one.0.total_cmp(&other.0));
+        let place = place.filter(|&(overlap, _)| is_showing && overlap >= LEAST_OVERLAP);
+        let same_title = !title.is_empty() && title == window.title;
+        let similar_title = title.contains(&window.title) || window.title.contains(title);
+        (same_title || (similar_title && place.is_some())).then(|| Self {
+            score: f64::from(same_title) + place.map_or(0.0, |(overlap, _)| overlap),
+            scale: place.map(|(_, scale)| scale),
+        })
+    }
+}
+
+fn overlap(one: Rect, other: Rect) -> f64 {
+    let area = |rect: Rect| f64::from(rect.width) * f64::from(rect.height);
+    one.intersection(other).map_or(0.0, |shared| area(shared) / area(one.union(other)))
+}
+
+#[cfg(test)]
+mod tests {
+    use controlfreak_core::backend::WindowHandle;
+
+    use super::*;
+
+    fn fit(title: &str, extents: Rect) -> Option<Match> {
+        let bounds = Rect::new(200, 100, 800, 600);
+        let window = Host { handle: WindowHandle(1), process_id: 1, title: "Notes".into(), bounds };
+        Match::of(&window, title, Some(extents), true)
+    }
+
+    #[test]
+    fn a_scaled_application_is_recognised() {
+        assert_eq!(fit("Notes", Rect::new(100, 50, 400, 300)).unwrap().scale, Some(2));
+    }
+
+    #[test]
+    fn positions_that_disagree_with_the_window_are_not_trusted() {
+        assert_eq!(fit("Notes", Rect::new(3000, 0, 800, 600)).unwrap().scale, None);
+    }
+
+    #[test]
+    fn another_window_in_the_same_place_is_no_match() {
+        assert_eq!(fit("Mail", Rect::new(200, 100, 800, 600)), None);
+    }
+}

@@ -1,0 +1,123 @@
+//! Workarounds for LibreOffice: its positions, and Calc's sheets.
+
+use atspi_common::{Role as NativeRole, State as Flag};
+use controlfreak_core::geometry::{Point, Rect};
+use futures_util::future::join_all;
+use futures_util::join;
+
+use super::object::{CellPosition, MOST_ANCESTORS, Object};
+use super::protocol::TEXT;
+
+/// The most rows, and the most columns, that are read from a sheet that is zoomed far out.
+const MOST_LINES: usize = 120;
+
+#[derive(Clone, Copy)]
+enum Direction {
+    Down,
+    Across,
+}
+
+impl Object<'_> {
+    /// What to add to the position that this object reports, in the application's units.
+    ///
+    /// LibreOffice positions what it draws itself as if the window had no GTK menu bar.
+    pub(super) async fn position_error(&self) -> Option<Point> {
+        if !self.application.is_libreoffice {
+            return Some(Point::new(0, 0));
+        }
+        let mut object = self.clone();
+        for _ in 0..MOST_ANCESTORS {
+            let (attributes, role, parent) =
+                join!(object.attributes(), object.native_role(), object.parent());
+            let is_gtk = attributes.is_some_and(|attributes| attributes.contains_key("toolkit"));
+            match parent.filter(|_| !is_gtk) {
+                None => return Some(Point::new(0, 0)),
+                Some(frame) if role? == NativeRole::RootPane => {
+                    return frame.missing_height().await;
+                }
+                Some(parent) => object = parent,
+            }
+        }
+        None
+    }
+
+    /// How much shorter LibreOffice's inner frame is than the GTK window with the same title.
+    async fn missing_height(&self) -> Option<Point> {
+        let measure = async |frame: &Self| {
+            let (name, extents) = join!(frame.name(), frame.extents());
+            let Rect { left, top, width, height } = extents?;
+            Some(((name?, left, top, width), i32::try_from(height).ok()?))
+        };
+        let (mine, height) = measure(self).await?;
+        let windows = Object::root(self.application).children().await?;
+        let mut windows = join_all(windows.iter().map(measure)).await.into_iter().flatten();
+        windows.find_map(|(theirs, whole)| (theirs == mine).then(|| Point::new(0, whole - height)))
+    }
+
+    pub(super) async fn is_sheet(&self) -> bool {
+        let is_in_spreadsheet = async { self.parent().await?.native_role().await };
+        self.application.is_libreoffice
+            && self.flags().await.is_some_and(|flags| flags.contains(Flag::ManagesDescendants))
+            && is_in_spreadsheet.await == Some(NativeRole::DocumentSpreadsheet)
+    }
+
+    /// Of this sheet's billions of cells, those on screen that are filled or have the cursor.
+    pub(super) async fn cells_on_screen(&self) -> Option<Vec<Self>> {
+        let edges = self.extents().await?;
+        let (rows, columns) = join!(
+            self.cells_along_edge(edges, Direction::Down),
+            self.cells_along_edge(edges, Direction::Across)
+        );
+        let positions = rows.iter().flat_map(|&(row, _)| columns.iter().map(move |it| (row, it.1)));
+        let cells = positions.map(async |position| {
+            let cell = self.cell_at(position).await?;
+            let (length, flags) = join!(cell.property::<i32>(TEXT, "CharacterCount"), cell.flags());
+            (length? > 0 || flags?.contains(Flag::Focused)).then_some(cell)
+        });
+        Some(join_all(cells).await.into_iter().flatten().collect())
+    }
+
+    /// The cells along the right or the bottom edge, where few are merged. They are found by hit
+    /// tests, which skip hidden rows and columns.
+    async fn cells_along_edge(&self, edges: Rect, direction: Direction) -> Vec<CellPosition> {
+        let corner = Point::new(edges.right() - 2, edges.bottom() - 2);
+        let beyond = |x, y| match direction {
+            Direction::Down => Point::new(corner.x, y + 1),
+            Direction::Across => Point::new(x + 1, corner.y),
+        };
+        let (mut positions, mut point) = (Vec::new(), beyond(edges.left, edges.top));
+        while positions.len() < MOST_LINES
+            && edges.contains(point)
+            && let Some(cell) = self.descendant_at(point).await
+            && let (Some(name), Some(extents)) = join!(cell.name(), cell.extents())
+        {
+            positions
+                .extend(position_of(&name).filter(|position| positions.last() != Some(position)));
+            point = beyond(extents.right().max(point.x), extents.bottom().max(point.y));
+        }
+        positions
+    }
+}
+
+/// The position in a name such as `B7`. A cell's index would overflow after 131,072 rows.
+fn position_of(name: &str) -> Option<CellPosition> {
+    let address = name.rsplit(' ').next()?;
+    let (letters, digits) = address.split_at(address.find(|c: char| !c.is_ascii_uppercase())?);
+    let column = letters.bytes().try_fold(0i32, |column, letter| {
+        column.checked_mul(26)?.checked_add(i32::from(letter - b'A') + 1)
+    })?;
+    let row: i32 = digits.parse().ok()?;
+    (row > 0 && column > 0).then(|| (row - 1, column - 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::position_of;
+
+    #[test]
+    fn a_cell_is_placed_by_its_name() {
+        assert_eq!(position_of("A1"), Some((0, 0)));
+        assert_eq!(position_of("Cell XFD1048576"), Some((1_048_575, 16_383)));
+        assert_eq!(["", "7", "B", "B0", "Chart"].map(position_of), [None; 5]);
+    }
+}

@@ -1,0 +1,76 @@
+//! Reading a control's value and its limits.
+
+use atspi_common::{State as Flag, StateSet};
+use controlfreak_core::elements::{Role, Span, number_text};
+use futures_util::join;
+
+use super::application::Toolkit;
+use super::object::Object;
+use super::protocol::{SELECTION, VALUE};
+
+impl Object<'_> {
+    pub(super) async fn value(
+        &self,
+        role: Role,
+        flags: StateSet,
+        characters: usize,
+    ) -> Option<String> {
+        let is_browser = self.application.toolkit == Toolkit::Other;
+        match role {
+            _ if !role.has_value() && self.cell.is_none() => None,
+            Role::ComboBox if self.application.toolkit == Toolkit::Qt => self.name().await,
+            Role::ComboBox => self.choice(characters).await,
+            Role::Slider | Role::ProgressBar | Role::ScrollBar => self.number().await,
+            // The parts of a browser's date field have a number, and no text.
+            Role::SpinButton if is_browser && !flags.contains(Flag::Editable) => {
+                self.number().await
+            }
+            Role::SpinButton if is_browser => self.typed_number(characters).await,
+            _ => self.text(characters).await,
+        }
+    }
+
+    /// Chromium can keep reporting the old text of an `<input type=number>`, whose number is current.
+    /// The text is preferred otherwise: only it tells an empty field from 0, and a spin button that
+    /// a page has built itself may report no real number.
+    async fn typed_number(&self, characters: usize) -> Option<String> {
+        let (text, number) = join!(self.text(characters), self.number());
+        let narrow =
+            |text: &str| if text.is_empty() { Some(0.0) } else { text.parse::<f32>().ok() };
+        let numbers = text.as_deref().and_then(narrow).zip(number.as_deref().and_then(narrow));
+        let differ = numbers.is_some_and(|(written, held)| written.total_cmp(&held).is_ne());
+        if differ && self.is_number_input().await { number } else { text }
+    }
+
+    async fn is_number_input(&self) -> bool {
+        let attributes = self.attributes().await;
+        attributes.is_some_and(|all| all.get("text-input-type").is_some_and(|it| it == "number"))
+    }
+
+    async fn number(&self) -> Option<String> {
+        self.property(VALUE, "CurrentValue").await.map(number_text)
+    }
+
+    pub(super) async fn range(&self, role: Role) -> Option<Span> {
+        if !role.has_range() {
+            return None;
+        }
+        let (least, most) =
+            join!(self.property(VALUE, "MinimumValue"), self.property(VALUE, "MaximumValue"));
+        // A browser's number field that has no upper limit gives 0.
+        let may_be_open = role == Role::SpinButton && self.application.toolkit == Toolkit::Other;
+        Span::new(least?, most.filter(|&most: &f64| !may_be_open || most != 0.0)?)
+    }
+
+    /// An editable combo box has text. Otherwise GTK keeps the selection on the combo box itself,
+    /// and browsers keep it on the list that is its first child.
+    async fn choice(&self, characters: usize) -> Option<String> {
+        let (interfaces, list, flags) = join!(self.interfaces(), self.child(0), self.flags());
+        if flags?.contains(Flag::Editable) {
+            return self.text(characters).await;
+        }
+        let holder = if interfaces.iter().any(|name| name == SELECTION) { self } else { &list? };
+        let chosen = self.at(holder.call(SELECTION, "GetSelectedChild", &0).await?)?;
+        chosen.name().await
+    }
+}
