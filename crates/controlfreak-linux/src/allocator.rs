@@ -7,7 +7,7 @@ const HUGE_PAGE: usize = 2 << 20;
 /// Has freed memory given back to the system. Left to itself, glibc learns the size of a frame, and
 /// keeps one or two in an arena for each thread that has ever captured.
 #[cfg_attr(target_env = "gnu", expect(unsafe_code, reason = "only libc has these settings"))]
-pub(crate) fn keep_little() {
+pub(crate) fn return_freed_memory() {
     #[cfg(target_env = "gnu")]
     for (setting, value) in [
         (libc::M_MMAP_THRESHOLD, 2 << 20),

@@ -1,20 +1,11 @@
-//! Starting helpers, and being one.
+//! What each helper process runs.
 
-use std::io;
-use std::os::unix::process::CommandExt;
-use std::process::{self, Child, Command};
-use std::sync::Arc;
+use std::process;
 
 use controlfreak_core::backend::Accessibility;
-use controlfreak_helper::{
-    Containment, Launcher, Role, SupervisedAccessibility, serve_accessibility,
-};
-use rustix::process::{Signal, getpid, getppid, set_parent_process_death_signal};
+use controlfreak_helper::{Role, SupervisedAccessibility, serve_accessibility};
 
-/// Starts this executable's helpers.
-pub fn launcher() -> Arc<dyn Launcher> {
-    Arc::new(LinuxLauncher)
-}
+use crate::launcher::launcher;
 
 /// Elements, through a helper that starts when it is first needed.
 pub fn accessibility() -> Box<dyn Accessibility> {
@@ -26,40 +17,8 @@ pub fn run_helper(role: Role) -> ! {
     match role {
         Role::Glow => crate::indicator::run_glow(),
         Role::Guardian => crate::input::run_guardian(),
-        Role::PrivateDesktop => crate::private_desktop::run_keeper(),
+        Role::PrivateDesktop => crate::private_desktop::run_supervisor(),
         Role::Accessibility => serve_accessibility(crate::accessibility::AtSpi::default()),
         Role::SystemOcr | Role::WindowPrinting | Role::Activation => process::exit(2),
     }
-}
-
-struct LinuxLauncher;
-
-impl Launcher for LinuxLauncher {
-    fn program(&self) -> io::Result<Command> {
-        // This is the running executable, even after an upgrade has replaced its file.
-        let mut command = Command::new("/proc/self/exe");
-        command.arg0("controlfreak");
-        Ok(command)
-    }
-
-    fn spawn_contained(&self, command: &mut Command) -> io::Result<(Child, Option<Containment>)> {
-        Ok((end_with_this_thread(command, Signal::KILL).spawn()?, Some(Box::new(()))))
-    }
-
-    fn spawn_independent(&self, command: &mut Command) -> io::Result<Child> {
-        command.process_group(0).spawn()
-    }
-}
-
-/// Has the kernel send `signal` to the child when the thread that spawns it ends.
-#[expect(unsafe_code, reason = "the request has to be made between fork and exec")]
-pub(crate) fn end_with_this_thread(command: &mut Command, signal: Signal) -> &mut Command {
-    let parent = getpid();
-    let request = move || {
-        set_parent_process_death_signal(Some(signal))?;
-        // A parent that died before the request would never be missed.
-        if getppid() == Some(parent) { Ok(()) } else { Err(io::ErrorKind::NotFound.into()) }
-    };
-    // SAFETY: the closure makes two system calls, and neither allocates nor takes a lock.
-    unsafe { command.pre_exec(request) }
 }

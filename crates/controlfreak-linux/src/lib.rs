@@ -5,12 +5,13 @@ pub mod setup;
 
 mod accessibility;
 mod allocator;
+mod desktop_lock;
 mod desktops;
 mod grabs;
 mod helpers;
 mod indicator;
 mod input;
-mod lock;
+mod launcher;
 mod parent;
 mod patience;
 mod platform;
@@ -21,10 +22,12 @@ mod screen;
 mod seat;
 mod watcher;
 mod wayland;
+mod window_tree;
 mod windows;
 mod x11;
 
-pub use helpers::{accessibility, launcher, run_helper};
+pub use helpers::{accessibility, run_helper};
+pub use launcher::launcher;
 pub use parent::wait_for_parent_exit;
 pub use platform::Linux;
 pub use private_desktop::PrivateDesktop;

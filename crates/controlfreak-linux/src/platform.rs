@@ -10,11 +10,12 @@ use controlfreak_core::time::Clock;
 use controlfreak_helper::SupervisedGlow;
 use rustix::time::{ClockId, clock_gettime};
 
+use crate::desktop_lock::SelectionLock;
 use crate::desktops::EwmhDesktops;
 use crate::grabs::GrabProbe;
 use crate::indicator::Bar;
 use crate::input::X11Input;
-use crate::lock::SelectionLock;
+use crate::launcher::launcher;
 use crate::privilege::privilege;
 use crate::process::Processes;
 use crate::screen::X11Screen;
@@ -33,7 +34,7 @@ struct BootClock;
 impl Linux {
     /// Touches no desktop yet.
     pub fn new() -> Self {
-        crate::allocator::keep_little();
+        crate::allocator::return_freed_memory();
         Self
     }
 }
@@ -69,10 +70,7 @@ impl Platform for Linux {
             desktops: Box::new(EwmhDesktops(link.clone())),
             seat: Box::new(Logind::find(&link)?),
             lock: Box::new(SelectionLock(link)),
-            glow: Box::new(SupervisedGlow::new(
-                crate::launcher(),
-                Palette::new(privilege().elevated),
-            )),
+            glow: Box::new(SupervisedGlow::new(launcher(), Palette::new(privilege().elevated))),
             bar: Box::new(bar),
         })
     }

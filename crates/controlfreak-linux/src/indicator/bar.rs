@@ -9,10 +9,10 @@ use parking_lot::Mutex;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::Keycode;
 
+use super::bar_image::draw_bar;
 use super::escape::EscapeWatch;
-use super::lettering::draw_bar;
-use super::overlay::{Glass, Overlay};
-use super::surroundings::Surroundings;
+use super::overlay::{Overlay, OverlayFactory};
+use super::screen_changes::ScreenChanges;
 use crate::screen::displays;
 use crate::x11::{EventLoop, Handler, Link};
 
@@ -26,9 +26,9 @@ pub(crate) struct Bar {
 struct State {
     listener: Listener,
     text: Arc<Mutex<&'static str>>,
-    glass: Glass,
+    overlays: OverlayFactory,
     escape: EscapeWatch,
-    surroundings: Surroundings,
+    screen_changes: ScreenChanges,
     /// The bar on screen, and its words.
     shown: Option<(Overlay, &'static str)>,
 }
@@ -36,10 +36,10 @@ struct State {
 impl Bar {
     pub(crate) fn start(listener: Listener) -> Result<Self> {
         let link = Link::open()?;
-        let (text, glass) = (Arc::new(Mutex::new("")), Glass::new(&link)?);
-        let (escape, surroundings) = Default::default();
+        let (text, overlays) = (Arc::new(Mutex::new("")), OverlayFactory::new(&link)?);
+        let (escape, screen_changes) = Default::default();
         let state =
-            State { listener, text: text.clone(), glass, escape, surroundings, shown: None };
+            State { listener, text: text.clone(), overlays, escape, screen_changes, shown: None };
         Ok(Self { events: Arc::new(EventLoop::start("x11-bar", link, state)?), text })
     }
 
@@ -80,14 +80,14 @@ impl StopBar for Bar {
 
 impl State {
     fn appear(&mut self, link: &Link) -> Result<()> {
-        Surroundings::listen(link, true)?;
+        ScreenChanges::listen(link, true)?;
         self.escape.start(link)?;
         self.draw(link)
     }
 
     fn disappear(&mut self, link: &Link) -> Result<()> {
         self.shown.take().map_or(Ok(()), |(overlay, _)| overlay.destroy(link))?;
-        Surroundings::listen(link, false)?;
+        ScreenChanges::listen(link, false)?;
         self.escape.stop(link)?;
         link.sync()
     }
@@ -96,7 +96,7 @@ impl State {
         let text = *self.text.lock();
         for primary in displays(link)?.iter().filter(|display| display.is_primary) {
             let (pixels, outline) = draw_bar(primary, text)?;
-            let overlay = self.glass.overlay(link, &pixels)?;
+            let overlay = self.overlays.create(link, &pixels)?;
             overlay.trim(link, &outline)?;
             overlay.show(link)?;
             self.shown.replace((overlay, text)).map_or(Ok(()), |(old, _)| old.destroy(link))?;
@@ -110,17 +110,17 @@ impl Handler for State {
         if self.escape.handle(&event) {
             (self.listener)(DesktopEvent::EscapePressed);
         }
-        self.surroundings.handle(link, &event);
+        self.screen_changes.handle(link, &event);
         Ok(())
     }
 
     fn follow_up(&mut self, link: &Link) -> Result<Option<Duration>> {
         let Some(&(_, words)) = self.shown.as_ref() else { return Ok(None) };
         self.escape.follow_up(link)?;
-        if self.surroundings.take_display_change() || words != *self.text.lock() {
+        if self.screen_changes.take_display_change() || words != *self.text.lock() {
             self.draw(link)?;
         }
-        self.surroundings
+        self.screen_changes
             .keep_on_top(|| self.shown.iter().try_for_each(|(overlay, _)| overlay.raise(link)))
     }
 

@@ -11,10 +11,10 @@ use x11rb::protocol::Event;
 use x11rb::protocol::xfixes::{ConnectionExt as _, SelectionEventMask};
 use x11rb::protocol::xproto::ConnectionExt as _;
 
-use super::overlay::{Glass, Overlay};
-use super::surroundings::Surroundings;
+use super::overlay::{Overlay, OverlayFactory};
+use super::screen_changes::ScreenChanges;
 use crate::screen::{displays, layers};
-use crate::x11::{Bell, Command, Compositor, Link, Query};
+use crate::x11::{Command, Compositor, Link, Query, Wakeup};
 
 pub(crate) fn run_glow() -> ! {
     serve_glow(X11Painter::new())
@@ -22,9 +22,9 @@ pub(crate) fn run_glow() -> ! {
 
 struct X11Painter {
     link: Link,
-    bell: Arc<Bell>,
-    glass: Glass,
-    surroundings: Surroundings,
+    wakeup: Arc<Wakeup>,
+    overlays: OverlayFactory,
+    screen_changes: ScreenChanges,
     strips: Vec<Overlay>,
     /// What `strips` were drawn for.
     design: Option<(Vec<Rect>, GlowStyle, Palette)>,
@@ -39,12 +39,12 @@ impl X11Painter {
             | SelectionEventMask::SELECTION_CLIENT_CLOSE;
         link.xfixes_select_selection_input(link.root, link.compositor_selection, changes)
             .queue()?;
-        let (bell, glass) = (Arc::new(Bell::new()?), Glass::new(&link)?);
+        let (wakeup, overlays) = (Arc::new(Wakeup::new()?), OverlayFactory::new(&link)?);
         Ok(Self {
             link,
-            bell,
-            glass,
-            surroundings: Surroundings::default(),
+            wakeup,
+            overlays,
+            screen_changes: ScreenChanges::default(),
             strips: Vec::new(),
             design: None,
             shown: false,
@@ -62,7 +62,7 @@ impl X11Painter {
                 // Mirrored displays share one glow.
                 if !displays[..index].contains(&display) {
                     for strip in glow_strips(display, style, palette) {
-                        self.strips.push(self.glass.overlay(link, &strip)?);
+                        self.strips.push(self.overlays.create(link, &strip)?);
                     }
                 }
             }
@@ -77,9 +77,9 @@ impl X11Painter {
         while let Some(event) = self.link.next_event()? {
             any = true;
             compositor_changed |= matches!(event, Event::XfixesSelectionNotify(_));
-            self.surroundings.handle(&self.link, &event);
+            self.screen_changes.handle(&self.link, &event);
         }
-        let changed = self.surroundings.take_display_change() || compositor_changed;
+        let changed = self.screen_changes.take_display_change() || compositor_changed;
         Ok(any.then_some(if changed { Scene::Changed } else { Scene::Unchanged }))
     }
 }
@@ -96,12 +96,12 @@ fn raise_if_covered(link: &Link, strips: &[Overlay]) -> Result<()> {
 
 impl Painter for X11Painter {
     fn waker(&self) -> Result<Waker> {
-        let bell = self.bell.clone();
-        Ok(Box::new(move || bell.ring()))
+        let wakeup = self.wakeup.clone();
+        Ok(Box::new(move || wakeup.set()))
     }
 
     fn show(&mut self, palette: Palette, opacity: u8) -> Result<Option<String>> {
-        Surroundings::listen(&self.link, true)?;
+        ScreenChanges::listen(&self.link, true)?;
         let narrow_because = match self.link.compositor()? {
             Compositor::Plain => None,
             Compositor::Absent => Some("no compositor is running to blend the full glow"),
@@ -126,18 +126,18 @@ impl Painter for X11Painter {
 
     fn hide(&mut self) -> Result<()> {
         self.shown = false;
-        Surroundings::listen(&self.link, false)?;
+        ScreenChanges::listen(&self.link, false)?;
         self.strips.iter().try_for_each(|strip| strip.hide(&self.link))?;
         self.link.sync()
     }
 
     fn wait(&mut self, timeout: Option<Duration>) -> Result<Scene> {
         let raise = || if self.shown { raise_if_covered(&self.link, &self.strips) } else { Ok(()) };
-        let next_raise = self.surroundings.keep_on_top(raise)?;
+        let next_raise = self.screen_changes.keep_on_top(raise)?;
         if let Some(scene) = self.handle_events()? {
             return Ok(scene);
         }
-        self.link.wait(&self.bell, timeout.into_iter().chain(next_raise).min());
+        self.link.wait(&self.wakeup, timeout.into_iter().chain(next_raise).min());
         Ok(self.handle_events()?.unwrap_or(Scene::Unchanged))
     }
 }

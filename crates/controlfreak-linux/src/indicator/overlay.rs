@@ -12,35 +12,21 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::wrapper::ConnectionExt as _;
 
-use crate::x11::{self, Command, Link};
+use crate::x11::{self, Command, Link, mark_as_indicator};
 
-/// The class by which every server knows every server's indicator windows.
-pub(crate) const INDICATOR_CLASS: &str = "ControlFreakIndicator";
 const DEPTH: u8 = 32;
 /// Less than the request size that every server allows.
 const UPLOAD_BYTES: usize = 250_000;
 
-pub(crate) fn mark_as_indicator(link: &Link, window: Window) -> Result<()> {
-    let class = format!("controlfreak\0{INDICATOR_CLASS}\0");
-    link.change_property8(
-        PropMode::REPLACE,
-        window,
-        AtomEnum::WM_CLASS,
-        AtomEnum::STRING,
-        class.as_bytes(),
-    )
-    .queue()
-}
-
 /// What windows with an alpha channel are made from.
-pub(super) struct Glass {
+pub(super) struct OverlayFactory {
     visual: Visualid,
     colormap: Colormap,
 }
 
 pub(super) struct Overlay(pub(super) Window);
 
-impl Glass {
+impl OverlayFactory {
     pub(super) fn new(link: &Link) -> Result<Self> {
         let depths = link.screen().allowed_depths.iter().filter(|allowed| allowed.depth == DEPTH);
         let mut visuals = depths.flat_map(|allowed| &allowed.visuals);
@@ -56,7 +42,7 @@ impl Glass {
     }
 
     /// A hidden overlay. The pixels are its background, so the server repaints it unaided.
-    pub(super) fn overlay(&self, link: &Link, strip: &Strip) -> Result<Overlay> {
+    pub(super) fn create(&self, link: &Link, strip: &Strip) -> Result<Overlay> {
         let Rectangle { x, y, width, height } = x11::rectangle(strip.bounds);
         let (window, background) = (link.new_id()?, upload(link, strip)?);
         let options = CreateWindowAux::new()

@@ -55,7 +55,8 @@ impl X11Input {
         bar: Bar,
         grabs: GrabProbe,
     ) -> Result<Self> {
-        let (devices, guardian) = (Devices::find(&link)?, Guardian::new(crate::launcher()));
+        let (devices, guardian) =
+            (Devices::find(&link)?, Guardian::new(crate::launcher::launcher()));
         Ok(Self { link, watcher, bar, devices, guardian, grabs })
     }
 

@@ -1,10 +1,10 @@
 //! An off-screen desktop that lasts as long as the server.
 //!
-//! A keeper process starts the desktop's programs and adopts all their descendants. When its pipe to
+//! A supervisor process starts the desktop's programs and adopts all their descendants. When its pipe to
 //! the server closes, which happens however the server ends, it ends them all.
 
-mod brood;
-mod keeper;
+mod descendants;
+mod supervisor;
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
@@ -15,7 +15,7 @@ use controlfreak_core::{Error, Result};
 use controlfreak_helper::Role;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::keeper::run_keeper;
+pub(crate) use self::supervisor::run_supervisor;
 
 /// Variables that would lead a program back to the user's own session.
 const FOREIGN_VARIABLES: [&str; 9] = [
@@ -34,10 +34,10 @@ const FOREIGN_VARIABLES: [&str; 9] = [
 /// until they have gone.
 #[derive(Debug)]
 pub struct PrivateDesktop {
-    keeper: Child,
+    supervisor: Child,
 }
 
-/// From the server to the keeper.
+/// From the server to the supervisor.
 #[derive(Serialize, Deserialize)]
 struct Order {
     size: (u32, u32),
@@ -46,7 +46,7 @@ struct Order {
 
 /// The variables that lead to the desktop.
 type Environment = Vec<(String, OsString)>;
-/// From the keeper to the server.
+/// From the supervisor to the server.
 type Outcome = Result<Environment, String>;
 
 impl PrivateDesktop {
@@ -57,26 +57,26 @@ impl PrivateDesktop {
         let failed = |cause: String| {
             Error::no_desktop(format!("The private desktop did not start: {cause}."))
         };
-        let mut desktop = Self::spawn_keeper().map_err(|cause| failed(cause.to_string()))?;
+        let mut desktop = Self::spawn_supervisor().map_err(|cause| failed(cause.to_string()))?;
         let outcome = desktop.order(&Order { size, program: program.to_vec() });
         let environment = outcome.map_err(|cause| failed(cause.to_string()))?.map_err(failed)?;
         enter(&environment).map_err(|cause| failed(cause.to_string()))?;
         Ok(desktop)
     }
 
-    fn spawn_keeper() -> io::Result<Self> {
-        let launcher = crate::launcher();
+    fn spawn_supervisor() -> io::Result<Self> {
+        let launcher = crate::launcher::launcher();
         let mut command = launcher.program()?;
         command.args(["--helper", Role::PrivateDesktop.name()]);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         for name in FOREIGN_VARIABLES {
             command.env_remove(name);
         }
-        Ok(Self { keeper: launcher.spawn_independent(&mut command)? })
+        Ok(Self { supervisor: launcher.spawn_independent(&mut command)? })
     }
 
     fn order(&mut self, order: &Order) -> io::Result<Outcome> {
-        let pipes = self.keeper.stdin.as_mut().zip(self.keeper.stdout.as_mut());
+        let pipes = self.supervisor.stdin.as_mut().zip(self.supervisor.stdout.as_mut());
         let (stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         writeln!(stdin, "{}", serde_json::to_string(order)?)?;
         Ok(serde_json::from_str(&read_line(stdout)?)?)
@@ -86,7 +86,7 @@ impl PrivateDesktop {
 impl Drop for PrivateDesktop {
     fn drop(&mut self) {
         // Waiting closes the pipe first.
-        drop(self.keeper.wait());
+        drop(self.supervisor.wait());
     }
 }
 

@@ -15,8 +15,7 @@ use x11rb::protocol::xproto::{
 use x11rb::{COPY_DEPTH_FROM_PARENT, COPY_FROM_PARENT, NONE};
 
 use super::layers::Layer;
-use crate::indicator::mark_as_indicator;
-use crate::x11::{self, Command, Link, Query};
+use crate::x11::{self, Command, Link, Query, mark_as_indicator};
 
 pub(super) const DEPTH: u8 = 24;
 

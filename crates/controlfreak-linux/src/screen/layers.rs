@@ -7,8 +7,7 @@ use x11rb::protocol::xproto::{
     AtomEnum, ConnectionExt as _, MapState, Visualid, Window, WindowClass,
 };
 
-use crate::indicator::INDICATOR_CLASS;
-use crate::x11::{self, Link, Query};
+use crate::x11::{self, INDICATOR_CLASS, Link, Query};
 
 /// A child of the root that is on screen.
 pub(crate) struct Layer {

@@ -27,8 +27,8 @@ use self::canvas::Canvas;
 pub(crate) use self::displays::displays;
 pub(crate) use self::layers::layers;
 use self::reader::Reader;
-use crate::watcher::{Roster, Watcher};
-use crate::windows::tree::{self, TopLevel};
+use crate::watcher::{Watcher, WindowRegistry};
+use crate::window_tree::{self, TopLevel};
 use crate::x11::{self, Command, Compositor, Link, Query};
 
 /// How long after connecting applications get to paint the parts that were covered until then.
@@ -157,7 +157,7 @@ impl Screen for X11Screen {
                 self.watcher.current(|it| (it.indicator_areas(), it.indicator_moves()))?;
             spoiled = spoiled.iter().filter_map(|indicator| indicator.intersection(area)).collect();
             let mut frame = studio.read_screen(link, area)?;
-            if self.watcher.current(Roster::indicator_moves)? == moves {
+            if self.watcher.current(WindowRegistry::indicator_moves)? == moves {
                 if !spoiled.is_empty() {
                     studio.compose(link, area, &spoiled, compositor)?;
                 }
@@ -174,7 +174,8 @@ impl Screen for X11Screen {
 
     fn capture_window(&self, window: WindowHandle, bounds: Rect) -> Result<Option<Frame>> {
         let link = &*self.link;
-        let located = tree::locate(link, x11::window(window))?.filter(|top| top.frame != link.root);
+        let located =
+            window_tree::locate(link, x11::window(window))?.filter(|top| top.frame != link.root);
         let Some(top) = located else { return Ok(None) };
         let layer =
             || Ok(layers(link, &[top.frame])?.pop().filter(|layer| layer.bounds.encloses(bounds)));

@@ -1,8 +1,8 @@
 //! Follows the desktop's events on a connection of its own.
 
 mod pings;
+mod registry;
 mod repaints;
-mod roster;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,15 +16,15 @@ use x11rb::protocol::xproto::Window;
 
 pub(crate) use self::pings::Answer;
 use self::pings::Pings;
+pub(crate) use self::registry::{Origin, WindowRegistry};
 use self::repaints::Repaints;
-pub(crate) use self::roster::{Origin, Roster};
 use crate::x11::{EventLoop, Handler, Link};
 
 #[derive(Clone)]
 pub(crate) struct Watcher(Arc<EventLoop<Watch>>);
 
 struct Watch {
-    roster: Roster,
+    registry: WindowRegistry,
     pings: Pings,
     repaints: Repaints,
     keymap_changes: u64,
@@ -37,20 +37,20 @@ impl Watcher {
     pub(crate) fn start(listener: Listener) -> Result<Self> {
         let link = Link::open()?;
         link.follow_keymap(true)?;
-        let roster = Roster::new(&link, listener)?;
+        let registry = WindowRegistry::new(&link, listener)?;
         let (pings, repaints) = Default::default();
-        let watch = Watch { roster, pings, repaints, keymap_changes: 0 };
+        let watch = Watch { registry, pings, repaints, keymap_changes: 0 };
         Ok(Self(Arc::new(EventLoop::start("x11-watcher", link, watch)?)))
     }
 
-    /// Reads the roster once it reflects everything that happened before this call.
-    pub(crate) fn current<T>(&self, read: impl FnOnce(&Roster) -> T) -> Result<T> {
-        self.0.current(|watch| read(&watch.roster))
+    /// Reads the registry once it reflects everything that happened before this call.
+    pub(crate) fn current<T>(&self, read: impl FnOnce(&WindowRegistry) -> T) -> Result<T> {
+        self.0.current(|watch| read(&watch.registry))
     }
 
-    /// Reads the roster without a round trip.
-    pub(crate) fn latest<T>(&self, read: impl FnOnce(&Roster) -> T) -> T {
-        self.0.latest(|watch| read(&watch.roster))
+    /// Reads the registry without a round trip.
+    pub(crate) fn latest<T>(&self, read: impl FnOnce(&WindowRegistry) -> T) -> T {
+        self.0.latest(|watch| read(&watch.registry))
     }
 
     /// Grows whenever the keymap that applications go by may have changed. It takes no round trip.
@@ -71,7 +71,7 @@ impl Watcher {
     pub(crate) fn watch(&self, area: Rect, repainted: Arc<Signal>) -> Result<RepaintWatch> {
         let subscription = Subscription(self.clone(), repainted.clone());
         self.0
-            .with(|watch, link| watch.repaints.subscribe(link, &watch.roster, area, repainted))?;
+            .with(|watch, link| watch.repaints.subscribe(link, &watch.registry, area, repainted))?;
         Ok(Box::new(subscription))
     }
 }
@@ -88,9 +88,9 @@ impl Handler for Watch {
         if let Event::XkbMapNotify(_) | Event::XkbNewKeyboardNotify(_) = event {
             self.keymap_changes += 1;
         }
-        self.roster.handle(link, &event)?;
+        self.registry.handle(link, &event)?;
         self.pings.handle(link, &event);
-        self.repaints.handle(link, &self.roster, &event)
+        self.repaints.handle(link, &self.registry, &event)
     }
 
     fn follow_up(&mut self, link: &Link) -> Result<Option<Duration>> {
@@ -99,12 +99,12 @@ impl Handler for Watch {
 
     fn recover(&mut self, link: &Link) -> Result<()> {
         self.repaints.assume_everything();
-        self.roster.rebuild(link)
+        self.registry.rebuild(link)
     }
 
     /// Those who wait look again, and learn that the server has gone.
     fn close(&mut self) {
-        self.roster.close();
+        self.registry.close();
         self.repaints.wake_all();
     }
 }

@@ -12,7 +12,7 @@ use x11rb::protocol::Event;
 use x11rb::protocol::damage::{ConnectionExt as _, Damage, ReportLevel};
 use x11rb::protocol::xproto::{ConnectionExt as _, Window};
 
-use super::Roster;
+use super::registry::WindowRegistry;
 use crate::x11::{self, Command, Compositor, Link, Query};
 
 /// An application that draws without pause must not keep the watcher busy.
@@ -38,7 +38,7 @@ impl Repaints {
     pub(super) fn subscribe(
         &mut self,
         link: &Link,
-        roster: &Roster,
+        registry: &WindowRegistry,
         area: Rect,
         signal: Arc<Signal>,
     ) -> Result<()> {
@@ -51,7 +51,7 @@ impl Repaints {
             Compositor::Plain => link.query_tree(link.root).answer()?.children,
             Compositor::Absent | Compositor::Shell => vec![link.root],
         };
-        for window in windows.into_iter().filter(|&window| !roster.is_indicator(window)) {
+        for window in windows.into_iter().filter(|&window| !registry.is_indicator(window)) {
             self.follow(link, window)?;
         }
         link.sync()
@@ -69,7 +69,12 @@ impl Repaints {
         Ok(())
     }
 
-    pub(super) fn handle(&mut self, link: &Link, roster: &Roster, event: &Event) -> Result<()> {
+    pub(super) fn handle(
+        &mut self,
+        link: &Link,
+        registry: &WindowRegistry,
+        event: &Event,
+    ) -> Result<()> {
         if self.subscribers.is_empty() {
             return Ok(());
         }
@@ -96,7 +101,7 @@ impl Repaints {
             Event::PropertyNotify(change) if change.atom == link.atoms._XROOTPMAP_ID => link.root,
             _ => return Ok(()),
         };
-        if !roster.is_indicator(rearranged) && !self.damages.contains_key(&link.root) {
+        if !registry.is_indicator(rearranged) && !self.damages.contains_key(&link.root) {
             if matches!(event, Event::MapNotify(_)) {
                 self.follow(link, rearranged)?;
             }

@@ -10,9 +10,9 @@ use x11rb::protocol::xproto::{
     ConfigureWindowAux, ConnectionExt as _, Gravity, InputFocus, StackMode, Window,
 };
 
-use super::outline::{Outline, OutlineQuery};
-use super::{WmState, tree};
+use super::bounds;
 use crate::patience::poll_until;
+use crate::window_tree::WmState;
 use crate::x11::{Command, Link};
 
 /// Marks a request as the user's own, which focus-stealing prevention lets through.
@@ -56,8 +56,8 @@ fn set_bounds(link: &Link, window: Window, bounds: Rect, managed: bool) -> Resul
     if managed {
         restore(link, window)?;
     }
-    let Some(outline) = outline(link, window)? else { return Ok(()) };
-    let Rect { left, top, width, height } = outline.client_for(bounds);
+    let Some(current) = bounds::of(link, window)? else { return Ok(()) };
+    let Rect { left, top, width, height } = current.client_for(bounds);
     let (width, height) = (width.max(1), height.max(1));
     let message = link.atoms._NET_MOVERESIZE_WINDOW;
     if managed && link.manager_supports(message)? {
@@ -85,11 +85,11 @@ fn restore(link: &Link, window: Window) -> Result<()> {
     if !states.iter().any(|state| enlarged.contains(state)) {
         return unminimize(link, window);
     }
-    let before = outline(link, window)?;
+    let before = bounds::of(link, window)?;
     set_maximized(link, window, false)?;
     let mut previous = before;
     poll_until(RESTORE_TIMEOUT, || {
-        let now = outline(link, window)?;
+        let now = bounds::of(link, window)?;
         Ok(std::mem::replace(&mut previous, now) == now && now != before)
     })
     .map(drop)
@@ -114,8 +114,4 @@ fn unminimize(link: &Link, window: Window) -> Result<()> {
 
 fn is_managed(link: &Link, window: Window) -> Result<bool> {
     Ok(WmState::read(link.property(window, link.atoms.WM_STATE))? != WmState::Withdrawn)
-}
-
-pub(super) fn outline(link: &Link, window: Window) -> Result<Option<Outline>> {
-    tree::locate(link, window)?.map_or(Ok(None), |top| OutlineQuery::ask(link, top).read())
 }

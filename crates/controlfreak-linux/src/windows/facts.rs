@@ -8,19 +8,25 @@ use x11rb::protocol::xproto::{
     AtomEnum, ConnectionExt as _, GetWindowAttributesReply, MapState, Window,
 };
 
-use super::outline::OutlineQuery;
-use super::tree::TopLevel;
-use super::{WmState, X11Windows};
+use super::bounds::BoundsQuery;
 use crate::desktops::desktop_of;
-use crate::indicator::INDICATOR_CLASS;
-use crate::process::ProcessId;
-use crate::watcher::{Origin, Roster};
-use crate::x11::{self, Link, Pending, Property, Query};
+use crate::process::{ProcessId, Processes};
+use crate::watcher::{Origin, Watcher, WindowRegistry};
+use crate::window_tree::{TopLevel, WmState};
+use crate::x11::{self, INDICATOR_CLASS, Link, Pending, Property, Query};
 
+/// The sources of the facts about windows.
+pub(super) struct Describer<'a> {
+    pub(super) link: &'a Link,
+    pub(super) watcher: &'a Watcher,
+    pub(super) processes: &'a Processes,
+}
+
+/// The requests about one window, sent and not yet read.
 struct Questions<'a> {
     window: Window,
     attributes: Pending<'a, GetWindowAttributesReply>,
-    outline: OutlineQuery<'a>,
+    bounds: BoundsQuery<'a>,
     process: ProcessId<'a>,
     title: Property<'a>,
     legacy_title: Property<'a>,
@@ -46,7 +52,7 @@ impl<'a> Questions<'a> {
         Self {
             window,
             attributes: link.get_window_attributes(window),
-            outline: OutlineQuery::ask(link, top),
+            bounds: BoundsQuery::ask(link, top),
             process: ProcessId::ask(link, window),
             title: link.property(window, atoms._NET_WM_NAME),
             legacy_title: link.property(window, AtomEnum::WM_NAME),
@@ -60,16 +66,16 @@ impl<'a> Questions<'a> {
     }
 }
 
-impl X11Windows {
+impl Describer<'_> {
     /// The facts about those of `windows` that still exist, in the same order.
     pub(super) fn describe(&self, windows: &[TopLevel]) -> Result<Vec<WindowFacts>> {
-        let link = &*self.link;
+        let link = self.link;
         let current_desktop = link.property(link.root, link.atoms._NET_CURRENT_DESKTOP);
         let asked: Vec<_> = windows.iter().map(|&top| Questions::ask(link, top)).collect();
         let mut context = Context {
             current_desktop: current_desktop.word()?,
-            manager: self.watcher.latest(Roster::manager),
-            blocked: self.watcher.latest(Roster::blocked),
+            manager: self.watcher.latest(WindowRegistry::manager),
+            blocked: self.watcher.latest(WindowRegistry::blocked),
             processes: HashMap::new(),
         };
         asked.into_iter().filter_map(|asked| self.read(asked, &mut context).transpose()).collect()
@@ -78,7 +84,7 @@ impl X11Windows {
     fn read(&self, asked: Questions<'_>, context: &mut Context) -> Result<Option<WindowFacts>> {
         let (window, root) = (asked.window, self.link.root);
         let Some(attributes) = asked.attributes.answer_if_any()? else { return Ok(None) };
-        let Some(outline) = asked.outline.read()? else { return Ok(None) };
+        let Some(bounds) = asked.bounds.read()? else { return Ok(None) };
         let process_id = asked.process.read()?;
         let process = context
             .processes
@@ -115,7 +121,7 @@ impl X11Windows {
             title: title.unwrap_or_default().trim_end_matches('\0').to_owned(),
             process: process.clone(),
             hosted_process: None,
-            bounds: outline.visible,
+            bounds: bounds.visible,
             state: self.state(&states, iconic),
             role,
             class_name,
@@ -164,7 +170,7 @@ impl X11Windows {
 
     fn popup_role(&self, window: Window, owner: Option<Window>) -> Result<WindowRole> {
         let menu = |over: Option<Window>| WindowRole::Menu { opened_over: over.map(x11::handle) };
-        Ok(match self.watcher.current(|roster| roster.origin(window))? {
+        Ok(match self.watcher.current(|registry| registry.origin(window))? {
             Origin::Panel => WindowRole::Shell(ShellPart::Launcher),
             Origin::Over(front) => menu(Some(front)),
             Origin::Unknown => menu(owner),

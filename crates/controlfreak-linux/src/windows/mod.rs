@@ -1,9 +1,8 @@
 //! Top-level windows, by ICCCM and EWMH where a window manager runs, and by the window tree.
 
 mod arrange;
+mod bounds;
 mod facts;
-mod outline;
-pub(crate) mod tree;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,11 +14,12 @@ use controlfreak_core::geometry::Point;
 use controlfreak_core::{Clearance, Result};
 use parking_lot::Mutex;
 
-use self::tree::TopLevel;
+use self::facts::Describer;
 use crate::grabs::GrabProbe;
 use crate::process::Processes;
 use crate::watcher::Watcher;
-use crate::x11::{self, Link, Property};
+use crate::window_tree::{self, TopLevel};
+use crate::x11::{self, Link};
 
 pub(crate) struct X11Windows {
     link: Arc<Link>,
@@ -49,25 +49,10 @@ impl X11Windows {
         let recent = Mutex::new(Recent { top, is_worth_guessing: false });
         Self { link, watcher, processes, grabs, recent }
     }
-}
 
-/// The `WM_STATE` that a window manager gives to each window that it manages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum WmState {
-    Withdrawn,
-    Normal,
-    Iconic,
-}
-
-impl WmState {
-    const ICONIC: u32 = 3;
-
-    pub(crate) fn read(property: Property<'_>) -> Result<Self> {
-        Ok(match property.word()? {
-            None | Some(0) => Self::Withdrawn,
-            Some(Self::ICONIC) => Self::Iconic,
-            Some(_) => Self::Normal,
-        })
+    fn describe(&self, windows: &[TopLevel]) -> Result<Vec<WindowFacts>> {
+        Describer { link: &self.link, watcher: &self.watcher, processes: &self.processes }
+            .describe(windows)
     }
 }
 
@@ -79,7 +64,7 @@ impl Windows for X11Windows {
     }
 
     fn list(&self) -> Result<Vec<WindowFacts>> {
-        let (mut windows, root) = (tree::listed(&self.link)?, self.link.root);
+        let (mut windows, root) = (window_tree::listed(&self.link)?, self.link.root);
         windows.push(TopLevel { window: root, frame: root });
         let mut windows = self.describe(&windows)?;
         let Some(background) = windows.pop() else { return Ok(windows) };
@@ -101,20 +86,20 @@ impl Windows for X11Windows {
     fn inspect(&self, window: WindowHandle) -> Result<Option<WindowFacts>> {
         let (window, recent) = (x11::window(window), *self.recent.lock());
         if recent.top.window == window && recent.is_worth_guessing {
-            let is_still = tree::is_still(&self.link, recent.top);
+            let is_still = window_tree::is_still(&self.link, recent.top);
             let facts = self.describe(&[recent.top])?.pop();
             if is_still()? {
                 return Ok(facts);
             }
         }
-        let Some(top) = tree::locate(&self.link, window)? else { return Ok(None) };
+        let Some(top) = window_tree::locate(&self.link, window)? else { return Ok(None) };
         *self.recent.lock() = Recent { top, is_worth_guessing: top != recent.top };
         Ok(self.describe(&[top])?.pop())
     }
 
     fn foreground(&self) -> Result<Option<WindowHandle>> {
         let likely = self.recent.lock().top.window;
-        let focused = tree::focused(&self.link, likely);
+        let focused = window_tree::focused(&self.link, likely);
         // The shell's menus take the keys by a grab, and leave the focus where it was.
         if self.grabs.is_grabbed(Device::Keyboard)? {
             let is_launcher =
@@ -127,12 +112,12 @@ impl Windows for X11Windows {
     }
 
     fn window_at(&self, point: Point) -> Result<Option<WindowHandle>> {
-        Ok(tree::at(&self.link, point)?.map(x11::handle))
+        Ok(window_tree::at(&self.link, point)?.map(x11::handle))
     }
 
     fn is_frame_at(&self, window: WindowHandle, point: Point) -> Result<bool> {
-        let outline = arrange::outline(&self.link, x11::window(window))?;
-        Ok(outline.is_some_and(|it| !(it.client.contains(point) && it.visible.contains(point))))
+        let bounds = bounds::of(&self.link, x11::window(window))?;
+        Ok(bounds.is_some_and(|it| !(it.client.contains(point) && it.visible.contains(point))))
     }
 
     fn ping(&self, window: WindowHandle, timeout: Duration) -> Result<Option<bool>> {

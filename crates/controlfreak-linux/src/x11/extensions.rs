@@ -14,8 +14,10 @@ use x11rb::protocol::xfixes::{self, ConnectionExt as _};
 use x11rb::protocol::xinput::{self, ConnectionExt as _};
 use x11rb::protocol::xkb::{self, ConnectionExt as _};
 use x11rb::protocol::xtest::{self, ConnectionExt as _};
+use x11rb::rust_connection::RustConnection;
 
-use super::{Link, Query, failure};
+use super::reply::{Query, failure};
+use super::socket::Socket;
 
 type Version = (u32, u32);
 /// Reads the server's version from a reply that has been asked for.
@@ -24,7 +26,7 @@ type Offer<'a> = Box<dyn FnOnce() -> Result<Version> + 'a>;
 struct Extension {
     name: &'static str,
     least: Version,
-    announce: fn(&Link) -> Offer<'_>,
+    announce: fn(&RustConnection<Socket>) -> Offer<'_>,
 }
 
 macro_rules! extension {
@@ -35,8 +37,8 @@ macro_rules! extension {
         Extension {
             name: $module::X11_EXTENSION_NAME,
             least: $least,
-            announce: |link| {
-                let asked = link.$request $arguments;
+            announce: |connection| {
+                let asked = connection.$request $arguments;
                 Box::new(|| asked.answer().map(|it| (it.$major.into(), it.$minor.into())))
             },
         }
@@ -65,16 +67,16 @@ const EXTENSIONS: [Extension; 11] = [
 ];
 
 /// Takes two round trips for all of them.
-pub(super) fn negotiate(link: &Link) -> Result<()> {
+pub(super) fn negotiate(connection: &RustConnection<Socket>) -> Result<()> {
     for extension in &EXTENSIONS {
-        link.prefetch_extension_information(extension.name).map_err(failure)?;
+        connection.prefetch_extension_information(extension.name).map_err(failure)?;
     }
     let mut offers = Vec::new();
     for extension in &EXTENSIONS {
-        if !link.has_extension(extension.name)? {
+        if connection.extension_information(extension.name).map_err(failure)?.is_none() {
             return Err(extension.missing());
         }
-        offers.push((extension, (extension.announce)(link)));
+        offers.push((extension, (extension.announce)(connection)));
     }
     for (extension, offer) in offers {
         if offer()? < extension.least {

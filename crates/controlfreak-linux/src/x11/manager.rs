@@ -3,7 +3,8 @@
 use controlfreak_core::Result;
 use x11rb::protocol::xproto::{Atom, ClientMessageEvent, ConnectionExt as _, EventMask, Window};
 
-use super::{Command, Link, Query};
+use super::link::Link;
+use super::reply::{Command, Query};
 
 /// What puts windows on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,10 @@
 use controlfreak_core::Result;
 use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt as _, GetPropertyReply, Window};
 
-use super::{Atoms, Link, Pending, Query, compound_text};
+use super::atoms::Atoms;
+use super::compound_text;
+use super::link::Link;
+use super::reply::{Pending, Query};
 
 /// Longer values are cut. It holds the ids of 16,384 windows.
 const MAX_WORDS: u32 = 1 << 14;

@@ -3,12 +3,17 @@
 use std::io::ErrorKind;
 
 use controlfreak_core::{Error, Result};
-use x11rb::cookie::VoidCookie;
+use x11rb::cookie::{Cookie, VoidCookie};
 use x11rb::errors::{ConnectionError, ReplyError, ReplyOrIdError};
 use x11rb::rust_connection::RustConnection;
 use x11rb::x11_utils::TryParse;
 
-use super::{Pending, Socket};
+use super::socket::Socket;
+
+/// A request whose reply has not been read yet. Asking for many before reading any makes them all
+/// cost one round trip.
+pub(crate) type Pending<'a, Reply> =
+    Result<Cookie<'a, RustConnection<Socket>, Reply>, ConnectionError>;
 
 /// A request with a reply.
 pub(crate) trait Query<Reply> {

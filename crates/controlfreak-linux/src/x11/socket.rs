@@ -50,6 +50,12 @@ pub(super) fn connect(
     Err(error)
 }
 
+/// The number of `display`, or of the environment's, if that is on this machine.
+pub(crate) fn display_number(display: Option<&str>) -> Option<u16> {
+    let display = parse_display(display).ok()?;
+    display.host.is_empty().then_some(display.display)
+}
+
 /// Says whether any source became ready.
 pub(super) fn poll(sources: &mut [PollFd<'_>], timeout: Option<Duration>) -> io::Result<bool> {
     let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());

@@ -3,7 +3,6 @@
 #[cfg(test)]
 mod tests;
 
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,37 +11,10 @@ use std::time::Duration;
 
 use controlfreak_core::{Error, Result};
 use parking_lot::Mutex;
-use rustix::event::{EventfdFlags, eventfd};
 use x11rb::protocol::Event;
 
-use super::Link;
-
-/// Ends a [`Link::wait`] from another thread: the present one, or else the next.
-pub(crate) struct Bell(OwnedFd);
-
-impl Bell {
-    pub(crate) fn new() -> Result<Self> {
-        eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)
-            .map(Self)
-            .map_err(|cause| Error::platform("eventfd", cause))
-    }
-
-    pub(crate) fn ring(&self) {
-        // It fails only if it is ringing already.
-        rustix::io::write(&self.0, &1u64.to_ne_bytes()).ok();
-    }
-
-    pub(super) fn silence(&self) {
-        // It fails only if it is silent already.
-        rustix::io::read(&self.0, &mut [0; 8]).ok();
-    }
-}
-
-impl AsFd for Bell {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
-    }
-}
+use super::link::Link;
+use super::wakeup::Wakeup;
 
 /// The state that an [`EventLoop`] keeps.
 pub(crate) trait Handler: Send + 'static {
@@ -64,7 +36,7 @@ pub(crate) struct EventLoop<H>(Arc<Shared<H>>);
 
 struct Shared<H> {
     link: Link,
-    bell: Bell,
+    wakeup: Wakeup,
     /// The socket is read only under this lock, and the events read are handled before it is
     /// released. So none can lie in a buffer while the thread sleeps.
     state: Mutex<State<H>>,
@@ -80,7 +52,7 @@ impl<H: Handler> EventLoop<H> {
     pub(crate) fn start(name: &str, link: Link, handler: H) -> Result<Self> {
         let state = Mutex::new(State { handler, interrupted: false });
         let is_dropped = AtomicBool::new(false);
-        let shared = Arc::new(Shared { link, bell: Bell::new()?, state, is_dropped });
+        let shared = Arc::new(Shared { link, wakeup: Wakeup::new()?, state, is_dropped });
         let this = Self(shared.clone());
         thread::Builder::new()
             .name(name.into())
@@ -112,7 +84,7 @@ impl<H: Handler> EventLoop<H> {
 
     /// Has the thread call [`Handler::follow_up`]. Never blocks.
     pub(crate) fn wake(&self) {
-        self.0.bell.ring();
+        self.0.wakeup.set();
     }
 }
 
@@ -136,7 +108,7 @@ impl<H: Handler> Shared<H> {
                     return;
                 }
                 // After a failure, the next event or caller starts the recovery.
-                timeout => self.link.wait(&self.bell, timeout.flatten()),
+                timeout => self.link.wait(&self.wakeup, timeout.flatten()),
             }
         }
     }

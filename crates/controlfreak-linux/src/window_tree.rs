@@ -7,8 +7,7 @@ use controlfreak_core::geometry::Point;
 use x11rb::NONE;
 use x11rb::protocol::xproto::{ConnectionExt as _, InputFocus, MapState, Window, WindowClass};
 
-use super::WmState;
-use crate::x11::{self, Link, Query};
+use crate::x11::{self, Link, Property, Query};
 
 /// Window managers nest an application's window at most this deep in a frame.
 const MAX_FRAME_DEPTH: usize = 4;
@@ -20,6 +19,26 @@ pub(crate) struct TopLevel {
     pub(crate) window: Window,
     /// The child of the root that holds it, or the window itself if it has no frame.
     pub(crate) frame: Window,
+}
+
+/// The `WM_STATE` that a window manager gives to each window that it manages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WmState {
+    Withdrawn,
+    Normal,
+    Iconic,
+}
+
+impl WmState {
+    pub(crate) const ICONIC: u32 = 3;
+
+    pub(crate) fn read(property: Property<'_>) -> Result<Self> {
+        Ok(match property.word()? {
+            None | Some(0) => Self::Withdrawn,
+            Some(Self::ICONIC) => Self::Iconic,
+            Some(_) => Self::Normal,
+        })
+    }
 }
 
 /// The top-level windows that are managed or on screen, topmost first.
@@ -52,7 +71,7 @@ pub(crate) fn locate(link: &Link, window: Window) -> Result<Option<TopLevel>> {
 }
 
 /// Asks whether `top` is still right. The answer is no for a window that lies deeper in its frame.
-pub(super) fn is_still(link: &Link, top: TopLevel) -> impl FnOnce() -> Result<bool> {
+pub(crate) fn is_still(link: &Link, top: TopLevel) -> impl FnOnce() -> Result<bool> {
     let family = link.query_tree(top.frame);
     move || {
         Ok(family.answer_if_any()?.is_some_and(|it| {

@@ -13,8 +13,8 @@ use std::time::Duration;
 
 use rustix::process::Signal;
 
-use super::{Environment, Order, Outcome, brood, read_line};
-use crate::helpers::end_with_this_thread;
+use super::{Environment, Order, Outcome, descendants, read_line};
+use crate::launcher::end_with_this_thread;
 use crate::patience::poll_until;
 use crate::x11::{COOKIE_PROTOCOL, Link};
 
@@ -30,7 +30,7 @@ const TOOLKIT_SETTINGS: [(&str, &str); 6] = [
 
 type Failure = Box<dyn Error>;
 
-pub(crate) fn run_keeper() -> ! {
+pub(crate) fn run_supervisor() -> ! {
     let folder = tempfile::Builder::new()
         .prefix("controlfreak-")
         .permissions(Permissions::from_mode(0o700))
@@ -70,7 +70,7 @@ fn keep(folder: &Path) {
         closed.send(()).ok();
     });
     close.recv().ok();
-    brood::end_all();
+    descendants::end_all();
 }
 
 fn report(outcome: &Outcome) {
@@ -82,7 +82,7 @@ fn build(
     Order { size: (width, height), program }: &Order,
     folder: &Path,
 ) -> Result<Environment, Failure> {
-    brood::adopt_orphans()?;
+    descendants::adopt_orphans()?;
     let mut cookie = [0; 16];
     getrandom::fill(&mut cookie)?;
     let authority = folder.join("Xauthority");
@@ -113,7 +113,7 @@ fn build(
         let started = command(name, &environment).args(arguments).spawn();
         started.map_err(|cause| format!("{} could not be run: {cause}", name.display()))?;
     }
-    brood::reap_in_background();
+    descendants::reap_in_background();
     Ok(environment)
 }
 
@@ -128,7 +128,7 @@ fn authority_entry(cookie: &[u8]) -> Vec<u8> {
 fn command(program: impl AsRef<OsStr>, environment: &Environment) -> Command {
     let mut command = Command::new(program);
     command.envs(environment.iter().cloned()).stdin(Stdio::null()).stdout(Stdio::null());
-    // For when the keeper itself is killed.
+    // For when the supervisor itself is killed.
     end_with_this_thread(&mut command, Signal::TERM);
     command
 }

@@ -2,20 +2,22 @@
 
 use controlfreak_core::Result;
 use controlfreak_core::geometry::Rect;
-use x11rb::protocol::xproto::{ConnectionExt as _, GetGeometryReply, TranslateCoordinatesReply};
+use x11rb::protocol::xproto::{
+    ConnectionExt as _, GetGeometryReply, TranslateCoordinatesReply, Window,
+};
 
-use super::tree::TopLevel;
+use crate::window_tree::{self, TopLevel};
 use crate::x11::{self, Link, Pending, Property, Query};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Outline {
+pub(super) struct Bounds {
     /// The application's window, with any shadow that it draws itself.
     pub(super) client: Rect,
     /// With title bar and borders, and without shadows.
     pub(super) visible: Rect,
 }
 
-pub(super) struct OutlineQuery<'a> {
+pub(super) struct BoundsQuery<'a> {
     size: Pending<'a, GetGeometryReply>,
     corner: Pending<'a, TranslateCoordinatesReply>,
     frame: Pending<'a, GetGeometryReply>,
@@ -23,7 +25,13 @@ pub(super) struct OutlineQuery<'a> {
     shadow: Property<'a>,
 }
 
-impl<'a> OutlineQuery<'a> {
+/// The bounds of `window`, unless it has gone.
+pub(super) fn of(link: &Link, window: Window) -> Result<Option<Bounds>> {
+    let Some(top) = window_tree::locate(link, window)? else { return Ok(None) };
+    BoundsQuery::ask(link, top).read()
+}
+
+impl<'a> BoundsQuery<'a> {
     pub(super) fn ask(link: &'a Link, TopLevel { window, frame }: TopLevel) -> Self {
         Self {
             size: link.get_geometry(window),
@@ -34,7 +42,7 @@ impl<'a> OutlineQuery<'a> {
         }
     }
 
-    pub(super) fn read(self) -> Result<Option<Outline>> {
+    pub(super) fn read(self) -> Result<Option<Bounds>> {
         let parts =
             (self.size.answer_if_any()?, self.corner.answer_if_any()?, self.frame.answer_if_any()?);
         let (decorations, shadow) = (self.decorations.words()?, self.shadow.words()?);
@@ -45,11 +53,11 @@ impl<'a> OutlineQuery<'a> {
             size.width.into(),
             size.height.into(),
         );
-        Ok(Some(Outline::new(client, x11::outer_rect(&frame), &decorations, &shadow)))
+        Ok(Some(Bounds::new(client, x11::outer_rect(&frame), &decorations, &shadow)))
     }
 }
 
-impl Outline {
+impl Bounds {
     /// A frame may have invisible margins, so the declared extents count where there are any.
     fn new(client: Rect, frame: Rect, decorations: &[u32], shadow: &[u32]) -> Self {
         let declared = grown(client, shadow, -1).or_else(|| grown(client, decorations, 1));
@@ -92,21 +100,21 @@ mod tests {
 
     #[test]
     fn the_invisible_margin_of_a_frame_is_left_out() {
-        let outline = Outline::new(CLIENT, Rect::new(70, 70, 460, 380), &[1, 1, 20, 5], &[]);
-        assert_eq!(outline.visible, Rect::new(99, 100, 402, 325));
-        assert_eq!(outline.client_for(Rect::new(0, 0, 202, 125)), Rect::new(1, 20, 200, 100));
+        let bounds = Bounds::new(CLIENT, Rect::new(70, 70, 460, 380), &[1, 1, 20, 5], &[]);
+        assert_eq!(bounds.visible, Rect::new(99, 100, 402, 325));
+        assert_eq!(bounds.client_for(Rect::new(0, 0, 202, 125)), Rect::new(1, 20, 200, 100));
     }
 
     #[test]
     fn the_shadow_of_a_window_that_decorates_itself_is_left_out() {
-        let outline = Outline::new(CLIENT, CLIENT, &[0; 4], &[26, 26, 23, 29]);
-        assert_eq!(outline.visible, Rect::new(126, 143, 348, 248));
-        assert_eq!(outline.client_for(outline.visible), CLIENT);
+        let bounds = Bounds::new(CLIENT, CLIENT, &[0; 4], &[26, 26, 23, 29]);
+        assert_eq!(bounds.visible, Rect::new(126, 143, 348, 248));
+        assert_eq!(bounds.client_for(bounds.visible), CLIENT);
     }
 
     #[test]
     fn absurd_extents_stay_within_the_frame() {
-        let outline = Outline::new(CLIENT, CLIENT, &[], &[u32::MAX, 9000, 9000, 9000]);
-        assert_eq!(outline.visible, CLIENT);
+        let bounds = Bounds::new(CLIENT, CLIENT, &[], &[u32::MAX, 9000, 9000, 9000]);
+        assert_eq!(bounds.visible, CLIENT);
     }
 }

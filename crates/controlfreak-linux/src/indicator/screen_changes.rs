@@ -13,13 +13,13 @@ use crate::x11::{Command, Link};
 const RAISE_GAP: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
-pub(super) struct Surroundings {
+pub(super) struct ScreenChanges {
     displays_changed: bool,
     restacked: bool,
     raised: Option<Instant>,
 }
 
-impl Surroundings {
+impl ScreenChanges {
     /// A hidden indicator does not listen, and so costs nothing.
     pub(super) fn listen(link: &Link, on: bool) -> Result<()> {
         let windows = EventMask::STRUCTURE_NOTIFY | EventMask::SUBSTRUCTURE_NOTIFY;

@@ -12,16 +12,15 @@ use x11rb::protocol::xproto::{
     PropertyNotifyEvent, Window,
 };
 
-use crate::indicator::INDICATOR_CLASS;
-use crate::windows::{WmState, tree};
-use crate::x11::{self, Command, Link, Query};
+use crate::window_tree::{self, WmState};
+use crate::x11::{self, Command, INDICATOR_CLASS, Link, Query};
 
 /// A compositor may go on showing a window for this long after it has gone.
 const AFTERIMAGE: Duration = Duration::from_secs(1);
 /// Marks an event that a client sent.
 const SYNTHETIC: u8 = 0x80;
 
-pub(crate) struct Roster {
+pub(crate) struct WindowRegistry {
     listener: Listener,
     /// Every window that is or was a child of the root.
     windows: HashMap<Window, Entry>,
@@ -55,9 +54,9 @@ pub(crate) enum Origin {
     Panel,
 }
 
-impl Roster {
+impl WindowRegistry {
     pub(super) fn new(link: &Link, listener: Listener) -> Result<Self> {
-        let mut roster = Self {
+        let mut registry = Self {
             listener,
             windows: HashMap::new(),
             manager: None,
@@ -65,8 +64,8 @@ impl Roster {
             afterimages: Vec::new(),
             indicator_moves: 0,
         };
-        roster.survey(link)?;
-        Ok(roster)
+        registry.survey(link)?;
+        Ok(registry)
     }
 
     pub(crate) fn origin(&self, window: Window) -> Origin {
@@ -120,7 +119,7 @@ impl Roster {
         self.current_desktop = link.property(link.root, link.atoms._NET_CURRENT_DESKTOP).word()?;
         self.manager = link.window_manager()?;
         let tops = link.query_tree(link.root).answer()?.children;
-        let clients: Vec<_> = tree::listed(link)?.iter().map(|top| top.window).collect();
+        let clients: Vec<_> = window_tree::listed(link)?.iter().map(|top| top.window).collect();
         self.enrol(link, &[tops.as_slice(), &clients].concat())?;
 
         let attributes: Vec<_> = tops.iter().map(|&top| link.get_window_attributes(top)).collect();
@@ -284,7 +283,7 @@ impl Roster {
         // A menu may have taken the focus already, but never counts as the active window.
         let front = match self.manager {
             Some(_) => link.property(link.root, link.atoms._NET_ACTIVE_WINDOW).resource()?,
-            None => tree::focused(link, window)()?,
+            None => window_tree::focused(link, window)()?,
         };
         Ok(front.filter(|&front| front != window).map_or(Origin::Unknown, Origin::Over))
     }
