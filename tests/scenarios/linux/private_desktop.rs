@@ -3,15 +3,17 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 
-use super::{TRANSCRIBER, assert_xterm_gets};
+use super::{TRANSCRIBER, assert_xterm_gets, run};
 use crate::prelude::*;
 
 scenarios!(x11(Setup::STANDARD):
     two_private_desktops_serve_at_once_and_end_with_their_servers,
     a_private_desktop_admits_only_its_cookie_and_has_an_accessibility_bus,
     a_killed_server_takes_even_a_detached_program_with_it,
+    programs_save_on_their_desktop_after_the_server_has_ended,
     a_program_that_cannot_start_is_named_and_leaves_nothing,
 );
 
@@ -93,6 +95,46 @@ fn a_killed_server_takes_even_a_detached_program_with_it(desktop: &Desktop) {
     line_in(&desktop.folder().join("detached"));
     server.kill();
     eventually("its processes have gone", || server.processes().is_empty());
+    assert_eq!(folders(desktop), [""; 0].map(PathBuf::from));
+}
+
+/// On `SIGTERM` it waits for the file `$0.go`, and then saves if its display and its bus still answer.
+const SLOW_SAVER: &str = r#"
+    save() {
+        until [ -e "$0.go" ]; do sleep 0.05; done
+        sleep 1
+        xprop -root && dbus-send --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetId
+        echo "status $?" > "$0.saved"
+        exit
+    }
+    trap save TERM
+    sh -c 'echo > "$0.ready"; exec sleep 1000' "$0"
+"#;
+
+fn programs_save_on_their_desktop_after_the_server_has_ended(desktop: &Desktop) {
+    let end_and_save = |ending: &str| {
+        let file = |suffix| desktop.folder().join(format!("{ending}.{suffix}"));
+        let mut command = private(desktop, &["sh", "-c", SLOW_SAVER, ending]);
+        let server = Client::start(command.process_group(0), Manner::default()).expect("a server");
+        line_in(&file("ready"));
+        let process = server.process().expect("a process");
+        match ending {
+            "EOF" => server.hang_up(),
+            "group" => run(desktop, &["sh", "-c", &format!("kill -KILL -{}", process.id)]),
+            signal => process.signal(signal),
+        }
+        server.wait_for_exit();
+        eventually("its stdout and stderr have closed", || server.has_closed_its_output());
+
+        fs::write(file("go"), "").expect("a file");
+        assert_eq!(line_in(&file("saved")), "status 0", "after {ending}");
+        eventually("its processes have gone", || server.processes().is_empty());
+    };
+    std::thread::scope(|scope| {
+        for ending in ["EOF", "TERM", "KILL", "group"] {
+            scope.spawn(move || end_and_save(ending));
+        }
+    });
     assert_eq!(folders(desktop), [""; 0].map(PathBuf::from));
 }
 

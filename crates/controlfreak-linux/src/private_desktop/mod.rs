@@ -1,21 +1,26 @@
 //! An off-screen desktop that lasts as long as the server.
 //!
-//! A supervisor process starts the desktop's programs and adopts all their descendants. When its pipe to
-//! the server closes, which happens however the server ends, it ends them all.
+//! A supervisor process starts the desktop's programs and adopts all their descendants. Its
+//! pipe to the server closes however the server ends, and it then shuts the desktop down. It has its
+//! own process group and none of the server's streams, so the client neither kills it nor waits for it.
 
 mod descendants;
+mod protocol;
+mod shutdown;
+mod startup;
 mod supervisor;
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, Stdio};
+use std::io::{self, Write};
+use std::process::{self, Child, Stdio};
 use std::{env, fs};
 
 use controlfreak_core::{Error, Result};
 use controlfreak_helper::Role;
-use serde::{Deserialize, Serialize};
 
+use self::protocol::{Environment, Request, Response, read_line};
 pub(crate) use self::supervisor::run_supervisor;
+use crate::launcher::launcher;
 
 /// Variables that would lead a program back to the user's own session.
 const FOREIGN_VARIABLES: [&str; 9] = [
@@ -30,24 +35,12 @@ const FOREIGN_VARIABLES: [&str; 9] = [
     "XMODIFIERS",
 ];
 
-/// Xvfb, Openbox, a session bus and a program, which only this user can reach. Dropping it waits
-/// until they have gone.
+/// Xvfb, Openbox, a session bus and a program, which only this user can reach. Dropping it starts
+/// their shutdown, which goes on after this process has ended.
 #[derive(Debug)]
 pub struct PrivateDesktop {
     supervisor: Child,
 }
-
-/// From the server to the supervisor.
-#[derive(Serialize, Deserialize)]
-struct Order {
-    size: (u32, u32),
-    program: Vec<OsString>,
-}
-
-/// The variables that lead to the desktop.
-type Environment = Vec<(String, OsString)>;
-/// From the supervisor to the server.
-type Outcome = Result<Environment, String>;
 
 impl PrivateDesktop {
     /// Starts a desktop of `size` pixels with `program`, if that is not empty, and makes it the
@@ -58,14 +51,24 @@ impl PrivateDesktop {
             Error::no_desktop(format!("The private desktop did not start: {cause}."))
         };
         let mut desktop = Self::spawn_supervisor().map_err(|cause| failed(cause.to_string()))?;
-        let outcome = desktop.order(&Order { size, program: program.to_vec() });
-        let environment = outcome.map_err(|cause| failed(cause.to_string()))?.map_err(failed)?;
-        enter(&environment).map_err(|cause| failed(cause.to_string()))?;
+        let response = desktop.request(&Request { size, program: program.to_vec() });
+        match response.unwrap_or_else(|cause| Err(cause.to_string())) {
+            Ok(environment) => enter(&environment).map_err(|cause| failed(cause.to_string()))?,
+            Err(cause) => {
+                desktop.shut_down_and_wait();
+                return Err(failed(cause));
+            }
+        }
         Ok(desktop)
     }
 
+    fn shut_down_and_wait(&mut self) {
+        // Waiting closes the pipe first.
+        drop(self.supervisor.wait());
+    }
+
     fn spawn_supervisor() -> io::Result<Self> {
-        let launcher = crate::launcher::launcher();
+        let launcher = launcher();
         let mut command = launcher.program()?;
         command.args(["--helper", Role::PrivateDesktop.name()]);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
@@ -75,24 +78,21 @@ impl PrivateDesktop {
         Ok(Self { supervisor: launcher.spawn_independent(&mut command)? })
     }
 
-    fn order(&mut self, order: &Order) -> io::Result<Outcome> {
+    fn request(&mut self, request: &Request) -> io::Result<Response> {
         let pipes = self.supervisor.stdin.as_mut().zip(self.supervisor.stdout.as_mut());
         let (stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        writeln!(stdin, "{}", serde_json::to_string(order)?)?;
+        writeln!(stdin, "{}", serde_json::to_string(request)?)?;
         Ok(serde_json::from_str(&read_line(stdout)?)?)
     }
 }
 
 impl Drop for PrivateDesktop {
     fn drop(&mut self) {
-        // Waiting closes the pipe first.
-        drop(self.supervisor.wait());
+        // When a container's first process ends, Linux kills every other process in it.
+        if process::id() == 1 {
+            self.shut_down_and_wait();
+        }
     }
-}
-
-/// The first line from a program, without its end.
-fn read_line(pipe: impl io::Read) -> io::Result<String> {
-    BufReader::new(pipe).lines().next().unwrap_or_else(|| Err(io::Error::other("it ended at once")))
 }
 
 #[expect(unsafe_code, reason = "libraries and helpers find the desktop through the environment")]

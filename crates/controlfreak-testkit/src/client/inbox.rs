@@ -32,6 +32,7 @@ struct Contents {
     stderr: String,
     has_junk: bool,
     is_closed: bool,
+    is_stderr_closed: bool,
 }
 
 impl Inbox {
@@ -50,6 +51,7 @@ impl Inbox {
             for line in diagnostics.lines(stderr) {
                 diagnostics.contents.lock().stderr.extend([&*String::from_utf8_lossy(&line), "\n"]);
             }
+            diagnostics.contents.lock().is_stderr_closed = true;
         });
         inbox
     }
@@ -67,6 +69,11 @@ impl Inbox {
 
     pub(super) fn has(&self, id: u64) -> bool {
         self.contents.lock().answers.contains_key(&id)
+    }
+
+    pub(super) fn are_both_closed(&self) -> bool {
+        let contents = self.contents.lock();
+        contents.is_closed && contents.is_stderr_closed
     }
 
     pub(super) fn is_clean(&self) -> bool {

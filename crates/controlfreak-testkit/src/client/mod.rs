@@ -182,6 +182,11 @@ impl Client {
         self.inbox.stderr()
     }
 
+    /// Whether the server's stdout and stderr have both reached their end.
+    pub fn has_closed_its_output(&self) -> bool {
+        self.inbox.are_both_closed()
+    }
+
     /// Leaves the server's stdout and stderr unread until the guard is dropped.
     pub fn stop_reading(&self) -> impl Sized {
         self.inbox.hold()
