@@ -19,7 +19,7 @@ use crate::launcher::launcher;
 use crate::privilege::privilege;
 use crate::process::Processes;
 use crate::screen::X11Screen;
-use crate::seat::Logind;
+use crate::seat::X11Seat;
 use crate::watcher::Watcher;
 use crate::wayland::open_unless_wayland;
 use crate::windows::X11Windows;
@@ -58,6 +58,7 @@ impl Platform for Linux {
         let processes = Processes::new(&link, hidden_window)?;
         let grabs = GrabProbe { link: link.clone(), hidden_window };
         let (watcher, bar) = (Watcher::start(listener.clone())?, Bar::start(listener)?);
+        let seat = X11Seat::new(&link, watcher.clone())?;
         Ok(Desktop {
             screen: Box::new(X11Screen::new(link.clone(), watcher.clone())?),
             input: Box::new(X11Input::new(
@@ -68,7 +69,7 @@ impl Platform for Linux {
             )?),
             windows: Box::new(X11Windows::new(link.clone(), watcher, processes, grabs)),
             desktops: Box::new(EwmhDesktops(link.clone())),
-            seat: Box::new(Logind::find(&link)?),
+            seat: Box::new(seat),
             lock: Box::new(SelectionLock(link)),
             glow: Box::new(SupervisedGlow::new(launcher(), Palette::new(privilege().elevated))),
             bar: Box::new(bar),

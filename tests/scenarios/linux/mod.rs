@@ -3,6 +3,7 @@
 mod aids;
 mod grabs;
 mod keymap;
+mod lockers;
 mod managers;
 mod private_desktop;
 mod screen;

@@ -24,6 +24,7 @@ const TEST_PACKAGES: &[&str] = &[
     "at-spi2-core",
     "gtk-3-examples",
     "i3-wm",
+    "i3lock",
     "ibus",
     "ibus-libpinyin",
     "icewm",

@@ -1,5 +1,6 @@
 //! Follows the desktop's events on a connection of its own.
 
+mod lockers;
 mod pings;
 mod registry;
 mod repaints;
@@ -14,6 +15,7 @@ use controlfreak_core::time::Signal;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::Window;
 
+use self::lockers::Lockers;
 pub(crate) use self::pings::Answer;
 use self::pings::Pings;
 pub(crate) use self::registry::{Origin, WindowRegistry};
@@ -25,6 +27,7 @@ pub(crate) struct Watcher(Arc<EventLoop<Watch>>);
 
 struct Watch {
     registry: WindowRegistry,
+    lockers: Lockers,
     pings: Pings,
     repaints: Repaints,
     keymap_changes: u64,
@@ -38,8 +41,9 @@ impl Watcher {
         let link = Link::open()?;
         link.follow_keymap(true)?;
         let registry = WindowRegistry::new(&link, listener)?;
+        let lockers = Lockers::find(&link)?;
         let (pings, repaints) = Default::default();
-        let watch = Watch { registry, pings, repaints, keymap_changes: 0 };
+        let watch = Watch { registry, lockers, pings, repaints, keymap_changes: 0 };
         Ok(Self(Arc::new(EventLoop::start("x11-watcher", link, watch)?)))
     }
 
@@ -51,6 +55,13 @@ impl Watcher {
     /// Reads the registry without a round trip.
     pub(crate) fn latest<T>(&self, read: impl FnOnce(&WindowRegistry) -> T) -> T {
         self.0.latest(|watch| read(&watch.registry))
+    }
+
+    /// Whether a locker holds the display; `None` if none is running. It counts every event that has
+    /// arrived, and takes no round trip.
+    pub(crate) fn is_locked(&self) -> Result<Option<bool>> {
+        self.0.with(|_, _| Ok(()))?;
+        Ok(self.0.latest(|watch| watch.lockers.is_locked()))
     }
 
     /// Grows whenever the keymap that applications go by may have changed. It takes no round trip.
@@ -89,6 +100,7 @@ impl Handler for Watch {
             self.keymap_changes += 1;
         }
         self.registry.handle(link, &event)?;
+        self.lockers.handle(link, &self.registry, &event)?;
         self.pings.handle(link, &event);
         self.repaints.handle(link, &self.registry, &event)
     }
@@ -99,7 +111,9 @@ impl Handler for Watch {
 
     fn recover(&mut self, link: &Link) -> Result<()> {
         self.repaints.assume_everything();
-        self.registry.rebuild(link)
+        self.registry.rebuild(link)?;
+        self.lockers = Lockers::find(link)?;
+        Ok(())
     }
 
     /// Those who wait look again, and learn that the server has gone.

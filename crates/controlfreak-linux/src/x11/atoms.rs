@@ -2,7 +2,9 @@
 
 x11rb::atom_manager! {
     pub(crate) Atoms: AtomsCookie {
+        AUTH,
         COMPOUND_TEXT,
+        LOCK,
         UTF8_STRING,
         WM_CHANGE_STATE,
         WM_PROTOCOLS,
@@ -37,6 +39,8 @@ x11rb::atom_manager! {
         _NET_WM_WINDOW_TYPE_DOCK,
         _NET_WM_WINDOW_TYPE_NOTIFICATION,
         _NET_WM_WINDOW_TYPE_TOOLTIP,
+        _SCREENSAVER_STATUS,
+        _SCREENSAVER_VERSION,
         _XROOTPMAP_ID,
     }
 }

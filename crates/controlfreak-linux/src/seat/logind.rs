@@ -5,7 +5,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
-use controlfreak_core::backend::{Seat, SeatConditions};
+use controlfreak_core::backend::SeatConditions;
 use controlfreak_core::{Error, Result};
 use parking_lot::Mutex;
 use zbus::connection::Builder;
@@ -20,7 +20,7 @@ const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 const CALL_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Reports nothing where there is no logind, or the display is no session's, as with Xvfb.
-pub(crate) struct Logind(Option<Mutex<Session>>);
+pub(super) struct Logind(Option<Mutex<Session>>);
 
 struct Session {
     bus: Connection,
@@ -33,17 +33,15 @@ struct Session {
 struct Properties(HashMap<String, OwnedVariant>);
 
 impl Logind {
-    pub(crate) fn find(link: &Link) -> Result<Self> {
+    pub(super) fn find(link: &Link) -> Result<Self> {
         let terminal = link.property(link.root, link.atoms.XFREE86_VT).word()?;
         let session = zbus::block_on(Session::find(display_number(None), terminal));
         Ok(Self(session.ok().flatten().map(Mutex::new)))
     }
-}
 
-impl Seat for Logind {
-    fn conditions(&self) -> Result<SeatConditions> {
+    pub(super) fn conditions(&self) -> Result<SeatConditions> {
         let Some(session) = &self.0 else { return Ok(SeatConditions::default()) };
-        // The change that it has just announced may be the lock.
+        // logind is asked only after it announces a change, so silence may hide a lock.
         let silent = || Error::platform("Asking whether the session is locked", "logind is silent");
         session.lock().conditions().ok_or_else(silent)
     }
