@@ -47,7 +47,7 @@ fn the_activation_helper_brings_a_window_to_the_front_and_is_replaced_when_kille
         let request = (app.pane(Pane::Main).handle, shares_queues);
         // The rival's own activation may still be under way, so ask again as the server does.
         eventually("the helper has taken the foreground", || {
-            helper.call(&request, PATIENCE, &|| false) == Ok(true)
+            helper.call(&request, WAIT_LIMIT, &|| false) == Ok(true)
                 && app.pane(Pane::Main).is_focused
         });
         assert_eq!(helper.restart_count(), restarts);

@@ -118,7 +118,7 @@ fn a_point_in_a_shrunken_screenshot_lands_where_it_shows(desktop: &Desktop) {
 }
 
 fn swapped_buttons_still_give_a_left_click(desktop: &Desktop) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let scene = Scene::new(desktop);
     scene.app.tell(Command::SwapButtons(true));
     scene.act("click_mouse", scene.spot()).completed();

@@ -40,7 +40,7 @@ fn chords_follow_a_french_layout(desktop: &Desktop) {
 }
 
 fn caps_lock_changes_no_letter_and_stays_on(desktop: &Desktop) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let scene = Scene::new(desktop);
     desktop.console().tap(Keysym::Caps_Lock);
     scene.app.wait_until("Caps Lock is on", |state| state.caps_lock && state.held.is_empty());

@@ -17,7 +17,7 @@ fn xrandr(desktop: &Desktop, arguments: &str) {
 }
 
 fn display_server(desktop: &Desktop) -> Process {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let display = desktop.processes().into_iter().find(|process| process.command_line[0] == "Xvfb");
     display.expect("the display server")
 }
@@ -97,7 +97,7 @@ fn losing_the_display_server_in_mid_text_leaves_no_process(desktop: &Desktop) {
     display_server(desktop).signal("TERM");
 
     // Wine ends every program that has a window; a Linux server lives to tell.
-    let answer = typing.wait_for(PATIENCE);
+    let answer = typing.wait_for(WAIT_LIMIT);
     if desktop.platform == Platform::X11 {
         let result = answer.expect("an answer").ok();
         assert!(
@@ -114,7 +114,8 @@ fn losing_the_display_server_in_mid_text_leaves_no_process(desktop: &Desktop) {
 }
 
 fn without_a_display_the_server_answers_and_says_what_is_missing(desktop: &Desktop) {
-    let server = Client::start(desktop.server_command().env_remove("DISPLAY"), Manner::default());
+    let server =
+        Client::start(desktop.server_command().env_remove("DISPLAY"), ClientOptions::default());
     let server = server.expect("a server");
     server.call("get_server_status", json!({})).ok();
     let refusal =

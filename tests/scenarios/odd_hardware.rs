@@ -47,12 +47,12 @@ fn moves_of_no_distance_are_not_the_user_taking_over(desktop: &Desktop) {
     let replies = thread::scope(|scope| {
         scope.spawn(|| {
             while !is_done.load(Ordering::Relaxed) {
-                console.tremble();
+                console.move_by_zero();
                 thread::sleep(Duration::from_millis(4));
             }
         });
         let replies =
-            calls.map(|(tool, arguments)| scene.begin(tool, arguments).wait_for(PATIENCE));
+            calls.map(|(tool, arguments)| scene.begin(tool, arguments).wait_for(WAIT_LIMIT));
         is_done.store(true, Ordering::Relaxed);
         replies
     });
@@ -64,7 +64,7 @@ fn moves_of_no_distance_are_not_the_user_taking_over(desktop: &Desktop) {
 }
 
 fn a_zenkaku_key_that_stays_down_refuses_nothing(desktop: &Desktop) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let scene = with_layout(desktop, "jp");
     desktop.console().key(Keysym::Zenkaku_Hankaku, true);
     scene.app.wait_until("the key is down", |state| !state.held.is_empty());

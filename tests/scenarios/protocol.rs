@@ -15,8 +15,9 @@ scenarios!(both:
 
 fn every_revision_with_a_handshake_is_served(desktop: &Desktop) {
     for revision in ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"] {
-        let manner = Manner { revision, ..Manner::default() };
-        let server = Client::start(&mut desktop.server_command(), manner).expect("a server");
+        let client_options = ClientOptions { revision, ..ClientOptions::default() };
+        let server =
+            Client::start(&mut desktop.server_command(), client_options).expect("a server");
         assert_eq!(server.greeting["protocolVersion"], revision);
         assert_eq!(server.greeting["serverInfo"]["name"], "controlfreak");
         server.call("list_displays", json!({})).ok();
@@ -72,8 +73,8 @@ fn an_unknown_argument_is_refused_with_the_valid_names(desktop: &Desktop) {
 }
 
 fn a_client_that_would_drop_the_image_gets_no_structured_content(desktop: &Desktop) {
-    let manner = Manner { name: "codex-mcp-client", ..Manner::default() };
-    let server = Client::start(&mut desktop.server_command(), manner).expect("a server");
+    let client_options = ClientOptions { name: "codex-mcp-client", ..ClientOptions::default() };
+    let server = Client::start(&mut desktop.server_command(), client_options).expect("a server");
     let is_structured = |reply: &Reply| reply.message["result"].get("structuredContent").is_some();
     let shot = server.call("capture_display", json!({})).ok();
     assert!(

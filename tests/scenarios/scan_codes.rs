@@ -43,7 +43,7 @@ fn scan_codes_are_refused_whole_for_a_character_without_a_key(desktop: &Desktop)
 }
 
 fn scan_codes_are_refused_until_caps_lock_is_off(desktop: &Desktop) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let scene = Scene::new(desktop);
     let toggle = || scene.act("press_keys", json!({"keys": ["caps_lock"]})).completed();
     toggle();
@@ -78,7 +78,7 @@ mod german {
 
     /// A virtual machine's window forwards keycodes, and drops XKB's notional AltGr key, 92.
     fn scan_codes_hold_the_altgr_key_that_keyboards_have(desktop: &Desktop) {
-        desktop.spoil();
+        desktop.prevent_reuse();
         let (scene, connection) = (with_layout(desktop, "de"), desktop.console().connection());
         let window = scene.app.pane(Pane::Main).handle.try_into().expect("a window");
         let keys = ChangeWindowAttributesAux::new().event_mask(EventMask::KEY_PRESS);

@@ -6,7 +6,7 @@ scenarios!(x11(Setup::STANDARD): a_switch_ends_the_session_and_can_be_undone_wit
 scenarios!(wine(Setup::STANDARD): a_switch_that_nothing_confirms_is_not_claimed);
 
 fn a_switch_ends_the_session_and_can_be_undone_with_no_target(desktop: &Desktop) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let mut scene = Scene::new(desktop);
     let away = scene.act("switch_virtual_desktop", json!({"direction": "right"})).completed();
     assert_eq!(away["action"]["changed"], true);

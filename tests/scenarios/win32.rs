@@ -31,7 +31,8 @@ fn an_elevated_server_refuses_to_start(desktop: &Desktop) {
 }
 
 fn an_elevated_server_that_is_allowed_glows_red(desktop: &Desktop) {
-    let server = Client::start(elevated_server(desktop).arg("--allow-elevated"), Manner::default());
+    let server =
+        Client::start(elevated_server(desktop).arg("--allow-elevated"), ClientOptions::default());
     let scene = Scene::of(server.expect("a server"), desktop.fixture());
     let status = scene.status();
     assert_eq!([&status["server_elevated"], &status["elevated_operation_allowed"]], [true; 2]);

@@ -12,18 +12,35 @@ use controlfreak_core::geometry::{Point, Rect};
 pub use controlfreak_fixture::*;
 use parking_lot::Mutex;
 
-use crate::Desktop;
-use crate::wait::{PATIENCE, poll};
+use crate::wait::{WAIT_LIMIT, poll};
+use crate::{Desktop, build};
 
 /// A running fixture. Its methods panic, as assertions do. Dropping it ends the application.
 pub struct Fixture<'a> {
     desktop: &'a Desktop,
-    line: Mutex<(Child, Receiver<State>)>,
+    process: Mutex<(Child, Receiver<State>)>,
     events: Arc<Mutex<Vec<(Pane, Event)>>>,
 }
 
+impl Desktop {
+    /// Starts the fixture application, with its main window open and in front.
+    #[track_caller]
+    pub fn fixture(&self) -> Fixture<'_> {
+        let fixture = self.bare_fixture();
+        fixture.open(Pane::Main);
+        fixture
+    }
+
+    /// Starts the fixture application, with no window.
+    #[track_caller]
+    pub fn bare_fixture(&self) -> Fixture<'_> {
+        let program = build::fixture(self.platform).expect("the fixture");
+        Fixture::start(self, &mut self.tidy_command(program.as_ref())).expect("a fixture")
+    }
+}
+
 impl<'a> Fixture<'a> {
-    pub(crate) fn start(desktop: &'a Desktop, command: &mut process::Command) -> Result<Self> {
+    fn start(desktop: &'a Desktop, command: &mut process::Command) -> Result<Self> {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let stdout = BufReader::new(child.stdout.take().context("stdout is not piped")?);
         let (answer, answers) = mpsc::channel();
@@ -38,21 +55,22 @@ impl<'a> Fixture<'a> {
                 }
             }
         });
-        Ok(Self { desktop, line: Mutex::new((child, answers)), events })
+        Ok(Self { desktop, process: Mutex::new((child, answers)), events })
     }
 
-    /// Has `command` obeyed. The window manager may take longer: see [`Self::wait_until`].
+    /// Sends `command`, and waits until the fixture has run it. The window manager may take longer:
+    /// see [`Self::wait_until`].
     #[track_caller]
     #[expect(clippy::needless_pass_by_value, reason = "callers build the command in place")]
     pub fn tell(&self, command: Command) -> State {
-        let (child, answers) = &mut *self.line.lock();
+        let (child, answers) = &mut *self.process.lock();
         let line = serde_json::to_string(&command).expect("a command") + "\n";
         let stdin = child.stdin.as_mut().expect("a pipe");
         stdin.write_all(line.as_bytes()).expect("the fixture has exited");
-        answers.recv_timeout(PATIENCE).expect("the fixture does not answer")
+        answers.recv_timeout(WAIT_LIMIT).expect("the fixture does not answer")
     }
 
-    /// How things stand, once the input that has reached the application is handled.
+    /// The application's state, once it has handled the input that has reached it.
     #[track_caller]
     pub fn state(&self) -> State {
         self.tell(Command::Report)
@@ -131,7 +149,7 @@ impl<'a> Fixture<'a> {
         events.iter().filter(|(to, _)| *to == pane).map(|(_, event)| event.clone()).collect()
     }
 
-    /// Everything that has reached a window but the pointer's movements.
+    /// Everything that has reached a window, except pointer movements.
     #[track_caller]
     pub fn input(&self, pane: Pane) -> Vec<Event> {
         self.state();
@@ -140,7 +158,7 @@ impl<'a> Fixture<'a> {
         events
     }
 
-    /// Asserts that, but for movements, a window has received exactly `expected`.
+    /// Asserts that, apart from movements, a window has received exactly `expected`.
     #[track_caller]
     pub fn assert_input(&self, pane: Pane, expected: &[Event]) {
         poll(|| (self.input(pane).len() >= expected.len()).then_some(()));
@@ -166,12 +184,12 @@ impl Drop for Fixture<'_> {
     fn drop(&mut self) {
         // It exits when its input closes, even when it is hung. Wine's exit can itself hang, and
         // then the program is left to end with its desktop.
-        let (child, started) = (&mut self.line.get_mut().0, Instant::now());
+        let (child, started) = (&mut self.process.get_mut().0, Instant::now());
         child.stdin.take();
         let has_exited = |child: &mut Child| !matches!(child.try_wait(), Ok(None));
-        poll(|| (has_exited(child) || started.elapsed() > PATIENCE / 4).then_some(()));
+        poll(|| (has_exited(child) || started.elapsed() > WAIT_LIMIT / 4).then_some(()));
         if !has_exited(child) {
-            self.desktop.spoil();
+            self.desktop.prevent_reuse();
             let _ = child.kill().and_then(|()| child.wait());
         }
     }

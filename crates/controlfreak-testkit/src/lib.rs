@@ -9,18 +9,20 @@ pub mod paths;
 mod process;
 mod program;
 pub mod scripted;
+mod setup;
 pub mod typescript;
 mod wait;
 pub mod wine;
 
 pub use build::{WINDOWS_TARGET, cargo};
-pub use client::{Client, Manner, Outline, Pending, Reply, with};
+pub use client::{Client, ClientOptions, Outline, Pending, Reply, with};
 #[cfg(target_os = "linux")]
 pub use desktop::Console;
-pub use desktop::{Desktop, Platform, Setup};
+pub use desktop::Desktop;
 pub use fixture::Fixture;
 pub use process::Process;
 pub use program::{Program, assert_saved};
-pub use wait::{PATIENCE, eventually, poll};
+pub use setup::{Platform, Setup};
+pub use wait::{WAIT_LIMIT, eventually, poll};
 #[cfg(target_os = "linux")]
 pub use xkeysym::Keysym;

@@ -24,7 +24,7 @@ pub fn is_on_system() -> bool {
         let version = String::from_utf8(output.ok()?.stdout).ok()?;
         version.strip_prefix("wine-")?.split('.').next()?.parse().ok()
     };
-    // Its absence is not remembered, since provisioning may follow.
+    // A missing loader is not cached, since provisioning may install it later.
     loader.exists() && MAJOR.get_or_init(ask).is_some_and(|major| major >= 9)
 }
 

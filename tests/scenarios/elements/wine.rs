@@ -30,7 +30,7 @@ fn settings_are_changed_in_winecfg(desktop: &Desktop) {
 }
 
 fn a_program_is_opened_from_the_taskbar(desktop: &Desktop) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let server = desktop.server(&[]);
     let window = |filter| {
         let found = server.call("wait_for_window", with(filter, json!({"timeout_ms": 30_000})));

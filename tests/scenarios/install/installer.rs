@@ -75,7 +75,7 @@ impl<'a> Machine<'a> {
 
     fn serve(&self) -> Client {
         let mut server = self.user.desktop.serve(self.user.claude_command().as_ref());
-        Client::start(&mut server, Manner::default()).expect("the installed server")
+        Client::start(&mut server, ClientOptions::default()).expect("the installed server")
     }
 
     #[track_caller]

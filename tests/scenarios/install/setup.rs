@@ -23,7 +23,7 @@ fn setup_writes_entries_that_work_and_removes_them(desktop: &Desktop) {
     assert!(!ran.said.contains("s3cret"));
 
     let mut server = desktop.serve(user.claude_command().as_ref());
-    let client = Client::start(&mut server, Manner::default()).expect("the entry's server");
+    let client = Client::start(&mut server, ClientOptions::default()).expect("the entry's server");
     assert_eq!(client.call("list_displays", json!({})).ok()["count"], 1);
 
     user.run(&["setup", "--remove", "--clients", "codex,claude-code"]).with(0, "Codex: removed");

@@ -15,7 +15,7 @@ scenarios!(x11(Setup::STANDARD):
 );
 
 fn turn_on(desktop: &Desktop, keyboard: impl Into<u16>, aids: BoolCtrl) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let connection = desktop.console().connection();
     connection.xkb_use_extension(1, 0).expect("a request").reply().expect("XKB");
     let request = connection.send_trait_request_without_reply(SetControlsRequest {

@@ -20,7 +20,7 @@ scenarios!(x11(Setup::STANDARD):
 const MODE: GrabMode = GrabMode::ASYNC;
 
 fn grab_keyboard(desktop: &Desktop) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let grab = desktop.console().connection().grab_keyboard(
         false,
         root(desktop),
@@ -43,7 +43,7 @@ fn text_is_refused_while_another_client_has_the_keyboard(desktop: &Desktop) {
 }
 
 fn a_click_is_refused_while_another_client_has_the_pointer(desktop: &Desktop) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let (scene, connection) = (Scene::new(desktop), desktop.console().connection());
     let clicks = EventMask::BUTTON_PRESS;
     let grab =
@@ -63,7 +63,7 @@ fn escape_stops_the_server_while_another_client_has_the_keyboard(desktop: &Deskt
 /// Has the keyboard freeze when the left Win key goes down, as window managers do.
 fn freeze_on_win(desktop: &Desktop) {
     const LEFT_WIN: u8 = 133;
-    desktop.spoil();
+    desktop.prevent_reuse();
     let (connection, none) = (desktop.console().connection(), ModMask::default());
     let grab = connection.grab_key(false, root(desktop), none, LEFT_WIN, MODE, GrabMode::SYNC);
     grab.expect("a request").check().expect("a grab");

@@ -36,7 +36,7 @@ fn the_keymap_is_as_it_was_after_more_characters_than_spare_keys(desktop: &Deskt
 }
 
 fn a_killed_server_leaves_the_keymap_and_caps_lock_as_they_were(desktop: &Desktop) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let (scene, before) = (Scene::new(desktop), keymap(desktop));
     desktop.console().tap(Keysym::Caps_Lock);
     let _unanswered =

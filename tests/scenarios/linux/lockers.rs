@@ -70,7 +70,7 @@ struct ScreenSaver {
 
 /// Takes `name` on the desktop's bus. It answers no call until it is served.
 fn own_name(desktop: &Desktop, name: &'static str) -> (Connection, MessageStream) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let address = format!("unix:path={}/bus", desktop.folder().display());
     let bus = zbus::block_on(Builder::address(address.as_str()).build()).expect("the bus");
     let calls = MessageStream::from(&bus);
@@ -175,7 +175,7 @@ fn a_screen_saver_is_neither_started_nor_waited_for(desktop: &Desktop) {
 
 /// The real one refuses to lock for root, so this sets its properties.
 fn xscreensaver_counts_while_it_is_locked_and_alive(desktop: &Desktop) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let (x11, root, replace) = (desktop.console().connection(), root(desktop), PropMode::REPLACE);
     let atom = |name: &str| {
         x11.intern_atom(false, name.as_bytes()).expect("a request").reply().expect("an atom").atom

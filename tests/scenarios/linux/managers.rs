@@ -131,7 +131,7 @@ fn a_title_in_compound_text_is_read_in_any_script(desktop: &Desktop) {
 }
 
 fn the_bare_background_is_a_target(desktop: &Desktop) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let mut scene = Scene::new(desktop);
     let shell = |scene: &Scene| {
         scene.windows().into_iter().filter(|window| window["kind"] == "shell").collect::<Vec<_>>()

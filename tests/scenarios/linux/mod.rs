@@ -51,7 +51,7 @@ impl Drop for Running {
 /// Ends one of the desktop's own programs.
 #[track_caller]
 fn end(desktop: &Desktop, program: &str) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let find =
         || desktop.processes().into_iter().find(|process| process.command_line[0] == program);
     find().expect("the program").signal("TERM");
@@ -96,7 +96,7 @@ fn device(desktop: &Desktop, name: &str) -> u16 {
 #[track_caller]
 fn tap_shift_on_the_users_keyboard(desktop: &Desktop) {
     const LEFT_SHIFT: u8 = 50;
-    desktop.spoil();
+    desktop.prevent_reuse();
     let connection = desktop.console().connection();
     let keyboard = device(desktop, "Xvfb keyboard").try_into().expect("a small id");
     let extension = connection.extension_information(xinput::X11_EXTENSION_NAME);

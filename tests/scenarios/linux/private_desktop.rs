@@ -28,7 +28,7 @@ fn private(desktop: &Desktop, program: &[impl AsRef<OsStr>]) -> std::process::Co
 }
 
 fn start(desktop: &Desktop, program: &[&str]) -> Client {
-    Client::start(&mut private(desktop, program), Manner::default()).expect("a server")
+    Client::start(&mut private(desktop, program), ClientOptions::default()).expect("a server")
 }
 
 /// The folders of the private desktops.
@@ -115,7 +115,8 @@ fn programs_save_on_their_desktop_after_the_server_has_ended(desktop: &Desktop) 
     let end_and_save = |ending: &str| {
         let file = |suffix| desktop.folder().join(format!("{ending}.{suffix}"));
         let mut command = private(desktop, &["sh", "-c", SLOW_SAVER, ending]);
-        let server = Client::start(command.process_group(0), Manner::default()).expect("a server");
+        let server =
+            Client::start(command.process_group(0), ClientOptions::default()).expect("a server");
         line_in(&file("ready"));
         let process = server.process().expect("a process");
         match ending {

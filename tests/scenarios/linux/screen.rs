@@ -78,7 +78,8 @@ fn a_16_bit_display_without_shared_memory_is_captured(desktop: &Desktop) {
     let display = format!(":{}", number.expect("a line").expect("a number"));
     run(desktop, &["xsetroot", "-display", &display, "-solid", "#ff00ff"]);
 
-    let server = Client::start(desktop.server_command().env("DISPLAY", display), Manner::default());
+    let server =
+        Client::start(desktop.server_command().env("DISPLAY", display), ClientOptions::default());
     let shot = server.expect("a server").call("capture_display", json!({})).ok();
     assert_eq!(
         (&shot["capture_method"], shot.image().pixel(639, 479)),

@@ -38,7 +38,7 @@ fn assert_refuses_wayland(server: &Client) {
 
 fn wayland_server(command: &mut std::process::Command) -> Client {
     command.envs([("WAYLAND_DISPLAY", "wayland-0"), ("XDG_SESSION_TYPE", "wayland")]);
-    Client::start(command, Manner::default()).expect("a server")
+    Client::start(command, ClientOptions::default()).expect("a server")
 }
 
 fn a_wayland_session_is_refused_plainly(desktop: &Desktop) {
@@ -79,7 +79,7 @@ fn serve_logind(address: &str, display: String, locked: Arc<AtomicBool>) -> Conn
 }
 
 fn input_is_refused_while_the_session_is_locked(desktop: &Desktop) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let address = format!("unix:path={}/bus", desktop.folder().display());
     let locked = Arc::new(AtomicBool::new(false));
     let logind = serve_logind(&address, desktop.console().display.clone(), locked.clone());

@@ -79,7 +79,7 @@ fn text_is_not_claimed_if_a_new_layout_changes_its_meaning(desktop: &Desktop) {
 
 /// As Xorg's own settings do, which pass the XTEST keyboard by.
 fn make_the_users_keyboard_german(desktop: &Desktop) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     run(desktop, &["setxkbmap", "-device", &device(desktop, "Xvfb keyboard").to_string(), "de"]);
 }
 
@@ -127,7 +127,7 @@ fn scan_codes_are_refused_while_the_users_keyboard_has_another_layout(desktop: &
 }
 
 fn scan_codes_are_refused_while_an_unknown_input_method_runs(desktop: &Desktop) {
-    desktop.spoil();
+    desktop.prevent_reuse();
     let (scene, connection) = (Scene::new(desktop), desktop.console().connection());
     let [list, server, atom] = ["XIM_SERVERS", "@server=other", "ATOM"].map(|name| {
         connection.intern_atom(false, name.as_bytes()).expect("X").reply().expect("X").atom

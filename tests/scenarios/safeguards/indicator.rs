@@ -112,7 +112,7 @@ fn a_killed_glow_comes_back_and_is_counted_and_logged(desktop: &Desktop) {
     let log = desktop.folder().join("glow.log");
     let mut command = desktop.server_command();
     command.env("CONTROLFREAK_GLOW_ERROR_LOG", desktop.path(&log));
-    let server = Client::start(&mut command, Manner::default()).expect("a server");
+    let server = Client::start(&mut command, ClientOptions::default()).expect("a server");
     let scene = Scene::of(server, backdrop(desktop));
     assert_eq!(scene.open_session()["session"]["containment"], "enforced");
 

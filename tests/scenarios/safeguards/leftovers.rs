@@ -53,7 +53,7 @@ fn a_server_whose_parent_dies_in_mid_drag_lets_go_and_exits(desktop: &Desktop) {
     };
     let server = desktop.path(&build::server(desktop.platform).expect("the server"));
     let mut parent = desktop.command(shell);
-    let server = Client::start(parent.args(arguments).arg(server), Manner::default());
+    let server = Client::start(parent.args(arguments).arg(server), ClientOptions::default());
     let scene = Scene::of(server.expect("a server"), desktop.fixture());
     let _unanswered = scene.begin_long_drag();
 

@@ -9,7 +9,8 @@ pub(crate) const DRAG: Point = Point::new(1, 0);
 impl<'a> Scene<'a> {
     pub(crate) fn with_variables(desktop: &'a Desktop, variables: &[(&str, &str)]) -> Self {
         let mut command = desktop.server_command();
-        let server = Client::start(command.envs(variables.iter().copied()), Manner::default());
+        let server =
+            Client::start(command.envs(variables.iter().copied()), ClientOptions::default());
         Self::of(server.expect("a server"), desktop.fixture())
     }
 

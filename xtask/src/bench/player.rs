@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use controlfreak_core::geometry::Point;
-use controlfreak_testkit::{Client, Manner, Reply};
+use controlfreak_testkit::{Client, ClientOptions, Reply};
 use serde_json::{Value, json};
 
 use super::contender::Contender::{self, ComputerControl, ComputerUse, ControlFreak, CuaDriver};
@@ -21,8 +21,8 @@ pub(super) struct Player {
 
 impl Player {
     pub(super) fn start(contender: Contender, command: &mut Command) -> Result<Self> {
-        let manner = Manner { validates: false, ..Manner::default() };
-        let client = Client::start(command, manner)?;
+        let client_options = ClientOptions { validates: false, ..ClientOptions::default() };
+        let client = Client::start(command, client_options)?;
         Ok(Self { client, contender, window: Value::Null })
     }
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use controlfreak_testkit::{Client, Manner, Outline, PATIENCE, Reply};
+use controlfreak_testkit::{Client, ClientOptions, Outline, Reply, WAIT_LIMIT};
 use serde_json::{Value, json};
 
 pub(super) struct Agent<'a> {
@@ -19,7 +19,7 @@ pub(super) struct Agent<'a> {
 
 impl<'a> Agent<'a> {
     pub(super) fn connect(server: &mut Command, screenshots: &'a Path) -> Result<Self> {
-        let server = Client::start(server, Manner::default())?;
+        let server = Client::start(server, ClientOptions::default())?;
         println!("\nThe server listed {} tools in {:.0?}.", server.tools.len(), server.start_up);
         Ok(Self { server, screenshots, cost: Cell::default() })
     }
@@ -96,7 +96,7 @@ impl<'a> Agent<'a> {
 
     /// Makes a call that is no part of the task.
     fn call_aside(&self, tool: &str, arguments: Value) -> Result<Reply> {
-        let reply = self.server.begin(tool, arguments).wait_for(PATIENCE)?;
+        let reply = self.server.begin(tool, arguments).wait_for(WAIT_LIMIT)?;
         ensure!(!reply.is_error, "{tool} failed: {reply:?}");
         Ok(reply)
     }

@@ -1,6 +1,6 @@
 //! Arguments that are wrong, or merely spelled as some client spells them.
 
-use controlfreak_testkit::{Client, Manner};
+use controlfreak_testkit::{Client, ClientOptions};
 use serde_json::{Value, json};
 
 use crate::{NO_DESKTOP, command, server};
@@ -73,7 +73,7 @@ fn a_refusal_never_repeats_what_may_be_a_secret() {
         let reply = server.call(tool, aimed(arguments)).refused("invalid_arguments");
         assert!(!reply.message.to_string().contains("hunter2"), "{reply:?}");
     }
-    let unchecked = Manner { validates: false, ..Manner::default() };
+    let unchecked = ClientOptions { validates: false, ..ClientOptions::default() };
     let other = Client::start(&mut command(&[]), unchecked).unwrap();
     for reply in [other.call("type_text", json!(SECRET)), other.call(SECRET, json!({}))] {
         assert!(reply.is_error && !reply.message.to_string().contains("hunter2"), "{reply:?}");

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use controlfreak_testkit::{Client, Manner, poll};
+use controlfreak_testkit::{Client, ClientOptions, poll};
 use serde_json::{Value, json};
 
 use crate::{EXECUTABLE, server};
@@ -29,7 +29,7 @@ fn assert_refused(answer: &Value, words: &str) {
 fn capped(megabytes: u32) -> Client {
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!(r#"ulimit -d {megabytes}000 && exec "$0""#), EXECUTABLE]);
-    Client::start(shell.env_clear(), Manner::default()).unwrap()
+    Client::start(shell.env_clear(), ClientOptions::default()).unwrap()
 }
 
 #[test]

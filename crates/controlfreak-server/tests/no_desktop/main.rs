@@ -11,7 +11,7 @@ mod options;
 
 use std::process::Command;
 
-use controlfreak_testkit::{Client, Manner};
+use controlfreak_testkit::{Client, ClientOptions};
 
 const EXECUTABLE: &str = env!("CARGO_BIN_EXE_controlfreak");
 
@@ -26,5 +26,5 @@ fn command(arguments: &[&str]) -> Command {
 
 /// A server, and a client that holds every result to its published schema.
 fn server(arguments: &[&str]) -> Client {
-    Client::start(&mut command(arguments), Manner::default()).unwrap()
+    Client::start(&mut command(arguments), ClientOptions::default()).unwrap()
 }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use controlfreak_testkit::{Client, Manner};
+use controlfreak_testkit::{Client, ClientOptions};
 use serde_json::{Value, json};
 
 use crate::{command, server};
@@ -48,9 +48,9 @@ fn a_list_of_tools_never_grants_more_than_was_meant() {
 #[test]
 fn structured_results_can_be_forced_either_way() {
     for (choice, name, expected) in [("on", "codex-mcp-client", true), ("off", "any", false)] {
-        let manner = Manner { name, ..Manner::default() };
+        let client_options = ClientOptions { name, ..ClientOptions::default() };
         let server =
-            Client::start(&mut command(&["--structured-results", choice]), manner).unwrap();
+            Client::start(&mut command(&["--structured-results", choice]), client_options).unwrap();
         for (tool, expected) in [("capture_display", expected), ("list_windows", true)] {
             let reply = server.call(tool, json!({}));
             let published = server.tools.iter().find(|other| other["name"] == tool).unwrap();

@@ -11,7 +11,7 @@ use parking_lot::{Condvar, Mutex};
 use serde_json::Value;
 
 /// A response, as it came.
-pub(super) struct Answer {
+pub(super) struct Response {
     pub(super) message: Value,
     pub(super) size: usize,
     pub(super) arrived: Instant,
@@ -20,17 +20,17 @@ pub(super) struct Answer {
 #[derive(Default)]
 pub(super) struct Inbox {
     contents: Mutex<Contents>,
-    news: Condvar,
-    /// The readers pass through this after each line.
-    turnstile: Mutex<()>,
+    changed: Condvar,
+    /// The readers lock this after each line, so holding it stops them.
+    pause: Mutex<()>,
 }
 
 #[derive(Default)]
 struct Contents {
-    answers: HashMap<u64, Answer>,
+    answers: HashMap<u64, Response>,
     notifications: Vec<Value>,
     stderr: String,
-    has_junk: bool,
+    has_non_json: bool,
     is_closed: bool,
     is_stderr_closed: bool,
 }
@@ -43,9 +43,9 @@ impl Inbox {
         let inbox = Arc::new(Self::default());
         let (protocol, diagnostics) = (Arc::clone(&inbox), Arc::clone(&inbox));
         thread::spawn(move || {
-            protocol.lines(stdout).for_each(|line| protocol.file(&line));
+            protocol.lines(stdout).for_each(|line| protocol.store(&line));
             protocol.contents.lock().is_closed = true;
-            protocol.news.notify_all();
+            protocol.changed.notify_all();
         });
         thread::spawn(move || {
             for line in diagnostics.lines(stderr) {
@@ -56,10 +56,10 @@ impl Inbox {
         inbox
     }
 
-    pub(super) fn take(&self, id: u64, timeout: Duration) -> Result<Answer> {
+    pub(super) fn take(&self, id: u64, timeout: Duration) -> Result<Response> {
         let mut contents = self.contents.lock();
         let is_awaited = |now: &mut Contents| !now.is_closed && !now.answers.contains_key(&id);
-        self.news.wait_while_for(&mut contents, is_awaited, timeout);
+        self.changed.wait_while_for(&mut contents, is_awaited, timeout);
         match contents.answers.remove(&id) {
             Some(answer) => Ok(answer),
             None if contents.is_closed => bail!("the server closed its output"),
@@ -77,7 +77,7 @@ impl Inbox {
     }
 
     pub(super) fn is_clean(&self) -> bool {
-        !self.contents.lock().has_junk
+        !self.contents.lock().has_non_json
     }
 
     pub(super) fn notifications(&self) -> Vec<Value> {
@@ -88,30 +88,32 @@ impl Inbox {
         self.contents.lock().stderr.clone()
     }
 
-    pub(super) fn hold(&self) -> impl Sized {
-        self.turnstile.lock()
+    pub(super) fn pause(&self) -> impl Sized {
+        self.pause.lock()
     }
 
     fn lines(&self, pipe: impl Read) -> impl Iterator<Item = Vec<u8>> {
         let lines = BufReader::with_capacity(1 << 16, pipe).split(b'\n').map_while(Result::ok);
-        lines.inspect(|_| drop(self.turnstile.lock()))
+        lines.inspect(|_| drop(self.pause.lock()))
     }
 
-    fn file(&self, line: &[u8]) {
+    fn store(&self, line: &[u8]) {
         let arrived = Instant::now();
         let message = serde_json::from_slice::<Value>(line);
         let mut contents = self.contents.lock();
         match message {
-            Err(_) => contents.has_junk = true,
+            Err(_) => contents.has_non_json = true,
             Ok(message) => match message["id"].as_u64().filter(|_| message["method"].is_null()) {
                 Some(id) => {
                     drop(
-                        contents.answers.insert(id, Answer { message, size: line.len(), arrived }),
+                        contents
+                            .answers
+                            .insert(id, Response { message, size: line.len(), arrived }),
                     );
                 }
                 None => contents.notifications.push(message),
             },
         }
-        self.news.notify_all();
+        self.changed.notify_all();
     }
 }

@@ -22,25 +22,25 @@ use self::inbox::Inbox;
 pub use self::outline::Outline;
 pub use self::reply::Reply;
 use crate::Process;
-use crate::wait::{PATIENCE, poll};
+use crate::wait::{WAIT_LIMIT, poll};
 
 /// An environment variable by which a server's descendants are found.
-const FAMILY: &str = "MCP_TEST_FAMILY";
+const SERVER_ID_VARIABLE: &str = "MCP_TEST_FAMILY";
 
 type Stdin = Box<dyn Write + Send>;
 
 /// How a client introduces itself, and what it expects.
 #[derive(Clone, Copy, Debug)]
-pub struct Manner {
+pub struct ClientOptions {
     /// Its name.
     pub name: &'static str,
     /// The revision of MCP that it asks for.
     pub revision: &'static str,
-    /// Whether each result must keep ControlFreak's promises, its output schema first.
+    /// Whether each result is checked against its output schema and the other rules for results.
     pub validates: bool,
 }
 
-impl Default for Manner {
+impl Default for ClientOptions {
     fn default() -> Self {
         Self { name: "testkit", revision: "2025-11-25", validates: true }
     }
@@ -51,7 +51,7 @@ pub struct Client {
     child: Option<Mutex<Child>>,
     stdin: Mutex<Option<Stdin>>,
     inbox: Arc<Inbox>,
-    family: String,
+    server_id: String,
     next_id: AtomicU64,
     validates: bool,
     /// The result of `initialize`.
@@ -73,28 +73,28 @@ pub struct Pending<'a> {
 
 impl Client {
     /// Starts a server, shakes hands and lists its tools.
-    pub fn start(command: &mut Command, manner: Manner) -> Result<Self> {
+    pub fn start(command: &mut Command, options: ClientOptions) -> Result<Self> {
         let started = Instant::now();
         let mut client = Self::spawn(command)?;
-        client.greeting = client.shake_hands(manner)?;
-        let mut listing = client.request("tools/list", json!({})).wait_for(PATIENCE)?;
+        client.greeting = client.shake_hands(options)?;
+        let mut listing = client.request("tools/list", json!({})).wait_for(WAIT_LIMIT)?;
         client.start_up = listing.arrived - started;
         client.tools = serde_json::from_value(listing.body["tools"].take())?;
-        client.validates = manner.validates;
+        client.validates = options.validates;
         Ok(client)
     }
 
     /// Starts a server and says nothing to it.
     pub fn spawn(command: &mut Command) -> Result<Self> {
         static CLIENTS: AtomicU64 = AtomicU64::new(0);
-        let family = format!("{}.{}", process::id(), CLIENTS.fetch_add(1, Ordering::Relaxed));
-        command.env(FAMILY, &family);
+        let server_id = format!("{}.{}", process::id(), CLIENTS.fetch_add(1, Ordering::Relaxed));
+        command.env(SERVER_ID_VARIABLE, &server_id);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().with_context(|| format!("cannot start {command:?}"))?;
         let stdin = child.stdin.take().context("stdin is not piped")?;
         let stdout = child.stdout.take().context("stdout is not piped")?;
         let stderr = child.stderr.take().context("stderr is not piped")?;
-        Ok(Self::new(Box::new(stdin), Inbox::listen(stdout, stderr), Some(child), family))
+        Ok(Self::new(Box::new(stdin), Inbox::listen(stdout, stderr), Some(child), server_id))
     }
 
     /// Connects to a server that runs in this process, and says nothing to it.
@@ -102,12 +102,12 @@ impl Client {
         Self::new(Box::new(stdin), Inbox::listen(stdout, io::empty()), None, String::new())
     }
 
-    fn new(stdin: Stdin, inbox: Arc<Inbox>, child: Option<Child>, family: String) -> Self {
+    fn new(stdin: Stdin, inbox: Arc<Inbox>, child: Option<Child>, server_id: String) -> Self {
         Self {
             stdin: Mutex::new(Some(stdin)),
             inbox,
             child: child.map(Mutex::new),
-            family,
+            server_id,
             next_id: AtomicU64::new(1),
             validates: false,
             greeting: Value::Null,
@@ -117,11 +117,11 @@ impl Client {
     }
 
     /// Sends `initialize` and `initialized`, and returns the server's greeting.
-    pub fn shake_hands(&self, manner: Manner) -> Result<Value> {
-        let about = json!({"name": manner.name, "version": "1"});
+    pub fn shake_hands(&self, options: ClientOptions) -> Result<Value> {
+        let about = json!({"name": options.name, "version": "1"});
         let hello =
-            json!({"protocolVersion": manner.revision, "capabilities": {}, "clientInfo": about});
-        let greeting = self.request("initialize", hello).wait_for(PATIENCE)?.body;
+            json!({"protocolVersion": options.revision, "capabilities": {}, "clientInfo": about});
+        let greeting = self.request("initialize", hello).wait_for(WAIT_LIMIT)?.body;
         self.notify("notifications/initialized", json!({}));
         Ok(greeting)
     }
@@ -189,19 +189,19 @@ impl Client {
 
     /// Leaves the server's stdout and stderr unread until the guard is dropped.
     pub fn stop_reading(&self) -> impl Sized {
-        self.inbox.hold()
+        self.inbox.pause()
     }
 
     /// The server and its living descendants. Empty except on Linux.
     pub fn processes(&self) -> Vec<Process> {
-        Process::all_with(&format!("{FAMILY}={}", self.family))
+        Process::all_with(&format!("{SERVER_ID_VARIABLE}={}", self.server_id))
     }
 
     /// The server itself, on Linux: our child, or the child of the sandbox that Wine runs in.
     pub fn process(&self) -> Option<Process> {
-        let (child, family) = (self.child.as_ref()?.lock().id(), self.processes());
-        let itself = family.iter().find(|process| process.id == child);
-        itself.or_else(|| family.iter().find(|process| process.parent() == Some(child))).cloned()
+        let (child, all) = (self.child.as_ref()?.lock().id(), self.processes());
+        let itself = all.iter().find(|process| process.id == child);
+        itself.or_else(|| all.iter().find(|process| process.parent() == Some(child))).cloned()
     }
 
     /// Kills the server, and none of its helpers, without warning.
@@ -263,13 +263,13 @@ impl Pending<'_> {
     /// Waits for the answer.
     #[track_caller]
     pub fn wait(self) -> Reply {
-        match self.wait_for(PATIENCE) {
+        match self.wait_for(WAIT_LIMIT) {
             Ok(reply) => reply,
             Err(error) => panic!("{error:#}"),
         }
     }
 
-    /// Waits for the answer; fails if it is late, or breaks a promise that the client validates.
+    /// Waits for the answer; fails if it is late, or fails validation.
     pub fn wait_for(self, timeout: Duration) -> Result<Reply> {
         let name = self.tool.as_deref().unwrap_or("a request");
         let answer = self.client.inbox.take(self.id, timeout);

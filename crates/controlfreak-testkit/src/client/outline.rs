@@ -1,6 +1,6 @@
 //! Finding elements in an outline.
 
-use super::Reply;
+use super::reply::Reply;
 
 /// The text that `read_window` gives.
 pub struct Outline(pub String);

@@ -9,7 +9,7 @@ use controlfreak_pixels::Frame;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::inbox::Answer;
+use super::inbox::Response;
 
 /// An answer. It dereferences to its [`body`](Self::body).
 pub struct Reply {
@@ -27,7 +27,7 @@ pub struct Reply {
 }
 
 impl Reply {
-    pub(super) fn new(Answer { message, size, arrived }: Answer, sent: Instant) -> Self {
+    pub(super) fn new(Response { message, size, arrived }: Response, sent: Instant) -> Self {
         let is_error = message.get("error").is_some() || message["result"]["isError"] == true;
         let elapsed = arrived - sent;
         let mut reply = Self { body: Value::Null, message, is_error, size, elapsed, arrived };

@@ -1,4 +1,4 @@
-//! What every result of ControlFreak's promises.
+//! Checks that every result of ControlFreak must pass.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use jsonschema::Validator;
 use parking_lot::Mutex;
 use serde_json::Value;
 
-use super::Reply;
+use super::reply::Reply;
 
 const SIZE_LIMIT: usize = 1_000_000;
 

@@ -3,7 +3,6 @@
 #[cfg(windows)]
 mod native;
 mod pool;
-mod setup;
 #[cfg(target_os = "linux")]
 mod simulated;
 
@@ -15,31 +14,34 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 use controlfreak_core::geometry::Rect;
-use controlfreak_fixture::Pane;
 
 #[cfg(windows)]
 use self::native::Host;
-pub use self::setup::{Platform, Setup};
 #[cfg(target_os = "linux")]
 pub use self::simulated::Console;
 #[cfg(target_os = "linux")]
 use self::simulated::Host;
-use crate::{Client, Fixture, Manner, build, paths};
+use crate::{Client, ClientOptions, Platform, Setup, build, paths};
 
-/// A desktop. All that was started on a simulated one ends with it, or with this process.
+/// A desktop. Everything that was started on a simulated one ends with it, or with this process.
 pub struct Desktop {
     /// Which programs it runs.
     pub platform: Platform,
     /// What it is like.
     pub setup: Setup,
     host: Host,
-    is_spoilt: AtomicBool,
+    is_unfit_for_reuse: AtomicBool,
 }
 
 impl Desktop {
     /// Starts a new desktop. Tests [borrow](Self::lend) one instead.
     pub fn start(platform: Platform, setup: Setup) -> Result<Self> {
-        Ok(Self { platform, setup, host: Host::start(platform, setup)?, is_spoilt: false.into() })
+        Ok(Self {
+            platform,
+            setup,
+            host: Host::start(platform, setup)?,
+            is_unfit_for_reuse: false.into(),
+        })
     }
 
     /// Its displays, primary first.
@@ -60,13 +62,19 @@ impl Desktop {
         path.into()
     }
 
-    /// A command that runs one of the platform's programs here. This [spoils](Self::spoil) it.
+    /// A command that runs one of the platform's programs here. The desktop is
+    /// [not reused](Self::prevent_reuse) afterwards.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        self.spoil();
-        self.host.command(program.as_ref())
+        self.prevent_reuse();
+        self.tidy_command(program.as_ref())
     }
 
-    /// A command that has the Win32 fixture play a part of Windows' own.
+    /// As [`Self::command`], for a program that leaves the desktop as it found it.
+    pub(crate) fn tidy_command(&self, program: &OsStr) -> Command {
+        self.host.command(program)
+    }
+
+    /// A command that runs a subcommand of the Win32 fixture, which stands in for a part of Windows.
     #[track_caller]
     pub fn fixture_subcommand(&self, name: &str) -> Command {
         let mut command = self.command(build::fixture(Platform::Windows).expect("the fixture"));
@@ -88,8 +96,8 @@ impl Desktop {
     }
 
     /// Keeps other tests from getting this desktop, because something on it has changed for good.
-    pub fn spoil(&self) {
-        self.is_spoilt.store(true, Ordering::Relaxed);
+    pub fn prevent_reuse(&self) {
+        self.is_unfit_for_reuse.store(true, Ordering::Relaxed);
     }
 
     /// A command that runs `binary`, a build of the server, here, with the OCR models.
@@ -109,21 +117,27 @@ impl Desktop {
     /// Starts the server with these `arguments`, and connects a validating client.
     #[track_caller]
     pub fn server(&self, arguments: &[&str]) -> Client {
-        Client::start(self.server_command().args(arguments), Manner::default()).expect("a server")
+        Client::start(self.server_command().args(arguments), ClientOptions::default())
+            .expect("a server")
+    }
+}
+
+#[cfg(target_os = "linux")]
+impl Desktop {
+    /// The screen, keyboard and mouse, as a user would see and use them.
+    pub fn console(&self) -> &Console {
+        self.host.console()
     }
 
-    /// Starts the fixture application, with its main window open and in front.
-    #[track_caller]
-    pub fn fixture(&self) -> Fixture<'_> {
-        let fixture = self.bare_fixture();
-        fixture.open(Pane::Main);
-        fixture
+    /// Every process of this desktop, from its X server to the programs on it.
+    pub fn processes(&self) -> Vec<crate::Process> {
+        crate::Process::all_with(&format!("TEST_DESKTOP={}", self.folder().display()))
     }
 
-    /// Starts the fixture application, with no window.
-    #[track_caller]
-    pub fn bare_fixture(&self) -> Fixture<'_> {
-        let program = build::fixture(self.platform).expect("the fixture");
-        Fixture::start(self, &mut self.host.command(program.as_ref())).expect("a fixture")
+    /// A command that runs a Linux program here, also on a Wine desktop. The desktop is
+    /// [not reused](Self::prevent_reuse) afterwards.
+    pub fn linux_command(&self, program: impl AsRef<OsStr>) -> Command {
+        self.prevent_reuse();
+        self.host.linux_command(program.as_ref())
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use parking_lot::{Mutex, MutexGuard};
 use tempfile::TempDir;
 
-use super::{Platform, Setup};
+use crate::{Platform, Setup};
 
 pub(super) struct Host {
     folder: TempDir,

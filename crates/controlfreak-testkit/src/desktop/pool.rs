@@ -1,6 +1,7 @@
 //! Reusing desktops, which take far longer to start than most tests take to run.
 
-use super::{Desktop, Platform, Setup};
+use super::Desktop;
+use crate::{Platform, Setup};
 
 impl Desktop {
     /// Runs `scenario` with a desktop to itself.
@@ -14,7 +15,7 @@ impl Desktop {
         let idle = IDLE.lock().extract_if(.., fits).next();
         let desktop = idle.unwrap_or_else(|| Self::start(platform, setup).expect("a desktop"));
         scenario(&desktop);
-        if !desktop.is_spoilt.load(Ordering::Relaxed) && desktop.host.tidy().is_ok() {
+        if !desktop.is_unfit_for_reuse.load(Ordering::Relaxed) && desktop.host.tidy().is_ok() {
             IDLE.lock().push(desktop);
         }
     }

@@ -6,7 +6,8 @@ use std::process::Stdio;
 use controlfreak_core::text::{self, MatchMode, Query};
 use serde_json::json;
 
-use super::{Score, lines};
+use super::results::lines;
+use super::score::Score;
 use crate::{Client, Desktop, Platform, poll};
 
 /// The roles whose name is drawn on them, unless they show an icon.
@@ -26,11 +27,11 @@ pub struct Application {
     theme: &'static str,
     title: &'static str,
     /// Text that shows once it is ready to be read.
-    landmark: &'static str,
+    ready_text: &'static str,
     /// The keys that open a menu, and its items. Wine gives menus no tree, so they are listed here.
     menu: Option<(&'static [&'static str], &'static [&'static str])>,
     /// The names in its tree that are shown as icons, or not at all.
-    unwritten: &'static [&'static str],
+    undrawn_names: &'static [&'static str],
 }
 
 impl Application {
@@ -42,8 +43,8 @@ impl Application {
         theme: "Adwaita",
         title: "widget-factory",
         menu: None,
-        landmark: "Andrea",
-        unwritten: &["Close", "Maximize", "Menu", "Minimize"],
+        ready_text: "Andrea",
+        undrawn_names: &["Close", "Maximize", "Menu", "Minimize"],
     };
     /// The same in its dark theme.
     pub const DARK_GTK: Self =
@@ -55,7 +56,7 @@ impl Application {
         program: "notepad",
         theme: "",
         title: "Notepad",
-        landmark: "Search",
+        ready_text: "Search",
         menu: Some((
             &["alt+f"],
             &[
@@ -75,14 +76,14 @@ impl Application {
                 "Exit",
             ],
         )),
-        unwritten: &[],
+        undrawn_names: &[],
     };
     /// Wine's settings.
     pub const WINECFG: Self = Self {
         name: "winecfg, version list open",
         program: "winecfg",
         title: "Wine configuration",
-        landmark: "Libraries",
+        ready_text: "Libraries",
         menu: Some((
             &["alt+w", "f4"],
             &["Windows 11", "Windows 8.1", "Windows 8", "Windows 2008", "Windows 7"],
@@ -107,7 +108,7 @@ impl Application {
         let mut score = Score::default();
         let mut look_for = |names: &[&str]| {
             let lines = lines(&server.call("read_text_in_region", json!({})).ok());
-            for name in names.iter().filter(|name| !self.unwritten.contains(name)) {
+            for name in names.iter().filter(|name| !self.undrawn_names.contains(name)) {
                 let query = Query::new(name, false, MatchMode::Exact, false).expect("a name");
                 let is_found = text::find(&lines, &query).tier.is_some();
                 score.exact.add(is_found);
@@ -115,13 +116,13 @@ impl Application {
             }
         };
 
-        shows(self.landmark);
+        shows(self.ready_text);
         let tree = poll(|| {
             let read =
                 server.call("read_window", json!({"window_id": window(), "timeout_ms": 30000}));
             (!read.is_error && read["source"] != "ocr").then_some(read)
         });
-        // A mixed outline has names that OCR gave, which cannot be its judge.
+        // A mixed outline has names that came from OCR, and OCR cannot be scored against itself.
         let tree = Some(tree.expect("its tree")).filter(|read| read["source"] == "accessibility");
         let names =
             tree.map(|read| shown_names(&read.at::<String>("/outline"))).unwrap_or_default();

@@ -8,7 +8,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::{Label, Screen, sources};
+use super::screen::{Label, Screen, sources};
 use crate::paths;
 
 /// A page of common controls at `scale` times 1280 by 720 pixels, drawn in `folder`.
@@ -98,7 +98,7 @@ struct Browser {
 
 impl Browser {
     fn start(profile: &Path, scale: u32) -> Result<Self> {
-        // The protocol is spoken on descriptors 3 and 4. Only root must do without the sandbox.
+        // The protocol is spoken on descriptors 3 and 4. Chromium's sandbox refuses root.
         let script =
             r#"[ "$(id -u)" = 0 ] && set -- --no-sandbox "$@"; exec chromium "$@" 3<&0 4>&1 >&2"#;
         let mut process = Command::new("sh")

@@ -8,7 +8,8 @@ use controlfreak_core::text::{self, MatchMode, Query};
 use controlfreak_fixture::Pane;
 use serde_json::json;
 
-use super::{Label, Screen, lines};
+use super::results::lines;
+use super::screen::{Label, Screen};
 use crate::{Client, Desktop};
 
 /// How many of something came out right.
@@ -76,7 +77,7 @@ impl Score {
         for label in labels {
             self.add_label(label, labels, lines);
         }
-        for line in lines.iter().filter(|line| !labels.iter().any(|it| meet(line.bounds, it))) {
+        for line in lines.iter().filter(|line| !labels.iter().any(|it| overlaps(line.bounds, it))) {
             self.junk += 1;
             self.faults.push(format!("{:?} is not at {:?}", line.text, line.bounds));
         }
@@ -84,7 +85,7 @@ impl Score {
 
     fn add_label(&mut self, label: &Label, labels: &[Label], lines: &[TextLine]) {
         let query = Query::new(&label.text, false, MatchMode::Exact, false).expect("a label");
-        let there: Vec<_> = lines.iter().filter(|line| meet(line.bounds, label)).collect();
+        let there: Vec<_> = lines.iter().filter(|line| overlaps(line.bounds, label)).collect();
         let is_right = if label.text.contains(is_in_another_script) {
             self.omitted.add(there.is_empty());
             there.is_empty()
@@ -104,9 +105,9 @@ impl Score {
         }
 
         if let Ok((clicked, _)) = text::find_unique(lines, &query) {
-            let mut twins =
+            let mut same_text =
                 labels.iter().filter(|it| it.text.to_lowercase() == label.text.to_lowercase());
-            if !twins.any(|twin| twin.bounds().contains(clicked.bounds.centre())) {
+            if !same_text.any(|other| other.bounds().contains(clicked.bounds.centre())) {
                 self.wrong_clicks += 1;
                 self.faults
                     .push(format!("{:?} would be clicked at {:?}", label.text, clicked.bounds));
@@ -115,7 +116,7 @@ impl Score {
     }
 }
 
-fn meet(line: Rect, label: &Label) -> bool {
+fn overlaps(line: Rect, label: &Label) -> bool {
     line.intersection(label.bounds()).is_some_and(|shared| shared.height > 2)
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use controlfreak_core::time::Signal;
 
 use super::{Call, ScriptedDesktop};
-use crate::PATIENCE;
+use crate::WAIT_LIMIT;
 
 /// Holds a call up until this is dropped.
 pub struct Blockage {
@@ -25,7 +25,7 @@ impl ScriptedDesktop {
         let (arrived, cleared) = (blockage.arrived.clone(), blockage.cleared.clone());
         self.at_nth(call, nth, move |_| {
             arrived.raise();
-            cleared.wait(0, PATIENCE);
+            cleared.wait(0, WAIT_LIMIT);
             None
         });
         blockage
@@ -36,7 +36,7 @@ impl Blockage {
     /// Waits until the call is being held up.
     #[track_caller]
     pub fn await_arrival(&self) {
-        assert!(self.arrived.wait(0, PATIENCE), "the call was never made");
+        assert!(self.arrived.wait(0, WAIT_LIMIT), "the call was never made");
     }
 }
 

@@ -133,14 +133,14 @@ impl Generator {
     }
 
     /// Spoils one thing, at any depth.
-    fn spoil(&mut self, fields: &mut Map<String, Value>) {
+    fn prevent_reuse(&mut self, fields: &mut Map<String, Value>) {
         let Some(name) = self.random.choice(fields.keys()).cloned() else { return };
         let inner = match &mut fields[&name] {
             Value::Array(items) => items.last_mut().and_then(Value::as_object_mut),
             value => value.as_object_mut(),
         };
         if let Some(inner) = inner.filter(|_| self.random.bool()) {
-            return self.spoil(inner);
+            return self.prevent_reuse(inner);
         }
         let value = fields.remove(&name).unwrap();
         let oddities = json!([
@@ -234,7 +234,7 @@ fn generated_arguments_break_no_promise() {
             let name = tool["name"].as_str().unwrap();
             let mut arguments = generator.object(&tool["inputSchema"]);
             if generator.random.u8(..3) == 0 {
-                generator.spoil(arguments.as_object_mut().unwrap());
+                generator.prevent_reuse(arguments.as_object_mut().unwrap());
             }
             if try_call(&rig, name, &arguments) {
                 unproven.remove(name);

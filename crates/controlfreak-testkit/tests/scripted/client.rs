@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 use controlfreak_core::engine::{Engine, Parts, Settings};
 use controlfreak_mcp::{Catalog, Diagnostics, Server};
 use controlfreak_testkit::scripted::ScriptedDesktop;
-use controlfreak_testkit::{Manner, Reply};
+use controlfreak_testkit::{ClientOptions, Reply};
 use jsonschema::Validator;
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -51,7 +51,7 @@ impl Client {
         let (client_input, responses) = io::pipe().unwrap();
         let server = thread::spawn(|| server.serve(requests, responses).unwrap());
         let wire = controlfreak_testkit::Client::attach(client_input, client_output);
-        wire.shake_hands(Manner::default()).unwrap();
+        wire.shake_hands(ClientOptions::default()).unwrap();
         Self { wire: Arc::new(wire), server: Arc::new(Mutex::new(Some(server))) }
     }
 

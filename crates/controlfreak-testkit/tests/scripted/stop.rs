@@ -7,7 +7,7 @@ use std::thread;
 use controlfreak_core::indicator::{BAR_CLEANUP_TEXT, BAR_TEXT};
 use controlfreak_testkit::scripted::{Call, Event, ScriptedDesktop, World};
 use controlfreak_testkit::with;
-use controlfreak_testkit::{PATIENCE, eventually};
+use controlfreak_testkit::{WAIT_LIMIT, eventually};
 use serde_json::{Value, json};
 
 use crate::actions::{MUTATIONS, SAMPLES, Sample, mutations};
@@ -65,7 +65,7 @@ fn a_stop_from_another_thread_wins_every_race() {
                 None
             });
             let pending = rig.client.begin(sample.tool, arguments);
-            fired.recv_timeout(PATIENCE).unwrap();
+            fired.recv_timeout(WAIT_LIMIT).unwrap();
             rig.world(World::press_escape);
             rig.call("stop_desktop_work", json!({}));
             let at_latch = mutations(&rig);

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use controlfreak_testkit::fixture::Command;
-use controlfreak_testkit::{Client, Keysym, PATIENCE, with};
+use controlfreak_testkit::{Client, Keysym, WAIT_LIMIT, with};
 use serde_json::json;
 
 use super::Row;
@@ -64,7 +64,7 @@ fn ocr(trial: &Trial<'_>) -> Result<Samples> {
         thread::sleep(HEAD_START);
         let stopped = Instant::now();
         scene.player.call("stop_desktop_work", json!({}))?;
-        let reply = reading.wait_for(PATIENCE)?;
+        let reply = reading.wait_for(WAIT_LIMIT)?;
         ensure!(reply.is_error, "OCR had finished before the stop");
         Ok(stopped.elapsed())
     })
@@ -83,7 +83,7 @@ fn busy(trial: &Trial<'_>) -> Result<Samples> {
             slowest = slowest.max(player.call(tool, json!({}))?.elapsed);
             thread::sleep(Duration::from_millis(10));
         }
-        pending.into_iter().try_for_each(|call| call.wait_for(PATIENCE).map(drop))?;
+        pending.into_iter().try_for_each(|call| call.wait_for(WAIT_LIMIT).map(drop))?;
         form.tell(Command::Resume);
         Ok(slowest)
     })

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use controlfreak_core::geometry::Rect;
 use controlfreak_testkit::fixture::{Command, Pane, Trigger};
-use controlfreak_testkit::{PATIENCE, Setup};
+use controlfreak_testkit::{Setup, WAIT_LIMIT};
 use serde_json::{Value, json};
 
 use super::Row;
@@ -88,7 +88,7 @@ fn latency(
         ensure!(!wait.is_answered(), "{tool} ended before the change");
         let ordered = begun.elapsed();
         scene.form.tell(change);
-        let reply = wait.wait_for(PATIENCE)?;
+        let reply = wait.wait_for(WAIT_LIMIT)?;
         ensure!(reply["timed_out"] == false, "{tool} missed the change: {reply:?}");
         Ok(reply.elapsed.saturating_sub(ordered))
     })

@@ -1,4 +1,4 @@
-//! The person at the desk.
+//! The screen, keyboard and mouse of a simulated desktop, used as a person would use them.
 
 use anyhow::{Context, Result, ensure};
 use controlfreak_core::geometry::{Point, Rect};
@@ -17,12 +17,12 @@ use xkeysym::Keysym;
 
 use crate::wait::{eventually, poll};
 
-/// Sees the screen as it really is, indicator and all, and makes input that Wine takes for physical.
+/// Sees the screen as it really is, with the glow and the bar, and makes input that Wine takes for physical.
 /// Positions are those of the desktop's platform. Methods panic if the display has gone.
 pub struct Console {
     connection: RustConnection,
     root: Window,
-    /// Where the platform has the X screen's corner.
+    /// The X screen's top left corner, in the platform's coordinates.
     origin: Point,
     /// The value of `DISPLAY`.
     pub display: String,
@@ -109,8 +109,8 @@ impl Console {
         self.fake(MOTION_NOTIFY_EVENT, 0, point.relative_to(self.origin)).expect("a move");
     }
 
-    /// Reports a movement of no distance, as some wireless mice do without end.
-    pub fn tremble(&self) {
+    /// Reports a movement of no distance, as some wireless mice do all the time.
+    pub fn move_by_zero(&self) {
         const RELATIVE: u8 = 1;
         self.fake(MOTION_NOTIFY_EVENT, RELATIVE, Point::default()).expect("a move");
     }
@@ -138,14 +138,14 @@ impl Console {
         let (probe, class) = (self.connection.generate_id()?, WindowClass::INPUT_OUTPUT);
         let plain = CreateWindowAux::new();
         self.connection.create_window(0, probe, self.root, 0, 0, 1, 1, 0, class, 0, &plain)?;
-        let question = self.atom("_NET_REQUEST_FRAME_EXTENTS")?;
-        let question = ClientMessageEvent::new(32, probe, question, [0; 5]);
+        let request = self.atom("_NET_REQUEST_FRAME_EXTENTS")?;
+        let request = ClientMessageEvent::new(32, probe, request, [0; 5]);
         let is_answered = || {
             self.connection.send_event(
                 false,
                 self.root,
                 EventMask::SUBSTRUCTURE_REDIRECT,
-                question,
+                request,
             )?;
             self.property(probe, "_NET_FRAME_EXTENTS").map(|extents| !extents.is_empty())
         };

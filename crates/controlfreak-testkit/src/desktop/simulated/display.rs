@@ -28,7 +28,7 @@ pub(super) fn start(group: &mut Group, setup: Setup) -> Result<String> {
     }
     // Loading a software OpenGL driver is most of a server's start.
     server.args(COMMON).args(["-extension", "GLX", "-dpi", &setup.dpi.to_string()]);
-    let display = format!(":{}", group.start_and_hear(&mut server)?);
+    let display = format!(":{}", group.start_and_read_line(&mut server)?);
     group.export("DISPLAY", display.clone());
 
     if displays.len() > 1 {

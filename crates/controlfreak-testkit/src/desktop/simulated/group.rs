@@ -11,9 +11,9 @@ use std::{fs, io, thread};
 
 use anyhow::{Context, Result, ensure};
 
-/// Clears up when its input closes, which happens however we end. It knows the group's processes
-/// by their environment, since Wine's leave their session. X servers get time to remove their sockets.
-const JANITOR: &str = r#"
+/// Ends the group when its input closes, which happens however the test ends. It finds the processes
+/// by their environment, since Wine's start new sessions. The pause lets X servers remove their sockets.
+const CLEANUP_SCRIPT: &str = r#"
     members() { grep -lszxF "TEST_DESKTOP=$1" /proc/[0-9]*/environ | cut -d/ -f3; }
     read -r _
     kill -TERM $(members "$1")
@@ -24,7 +24,7 @@ const JANITOR: &str = r#"
 
 pub(super) struct Group {
     folder: PathBuf,
-    janitor: Child,
+    cleanup: Child,
     services: Vec<Child>,
     variables: Vec<(&'static str, String)>,
 }
@@ -36,12 +36,12 @@ impl Group {
             .permissions(Permissions::from_mode(0o700))
             .tempdir()?
             .keep();
-        let mut janitor = Command::new("sh");
-        // Its own process group keeps Ctrl+C from it.
-        janitor.args(["-c", JANITOR, "janitor"]).arg(&folder).process_group(0);
-        let janitor =
-            janitor.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        Ok(Self { folder, janitor, services: Vec::new(), variables: Vec::new() })
+        let mut cleanup = Command::new("sh");
+        // In a process group of its own, it survives Ctrl+C.
+        cleanup.args(["-c", CLEANUP_SCRIPT, "cleanup"]).arg(&folder).process_group(0);
+        let cleanup =
+            cleanup.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        Ok(Self { folder, cleanup, services: Vec::new(), variables: Vec::new() })
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -54,11 +54,11 @@ impl Group {
     }
 
     pub(super) fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        self.adopt(Command::new(program))
+        self.configure(Command::new(program))
     }
 
-    /// Makes `command` run in the group, knowing nothing of the user's own desktop.
-    pub(super) fn adopt(&self, mut command: Command) -> Command {
+    /// Makes `command` run in the group, without the variables of the user's own desktop.
+    pub(super) fn configure(&self, mut command: Command) -> Command {
         let foreign = [
             "AT_SPI_BUS_ADDRESS",
             "WAYLAND_DISPLAY",
@@ -93,19 +93,19 @@ impl Group {
     }
 
     /// Starts such a program, and returns the line with which it says that it is ready.
-    pub(super) fn start_and_hear(&mut self, command: &mut Command) -> Result<String> {
-        self.start_and_ask(command, "")
+    pub(super) fn start_and_read_line(&mut self, command: &mut Command) -> Result<String> {
+        self.start_and_exchange_lines(command, "")
     }
 
-    /// As [`Self::start_and_hear`], for a program that must first read a `question`.
-    pub(super) fn start_and_ask(
+    /// As [`Self::start_and_read_line`], for a program that must first read a `request`.
+    pub(super) fn start_and_exchange_lines(
         &mut self,
         command: &mut Command,
-        question: &str,
+        request: &str,
     ) -> Result<String> {
         let child = self.start(command.stdout(Stdio::piped()))?;
         if let Some(stdin) = &mut child.stdin {
-            writeln!(stdin, "{question}")?;
+            writeln!(stdin, "{request}")?;
         }
         let mut stdout = BufReader::new(child.stdout.take().context("stdout is not piped")?);
         let mut line = String::new();
@@ -122,8 +122,8 @@ impl Group {
 
 impl Drop for Group {
     fn drop(&mut self) {
-        // Waiting closes the janitor's input.
-        let _ = self.janitor.wait();
+        // Waiting closes the cleanup script's input.
+        let _ = self.cleanup.wait();
         for service in &mut self.services {
             let _ = service.kill().and_then(|()| service.wait());
         }

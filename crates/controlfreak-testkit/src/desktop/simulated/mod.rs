@@ -3,7 +3,7 @@
 mod console;
 mod display;
 mod group;
-mod prefix;
+mod wine_prefix;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -13,8 +13,7 @@ use anyhow::Result;
 
 pub use self::console::Console;
 use self::group::Group;
-use super::{Desktop, Platform, Setup};
-use crate::{Process, wine};
+use crate::{Platform, Setup, wine};
 
 pub(super) struct Host {
     console: Console,
@@ -32,13 +31,13 @@ impl Host {
         let mut bus = group.command("dbus-daemon");
         bus.args(["--session", "--nofork", "--print-address"]);
         bus.arg(format!("--address=unix:path={}/bus", group.folder().display()));
-        let address = group.start_and_hear(&mut bus)?;
+        let address = group.start_and_read_line(&mut bus)?;
         group.export("DBUS_SESSION_BUS_ADDRESS", address);
-        // The machine's own login manager knows nothing of this desktop.
+        // Keeps the server from asking this machine's real logind.
         let missing = format!("unix:path={}/no-system-bus", group.folder().display());
         group.export("DBUS_SYSTEM_BUS_ADDRESS", missing);
 
-        group.start_and_hear(group.command("openbox").args([
+        group.start_and_read_line(group.command("openbox").args([
             "--sm-disable",
             "--startup",
             "echo up",
@@ -47,7 +46,8 @@ impl Host {
             group.start(&mut group.command("xcompmgr"))?;
             console.wait_for_compositor()?;
         }
-        let prefix = platform.is_wine().then(|| prefix::start(&mut group, setup)).transpose()?;
+        let prefix =
+            platform.is_wine().then(|| wine_prefix::start(&mut group, setup)).transpose()?;
         Ok(Self { console, prefix, group })
     }
 
@@ -57,32 +57,21 @@ impl Host {
 
     pub(super) fn command(&self, program: &OsStr) -> Command {
         let Some(prefix) = &self.prefix else { return self.group.command(program) };
-        let mut command = self.group.adopt(wine::command(prefix));
+        let mut command = self.group.configure(wine::command(prefix));
         command.arg(program);
         command
+    }
+
+    pub(super) fn linux_command(&self, program: &OsStr) -> Command {
+        self.group.command(program)
+    }
+
+    pub(super) fn console(&self) -> &Console {
+        &self.console
     }
 
     /// Readies the desktop for the next test.
     pub(super) fn tidy(&self) -> Result<()> {
         self.console.tidy()
-    }
-}
-
-impl Desktop {
-    /// The screen, keyboard and mouse, as the person at the desk has them.
-    pub fn console(&self) -> &Console {
-        &self.host.console
-    }
-
-    /// Every process of this desktop, from its X server to the programs on it.
-    pub fn processes(&self) -> Vec<Process> {
-        Process::all_with(&format!("TEST_DESKTOP={}", self.folder().display()))
-    }
-
-    /// A command that runs a Linux program here, under Wine's windows too. This
-    /// [spoils](Self::spoil) the desktop.
-    pub fn linux_command(&self, program: impl AsRef<OsStr>) -> Command {
-        self.spoil();
-        self.host.group.command(program)
     }
 }

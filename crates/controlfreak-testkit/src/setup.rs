@@ -21,7 +21,7 @@ impl Platform {
     }
 }
 
-/// What a desktop is like. A real Windows desktop is as it is, and passes for the standard one.
+/// What a desktop is like. A real Windows desktop cannot be changed, and counts as the standard one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Setup {
     /// The width and height of each display.

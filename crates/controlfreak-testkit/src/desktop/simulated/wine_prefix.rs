@@ -26,10 +26,10 @@ pub(super) fn start(group: &mut Group, setup: Setup) -> Result<PathBuf> {
     }
 
     // Wine shuts down with its last program, so a fixture without a window stays.
-    let mut keeper = group.adopt(wine::command(&prefix));
-    keeper.arg(build::fixture(Platform::Windows)?).stdin(Stdio::piped());
-    group.start_and_ask(
-        &mut keeper,
+    let mut keep_alive = group.configure(wine::command(&prefix));
+    keep_alive.arg(build::fixture(Platform::Windows)?).stdin(Stdio::piped());
+    group.start_and_exchange_lines(
+        &mut keep_alive,
         &serde_json::to_string(&controlfreak_fixture::Command::Report)?,
     )?;
     Ok(prefix)
