@@ -78,10 +78,10 @@ impl<'a> ProcessId<'a> {
         Self(link.res_query_client_ids(&[spec]))
     }
 
-    /// 0 for a client on another machine.
-    pub(crate) fn read(self) -> Result<u32> {
+    /// `None` for a client on another machine.
+    pub(crate) fn read(self) -> Result<Option<u32>> {
         let reply = self.0.answer_if_any()?;
-        Ok(reply.and_then(|reply| reply.ids.first()?.value.first().copied()).unwrap_or(0))
+        Ok(reply.and_then(|reply| reply.ids.first()?.value.first().copied()).filter(|&id| id != 0))
     }
 }
 
@@ -95,12 +95,13 @@ pub(crate) struct Processes {
 impl Processes {
     /// `own_window` is any window that `link` made.
     pub(crate) fn new(link: &Link, own_window: u32) -> Result<Self> {
-        Ok(Self { visible: ProcessId::ask(link, own_window).read()? == std::process::id() })
+        Ok(Self { visible: ProcessId::ask(link, own_window).read()? == Some(std::process::id()) })
     }
 
-    pub(crate) fn describe(self, id: u32) -> Process {
-        let started = self.visible.then(|| Status::of(id)).flatten().map(|status| status.started);
-        let name = started.and_then(|_| executable_name(id)).unwrap_or_default();
+    pub(crate) fn describe(self, id: Option<u32>) -> Process {
+        let local_id = id.filter(|_| self.visible);
+        let started = local_id.and_then(Status::of).map(|status| status.started);
+        let name = started.and(local_id).and_then(executable_name);
         Process { id, started, name, integrity: Integrity::NotApplicable }
     }
 }

@@ -33,16 +33,16 @@ impl Processes {
     /// What Windows will tell about the process with this id.
     pub(crate) fn describe(&self, id: u32) -> Process {
         let mut known = self.0.lock();
-        if let Some((process, _)) = known.iter().find(|(process, _)| process.id == id) {
+        if let Some((process, _)) = known.iter().find(|(process, _)| process.id == Some(id)) {
             return process.clone();
         }
         let handle = open(id);
         let raw = handle.as_ref().map(|handle| HANDLE(handle.as_raw_handle()));
         let token = raw.and_then(|raw| Token::of(raw).ok());
         let process = Process {
-            id,
+            id: Some(id),
             started: raw.and_then(creation_time),
-            name: raw.and_then(executable_name).unwrap_or_default(),
+            name: raw.and_then(executable_name),
             integrity: token.map_or(Integrity::Unreadable, |token| token.integrity()),
         };
         if let Some(handle) = handle.filter(|_| process.integrity != Integrity::Unreadable) {

@@ -61,7 +61,7 @@ pub struct Patience<'a> {
 #[expect(missing_docs, reason = "the fields are those of `WindowFacts`")]
 pub struct Host {
     pub handle: WindowHandle,
-    pub process_id: u32,
+    pub process_id: Option<u32>,
     pub title: String,
     pub bounds: Rect,
 }

@@ -95,12 +95,12 @@ pub struct WindowFacts {
 /// The process behind a window.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Process {
-    /// Its id, or 0 if that cannot be known.
-    pub id: u32,
+    /// Its id. `None` if the system cannot tell, as for an X11 client on another machine.
+    pub id: Option<u32>,
     /// Its creation time in any unit, which tells it from a later process with the same id.
     pub started: Option<u64>,
-    /// The file name of its executable, or empty if that cannot be read.
-    pub name: String,
+    /// The file name of its executable. `None` if that cannot be read.
+    pub name: Option<String>,
     /// How far the system trusts it.
     pub integrity: Integrity,
 }

@@ -73,7 +73,7 @@ impl Elements {
     pub(crate) fn probe(&self) -> Result<()> {
         let nowhere = Host {
             handle: WindowHandle(0),
-            process_id: std::process::id(),
+            process_id: Some(std::process::id()),
             title: String::new(),
             bounds: Rect::default(),
         };

@@ -73,7 +73,7 @@ pub(super) struct Entry {
 
 #[derive(PartialEq, Eq, Hash)]
 struct Identity {
-    process: (u32, Option<u64>),
+    process: (Option<u32>, Option<u64>),
     /// Only for OCR lines: a menu's nodes outlive the windows that it opens in.
     window: Option<WindowHandle>,
     subject: Subject,

@@ -61,7 +61,7 @@ fn check_free(
     let Grab::Held { process_id } = task.desktop.input.grab(device)? else { return Ok(()) };
     if let Some(target) = approval.map(|approval| &approval.named.window) {
         let is_targets = if let Some(id) = process_id {
-            target.processes().any(|process| process.id == id)
+            target.processes().any(|process| process.id == Some(id))
         } else {
             let windows = task.desktop.windows.list()?;
             let is_launcher = |it: &WindowFacts| it.role == WindowRole::Shell(ShellPart::Launcher);

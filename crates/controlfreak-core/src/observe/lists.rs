@@ -89,6 +89,6 @@ fn matches(
         && class_name
             .as_ref()
             .is_none_or(|it| it.to_lowercase() == window.class_name.to_lowercase())
-        && process_id.is_none_or(|id| window.processes().any(|process| process.id == id))
+        && process_id.is_none_or(|id| window.processes().any(|process| process.id == Some(id)))
         && is_foreground.is_none_or(|wanted| wanted == (survey.foreground == Some(window.handle)))
 }

@@ -14,7 +14,8 @@ pub(crate) fn is_shell(window: &WindowFacts) -> bool {
 /// Whether both windows are known to come from one process.
 pub(crate) fn shares_process(a: &WindowFacts, b: &WindowFacts) -> bool {
     let key = |process: &Process| (process.id, process.started);
-    a.processes().any(|ours| ours.id != 0 && b.processes().any(|theirs| key(ours) == key(theirs)))
+    a.processes()
+        .any(|ours| ours.id.is_some() && b.processes().any(|theirs| key(ours) == key(theirs)))
 }
 
 /// Whether `popup` is from `target`'s process, and owned or opened by it or by one of its popups.

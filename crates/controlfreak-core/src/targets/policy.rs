@@ -34,7 +34,10 @@ impl Policy {
         if !self.is_restricted() {
             return true;
         }
-        let names: Vec<_> = window.processes().map(|process| stem(&process.name)).collect();
+        let names: Vec<_> = window
+            .processes()
+            .map(|process| stem(process.name.as_deref().unwrap_or_default()))
+            .collect();
         // A frame is allowed by the application in it, and denied by either.
         let is_allowed = self.allowed.is_empty() || names.iter().any(|n| self.allowed.contains(n));
         // A program with an unreadable name may be a denied one. The bare background is none.
@@ -55,9 +58,9 @@ impl Policy {
 
     pub(crate) fn check_usable(&self, window: &WindowFacts) -> Result<()> {
         let process = &window.process;
-        let is_own =
-            (process.id != 0 && process.id == self.own_process) || stem(&process.name) == OWN_NAME;
-        let is_self_test = self.self_test_process == Some(process.id);
+        let is_own = process.id == Some(self.own_process)
+            || process.name.as_deref().is_some_and(|name| stem(name) == OWN_NAME);
+        let is_self_test = process.id.is_some() && self.self_test_process == process.id;
         if window.role == WindowRole::Indicator || (is_own && !is_self_test) {
             let message = "Input never goes to ControlFreak's own windows. Choose another window.";
             return Err(Error::new(ErrorCode::ApplicationNotAllowed, message));

@@ -75,7 +75,7 @@ impl Reference {
         let identity = |w: &WindowFacts| (w.handle, w.process.id, w.process.started, w.owner);
         // The application in a frame may be unknown while that is minimized.
         let hosts = self.window.hosted_process.as_ref().zip(now.hosted_process.as_ref());
-        let hosts = hosts.filter(|(then, now)| then.id != 0 && now.id != 0);
+        let hosts = hosts.filter(|(then, now)| then.id.is_some() && now.id.is_some());
         identity(&self.window) == identity(now)
             && self.window.class_name == now.class_name
             && hosts.is_none_or(|(then, now)| (then.id, then.started) == (now.id, now.started))

@@ -105,12 +105,13 @@ impl<'a> Survey<'a> {
             WindowRole::Ordinary if owner.is_none() => WindowKind::App,
             _ => WindowKind::Popup,
         };
+        let application = window.hosted_process.as_ref().unwrap_or(&window.process);
         Window {
             id: self.reference(window).id.clone(),
             title: self.title(window).map(|title| crate::text::shorten(title).0),
             class_name: crate::text::shorten(&window.class_name).0,
-            process_id: window.process.id,
-            process_name: window.hosted_process.as_ref().unwrap_or(&window.process).name.clone(),
+            process_id: window.process.id.unwrap_or(0),
+            process_name: application.name.clone().unwrap_or_default(),
             bounds: window.bounds,
             display_id: self.layout.showing(window.bounds).map(|display| display.id.clone()),
             is_foreground: self.foreground == Some(window.handle),

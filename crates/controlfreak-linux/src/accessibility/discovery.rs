@@ -101,7 +101,8 @@ mod tests {
 
     fn fit(title: &str, extents: Rect) -> Option<Match> {
         let bounds = Rect::new(200, 100, 800, 600);
-        let window = Host { handle: WindowHandle(1), process_id: 1, title: "Notes".into(), bounds };
+        let window =
+            Host { handle: WindowHandle(1), process_id: Some(1), title: "Notes".into(), bounds };
         Match::of(&window, title, Some(extents), true)
     }
 

@@ -60,7 +60,7 @@ impl AtSpi {
         let bus = self.bus().await?;
         let registered = bus::applications(&bus).await.map_err(unavailable)?;
         self.applications.retain(|name, _| registered.iter().any(|(other, _)| other == name));
-        let own = registered.into_iter().filter(|&(_, id)| id == window.process_id);
+        let own = registered.into_iter().filter(|&(_, id)| Some(id) == window.process_id);
         let names: Vec<_> = own.map(|(name, _)| name).collect();
         for name in &names {
             if !self.applications.contains_key(name) {

@@ -20,7 +20,7 @@ pub(super) struct InputMethod {
     /// `None` for one that we cannot talk to.
     remote: Option<Remote>,
     /// The process of its XIM server.
-    server: u32,
+    server: Option<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,9 +71,9 @@ impl InputMethod {
     pub(super) fn processes(&self) -> Vec<u32> {
         let is_ibus =
             self.remote.as_ref().is_some_and(|remote| remote.framework == Framework::IBus);
-        match Status::of(self.server).filter(|server| is_ibus && server.parent > 1) {
+        match self.server.and_then(Status::of).filter(|server| is_ibus && server.parent > 1) {
             Some(Status { parent, .. }) => process::children_of(parent).chain([parent]).collect(),
-            None => vec![self.server],
+            None => Vec::from_iter(self.server),
         }
     }
 

@@ -54,7 +54,7 @@ impl Recipient {
     pub(super) fn new(facts: Option<&WindowFacts>) -> Self {
         Self {
             window: facts.map_or(x11rb::NONE, |facts| x11::window(facts.handle)),
-            process: facts.and_then(|facts| facts.process.started.map(|_| facts.process.id)),
+            process: facts.and_then(|facts| facts.process.started.and(facts.process.id)),
             steps: VecDeque::new(),
             was_not_awaited: false,
         }

@@ -87,7 +87,8 @@ fn is_lockers_window(link: &Link, window: Window) -> Result<bool> {
         (link.property(window, AtomEnum::WM_CLASS), ProcessId::ask(link, window));
     let (class, process) = (class.class_name()?, process.read()?);
     // Unlike its executable's path, the name of a set-user-ID process can be read by anybody.
-    let name = fs::read_to_string(format!("/proc/{process}/comm")).unwrap_or_default();
+    let name = process.and_then(|id| fs::read_to_string(format!("/proc/{id}/comm")).ok());
+    let name = name.unwrap_or_default();
     Ok(LOCKERS.contains(&class.as_str()) || LOCKERS.contains(&name.trim_end()))
 }
 

@@ -43,7 +43,7 @@ struct Context {
     current_desktop: Option<u32>,
     manager: Option<Window>,
     blocked: Vec<Window>,
-    processes: HashMap<u32, Process>,
+    processes: HashMap<Option<u32>, Process>,
 }
 
 impl<'a> Questions<'a> {

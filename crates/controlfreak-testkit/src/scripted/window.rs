@@ -64,12 +64,12 @@ pub struct Widget {
 impl Window {
     /// An ordinary window of a process of its own, whose executable is named after the title.
     pub fn new(title: &str, bounds: Rect) -> Self {
-        let name = format!("{}.exe", title.to_lowercase());
+        let name = Some(format!("{}.exe", title.to_lowercase()));
         let facts = WindowFacts {
             handle: WindowHandle(0),
             title: title.to_owned(),
             class_name: "Scripted".to_owned(),
-            process: Process { id: 0, started: Some(1), name, integrity: MEDIUM_INTEGRITY },
+            process: Process { id: None, started: Some(1), name, integrity: MEDIUM_INTEGRITY },
             hosted_process: None,
             bounds,
             state: WindowState::Normal,

@@ -161,9 +161,7 @@ impl World {
         if facts.handle.0 == 0 {
             facts.handle = WindowHandle(self.handles_issued.into());
         }
-        if facts.process.id == 0 {
-            facts.process.id = 1000 + self.handles_issued;
-        }
+        facts.process.id.get_or_insert(1000 + self.handles_issued);
         let handle = facts.handle;
         if facts.role == WindowRole::Ordinary {
             self.foreground = Some(handle);
@@ -208,7 +206,7 @@ impl World {
     }
 
     /// Every window, with the id of its process.
-    pub fn processes(&self) -> Vec<(WindowHandle, u32)> {
+    pub fn processes(&self) -> Vec<(WindowHandle, Option<u32>)> {
         self.windows.iter().map(|window| (window.facts.handle, window.facts.process.id)).collect()
     }
 

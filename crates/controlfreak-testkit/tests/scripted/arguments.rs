@@ -211,7 +211,7 @@ fn try_call(rig: &Rig, tool: &str, arguments: &Value) -> bool {
     for received in rig.received() {
         let owner = owners.iter().find(|(window, _)| Some(*window) == received.window);
         if let (Event::Down(_) | Event::Wheel(..), Some((_, process))) = (received.event, owner) {
-            assert_eq!(approved, *process, "{received:?}: {context}");
+            assert_eq!(approved, json!(process), "{received:?}: {context}");
         }
     }
     rig.desktop.assert_left_clean();

@@ -121,13 +121,14 @@ fn it_stays_unseen_where_it_covers_an_allowed_window() {
 #[test]
 fn a_frame_whose_application_is_unknown_is_ruled_out_only_where_some_are() {
     let integrity = Integrity::Level(0x2000);
-    let unknown = Process { id: 0, started: None, name: String::new(), integrity };
+    let unknown = Process { id: None, started: None, name: None, integrity };
     let empty = |world: &mut World| world.window(APP).facts.hosted_process = Some(unknown.clone());
     let rig = Rig::with(denying("inner"), empty);
     rig.assert_refused(&rig.poke(), "application_not_allowed");
 
     let rig = Rig::on(empty);
-    let inner = Process { id: 9, started: Some(1), name: "inner.exe".into(), integrity };
+    let inner =
+        Process { id: Some(9), started: Some(1), name: Some("inner.exe".into()), integrity };
     rig.world(|world| world.window(APP).facts.hosted_process = Some(inner));
     assert_has!(rig.poke(), {"status": "completed"});
 }
@@ -136,13 +137,14 @@ fn a_frame_whose_application_is_unknown_is_ruled_out_only_where_some_are() {
 fn a_hosted_or_nameless_process_does_not_slip_through() {
     let rig = Rig::with(denying("inner"), |world| {
         let integrity = Integrity::Level(0x2000);
-        let hosted = Process { id: 9, started: Some(1), name: "inner.exe".into(), integrity };
+        let hosted =
+            Process { id: Some(9), started: Some(1), name: Some("inner.exe".into()), integrity };
         world.window(APP).facts.hosted_process = Some(hosted);
     });
     rig.assert_refused(&rig.poke(), NOT_ALLOWED);
 
     for settings in [allowing("app"), denying("other")] {
-        let rig = Rig::with(settings, |world| world.window(OTHER).facts.process.name.clear());
+        let rig = Rig::with(settings, |world| world.window(OTHER).facts.process.name = None);
         assert_discreet(&rig.call("read_text_in_region", json!({})));
     }
 }

@@ -80,7 +80,7 @@ fn a_dialog_of_a_dialog_may_hold_the_foreground_and_be_named() {
 #[test]
 fn a_window_that_is_not_provably_the_targets_is_never_approved() {
     let impostors: [(&str, Change); 6] = [
-        ("another process", |w| w.facts.process.id = 5),
+        ("another process", |w| w.facts.process.id = Some(5)),
         ("a later process with the same id", |w| w.facts.process.started = Some(2)),
         ("a sibling", |w| w.facts.owner = None),
         ("another window's dialog", |w| w.facts.owner = Some(OTHER)),
@@ -144,7 +144,7 @@ fn only_the_targets_own_grab_lets_keys_through() {
         rig.end_session();
     }
     rig.world(|world| {
-        world.keyboard_grab = Grab::Held { process_id: Some(world.window(APP).facts.process.id) };
+        world.keyboard_grab = Grab::Held { process_id: world.window(APP).facts.process.id };
     });
     assert_has!(rig.act("press_keys", json!({"keys": ["esc"]})), {"status": "completed"});
 }

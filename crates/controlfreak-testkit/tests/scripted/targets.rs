@@ -27,7 +27,7 @@ const MISHAPS: [Mishap; 21] = [
     ("it is hidden", |w| w.window(APP).facts.is_shown = false, INVALID),
     ("it is cloaked", |w| w.window(APP).facts.on_current_desktop = Some(false), INVALID),
     ("it gets an owner", |w| w.window(APP).facts.owner = Some(OTHER), INVALID),
-    ("its handle passes to another process", |w| w.window(APP).facts.process.id += 7, INVALID),
+    ("its handle passes to another process", |w| w.window(APP).facts.process.id = Some(7), INVALID),
     ("its process id is reused", |w| w.window(APP).facts.process.started = Some(2), INVALID),
     ("its own process reuses its handle", reopen, INVALID),
     ("the desktop is switched and back", |w| w.announce(DesktopEvent::DesktopSwitched), INVALID),
@@ -153,7 +153,8 @@ fn a_locked_desktop_shows_nothing() {
 fn the_process_inside_a_frame_is_checked_too() {
     let rig = Rig::on(|world| {
         let integrity = Integrity::Level(0x3000);
-        let hosted = Process { id: 9, started: Some(1), name: "inner.exe".into(), integrity };
+        let hosted =
+            Process { id: Some(9), started: Some(1), name: Some("inner.exe".into()), integrity };
         world.window(APP).facts.hosted_process = Some(hosted);
     });
     rig.assert_refused(&rig.poke(), "higher_integrity_target");
@@ -162,7 +163,7 @@ fn the_process_inside_a_frame_is_checked_too() {
 #[test]
 fn input_never_goes_to_our_own_windows() {
     let settings = Settings { own_process: 77, ..Settings::default() };
-    let rig = Rig::with(settings, |world| world.window(APP).facts.process.id = 77);
+    let rig = Rig::with(settings, |world| world.window(APP).facts.process.id = Some(77));
     assert_has!(rig.poke(), {"status": "not_started"});
 
     let rig = Rig::on(|world| {

@@ -117,7 +117,7 @@ mod tests {
     fn a_more_trusted_window_has_no_elements_instead_of_false_ones() {
         let window = TestWindow::new("Button", BS_CHECKBOX);
         let (handle, bounds) = (window.0.handle(), Rect::default());
-        let host = Host { handle, process_id: 0, title: String::new(), bounds };
+        let host = Host { handle, process_id: None, title: String::new(), bounds };
         let root = |ours| Sources { automation: None, isolation: Isolation::new(ours) }.root(&host);
         assert!(root(privilege().unwrap().integrity).unwrap().is_some());
         assert!(root(Integrity::Level(0)).unwrap().is_none());

@@ -21,10 +21,10 @@ pub(super) fn gather(window: Window, processes: &Processes) -> Option<WindowFact
     let hosted_process =
         (class_name == uwp::FRAME).then(|| uwp::application(window, &process, processes));
     let is_empty_uwp_shell =
-        class_name == CORE_WINDOW || hosted_process.as_ref().is_some_and(|it| it.id == 0);
+        class_name == CORE_WINDOW || hosted_process.as_ref().is_some_and(|it| it.id.is_none());
     let attributes = Attributes {
         class: &class_name,
-        executable: &process.name,
+        executable: process.name.as_deref().unwrap_or_default(),
         style,
         extended_style: window.extended_style(),
     };

@@ -34,7 +34,7 @@ pub(super) fn of(window: Window, attributes: &Attributes<'_>) -> WindowRole {
 /// Whether this is one of the invisible windows that Explorer keeps in higher bands to catch
 /// gestures.
 pub(super) fn is_explorer_internal(window: &WindowFacts) -> bool {
-    window.process.name.eq_ignore_ascii_case(EXPLORER)
+    window.process.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(EXPLORER))
         && matches!(window.role, WindowRole::Ordinary | WindowRole::Decoration)
         && window.owner.is_none()
         && window.hosted_process.is_none()

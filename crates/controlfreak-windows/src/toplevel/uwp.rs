@@ -17,12 +17,8 @@ pub(super) fn application(
     frame_process: &Process,
     processes: &Processes,
 ) -> Process {
-    let nameless = || Process {
-        id: 0,
-        started: None,
-        name: String::new(),
-        integrity: frame_process.integrity,
-    };
+    let nameless =
+        || Process { id: None, started: None, name: None, integrity: frame_process.integrity };
     process_in(frame).map_or_else(nameless, |id| processes.describe(id))
 }
 
@@ -69,9 +65,9 @@ mod tests {
         let _turn = take_turn();
         let frame = window(FRAME);
         let content = window(CORE_WINDOW);
-        assert_eq!((hosted_in(&frame).id, &*hosted_in(&frame).name), (0, ""));
+        assert_eq!((hosted_in(&frame).id, hosted_in(&frame).name), (None, None));
         content.move_into(&frame);
-        assert_eq!(hosted_in(&frame).id, std::process::id());
+        assert_eq!(hosted_in(&frame).id, Some(std::process::id()));
         drop((content, frame));
     }
 
@@ -81,8 +77,8 @@ mod tests {
         let frame = window(FRAME);
         frame.add_style(WS_MINIMIZE);
         let _content = window(CORE_WINDOW);
-        assert_eq!(hosted_in(&frame).id, std::process::id());
+        assert_eq!(hosted_in(&frame).id, Some(std::process::id()));
         let _namesake = window(CORE_WINDOW);
-        assert_eq!(hosted_in(&frame).id, 0);
+        assert_eq!(hosted_in(&frame).id, None);
     }
 }

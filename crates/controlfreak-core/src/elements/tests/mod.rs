@@ -150,9 +150,9 @@ fn window() -> WindowFacts {
         title: "App".into(),
         class_name: String::new(),
         process: Process {
-            id: 7,
+            id: Some(7),
             started: None,
-            name: String::new(),
+            name: None,
             integrity: Integrity::NotApplicable,
         },
         hosted_process: None,
