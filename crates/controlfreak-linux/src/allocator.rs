@@ -4,8 +4,8 @@ use rustix::mm::{Advice, madvise};
 
 const HUGE_PAGE: usize = 2 << 20;
 
-/// Has freed memory given back to the system. Left to itself, glibc learns the size of a frame, and
-/// keeps one or two in an arena for each thread that has ever captured.
+/// Makes glibc give freed memory back to the system. By default it raises its thresholds to the size
+/// of a frame, and then keeps one or two frames for each thread that has ever captured.
 #[cfg_attr(target_env = "gnu", expect(unsafe_code, reason = "only libc has these settings"))]
 pub(crate) fn return_freed_memory() {
     #[cfg(target_env = "gnu")]

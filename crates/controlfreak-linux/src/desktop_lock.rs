@@ -1,5 +1,5 @@
 //! The desktop lock. It is an X selection, so it belongs to the display whoever connects to it, and
-//! the server frees it when its owner's connection closes.
+//! the X server frees it when its owner's connection closes.
 
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ impl Ownership for Owner {}
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        // It fails only when the server has gone, and the selection with it.
+        // It fails only when the X server has gone, and the selection with it.
         drop(self.0.destroy_window(self.1).confirm());
     }
 }

@@ -9,8 +9,8 @@ use x11rb::{CURRENT_TIME, NONE};
 
 use crate::x11::{Link, Query};
 
-/// A grab on a hidden window always fails, so it disturbs nobody. But the server first says if
-/// another grab is in the way.
+/// Tries to grab for a hidden window. That always fails, so it disturbs nobody, and the error tells
+/// whether another client holds a grab: the X server checks for that first.
 #[derive(Clone)]
 pub(crate) struct GrabProbe {
     pub(crate) link: Arc<Link>,

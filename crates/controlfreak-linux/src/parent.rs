@@ -1,4 +1,4 @@
-//! Notices the death of the client, whose other children may keep the server's input open.
+//! Noticing that the client has exited. Stdin may stay open, if its other children have inherited it.
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;

@@ -8,13 +8,13 @@ use controlfreak_core::backend::{Integrity, Privilege};
 
 use crate::x11::display_number;
 
-/// Root on its own desktop, as in a container, is no more than that desktop's user.
+/// Root on its own desktop, as in a container, is simply that desktop's user, and not elevated.
 pub(crate) fn privilege() -> Privilege {
     let elevated = rustix::process::geteuid().is_root() && is_another_users_desktop();
     Privilege { elevated, integrity: Integrity::NotApplicable }
 }
 
-/// The user owns the server's socket, or the file of its cookie where the server runs as root.
+/// A desktop's user owns the X server's socket or, where the X server runs as root, the cookie file.
 fn is_another_users_desktop() -> bool {
     let Some(display) = display_number(None) else { return false };
     let socket = PathBuf::from(format!("/tmp/.X11-unix/X{display}"));

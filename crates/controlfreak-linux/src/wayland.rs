@@ -12,7 +12,7 @@ use crate::x11::Link;
 pub(crate) fn open_unless_wayland() -> Result<Link> {
     let link =
         Link::open().map_err(|error| if is_wayland_session() { refusal() } else { error })?;
-    // Before version 23, only the names of its outputs gave XWayland away.
+    // XWayland before version 23 lacks that extension, and is known only by the names of its outputs.
     if link.has_extension("XWAYLAND")?
         || displays(&link)?.iter().any(|display| display.name.starts_with("XWAYLAND"))
     {

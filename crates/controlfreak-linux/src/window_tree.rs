@@ -47,7 +47,7 @@ pub(crate) fn listed(link: &Link) -> Result<Vec<TopLevel>> {
     let stack = link.query_tree(link.root).answer()?.children;
     let heights: HashMap<_, _> = stack.iter().copied().zip(0..).collect();
     let asked: Vec<_> = stack.iter().map(|&frame| link.get_window_attributes(frame)).collect();
-    let mut found = framed(link, &managed.words()?, |window| heights.contains_key(&window))?;
+    let mut found = find_frames(link, &managed.words()?, |window| heights.contains_key(&window))?;
 
     let frames: HashSet<_> = found.iter().map(|top| top.frame).collect();
     let mut shown = Vec::new();
@@ -59,7 +59,7 @@ pub(crate) fn listed(link: &Link) -> Result<Vec<TopLevel>> {
             shown.push(frame);
         }
     }
-    found.extend(contents(link, &shown)?);
+    found.extend(find_contents(link, &shown)?);
     found
         .sort_by_key(|top| std::cmp::Reverse(heights.get(&top.frame).copied().unwrap_or(u32::MAX)));
     Ok(found)
@@ -67,14 +67,14 @@ pub(crate) fn listed(link: &Link) -> Result<Vec<TopLevel>> {
 
 /// `window` with its frame, unless it has gone.
 pub(crate) fn locate(link: &Link, window: Window) -> Result<Option<TopLevel>> {
-    Ok(framed(link, &[window], |window| window == link.root)?.pop())
+    Ok(find_frames(link, &[window], |window| window == link.root)?.pop())
 }
 
-/// Asks whether `top` is still right. The answer is no for a window that lies deeper in its frame.
-pub(crate) fn is_still(link: &Link, top: TopLevel) -> impl FnOnce() -> Result<bool> {
-    let family = link.query_tree(top.frame);
+/// Asks whether `top` still has that frame. Only a frame's direct child can be confirmed.
+pub(crate) fn is_unchanged(link: &Link, top: TopLevel) -> impl FnOnce() -> Result<bool> {
+    let tree = link.query_tree(top.frame);
     move || {
-        Ok(family.answer_if_any()?.is_some_and(|it| {
+        Ok(tree.answer_if_any()?.is_some_and(|it| {
             it.parent == link.root && (top.window == top.frame || it.children.contains(&top.window))
         }))
     }
@@ -87,11 +87,11 @@ pub(crate) fn focused(link: &Link, likely: Window) -> impl FnOnce() -> Result<Op
     move || {
         let (focus, state) = (focus.answer()?.focus, WmState::read(state)?);
         let is_as_expected = focus == likely && state != WmState::Withdrawn;
-        if is_as_expected { Ok(Some(focus)) } else { holding_focus(link, focus) }
+        if is_as_expected { Ok(Some(focus)) } else { top_level_of_focus(link, focus) }
     }
 }
 
-fn holding_focus(link: &Link, mut window: Window) -> Result<Option<Window>> {
+fn top_level_of_focus(link: &Link, mut window: Window) -> Result<Option<Window>> {
     if window == NONE {
         return Ok(None);
     }
@@ -100,20 +100,20 @@ fn holding_focus(link: &Link, mut window: Window) -> Result<Option<Window>> {
         return at(link, Point::new(pointer.root_x.into(), pointer.root_y.into()));
     }
     loop {
-        let (state, family) = (link.property(window, link.atoms.WM_STATE), link.query_tree(window));
-        let (state, family) = (WmState::read(state)?, family.answer_if_any()?);
-        match family {
+        let (state, tree) = (link.property(window, link.atoms.WM_STATE), link.query_tree(window));
+        let (state, tree) = (WmState::read(state)?, tree.answer_if_any()?);
+        match tree {
             None => return Ok(None),
             Some(_) if state != WmState::Withdrawn => return Ok(Some(window)),
-            Some(family) if family.parent == link.root || family.parent == NONE => break,
-            Some(family) => window = family.parent,
+            Some(tree) if tree.parent == link.root || tree.parent == NONE => break,
+            Some(tree) => window = tree.parent,
         }
     }
-    // A window manager keeps the focus while no application has it, or while that one is shaded.
+    // A window manager holds the focus itself while no window is active, or the active one is shaded.
     Ok(Some(if link.same_client(link.window_manager()?, window) { link.root } else { window }))
 }
 
-/// The top-level window that a click at `point` goes to. The server respects input shapes.
+/// The top-level window that a click at `point` goes to. The X server respects input shapes.
 pub(crate) fn at(link: &Link, point: Point) -> Result<Option<Window>> {
     let (x, y) = (x11::coordinate(point.x), x11::coordinate(point.y));
     let child_of = |parent| link.translate_coordinates(link.root, parent, x, y);
@@ -131,11 +131,11 @@ pub(crate) fn at(link: &Link, point: Point) -> Result<Option<Window>> {
             Some(inside) => window = inside.child,
         }
     }
-    Ok(contents(link, &[frame])?.pop().map(|top| top.window))
+    Ok(find_contents(link, &[frame])?.pop().map(|top| top.window))
 }
 
 /// Climbs from each of `windows` to the root, one level of all of them in each round trip.
-fn framed(
+fn find_frames(
     link: &Link,
     windows: &[Window],
     is_frame: impl Fn(Window) -> bool,
@@ -147,10 +147,10 @@ fn framed(
         arrived.extend(climbing.extract_if(.., |top| is_frame(top.frame)));
         let asked: Vec<_> =
             climbing.drain(..).map(|top| (top, link.query_tree(top.frame))).collect();
-        for (top, family) in asked {
-            match family.answer_if_any()? {
-                Some(family) if family.parent == link.root => arrived.push(top),
-                Some(family) => climbing.push(TopLevel { frame: family.parent, ..top }),
+        for (top, tree) in asked {
+            match tree.answer_if_any()? {
+                Some(tree) if tree.parent == link.root => arrived.push(top),
+                Some(tree) => climbing.push(TopLevel { frame: tree.parent, ..top }),
                 None => {}
             }
         }
@@ -159,7 +159,7 @@ fn framed(
 }
 
 /// The managed window in each of `frames`, or else the frame itself.
-fn contents(link: &Link, frames: &[Window]) -> Result<Vec<TopLevel>> {
+fn find_contents(link: &Link, frames: &[Window]) -> Result<Vec<TopLevel>> {
     let mut level: Vec<_> = frames.iter().map(|&frame| TopLevel { window: frame, frame }).collect();
     let mut managed = HashMap::new();
     for _ in 0..MAX_FRAME_DEPTH {
@@ -167,13 +167,12 @@ fn contents(link: &Link, frames: &[Window]) -> Result<Vec<TopLevel>> {
             (top, link.property(top.window, link.atoms.WM_STATE), link.query_tree(top.window))
         };
         let asked: Vec<_> = level.drain(..).map(ask).collect();
-        for (top, state, family) in asked {
-            let children =
-                family.answer_if_any()?.map(|family| family.children).unwrap_or_default();
+        for (top, state, tree) in asked {
+            let children = tree.answer_if_any()?.map(|tree| tree.children).unwrap_or_default();
             if WmState::read(state)? == WmState::Withdrawn {
                 level.extend(children.into_iter().map(|window| TopLevel { window, ..top }));
             } else {
-                // Of a frame's tabs, the topmost comes last.
+                // Where a window manager puts tabs in one frame, as Fluxbox does, the topmost is last.
                 managed.insert(top.frame, top.window);
             }
         }

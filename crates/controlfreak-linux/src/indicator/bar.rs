@@ -1,4 +1,4 @@
-//! The bar and the watch for Esc, on a connection and a thread that nothing else can hold up.
+//! The bar and the watch for Esc, on a connection and a thread that nothing else can delay.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,7 +19,7 @@ use crate::x11::{EventLoop, Handler, Link};
 #[derive(Clone)]
 pub(crate) struct Bar {
     events: Arc<EventLoop<State>>,
-    /// Apart from the state, since the listener sets it while that is locked.
+    /// Outside [`State`], because the listener sets it while the state is locked.
     text: Arc<Mutex<&'static str>>,
 }
 
@@ -29,7 +29,7 @@ struct State {
     overlays: OverlayFactory,
     escape: EscapeWatch,
     screen_changes: ScreenChanges,
-    /// The bar on screen, and its words.
+    /// The bar on screen, and the text that it shows.
     shown: Option<(Overlay, &'static str)>,
 }
 
@@ -73,7 +73,7 @@ impl StopBar for Bar {
     }
 
     fn hide(&self) {
-        // It fails only when the server has gone, and the bar with it.
+        // It fails only when the X server has gone, and the bar with it.
         drop(self.events.with(State::disappear));
     }
 }

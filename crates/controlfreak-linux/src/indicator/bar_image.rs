@@ -16,17 +16,17 @@ use controlfreak_core::{Error, Result};
 const FONT: &[u8] = include_bytes!("../../assets/OpenSans-Semibold-ASCII.ttf");
 /// The height of the font's capitals, in ems.
 const CAP_HEIGHT: f32 = 0.714;
-/// The words keep this far from the ends of a bar that a small display has shortened.
-const LEAST_PADDING: u32 = 16;
+/// The pixels that the text leaves free when a narrow display makes it shrink.
+const MIN_PADDING: u32 = 16;
 
-/// The bar's pixels, and the rows of its rounded outline for where nothing blends them.
+/// The bar's pixels, and the rows of its rounded outline to cut it out where there is no compositor.
 pub(super) fn draw_bar(primary: &Display, text: &str) -> Result<(Strip, Vec<Rect>)> {
     let font = FontRef::try_from_slice(FONT)
         .map_err(|cause| Error::platform("Reading the bar's font", cause))?;
     let units_per_em = font.units_per_em().unwrap_or(1.0);
     let advances = text.chars().map(|character| font.h_advance_unscaled(font.glyph_id(character)));
     let ems = advances.sum::<f32>() / units_per_em;
-    let room = primary.bounds.width.saturating_sub(LEAST_PADDING) as f32;
+    let room = primary.bounds.width.saturating_sub(MIN_PADDING) as f32;
     let em = (bar_font_height(primary) as f32).min(room / ems);
     let bounds = bar_bounds(primary, (ems * em).ceil() as u32);
     let (width, height) = (bounds.width as f32, bounds.height as f32);

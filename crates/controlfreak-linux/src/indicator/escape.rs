@@ -2,8 +2,9 @@
 //!
 //! Raw events notice it, also while a menu has grabbed the keyboard. Passive grabs swallow it.
 //!
-//! Each key is reported twice: by its own keyboard at once, and by the master keyboard when that
-//! comes to it, which is later if a window manager has it frozen. Only the first tells whose it is.
+//! Each key is reported twice: at once by the keyboard that it came from, and then by the master
+//! keyboard, which is late while a window manager has it frozen. The first report is the one that
+//! stops the server. The second shows that an Esc of ours has got past the grabs.
 
 use controlfreak_core::Result;
 use x11rb::connection::Connection;
@@ -22,7 +23,7 @@ pub(super) struct EscapeWatch {
     own: OwnEscape,
 }
 
-/// Where an Esc of ours is. The grabs are off until it has passed them.
+/// The progress of an Esc that we sent. The grabs stay off until it has passed.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum OwnEscape {
     #[default]
@@ -88,7 +89,7 @@ impl EscapeWatch {
     pub(super) fn follow_up(&mut self, link: &Link) -> Result<()> {
         let watched = self.keycodes.len();
         if std::mem::take(&mut self.keymap_changed) {
-            // Our keys and the user's may have different keymaps, which take turns.
+            // Our keys and the user's may have different keymaps, and the active one can switch back.
             let mut added = escape_keycodes(link)?;
             added.retain(|&keycode| !self.watches(keycode));
             self.keycodes.extend(added);

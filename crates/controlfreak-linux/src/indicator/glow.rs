@@ -26,8 +26,8 @@ struct X11Painter {
     overlays: OverlayFactory,
     screen_changes: ScreenChanges,
     strips: Vec<Overlay>,
-    /// What `strips` were drawn for.
-    design: Option<(Vec<Rect>, GlowStyle, Palette)>,
+    /// The displays, style and colours of `strips`.
+    drawn_for: Option<(Vec<Rect>, GlowStyle, Palette)>,
     shown: bool,
 }
 
@@ -46,7 +46,7 @@ impl X11Painter {
             overlays,
             screen_changes: ScreenChanges::default(),
             strips: Vec::new(),
-            design: None,
+            drawn_for: None,
             shown: false,
         })
     }
@@ -54,9 +54,9 @@ impl X11Painter {
     fn draw(&mut self, style: GlowStyle, palette: Palette) -> Result<()> {
         let link = &self.link;
         let displays: Vec<_> = displays(link)?.iter().map(|display| display.bounds).collect();
-        let design = Some((displays.clone(), style, palette));
-        if self.design != design {
-            self.design = None;
+        let wanted = Some((displays.clone(), style, palette));
+        if self.drawn_for != wanted {
+            self.drawn_for = None;
             self.strips.drain(..).try_for_each(|strip| strip.destroy(link))?;
             for (index, &display) in displays.iter().enumerate() {
                 // Mirrored displays share one glow.
@@ -66,7 +66,7 @@ impl X11Painter {
                     }
                 }
             }
-            self.design = design;
+            self.drawn_for = wanted;
         }
         Ok(())
     }

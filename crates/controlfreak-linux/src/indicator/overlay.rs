@@ -15,10 +15,10 @@ use x11rb::wrapper::ConnectionExt as _;
 use crate::x11::{self, Command, Link, mark_as_indicator};
 
 const DEPTH: u8 = 32;
-/// Less than the request size that every server allows.
+/// Less than the request size that every X server allows.
 const UPLOAD_BYTES: usize = 250_000;
 
-/// What windows with an alpha channel are made from.
+/// Creates overlays, with the visual and colormap that an alpha channel needs.
 pub(super) struct OverlayFactory {
     visual: Visualid,
     colormap: Colormap,
@@ -41,7 +41,7 @@ impl OverlayFactory {
         Ok(Self { visual, colormap })
     }
 
-    /// A hidden overlay. The pixels are its background, so the server repaints it unaided.
+    /// A hidden overlay. The pixels are its background, so the X server repaints it by itself.
     pub(super) fn create(&self, link: &Link, strip: &Strip) -> Result<Overlay> {
         let Rectangle { x, y, width, height } = x11::rectangle(strip.bounds);
         let (window, background) = (link.new_id()?, upload(link, strip)?);
@@ -67,7 +67,7 @@ impl OverlayFactory {
         .confirm()?;
         link.free_pixmap(background).queue()?;
         mark_as_indicator(link, window)?;
-        // It is the one type to which simple compositors give neither shadow nor blur.
+        // xcompmgr and picom give a shadow or blur to every other window type.
         let (kind, desktop) =
             (link.atoms._NET_WM_WINDOW_TYPE, link.atoms._NET_WM_WINDOW_TYPE_DESKTOP);
         link.change_property32(PropMode::REPLACE, window, kind, AtomEnum::ATOM, &[desktop])

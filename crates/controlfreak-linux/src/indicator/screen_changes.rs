@@ -1,4 +1,4 @@
-//! The changes around an indicator that make it move, or rise again.
+//! Noticing when an indicator has to be redrawn for new displays, or raised above a new window.
 
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, Eve
 
 use crate::x11::{Command, Link};
 
-/// Another window may insist on being on top too, and the contest must not take a core.
+/// Another window may keep raising itself too. Without a pause, the two would use a whole processor.
 const RAISE_GAP: Duration = Duration::from_millis(100);
 
 #[derive(Default)]

@@ -64,12 +64,12 @@ impl Watcher {
         Ok(self.0.latest(|watch| watch.lockers.is_locked()))
     }
 
-    /// Grows whenever the keymap that applications go by may have changed. It takes no round trip.
+    /// A counter that grows whenever the active keymap may have changed. It takes no round trip.
     pub(crate) fn keymap_changes(&self) -> u64 {
         self.0.latest(|watch| watch.keymap_changes)
     }
 
-    /// Whether `window` answers within `timeout`; `None` if it has no way to, or goes.
+    /// Whether `window` answers within `timeout`; `None` if it has no way to, or is destroyed.
     pub(crate) fn ping(&self, window: Window, timeout: Duration) -> Result<Option<bool>> {
         Ok(self.send_ping(window)?.and_then(|answer| answer.wait(timeout)))
     }
@@ -89,7 +89,7 @@ impl Watcher {
 
 impl Drop for Subscription {
     fn drop(&mut self) {
-        // It fails only when the server has gone, and its watches with it.
+        // It fails only when the X server has gone, and its watches with it.
         drop(self.0.0.with(|watch, link| watch.repaints.unsubscribe(link, &self.1)));
     }
 }
@@ -110,13 +110,13 @@ impl Handler for Watch {
     }
 
     fn recover(&mut self, link: &Link) -> Result<()> {
-        self.repaints.assume_everything();
+        self.repaints.mark_all_due();
         self.registry.rebuild(link)?;
         self.lockers = Lockers::find(link)?;
         Ok(())
     }
 
-    /// Those who wait look again, and learn that the server has gone.
+    /// Wakes every waiting call, so that it finds that the X server has gone.
     fn close(&mut self) {
         self.registry.close();
         self.repaints.wake_all();

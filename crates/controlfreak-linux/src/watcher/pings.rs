@@ -1,5 +1,5 @@
-//! `_NET_WM_PING`. An application answers in turn, so an answer also shows that it has taken in
-//! every event that was sent to it before.
+//! `_NET_WM_PING`. An application handles events in order, so an answer also shows that it has
+//! read every event that was sent to it before.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
@@ -35,7 +35,7 @@ enum Outcome {
 }
 
 impl Answer {
-    /// Whether it comes within `timeout`; `None` if the window goes instead.
+    /// Whether it comes within `timeout`; `None` if the window is destroyed first.
     pub(crate) fn wait(&self, timeout: Duration) -> Option<bool> {
         let mut outcome = self.outcome.lock();
         self.arrived.wait_while_for(&mut outcome, |outcome| *outcome == Outcome::Silent, timeout);
@@ -51,7 +51,7 @@ impl Pings {
             return Ok(None);
         }
         self.sent = self.sent.wrapping_add(1);
-        // Every client hears every answer, so each counts from a number of its own.
+        // Every client receives every answer, so each numbers its pings from its own resource base.
         let number = link.setup().resource_id_base.wrapping_add(self.sent);
         let message = ClientMessageEvent::new(32, window, protocols, [ping, number, window, 0, 0]);
         link.send_event(false, window, EventMask::NO_EVENT, message).queue()?;

@@ -16,7 +16,7 @@ use crate::window_tree::{self, WmState};
 use crate::x11::{self, Command, INDICATOR_CLASS, Link, Query};
 
 /// A compositor may go on showing a window for this long after it has gone.
-const AFTERIMAGE: Duration = Duration::from_secs(1);
+const FADE_OUT: Duration = Duration::from_secs(1);
 /// Marks an event that a client sent.
 const SYNTHETIC: u8 = 0x80;
 
@@ -26,13 +26,14 @@ pub(crate) struct WindowRegistry {
     windows: HashMap<Window, Entry>,
     manager: Option<Window>,
     current_desktop: Option<u32>,
-    afterimages: Vec<(Rect, Instant)>,
+    /// Where indicators were, and when they left.
+    fading: Vec<(Rect, Instant)>,
     indicator_moves: u64,
 }
 
 #[derive(Default)]
 struct Entry {
-    /// A window manager unmaps such a window to minimize it, which does not withdraw it.
+    /// Whether the window manager has it. If so, unmapping may only mean that it was minimized.
     managed: bool,
     is_dock: bool,
     /// The window whose input this modal dialog blocks.
@@ -40,7 +41,7 @@ struct Entry {
     origin: Origin,
     is_indicator: bool,
     /// Where an indicator is on screen.
-    covers: Option<Rect>,
+    indicator_area: Option<Rect>,
 }
 
 /// Where an override-redirect window came from.
@@ -61,10 +62,10 @@ impl WindowRegistry {
             windows: HashMap::new(),
             manager: None,
             current_desktop: None,
-            afterimages: Vec::new(),
+            fading: Vec::new(),
             indicator_moves: 0,
         };
-        registry.survey(link)?;
+        registry.scan(link)?;
         Ok(registry)
     }
 
@@ -86,10 +87,10 @@ impl WindowRegistry {
         self.windows.get(&window).is_some_and(|entry| entry.is_indicator)
     }
 
-    /// Where the screen may show some server's glow or bar.
+    /// Where the screen may show the glow or bar of any ControlFreak process.
     pub(crate) fn indicator_areas(&self) -> Vec<Rect> {
-        let recent = self.afterimages.iter().filter(|(_, gone)| gone.elapsed() < AFTERIMAGE);
-        let shown = self.windows.values().filter_map(|entry| entry.covers);
+        let recent = self.fading.iter().filter(|(_, gone)| gone.elapsed() < FADE_OUT);
+        let shown = self.windows.values().filter_map(|entry| entry.indicator_area);
         shown.chain(recent.map(|&(area, _)| area)).collect()
     }
 
@@ -102,14 +103,14 @@ impl WindowRegistry {
         self.windows.clear();
         self.indicator_moves += 1;
         (self.listener)(DesktopEvent::DesktopSwitched);
-        self.survey(link)
+        self.scan(link)
     }
 
     pub(super) fn close(&self) {
         (self.listener)(DesktopEvent::DisplayLost);
     }
 
-    fn survey(&mut self, link: &Link) -> Result<()> {
+    fn scan(&mut self, link: &Link) -> Result<()> {
         // Qt sends its answers to pings to those who follow the structure of the root itself.
         let events = EventMask::STRUCTURE_NOTIFY
             | EventMask::SUBSTRUCTURE_NOTIFY
@@ -120,7 +121,7 @@ impl WindowRegistry {
         self.manager = link.window_manager()?;
         let tops = link.query_tree(link.root).answer()?.children;
         let clients: Vec<_> = window_tree::listed(link)?.iter().map(|top| top.window).collect();
-        self.enrol(link, &[tops.as_slice(), &clients].concat())?;
+        self.track(link, &[tops.as_slice(), &clients].concat())?;
 
         let attributes: Vec<_> = tops.iter().map(|&top| link.get_window_attributes(top)).collect();
         for (&top, attributes) in tops.iter().zip(attributes) {
@@ -128,7 +129,7 @@ impl WindowRegistry {
             if attributes
                 .is_some_and(|it| it.override_redirect && it.map_state == MapState::VIEWABLE)
             {
-                self.popped_up(link, top)?;
+                self.note_popup(link, top)?;
             }
         }
         Ok(())
@@ -137,11 +138,11 @@ impl WindowRegistry {
     pub(super) fn handle(&mut self, link: &Link, event: &Event) -> Result<()> {
         match event {
             Event::CreateNotify(created) => {
-                // Its predecessor was framed and destroyed before we could listen to it.
+                // The id was reused: its last window was framed and destroyed unnoticed.
                 if self.windows.remove(&created.window).is_some() {
                     self.retire(created.window);
                 }
-                self.enrol(link, &[created.window])?;
+                self.track(link, &[created.window])?;
             }
             Event::DestroyNotify(gone) => {
                 self.retire(gone.window);
@@ -153,7 +154,7 @@ impl WindowRegistry {
             {
                 self.retire(moved.window);
                 self.windows.remove(&moved.window);
-                self.enrol(link, &[moved.window])?;
+                self.track(link, &[moved.window])?;
             }
             Event::UnmapNotify(hidden) => {
                 let managed = self.windows.get(&hidden.window).is_some_and(|entry| entry.managed);
@@ -163,22 +164,22 @@ impl WindowRegistry {
             }
             Event::MapNotify(shown) if shown.event == link.root => {
                 if shown.override_redirect {
-                    self.popped_up(link, shown.window)?;
+                    self.note_popup(link, shown.window)?;
                 }
-                self.changed(shown.window);
+                self.announce_change(shown.window);
             }
             Event::ConfigureNotify(moved)
                 if moved.event == link.root
                     && self
                         .windows
                         .get(&moved.window)
-                        .is_some_and(|entry| entry.covers.is_some()) =>
+                        .is_some_and(|entry| entry.indicator_area.is_some()) =>
             {
                 let (left, top) = (moved.x.into(), moved.y.into());
                 let area = Rect::new(left, top, moved.width.into(), moved.height.into());
-                self.cover(moved.window, Some(area));
+                self.set_indicator_area(moved.window, Some(area));
             }
-            Event::FocusIn(focused) => self.changed(focused.event),
+            Event::FocusIn(focused) => self.announce_change(focused.event),
             Event::PropertyNotify(change) => self.property_changed(link, change)?,
             _ => {}
         }
@@ -198,20 +199,20 @@ impl WindowRegistry {
         } else if atom == atoms._NET_SUPPORTING_WM_CHECK {
             self.manager = link.window_manager()?;
         } else if recorded.contains(&atom) {
-            // The property may be back by the time that it is read.
+            // Go by the event: a window that is shown again has the property back before we read it.
             if atom == atoms.WM_STATE && change.state == Property::DELETE {
                 self.retire(window);
             }
             self.refresh(link, &[window])?;
-            self.changed(window);
+            self.announce_change(window);
         } else if listed.contains(&atom) || atom == atoms._NET_ACTIVE_WINDOW {
-            self.changed(window);
+            self.announce_change(window);
         }
         Ok(())
     }
 
-    /// Listens to `windows` themselves, since the root says nothing of them once they are framed.
-    fn enrol(&mut self, link: &Link, windows: &[Window]) -> Result<()> {
+    /// Asks for the events of `windows`. The root's events stop covering a window once it is framed.
+    fn track(&mut self, link: &Link, windows: &[Window]) -> Result<()> {
         let events =
             EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE | EventMask::FOCUS_CHANGE;
         let options = ChangeWindowAttributesAux::new().event_mask(events);
@@ -238,9 +239,9 @@ impl WindowRegistry {
             let map_state = attributes.answer_if_any()?.map(|it| it.map_state);
             let exists = map_state.is_some();
             // i3 calls the windows of hidden workspaces withdrawn, but leaves them mapped.
-            let is_parked = map_state != Some(MapState::UNMAPPED)
+            let is_on_hidden_workspace = map_state != Some(MapState::UNMAPPED)
                 && self.windows.get(&window).is_some_and(|entry| entry.managed);
-            let managed = WmState::read(state)? != WmState::Withdrawn || is_parked;
+            let managed = WmState::read(state)? != WmState::Withdrawn || is_on_hidden_workspace;
             let modal = states.words()?.contains(&atoms._NET_WM_STATE_MODAL);
             let is_dock = types.words()?.contains(&atoms._NET_WM_WINDOW_TYPE_DOCK);
             let blocks = owner.resource()?.filter(|_| managed && modal);
@@ -257,12 +258,12 @@ impl WindowRegistry {
         Ok(())
     }
 
-    fn popped_up(&mut self, link: &Link, window: Window) -> Result<()> {
+    fn note_popup(&mut self, link: &Link, window: Window) -> Result<()> {
         let class = link.property(window, AtomEnum::WM_CLASS);
         let geometry = link.get_geometry(window);
         let is_indicator = class.class_name()? == INDICATOR_CLASS;
         let Some(geometry) = geometry.answer_if_any()? else {
-            // It has gone too soon to tell what it was.
+            // It has gone already, and may have been an indicator.
             self.indicator_moves += 1;
             return Ok(());
         };
@@ -270,7 +271,7 @@ impl WindowRegistry {
         let entry = self.windows.entry(window).or_default();
         (entry.is_indicator, entry.origin) = (is_indicator, origin);
         if is_indicator {
-            self.cover(window, Some(x11::outer_rect(&geometry)));
+            self.set_indicator_area(window, Some(x11::outer_rect(&geometry)));
         }
         Ok(())
     }
@@ -288,29 +289,31 @@ impl WindowRegistry {
         Ok(front.filter(|&front| front != window).map_or(Origin::Unknown, Origin::Over))
     }
 
-    fn cover(&mut self, indicator: Window, area: Option<Rect>) {
-        let Some(entry) = self.windows.get_mut(&indicator).filter(|entry| entry.covers != area)
+    fn set_indicator_area(&mut self, indicator: Window, area: Option<Rect>) {
+        let Some(entry) =
+            self.windows.get_mut(&indicator).filter(|entry| entry.indicator_area != area)
         else {
             return;
         };
         self.indicator_moves += 1;
-        self.afterimages.retain(|&(old, gone)| gone.elapsed() < AFTERIMAGE && Some(old) != area);
-        self.afterimages
-            .extend(std::mem::replace(&mut entry.covers, area).map(|old| (old, Instant::now())));
+        self.fading.retain(|&(old, gone)| gone.elapsed() < FADE_OUT && Some(old) != area);
+        self.fading.extend(
+            std::mem::replace(&mut entry.indicator_area, area).map(|old| (old, Instant::now())),
+        );
     }
 
     /// Toolkits hide a dialog and later show it for another purpose, so withdrawing a window ends
     /// it just as destroying it does.
     fn retire(&mut self, window: Window) {
-        self.cover(window, None);
+        self.set_indicator_area(window, None);
         if let Some(entry) = self.windows.get_mut(&window) {
             entry.blocks = None;
         }
         (self.listener)(DesktopEvent::WindowDestroyed(x11::handle(window)));
-        self.changed(window);
+        self.announce_change(window);
     }
 
-    fn changed(&self, window: Window) {
+    fn announce_change(&self, window: Window) {
         if !self.is_indicator(window) {
             (self.listener)(DesktopEvent::WindowsChanged);
         }

@@ -1,4 +1,4 @@
-//! Tells those who wait for pixels when some may have changed.
+//! Signals waiting calls when pixels in their area may have changed, by the Damage extension.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ const ANNOUNCEMENT_GAP: Duration = Duration::from_millis(4);
 #[derive(Default)]
 pub(super) struct Repaints {
     subscribers: Vec<Subscriber>,
-    /// Empty while nobody subscribes, so that an idle server hears nothing.
+    /// Empty while nobody subscribes, so that no events arrive while we are idle.
     damages: HashMap<Window, Damage>,
     /// The damages that have reported since the last announcement.
     to_reset: Vec<Damage>,
@@ -46,7 +46,7 @@ impl Repaints {
         if self.subscribers.len() > 1 {
             return Ok(());
         }
-        // A compositor repaints the root for every breath of the glow, so there each window is watched.
+        // A compositor repaints the root for each frame of the glow, so watch each window instead.
         let windows = match link.compositor()? {
             Compositor::Plain => link.query_tree(link.root).answer()?.children,
             Compositor::Absent | Compositor::Shell => vec![link.root],
@@ -105,12 +105,12 @@ impl Repaints {
             if matches!(event, Event::MapNotify(_)) {
                 self.follow(link, rearranged)?;
             }
-            self.assume_everything();
+            self.mark_all_due();
         }
         Ok(())
     }
 
-    pub(super) fn assume_everything(&mut self) {
+    pub(super) fn mark_all_due(&mut self) {
         self.subscribers.iter_mut().for_each(|subscriber| subscriber.due = true);
     }
 
@@ -127,8 +127,8 @@ impl Repaints {
         {
             return Ok(Some(rest));
         }
-        // Drawing inside what has been reported is silent until the reset, so it has to come before
-        // anybody looks.
+        // The X server does not report drawing inside an area that it has already reported. So reset
+        // the damage before anybody captures, or a later change could be missed.
         self.to_reset
             .drain(..)
             .try_for_each(|damage| link.damage_subtract(damage, NONE, NONE).queue())?;

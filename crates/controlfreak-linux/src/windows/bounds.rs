@@ -58,7 +58,7 @@ impl<'a> BoundsQuery<'a> {
 }
 
 impl Bounds {
-    /// A frame may have invisible margins, so the declared extents count where there are any.
+    /// A frame may have invisible margins, so extents that GTK or the window manager declares win.
     fn new(client: Rect, frame: Rect, decorations: &[u32], shadow: &[u32]) -> Self {
         let declared = grown(client, shadow, -1).or_else(|| grown(client, decorations, 1));
         Self {

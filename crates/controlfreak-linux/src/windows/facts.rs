@@ -23,7 +23,7 @@ pub(super) struct Describer<'a> {
 }
 
 /// The requests about one window, sent and not yet read.
-struct Questions<'a> {
+struct Requests<'a> {
     window: Window,
     attributes: Pending<'a, GetWindowAttributesReply>,
     bounds: BoundsQuery<'a>,
@@ -38,7 +38,7 @@ struct Questions<'a> {
     desktop: Property<'a>,
 }
 
-/// What holds for all the windows of one round trip.
+/// The facts that all the windows of one round trip share.
 struct Context {
     current_desktop: Option<u32>,
     manager: Option<Window>,
@@ -46,7 +46,7 @@ struct Context {
     processes: HashMap<Option<u32>, Process>,
 }
 
-impl<'a> Questions<'a> {
+impl<'a> Requests<'a> {
     fn ask(link: &'a Link, top: TopLevel) -> Self {
         let (window, atoms) = (top.window, &link.atoms);
         Self {
@@ -71,7 +71,7 @@ impl Describer<'_> {
     pub(super) fn describe(&self, windows: &[TopLevel]) -> Result<Vec<WindowFacts>> {
         let link = self.link;
         let current_desktop = link.property(link.root, link.atoms._NET_CURRENT_DESKTOP);
-        let asked: Vec<_> = windows.iter().map(|&top| Questions::ask(link, top)).collect();
+        let asked: Vec<_> = windows.iter().map(|&top| Requests::ask(link, top)).collect();
         let mut context = Context {
             current_desktop: current_desktop.word()?,
             manager: self.watcher.latest(WindowRegistry::manager),
@@ -81,7 +81,7 @@ impl Describer<'_> {
         asked.into_iter().filter_map(|asked| self.read(asked, &mut context).transpose()).collect()
     }
 
-    fn read(&self, asked: Questions<'_>, context: &mut Context) -> Result<Option<WindowFacts>> {
+    fn read(&self, asked: Requests<'_>, context: &mut Context) -> Result<Option<WindowFacts>> {
         let (window, root) = (asked.window, self.link.root);
         let Some(attributes) = asked.attributes.answer_if_any()? else { return Ok(None) };
         let Some(bounds) = asked.bounds.read()? else { return Ok(None) };
@@ -94,7 +94,7 @@ impl Describer<'_> {
         let class_name = asked.class.class_name()?;
         let wm_state = WmState::read(asked.wm_state)?;
         let (states, types) = (asked.states.words()?, asked.types.words()?);
-        // Being transient for the root means being so for a whole group of windows.
+        // By EWMH, a window that is transient for the root belongs to a group and has no one owner.
         let owner = asked.owner.resource()?.filter(|&owner| owner != root && owner != window);
         let desktops = desktop_of(asked.desktop)?.zip(context.current_desktop);
         let on_current_desktop = desktops.is_none_or(|(own, current)| own == current);
@@ -103,7 +103,8 @@ impl Describer<'_> {
         // Window managers also call the windows of other desktops iconic.
         let iconic = wm_state == WmState::Iconic && on_current_desktop;
         // i3 calls them withdrawn, but leaves them mapped in their hidden frames.
-        let is_parked = attributes.map_state == MapState::UNVIEWABLE && !on_current_desktop;
+        let is_on_hidden_workspace =
+            attributes.map_state == MapState::UNVIEWABLE && !on_current_desktop;
         let role = match self.declared_role(window, &attributes, &class_name, &types) {
             Some(role) => role,
             None if self.link.same_client(context.manager, window) => {
@@ -128,7 +129,7 @@ impl Describer<'_> {
             owner: owner.map(x11::handle),
             is_shown: attributes.map_state == MapState::VIEWABLE
                 || wm_state != WmState::Withdrawn
-                || is_parked,
+                || is_on_hidden_workspace,
             is_enabled: !context.blocked.contains(&window),
             on_current_desktop: Some(on_current_desktop),
         }))

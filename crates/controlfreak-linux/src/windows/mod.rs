@@ -26,15 +26,15 @@ pub(crate) struct X11Windows {
     watcher: Watcher,
     processes: Processes,
     grabs: GrabProbe,
-    /// The window that was inspected last. The next check is nearly always about it too, so what
-    /// would be asked in a later round trip is asked in the first, with whether the guess holds.
+    /// The window that was inspected last, which the next check is nearly always about too. Guessing
+    /// that it has the same frame, and confirming that in the same round trip, saves the search.
     recent: Mutex<Recent>,
 }
 
 #[derive(Clone, Copy)]
 struct Recent {
     top: TopLevel,
-    /// False once a right guess could not be confirmed, as under a manager with nested frames.
+    /// False where guesses cannot be confirmed, as under a window manager with nested frames.
     is_worth_guessing: bool,
 }
 
@@ -58,7 +58,7 @@ impl X11Windows {
 
 impl Windows for X11Windows {
     fn catch_up(&self) -> Result<()> {
-        // Refusals of requests whose replies were no longer wanted would pile up here.
+        // Discards the X errors of requests whose replies were dropped, which would otherwise pile up.
         while self.link.next_event()?.is_some() {}
         self.watcher.current(|_| ())
     }
@@ -86,9 +86,9 @@ impl Windows for X11Windows {
     fn inspect(&self, window: WindowHandle) -> Result<Option<WindowFacts>> {
         let (window, recent) = (x11::window(window), *self.recent.lock());
         if recent.top.window == window && recent.is_worth_guessing {
-            let is_still = window_tree::is_still(&self.link, recent.top);
+            let is_unchanged = window_tree::is_unchanged(&self.link, recent.top);
             let facts = self.describe(&[recent.top])?.pop();
-            if is_still()? {
+            if is_unchanged()? {
                 return Ok(facts);
             }
         }
@@ -100,7 +100,7 @@ impl Windows for X11Windows {
     fn foreground(&self) -> Result<Option<WindowHandle>> {
         let likely = self.recent.lock().top.window;
         let focused = window_tree::focused(&self.link, likely);
-        // The shell's menus take the keys by a grab, and leave the focus where it was.
+        // Menus of panels and window managers grab the keyboard, and leave the focus where it was.
         if self.grabs.is_grabbed(Device::Keyboard)? {
             let is_launcher =
                 |window: &WindowFacts| window.role == WindowRole::Shell(ShellPart::Launcher);

@@ -1,5 +1,5 @@
-//! The extensions in use. A client has to announce the version that it speaks of each, and to see
-//! for itself that the server's is new enough.
+//! The extensions in use. A client has to announce which version of each it speaks, and check that
+//! the X server's version is new enough.
 
 use controlfreak_core::{Error, Result};
 use x11rb::connection::RequestConnection;
@@ -20,23 +20,23 @@ use super::reply::{Query, failure};
 use super::socket::Socket;
 
 type Version = (u32, u32);
-/// Reads the server's version from a reply that has been asked for.
-type Offer<'a> = Box<dyn FnOnce() -> Result<Version> + 'a>;
+/// Reads the X server's version from a reply that has been asked for.
+type PendingVersion<'a> = Box<dyn FnOnce() -> Result<Version> + 'a>;
 
 struct Extension {
     name: &'static str,
-    least: Version,
-    announce: fn(&RustConnection<Socket>) -> Offer<'_>,
+    minimum: Version,
+    announce: fn(&RustConnection<Socket>) -> PendingVersion<'_>,
 }
 
 macro_rules! extension {
-    ($module:ident >= $least:expr, $request:ident $arguments:tt) => {
-        extension!($module >= $least, $request $arguments, major_version, minor_version)
+    ($module:ident >= $minimum:expr, $request:ident $arguments:tt) => {
+        extension!($module >= $minimum, $request $arguments, major_version, minor_version)
     };
-    ($module:ident >= $least:expr, $request:ident $arguments:tt, $major:ident, $minor:ident) => {
+    ($module:ident >= $minimum:expr, $request:ident $arguments:tt, $major:ident, $minor:ident) => {
         Extension {
             name: $module::X11_EXTENSION_NAME,
-            least: $least,
+            minimum: $minimum,
             announce: |connection| {
                 let asked = connection.$request $arguments;
                 Box::new(|| asked.answer().map(|it| (it.$major.into(), it.$minor.into())))
@@ -61,7 +61,7 @@ const EXTENSIONS: [Extension; 11] = [
     extension!(xfixes >= (1, 0), xfixes_query_version(2, 0)),
     // For raw events that name their keyboard, and arrive during other clients' grabs.
     extension!(xinput >= (2, 1), xinput_xi_query_version(2, 2)),
-    // This also spares the connection the keymap events that other clients get unasked.
+    // Using XKB also stops the core `MappingNotify` events, which cannot be turned off otherwise.
     extension!(xkb >= (1, 0), xkb_use_extension(1, 0), server_major, server_minor),
     extension!(xtest >= (2, 0), xtest_get_version(2, 2)),
 ];
@@ -71,15 +71,15 @@ pub(super) fn negotiate(connection: &RustConnection<Socket>) -> Result<()> {
     for extension in &EXTENSIONS {
         connection.prefetch_extension_information(extension.name).map_err(failure)?;
     }
-    let mut offers = Vec::new();
+    let mut versions = Vec::new();
     for extension in &EXTENSIONS {
         if connection.extension_information(extension.name).map_err(failure)?.is_none() {
             return Err(extension.missing());
         }
-        offers.push((extension, (extension.announce)(connection)));
+        versions.push((extension, (extension.announce)(connection)));
     }
-    for (extension, offer) in offers {
-        if offer()? < extension.least {
+    for (extension, version) in versions {
+        if version()? < extension.minimum {
             return Err(extension.missing());
         }
     }
@@ -88,7 +88,7 @@ pub(super) fn negotiate(connection: &RustConnection<Socket>) -> Result<()> {
 
 impl Extension {
     fn missing(&self) -> Error {
-        let Self { name, least: (major, minor), .. } = self;
+        let Self { name, minimum: (major, minor), .. } = self;
         Error::unsupported(format!(
             "This X server lacks the {name} extension, {major}.{minor} or newer. Enable it, or \
              start the server with --private-desktop."

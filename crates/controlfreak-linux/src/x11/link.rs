@@ -29,7 +29,7 @@ pub(crate) struct Link {
     pub(crate) atoms: Atoms,
     /// The selection that a compositor owns.
     pub(crate) compositor_selection: u32,
-    /// An atom keeps its name for as long as the server runs.
+    /// An atom keeps its name for as long as the X server runs.
     atom_names: Mutex<HashMap<u32, String>>,
 }
 
@@ -99,7 +99,7 @@ impl Link {
         Ok(window)
     }
 
-    /// Asks to hear, or no longer, when the keymap is changed or another keyboard's takes its turn.
+    /// Turns on or off the events for a changed keymap, and for a switch to another keyboard's.
     pub(crate) fn follow_keymap(&self, on: bool) -> Result<()> {
         let (events, none) =
             (EventType::NEW_KEYBOARD_NOTIFY | EventType::MAP_NOTIFY, EventType::default());
@@ -109,17 +109,17 @@ impl Link {
         self.xkb_select_events(keyboard, clear, select, MapPart::KEY_SYMS, parts, &details).queue()
     }
 
-    /// Returns once the server has carried out every request so far.
+    /// Returns once the X server has carried out every request so far.
     pub(crate) fn sync(&self) -> Result<()> {
         self.get_input_focus().answer().map(drop)
     }
 
-    /// Sends the queued requests without waiting for the server.
+    /// Sends the queued requests without waiting for the X server.
     pub(crate) fn dispatch(&self) -> Result<()> {
         self.flush().map_err(failure)
     }
 
-    /// Runs `requests` while the server serves no other client.
+    /// Runs `requests` while the X server serves no other client.
     pub(crate) fn exclusively<T>(&self, requests: impl FnOnce() -> Result<T>) -> Result<T> {
         self.grab_server().queue()?;
         let outcome = requests();
@@ -134,10 +134,10 @@ impl Link {
         self.poll_for_event().map_err(failure)
     }
 
-    /// Blocks until the server sends something, `wakeup` is set or `timeout` is over.
+    /// Blocks until the X server sends something, `wakeup` is set or `timeout` is over.
     pub(crate) fn wait(&self, wakeup: &Wakeup, timeout: Option<Duration>) {
         let sources = [self.stream().as_fd(), wakeup.as_fd()];
-        // An interruption is an early return, which every caller allows for.
+        // A failure only makes this return early, which every caller allows for.
         drop(socket::poll(
             &mut sources.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)),
             timeout,

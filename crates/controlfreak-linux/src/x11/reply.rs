@@ -1,4 +1,4 @@
-//! The ways to finish a request, each with the errors that a client is shown.
+//! The ways to finish a request, and how X errors become ours.
 
 use std::io::ErrorKind;
 
@@ -19,7 +19,7 @@ pub(crate) type Pending<'a, Reply> =
 pub(crate) trait Query<Reply> {
     fn answer(self) -> Result<Reply>;
 
-    /// `None` if the server refuses, as it does about a window that has just gone.
+    /// `None` if the X server refuses, as it does about a window that has just gone.
     fn answer_if_any(self) -> Result<Option<Reply>>;
 }
 
@@ -28,10 +28,10 @@ pub(crate) trait Command {
     /// Leaves it to go out with the next round trip, and ignores a refusal.
     fn queue(self) -> Result<()>;
 
-    /// Waits for the server to carry it out.
+    /// Waits for the X server to carry it out.
     fn confirm(self) -> Result<()>;
 
-    /// Waits for the server, and says whether it carried it out.
+    /// Waits for the X server, and says whether it carried it out.
     fn succeeds(self) -> Result<bool>;
 }
 

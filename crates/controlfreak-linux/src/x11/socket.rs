@@ -1,4 +1,4 @@
-//! A socket to the X server on which no wait is endless.
+//! A socket to the X server on which every wait has a timeout.
 
 use std::io::{self, IoSlice};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -14,7 +14,7 @@ use x11rb::rust_connection::{DefaultStream, PollMode, RustConnection, Stream};
 use x11rb::utils::RawFdContainer;
 
 pub(crate) const COOKIE_PROTOCOL: &[u8] = b"MIT-MAGIC-COOKIE-1";
-/// A server that is silent for this long is frozen, or held by another client.
+/// An X server that is silent for this long is frozen, or grabbed by another client.
 const SILENCE_LIMIT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Socket {
@@ -63,14 +63,14 @@ pub(super) fn poll(sources: &mut [PollFd<'_>], timeout: Option<Duration>) -> io:
 }
 
 impl Socket {
-    /// Whether file descriptors can be passed to the server.
+    /// Whether file descriptors can be passed to the X server.
     pub(crate) fn is_local(&self) -> bool {
         rustix::net::getsockname(self)
             .is_ok_and(|name| name.address_family() == AddressFamily::UNIX)
     }
 
     pub(super) fn close(&self) {
-        // It fails only if the server has closed it already.
+        // It fails only if the X server has closed it already.
         rustix::net::shutdown(self, Shutdown::Both).ok();
     }
 
@@ -93,7 +93,7 @@ impl AsFd for Socket {
 
 impl Stream for Socket {
     fn poll(&self, mode: PollMode) -> io::Result<()> {
-        // This is asked before each request, though nearly all of them only go into a buffer.
+        // x11rb polls before each request, though nearly all only go into its buffer. Skip that call.
         if mode.writable() && !self.congested.load(Ordering::Relaxed) {
             return Ok(());
         }

@@ -1,4 +1,4 @@
-//! A connection whose events are handled as they come, and at once on demand.
+//! A connection whose events a thread handles as they come. A caller can also catch up on them.
 
 #[cfg(test)]
 mod tests;
@@ -27,7 +27,7 @@ pub(crate) trait Handler: Send + 'static {
     /// Starts afresh, since a failure may have lost events.
     fn recover(&mut self, link: &Link) -> Result<()>;
 
-    /// The server has closed the connection.
+    /// The X server has closed the connection.
     fn close(&mut self) {}
 }
 
@@ -77,7 +77,7 @@ impl<H: Handler> EventLoop<H> {
         Ok(self.latest(read))
     }
 
-    /// Reads the state as it is, without asking the server.
+    /// Reads the state as it is, without asking the X server.
     pub(crate) fn latest<T>(&self, read: impl FnOnce(&H) -> T) -> T {
         read(&self.0.state.lock().handler)
     }
@@ -98,7 +98,7 @@ impl<H> Drop for EventLoop<H> {
 impl<H: Handler> Shared<H> {
     fn run(&self) {
         loop {
-            // Esc and the answers to pings depend on this thread, so it outlives a panic.
+            // Esc and the answers to pings depend on this thread, so it survives a panic.
             let drain = AssertUnwindSafe(|| self.state.lock().drain(&self.link).ok());
             match catch_unwind(drain).ok().flatten() {
                 None if self.link.stream().is_closed() => {
