@@ -99,6 +99,7 @@ impl Serving {
             allow_elevated: self.allow_elevated,
             allowed_apps: self.allow_app.clone(),
             denied_apps: self.deny_app.clone(),
+            own_executable: Some(env!("CARGO_BIN_NAME").to_owned()),
             ..settings_from_environment()?
         })
     }

@@ -5,13 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use controlfreak_core::backend::FileGuards;
 use controlfreak_ocr::models::ModelFile;
 use indicatif::{ProgressBar, ProgressStyle};
 use ureq::Agent;
 use ureq::tls::TlsConfig;
 
-use crate::store;
+use crate::{FileGuards, store};
 
 /// How long a server may stay silent. A slow download takes as long as it needs.
 const PATIENCE: Duration = Duration::from_secs(30);

@@ -8,13 +8,12 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use controlfreak_core::backend::FileGuards;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::document::{Document, Syntax};
-use crate::{Client, Fault, store};
+use crate::{Client, Fault, FileGuards, store};
 
 const FORMAT: u64 = 1;
 

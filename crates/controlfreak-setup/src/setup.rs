@@ -3,12 +3,11 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use controlfreak_core::backend::FileGuards;
 use serde_json::{Map, Value};
 
 use crate::loaded::Loaded;
 use crate::receipt::Receipt;
-use crate::{Client, Environment, Fault, Outcome, Report, entry, store};
+use crate::{Client, Environment, Fault, FileGuards, Outcome, Report, entry, store};
 
 /// Set-up for one user and one copy of ControlFreak.
 pub struct Setup<'a> {

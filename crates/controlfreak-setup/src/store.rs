@@ -6,10 +6,9 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use controlfreak_core::backend::FileGuards;
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::Fault;
+use crate::{Fault, FileGuards};
 
 pub(crate) const LARGEST_FILE_MIB: u64 = 64;
 

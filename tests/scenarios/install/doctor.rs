@@ -1,9 +1,15 @@
 //! `controlfreak doctor`.
 
+use std::process::Stdio;
+
 use super::user::{Ran, User};
 use crate::prelude::*;
 
-scenarios!(both: the_self_test_passes_and_tells_nothing_of_the_desktop, doctor_gives_each_remedy);
+scenarios!(both:
+    the_self_test_passes_and_tells_nothing_of_the_desktop,
+    a_server_sends_no_input_to_the_self_tests_window,
+    doctor_gives_each_remedy,
+);
 #[cfg(target_os = "linux")]
 scenarios!(simulated(Setup::COMPOSITED): the_self_test_passes_under_the_full_glow);
 
@@ -34,6 +40,18 @@ fn the_self_test_passes_and_tells_nothing_of_the_desktop(desktop: &Desktop) {
     let said = assert_self_test_passes(desktop);
     assert!(!said.contains(&Pane::Main.spec().title));
     bystander.assert_input(Pane::Main, &[]);
+}
+
+fn a_server_sends_no_input_to_the_self_tests_window(desktop: &Desktop) {
+    let mut command = User::new(desktop).controlfreak(&["doctor", "--test-window"]);
+    let mut child = command.stdin(Stdio::piped()).spawn().expect("the window's process");
+    let server = desktop.server(&[]);
+    let wanted = json!({"title_contains": "ControlFreak self-test", "timeout_ms": 30_000});
+    let window = server.call("wait_for_window", wanted).ok()["window"]["id"].clone();
+    let typing = json!({"target_ref": window, "activate": true, "text": "a"});
+    server.call("type_text", typing).refused("application_not_allowed");
+    // This closes its stdin, which ends it.
+    child.wait().expect("its end");
 }
 
 #[cfg(target_os = "linux")]

@@ -8,14 +8,12 @@
 
 mod accessibility;
 mod desktops;
-mod files;
 mod input;
 mod keyboard;
 mod recognizer;
 mod safeguards;
 mod screen;
 mod seat;
-pub mod test_window;
 mod windows;
 
 use std::sync::Arc;
@@ -25,7 +23,6 @@ pub use accessibility::{
     NodeId, Page, Patience, Primitive, Verb,
 };
 pub use desktops::{DesktopList, Direction, SwitchMethod, VirtualDesktop, VirtualDesktops};
-pub use files::FileGuards;
 pub use input::{
     Axis, Control, Delivery, Device, Grab, HeldControl, HeldKind, Input, InputEvent, MouseButton,
     WHEEL_NOTCH,

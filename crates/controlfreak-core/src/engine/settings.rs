@@ -32,8 +32,8 @@ pub struct Settings {
     pub denied_apps: Vec<String>,
     /// This process, whose windows never get input.
     pub own_process: u32,
-    /// The one ControlFreak process whose window the self-test may drive.
-    pub self_test_process: Option<u32>,
+    /// The executable name of other ControlFreak processes, whose windows never get input either.
+    pub own_executable: Option<String>,
 }
 
 impl Default for Settings {
@@ -46,7 +46,7 @@ impl Default for Settings {
             allowed_apps: Vec::new(),
             denied_apps: Vec::new(),
             own_process: 0,
-            self_test_process: None,
+            own_executable: None,
         }
     }
 }

@@ -4,14 +4,12 @@ use crate::backend::{ShellPart, WindowFacts, WindowRole};
 use crate::engine::Settings;
 use crate::{Error, ErrorCode, Result};
 
-const OWN_NAME: &str = "controlfreak";
-
 /// Decides by executable name, in any case and with or without its folder and `.exe`.
 pub(crate) struct Policy {
     allowed: Vec<String>,
     denied: Vec<String>,
     own_process: u32,
-    self_test_process: Option<u32>,
+    own_executable: Option<String>,
 }
 
 impl Policy {
@@ -21,7 +19,7 @@ impl Policy {
             allowed: stems(&settings.allowed_apps),
             denied: stems(&settings.denied_apps),
             own_process: settings.own_process,
-            self_test_process: settings.self_test_process,
+            own_executable: settings.own_executable.clone(),
         }
     }
 
@@ -58,10 +56,10 @@ impl Policy {
 
     pub(crate) fn check_usable(&self, window: &WindowFacts) -> Result<()> {
         let process = &window.process;
+        let is_own_executable = |name| self.own_executable == Some(stem(name));
         let is_own = process.id == Some(self.own_process)
-            || process.name.as_deref().is_some_and(|name| stem(name) == OWN_NAME);
-        let is_self_test = process.id.is_some() && self.self_test_process == process.id;
-        if window.role == WindowRole::Indicator || (is_own && !is_self_test) {
+            || process.name.as_deref().is_some_and(is_own_executable);
+        if window.role == WindowRole::Indicator || is_own {
             let message = "Input never goes to ControlFreak's own windows. Choose another window.";
             return Err(Error::new(ErrorCode::ApplicationNotAllowed, message));
         }

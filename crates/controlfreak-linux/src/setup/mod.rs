@@ -1,8 +1,7 @@
 //! What `controlfreak setup` and `controlfreak doctor` need from Linux.
 
-mod files;
+pub mod files;
 mod test_elements;
 mod test_window;
 
-pub use files::Files;
-pub use test_window::show_test_window;
+pub use test_window::{TEST_LABEL, show_test_window};

@@ -3,7 +3,6 @@
 use std::thread;
 
 use atspi_common::{Role, State};
-use controlfreak_core::backend::test_window::{LABEL, TITLE};
 use futures_util::StreamExt;
 use zbus::message::Type;
 use zbus::names::MemberName;
@@ -12,15 +11,17 @@ use zbus::{Connection, Message, MessageStream, ObjectPath, Result, Variant, bloc
 use crate::accessibility::bus::connect;
 use crate::accessibility::protocol::ROOT_PATH;
 
-/// The path, role and name of each element. Each is the one child of the one before.
-const ELEMENTS: [(&str, Role, &str); 3] = [
-    (ROOT_PATH, Role::Application, "ControlFreak"),
-    ("/org/a11y/atspi/accessible/frame", Role::Frame, TITLE),
-    ("/org/a11y/atspi/accessible/label", Role::Label, LABEL),
-];
+/// An element's path, role and name.
+type Element = (&'static str, Role, &'static str);
 
-/// Registers with the bus, and answers its questions on a thread of their own.
-pub(super) fn publish() -> Result<()> {
+/// Registers with the bus, and answers its calls on another thread.
+pub(super) fn publish(title: &'static str, label: &'static str) -> Result<()> {
+    // Each is the only child of the one before.
+    let elements = [
+        (ROOT_PATH, Role::Application, "ControlFreak"),
+        ("/org/a11y/atspi/accessible/frame", Role::Frame, title),
+        ("/org/a11y/atspi/accessible/label", Role::Label, label),
+    ];
     let bus = block_on(connect())?;
     let name = bus.unique_name().map(ToString::to_string).unwrap_or_default();
     let root = (name.clone(), ObjectPath::try_from(ROOT_PATH)?);
@@ -30,7 +31,7 @@ pub(super) fn publish() -> Result<()> {
             while let Some(Ok(message)) = messages.next().await {
                 if message.message_type() == Type::MethodCall {
                     // A caller that has gone needs no answer.
-                    _ = answer(&answering, &name, &message).await;
+                    _ = answer(&answering, &name, &elements, &message).await;
                 }
             }
         });
@@ -39,15 +40,20 @@ pub(super) fn publish() -> Result<()> {
     block_on(bus.call_method(registry, ROOT_PATH, socket, "Embed", &(root,))).map(drop)
 }
 
-async fn answer(bus: &Connection, own_name: &str, call: &Message) -> Result<()> {
+async fn answer(
+    bus: &Connection,
+    own_name: &str,
+    elements: &[Element],
+    call: &Message,
+) -> Result<()> {
     let (header, body) = (call.header(), call.body());
     let refuse =
         async || bus.reply_error(&header, "org.freedesktop.DBus.Error.UnknownMethod", &"").await;
-    let is_asked = |(path, ..): &(&str, Role, &str)| header.path().is_some_and(|it| it == path);
-    let Some(index) = ELEMENTS.iter().position(is_asked) else { return refuse().await };
-    let (_, role, name) = ELEMENTS[index];
+    let is_asked = |(path, ..): &Element| header.path().is_some_and(|it| it == path);
+    let Some(index) = elements.iter().position(is_asked) else { return refuse().await };
+    let (_, role, name) = elements[index];
     let child =
-        ELEMENTS.get(index + 1).map(|&(path, ..)| ObjectPath::try_from(path)).transpose()?;
+        elements.get(index + 1).map(|&(path, ..)| ObjectPath::try_from(path)).transpose()?;
     let property = body.deserialize::<(&str, &str)>().map(|(_, property)| property);
 
     match (header.member().map(MemberName::as_str), property) {

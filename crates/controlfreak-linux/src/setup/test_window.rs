@@ -2,9 +2,9 @@
 
 use std::process;
 
-use controlfreak_core::backend::test_window::{BACKGROUND, Received, SIZE, TITLE};
 use controlfreak_core::geometry::Point;
 use controlfreak_core::{Error, Result};
+use controlfreak_pixels::Rgb;
 use x11rb::connection::Connection;
 use x11rb::errors::ReplyOrIdError;
 use x11rb::protocol::Event;
@@ -19,6 +19,12 @@ use xkeysym::Keysym;
 
 use super::test_elements;
 
+/// The words that the window shows, to OCR and as an element.
+pub const TEST_LABEL: &str = "Please keep still for a moment";
+
+/// The window's width and height at 100%.
+const SIZE: (u16, u16) = (440, 260);
+
 /// The label in Liberation Sans, since an X server need have no font that OCR could read.
 const LABEL_PICTURE: &[u8] = include_bytes!("label.pbm");
 const LABEL_HEADER: &[u8] = b"P4\n400 40\n";
@@ -29,25 +35,34 @@ x11rb::atom_manager! {
     Atoms: AtomsCookie { WM_PROTOCOLS, WM_DELETE_WINDOW, _NET_WM_PING, _NET_WM_PID, }
 }
 
-/// Shows the window, and tells `report` of its input until it is closed.
-pub fn show_test_window(report: impl Fn(Received)) -> Result<()> {
+/// Shows a window with [`TEST_LABEL`] at its top and nothing in its lower half, until it is closed.
+/// `on_click` gets the desktop position of each primary click, and `on_text` all the text typed so far.
+pub fn show_test_window(
+    title: &'static str,
+    background: Rgb,
+    on_click: impl Fn(Point),
+    on_text: impl Fn(&str),
+) -> Result<()> {
     let (connection, screen) =
         x11rb::connect(None).map_err(|cause| Error::platform("Connecting to X", cause))?;
-    // Without a bus the window has no elements, which is for the self-test to find.
-    _ = test_elements::publish();
-    run(&connection, &connection.setup().roots[screen], report)
+    // Without a bus the window has no elements, and the self-test reports that.
+    _ = test_elements::publish(title, TEST_LABEL);
+    run(&connection, &connection.setup().roots[screen], title, background, on_click, on_text)
         .map_err(|cause| Error::platform("Showing the window", cause))
 }
 
 fn run(
     x: &RustConnection,
     screen: &Screen,
-    report: impl Fn(Received),
+    title: &str,
+    background: Rgb,
+    on_click: impl Fn(Point),
+    on_text: impl Fn(&str),
 ) -> Result<(), ReplyOrIdError> {
     // Makes key events say which layout is in use.
     x.xkb_use_extension(1, 0)?.reply()?;
     let atoms = Atoms::new(x)?.reply()?;
-    let window = create(x, screen, &atoms)?;
+    let window = create(x, screen, &atoms, title, background)?;
     let pen = x.generate_id()?;
     x.create_gc(pen, window, &CreateGCAux::new().foreground(screen.black_pixel))?;
     let mut text = String::new();
@@ -56,11 +71,11 @@ fn run(
         match x.wait_for_event()? {
             Event::Expose(_) => drop(x.poly_point(CoordMode::ORIGIN, window, pen, &label())?),
             Event::ButtonPress(press) if press.detail == 1 => {
-                report(Received::Click(Point::new(press.root_x.into(), press.root_y.into())));
+                on_click(Point::new(press.root_x.into(), press.root_y.into()));
             }
             Event::KeyPress(press) => {
                 text.extend(character(x, &press)?);
-                report(Received::Text(text.clone()));
+                on_text(&text);
             }
             Event::ClientMessage(mut message) => match message.data.as_data32()[0] {
                 protocol if protocol == atoms.WM_DELETE_WINDOW => return Ok(()),
@@ -76,12 +91,18 @@ fn run(
     }
 }
 
-fn create(x: &RustConnection, screen: &Screen, atoms: &Atoms) -> Result<Window, ReplyOrIdError> {
+fn create(
+    x: &RustConnection,
+    screen: &Screen,
+    atoms: &Atoms,
+    title: &str,
+    background: Rgb,
+) -> Result<Window, ReplyOrIdError> {
     let (window, (width, height)) = (x.generate_id()?, SIZE);
-    let [red, green, blue] = BACKGROUND.map(|channel| u16::from(channel) * 0x101);
+    let [red, green, blue] = background.map(|channel| u16::from(channel) * 0x101);
     let colour = x.alloc_color(screen.default_colormap, red, green, blue)?.reply()?;
     let events = EventMask::EXPOSURE | EventMask::BUTTON_PRESS | EventMask::KEY_PRESS;
-    let look = CreateWindowAux::new().background_pixel(colour.pixel).event_mask(events);
+    let attributes = CreateWindowAux::new().background_pixel(colour.pixel).event_mask(events);
     x.create_window(
         0,
         window,
@@ -93,10 +114,10 @@ fn create(x: &RustConnection, screen: &Screen, atoms: &Atoms) -> Result<Window, 
         0,
         WindowClass::INPUT_OUTPUT,
         0,
-        &look,
+        &attributes,
     )?;
     let (replace, protocols) = (PropMode::REPLACE, [atoms.WM_DELETE_WINDOW, atoms._NET_WM_PING]);
-    x.change_property8(replace, window, AtomEnum::WM_NAME, AtomEnum::STRING, TITLE.as_bytes())?;
+    x.change_property8(replace, window, AtomEnum::WM_NAME, AtomEnum::STRING, title.as_bytes())?;
     x.change_property32(replace, window, atoms.WM_PROTOCOLS, AtomEnum::ATOM, &protocols)?;
     x.change_property32(replace, window, atoms._NET_WM_PID, AtomEnum::CARDINAL, &[process::id()])?;
     x.map_window(window)?;

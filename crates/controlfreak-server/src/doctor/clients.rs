@@ -2,15 +2,14 @@
 
 use std::error::Error;
 
-use controlfreak_setup::{Client, Environment, Registration, Report, Setup};
+use controlfreak_setup::{Client, Environment, NativeGuards, Registration, Report, Setup};
 
 use super::finding::{Finding, Status};
-use crate::native::setup::Files;
 
 /// A finding for each file of each client that this user has.
 pub(super) fn examine() -> Result<Vec<Finding>, Box<dyn Error>> {
     let (environment, executable) = (&Environment::current(), std::env::current_exe()?);
-    let setup = Setup { environment, guards: &Files, executable, dry_run: true };
+    let setup = Setup { environment, guards: &NativeGuards, executable, dry_run: true };
     let found = Client::ALL.into_iter().filter(|&client| environment.has(client));
     let mut findings: Vec<_> = found.flat_map(|client| setup.inspect(client)).map(judge).collect();
     if findings.is_empty() {

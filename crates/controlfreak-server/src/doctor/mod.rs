@@ -41,7 +41,7 @@ pub(crate) struct Options {
 
 pub(crate) fn run(options: &Options) -> ExitCode {
     if options.test_window {
-        return TestWindow::be();
+        return test_window::run_child();
     }
     let mut findings = Vec::new();
     for (check, examined) in [("Server", examine(options)), ("Clients", clients::examine())] {
@@ -66,11 +66,8 @@ pub(crate) fn run(options: &Options) -> ExitCode {
 /// Starts an engine as a server would, and so fails where a server would refuse to start.
 fn examine(options: &Options) -> Result<Vec<Finding>, Box<dyn Error>> {
     let window = options.self_test.then(TestWindow::open).transpose()?;
-    let settings = Settings {
-        allow_elevated: options.allow_elevated,
-        self_test_process: window.as_ref().map(TestWindow::process_id),
-        ..cli::settings_from_environment()?
-    };
+    let settings =
+        Settings { allow_elevated: options.allow_elevated, ..cli::settings_from_environment()? };
     let engine = wiring::engine(settings, &options.ocr)?;
     let mut findings = desktop::examine(&engine);
     let has_desktop = findings.iter().all(|finding| finding.status != Status::Failed);

@@ -5,7 +5,6 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use controlfreak_core::backend::Display;
-use controlfreak_core::backend::test_window::{BACKGROUND, LABEL, Received, TITLE};
 use controlfreak_core::elements::{ReadOptions, Source};
 use controlfreak_core::engine::{Call, Engine};
 use controlfreak_core::geometry::{Point, Rect};
@@ -17,7 +16,8 @@ use controlfreak_core::request::{
 };
 
 use super::finding::Finding;
-use super::test_window::TestWindow;
+use super::test_window::{BACKGROUND, Received, TITLE, TestWindow};
+use crate::native::setup::TEST_LABEL;
 
 /// Only a failing step waits this long.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -103,7 +103,7 @@ impl SelfTest<'_> {
         let reading = self.engine.read_text(&region, None, &Call::new())?;
         // Engines differ in where they see a space.
         let letters = |text: &str| text.to_lowercase().replace(' ', "");
-        let is_read = letters(&reading.text).contains(&letters(LABEL));
+        let is_read = letters(&reading.text).contains(&letters(TEST_LABEL));
         ensure(
             is_read,
             "OCR misread the label. Try `controlfreak setup --ocr` and --ocr portable.",
@@ -114,7 +114,7 @@ impl SelfTest<'_> {
     fn read_elements(&self) -> Verdict {
         let options = ReadOptions { timeout: PATIENCE, ..ReadOptions::default() };
         let read = self.engine.read_window(&self.window()?.id, &options, &Call::new())?;
-        let is_read = read.source != Source::Ocr && read.outline.contains(LABEL);
+        let is_read = read.source != Source::Ocr && read.outline.contains(TEST_LABEL);
         ensure(is_read, "The window's elements could not be read, so read_window will use OCR.")?;
         Ok("found the label in the window's tree".into())
     }

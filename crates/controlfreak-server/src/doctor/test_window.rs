@@ -6,11 +6,40 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
-use controlfreak_core::backend::test_window::Received;
+use controlfreak_core::geometry::Point;
+use serde::{Deserialize, Serialize};
 
 use crate::native::setup::show_test_window;
 
-/// The process that shows the window. It ends when this is dropped, or when we end.
+pub(super) const TITLE: &str = "ControlFreak self-test";
+
+/// Its channels all differ, so a capture that swaps two is noticed.
+pub(super) const BACKGROUND: [u8; 3] = [0xDC, 0xEB, 0xFA];
+
+/// Input that reached the window.
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Received {
+    /// A press of the primary button, at this point of the virtual desktop.
+    Click(Point),
+    /// All the text typed so far.
+    Text(String),
+}
+
+/// The child process: shows the window and prints what it receives, until stdin closes.
+pub(super) fn run_child() -> ExitCode {
+    thread::spawn(|| {
+        _ = io::copy(&mut io::stdin(), &mut io::sink());
+        process::exit(0)
+    });
+    #[expect(clippy::print_stdout, reason = "the self-test reads these lines")]
+    let report = |received| println!("{}", serde_json::json!(received));
+    let on_click = |point| report(Received::Click(point));
+    let on_text = |text: &str| report(Received::Text(text.to_owned()));
+    show_test_window(TITLE, BACKGROUND, on_click, on_text)
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// The parent's handle on the child process, which ends when this is dropped or the parent ends.
 pub(super) struct TestWindow {
     process: Child,
     received: Receiver<Received>,
@@ -33,17 +62,6 @@ impl TestWindow {
 
     pub(super) fn process_id(&self) -> u32 {
         self.process.id()
-    }
-
-    /// Is that process.
-    pub(super) fn be() -> ExitCode {
-        thread::spawn(|| {
-            _ = io::copy(&mut io::stdin(), &mut io::sink());
-            process::exit(0)
-        });
-        #[expect(clippy::print_stdout, reason = "the self-test reads these lines")]
-        let report = |received| println!("{}", serde_json::json!(received));
-        show_test_window(report).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
     }
 
     /// Whether `expected` arrives within `timeout`.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use controlfreak_setup::installer::{Answer, Installed, Installer, Switches};
-use controlfreak_setup::{Client, Environment};
-use controlfreak_windows::setup::{Files, processes_using};
+use controlfreak_setup::{Client, Environment, NativeGuards};
+use controlfreak_windows::setup::processes_using;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Options {
@@ -31,7 +31,7 @@ enum Step {
 pub(crate) fn run(options: &Options) -> ExitCode {
     let installer = Installer {
         environment: &Environment::current(),
-        guards: &Files,
+        guards: &NativeGuards,
         switches: Switches::parse(&options.command_line),
         directory: &options.directory,
     };

@@ -9,10 +9,10 @@ use std::process::ExitCode;
 use anstream::{eprintln, println};
 use controlfreak_ocr::models;
 use controlfreak_setup::download::{self, Fetched};
-use controlfreak_setup::{CLIENT_FAILED, Client, Environment, Outcome, Report, Setup};
+use controlfreak_setup::{
+    CLIENT_FAILED, Client, Environment, NativeGuards, Outcome, Report, Setup,
+};
 use dialoguer::MultiSelect;
-
-use crate::native::setup::Files;
 
 /// What clap exits with for a command line that it cannot use.
 const USAGE: u8 = 2;
@@ -69,7 +69,7 @@ fn set_up_clients(options: &Options) -> io::Result<ExitCode> {
     clients.dedup();
 
     let executable = std::env::current_exe()?;
-    let setup = Setup { environment, guards: &Files, executable, dry_run: options.dry_run };
+    let setup = Setup { environment, guards: &NativeGuards, executable, dry_run: options.dry_run };
     let act = |client| if options.remove { setup.remove(client) } else { setup.add(client) };
     let reports: Vec<_> = clients.into_iter().flat_map(act).collect();
     for report in &reports {
@@ -115,7 +115,7 @@ fn fetch_models(options: &Options) -> bool {
             println!("  {}: would be downloaded", model.name);
             continue;
         }
-        match download::fetch(&Files, model, &folder, options.ocr_mirror.as_deref()) {
+        match download::fetch(&NativeGuards, model, &folder, options.ocr_mirror.as_deref()) {
             Ok(Fetched::Already) => println!("  {}: already there", model.name),
             Ok(Fetched::Now) => println!("  {}: downloaded and verified", model.name),
             Err(error) => {

@@ -13,12 +13,11 @@ use std::path::{Path, PathBuf};
 
 pub use answer::Answer;
 use answer::windows_lines;
-use controlfreak_core::backend::FileGuards;
 use semver::Version;
 pub use switches::Switches;
 
 use crate::setup::is_same_path;
-use crate::{CLIENT_FAILED, Client, Environment, Outcome, Report, Setup};
+use crate::{CLIENT_FAILED, Client, Environment, FileGuards, Outcome, Report, Setup};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const EXECUTABLE: &str = "controlfreak.exe";

@@ -1,9 +1,9 @@
 //! Each client's file and entry.
 
-use controlfreak_setup::{Client, Fault, Outcome};
+use controlfreak_setup::{Client, Fault, NativeGuards, Outcome};
 use serde_json::json;
 
-use crate::home::{Files, Home, only, write};
+use crate::home::{Home, only, write};
 
 const SETTINGS: &str = if cfg!(windows) { "AppData/Roaming" } else { ".config" };
 
@@ -102,7 +102,7 @@ fn a_path_that_the_client_would_expand_is_refused() {
 fn a_dry_run_writes_nothing() {
     let mut home = Home::new();
     home.dry_run = true;
-    let report = only(home.run(&Files, |setup| setup.add(Client::Codex)));
+    let report = only(home.run(&NativeGuards, |setup| setup.add(Client::Codex)));
     assert!(report.to_string().starts_with("Codex: would be added\n"));
     assert_eq!(std::fs::read_dir(home.path("")).unwrap().count(), 0);
 
@@ -148,7 +148,7 @@ fn the_packaged_claude_desktop_gets_the_file_that_it_reads() {
     assert_eq!(home.file(Client::ClaudeDesktop), ordinary, "a new file would hide this one");
 
     write(&packaged.join("claude_desktop_config.json"), "{}");
-    let reports = home.run(&Files, |setup| setup.add(Client::ClaudeDesktop));
+    let reports = home.run(&NativeGuards, |setup| setup.add(Client::ClaudeDesktop));
     let outcomes: Vec<_> = reports.into_iter().map(|report| report.result.unwrap()).collect();
     assert_eq!(outcomes, [Outcome::Added; 2]);
 }

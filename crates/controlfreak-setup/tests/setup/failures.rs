@@ -5,10 +5,9 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use controlfreak_core::backend::FileGuards;
-use controlfreak_setup::{Client, Fault, Outcome};
+use controlfreak_setup::{Client, Fault, FileGuards, NativeGuards, Outcome};
 
-use crate::home::{Files, Home, JSON, only};
+use crate::home::{Home, JSON, only};
 
 const CLIENT: Client = Client::Cursor;
 
@@ -31,30 +30,30 @@ impl<F: Fn(usize) -> io::Result<()>> Meddler<F> {
 
 impl<F: Fn(usize) -> io::Result<()>> FileGuards for Meddler<F> {
     fn open_exclusive(&self, path: &Path) -> io::Result<File> {
-        self.step().and_then(|()| Files.open_exclusive(path))
+        self.step().and_then(|()| NativeGuards.open_exclusive(path))
     }
 
     fn is_still_at(&self, file: &File, path: &Path) -> io::Result<bool> {
-        self.step().and_then(|()| Files.is_still_at(file, path))
+        self.step().and_then(|()| NativeGuards.is_still_at(file, path))
     }
 
     fn is_encrypted(&self, file: &File) -> io::Result<bool> {
-        self.step().and_then(|()| Ok(Files.is_encrypted(file)? || self.encrypted))
+        self.step().and_then(|()| Ok(NativeGuards.is_encrypted(file)? || self.encrypted))
     }
 
     fn create_private(&self, path: &Path) -> io::Result<File> {
-        self.step().and_then(|()| Files.create_private(path))
+        self.step().and_then(|()| NativeGuards.create_private(path))
     }
 
     fn copy_permissions(&self, original: &File, copy: &File) -> io::Result<()> {
-        self.step().and_then(|()| Files.copy_permissions(original, copy))
+        self.step().and_then(|()| NativeGuards.copy_permissions(original, copy))
     }
 
     /// Fails as a full disk does: halfway.
     fn overwrite(&self, file: &File, contents: &[u8]) -> io::Result<()> {
         let step = self.step();
         let length = if step.is_ok() { contents.len() } else { contents.len() / 2 };
-        Files.overwrite(file, &contents[..length]).and(step)
+        NativeGuards.overwrite(file, &contents[..length]).and(step)
     }
 }
 
@@ -128,7 +127,7 @@ fn a_failed_rollback_names_a_backup_that_is_whole() {
 fn a_removal_that_failed_at_any_step_can_be_tried_again() {
     let steps = at_each_step(|failing_step| {
         let home = Home::with(CLIENT, JSON);
-        let backup = only(home.run(&Files, |setup| setup.add(CLIENT))).backup;
+        let backup = only(home.run(&NativeGuards, |setup| setup.add(CLIENT))).backup;
         fs::remove_file(backup.unwrap()).unwrap();
         let installed = home.text(CLIENT);
         let guards = failing(|step| step == failing_step);

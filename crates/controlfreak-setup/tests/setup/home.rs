@@ -4,12 +4,9 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use controlfreak_core::backend::FileGuards;
-#[cfg(target_os = "linux")]
-pub(crate) use controlfreak_linux::setup::Files;
-use controlfreak_setup::{Client, Environment, Fault, Outcome, Report, Setup};
-#[cfg(windows)]
-pub(crate) use controlfreak_windows::setup::Files;
+use controlfreak_setup::{
+    Client, Environment, Fault, FileGuards, NativeGuards, Outcome, Report, Setup,
+};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -56,15 +53,15 @@ impl Home {
     }
 
     pub(crate) fn add(&self, client: Client) -> Result<Outcome, Fault> {
-        only(self.run(&Files, |setup| setup.add(client))).result
+        only(self.run(&NativeGuards, |setup| setup.add(client))).result
     }
 
     pub(crate) fn remove(&self, client: Client) -> Result<Outcome, Fault> {
-        only(self.run(&Files, |setup| setup.remove(client))).result
+        only(self.run(&NativeGuards, |setup| setup.remove(client))).result
     }
 
     pub(crate) fn file(&self, client: Client) -> PathBuf {
-        only(self.run(&Files, |setup| setup.inspect(client))).file.unwrap()
+        only(self.run(&NativeGuards, |setup| setup.inspect(client))).file.unwrap()
     }
 
     pub(crate) fn text(&self, client: Client) -> String {

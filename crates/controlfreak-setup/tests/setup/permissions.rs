@@ -2,16 +2,16 @@
 
 use std::fs;
 
-use controlfreak_setup::Client;
+use controlfreak_setup::{Client, NativeGuards};
 
-use crate::home::{Files, Home, JSON, only};
+use crate::home::{Home, JSON, only};
 
 const CLIENT: Client = Client::Cursor;
 
 #[test]
 fn each_change_has_a_backup_of_its_own() {
     let home = Home::with(CLIENT, JSON);
-    let backup = only(home.run(&Files, |setup| setup.add(CLIENT))).backup.unwrap();
+    let backup = only(home.run(&NativeGuards, |setup| setup.add(CLIENT))).backup.unwrap();
     home.remove(CLIENT).unwrap();
     assert_eq!(home.find("mcp.json.controlfreak-backup-").len(), 2);
     assert_eq!(backup.parent(), home.file(CLIENT).parent());

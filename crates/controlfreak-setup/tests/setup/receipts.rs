@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use controlfreak_setup::{Client, Fault, Outcome};
+use controlfreak_setup::{Client, Fault, NativeGuards, Outcome};
 use serde_json::{Value, json};
 
-use crate::home::{Files, Home, SECRET, TOML, write};
+use crate::home::{Home, SECRET, TOML, write};
 
 /// As the first release wrote it. Never change this sample: add one for each new format.
 const FORMAT_1: &str = include_str!("../samples/receipt-format-1.json");
@@ -125,7 +125,7 @@ fn every_profile_is_cleaned_but_not_of_another_installations_entry() {
         home.executable = executable.into();
         home.add(Client::Codex).unwrap();
     }
-    assert_eq!(home.run(&Files, |setup| setup.remove_own(Client::Codex)).len(), 2);
+    assert_eq!(home.run(&NativeGuards, |setup| setup.remove_own(Client::Codex)).len(), 2);
     let is_empty = |profile| fs::read(home.path(profile).join("config.toml")).unwrap().is_empty();
     assert_eq!(["a", "b", "c"].map(is_empty), [false, true, true]);
 }
@@ -138,6 +138,6 @@ fn a_deleted_installation_is_known_however_its_path_was_spelled() {
     home.executable = home.path(spelled).join("controlfreak.EXE");
     home.add(Client::Codex).unwrap();
     home.executable = home.path("tools/controlfreak.exe");
-    assert_eq!(home.run(&Files, |setup| setup.remove_own(Client::Codex)).len(), 1);
+    assert_eq!(home.run(&NativeGuards, |setup| setup.remove_own(Client::Codex)).len(), 1);
     assert_eq!(home.text(Client::Codex), "");
 }

@@ -2,10 +2,9 @@
 
 use std::fs;
 
-use controlfreak_core::backend::FileGuards;
-use controlfreak_setup::{Client, Fault};
+use controlfreak_setup::{Client, Fault, FileGuards, NativeGuards};
 
-use crate::home::{Files, Home, JSON, SECRET};
+use crate::home::{Home, JSON, SECRET};
 
 #[test]
 fn the_cause_and_the_line_are_named() {
@@ -81,7 +80,7 @@ fn a_huge_file_is_not_read() {
 #[test]
 fn a_file_that_another_program_holds_is_left() {
     let home = Home::with(Client::Cursor, JSON);
-    let held = Files.open_exclusive(&home.file(Client::Cursor)).unwrap();
+    let held = NativeGuards.open_exclusive(&home.file(Client::Cursor)).unwrap();
     assert!(matches!(home.add(Client::Cursor), Err(Fault::Busy)));
     drop(held);
     assert_eq!(home.text(Client::Cursor), JSON);

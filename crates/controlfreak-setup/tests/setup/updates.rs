@@ -1,9 +1,9 @@
 //! An entry that is already there.
 
-use controlfreak_setup::{Client, Fault, Outcome, Registration};
+use controlfreak_setup::{Client, Fault, NativeGuards, Outcome, Registration};
 use serde_json::json;
 
-use crate::home::{Files, Home, only, write};
+use crate::home::{Home, only, write};
 
 #[test]
 fn only_the_program_changes_in_a_users_entry() {
@@ -75,7 +75,7 @@ fn a_changed_entry_gets_new_values_only_for_the_variables_that_setup_gave_it() {
     for name in NAMES {
         home.set(name, "new");
     }
-    let state = only(home.run(&Files, |setup| setup.inspect(client))).result;
+    let state = only(home.run(&NativeGuards, |setup| setup.inspect(client))).result;
     assert_eq!(state.unwrap(), Registration::Incomplete);
     assert_eq!(home.add(client).unwrap(), Outcome::Updated);
     let variables = json!({ NAMES[0]: "new", NAMES[1]: "mine" });
@@ -87,7 +87,7 @@ fn the_report_says_that_an_entry_is_switched_off() {
     for enabled in [true, false] {
         let before = format!("[mcp_servers.controlfreak]\nenabled = {enabled}\n");
         let home = Home::with(Client::Codex, before);
-        let report = only(home.run(&Files, |setup| setup.add(Client::Codex)));
+        let report = only(home.run(&NativeGuards, |setup| setup.add(Client::Codex)));
         assert_eq!(report.to_string().contains("switched off"), !enabled);
     }
 }
@@ -126,7 +126,7 @@ fn inspection_tells_the_states_apart() {
         (json!({ "controlfreak": { "url": "a" } }), Registration::Custom),
     ] {
         let home = Home::with(Client::Pi, json!({ "mcpServers": entry }).to_string());
-        let report = only(home.run(&Files, |setup| setup.inspect(Client::Pi)));
+        let report = only(home.run(&NativeGuards, |setup| setup.inspect(Client::Pi)));
         assert_eq!(report.result.unwrap(), expected);
     }
 }

@@ -1,9 +1,8 @@
 //! What `controlfreak setup`, the installer and `controlfreak doctor` need from Windows.
 
-mod files;
+pub mod files;
 mod restart_manager;
 mod test_window;
 
-pub use files::Files;
 pub use restart_manager::processes_using;
-pub use test_window::show_test_window;
+pub use test_window::{TEST_LABEL, show_test_window};

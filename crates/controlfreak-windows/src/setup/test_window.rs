@@ -1,8 +1,8 @@
 //! The self-test's window, made of standard controls so that Windows itself describes them.
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::test_window::{BACKGROUND, LABEL, Received, SIZE, TITLE};
 use controlfreak_core::geometry::Point;
+use controlfreak_pixels::Rgb;
 use windows::Win32::Foundation::{COLORREF, HWND, LPARAM, LRESULT, POINT, WPARAM};
 use windows::Win32::Graphics::Gdi::{ClientToScreen, CreateSolidBrush, HFONT};
 use windows::Win32::UI::HiDpi::GetDpiForSystem;
@@ -14,13 +14,26 @@ use crate::{dpi, gdi, sys};
 
 const CLASS: PCWSTR = w!("ControlFreakSelfTest");
 
-/// Shows the window, without activating it, and tells `report` of its input until it is closed.
-pub fn show_test_window(report: impl Fn(Received)) -> Result<()> {
+/// The words that the window shows, to OCR and as an element.
+pub const TEST_LABEL: &str = "Please keep still for a moment";
+
+/// The window's width and height at 100%.
+const SIZE: (u16, u16) = (440, 260);
+
+/// Shows a window with [`TEST_LABEL`] at its top and nothing in its lower half, until it is closed.
+/// `on_click` gets the desktop position of each primary click, and `on_text` all the text typed so far.
+pub fn show_test_window(
+    title: &str,
+    background: Rgb,
+    on_click: impl Fn(Point),
+    on_text: impl Fn(&str),
+) -> Result<()> {
     dpi::require_physical_pixels()?;
     // SAFETY: takes no argument.
     let dots = unsafe { GetDpiForSystem() };
     let font = gdi::font(20 * dots / dpi::UNSCALED)?;
-    let (window, field) = create(dots, *font).map_err(sys::failed("CreateWindowExW"))?;
+    let (window, field) =
+        create(title, background, dots, *font).map_err(sys::failed("CreateWindowExW"))?;
     let mut message = MSG::default();
     // SAFETY: `message` is writable, and both windows are this thread's own.
     while unsafe { wm::GetMessageW(&raw mut message, None, 0, 0) }.0 > 0 {
@@ -30,8 +43,8 @@ pub fn show_test_window(report: impl Fn(Received)) -> Result<()> {
             wm::DispatchMessageW(&raw const message);
         }
         match message.message {
-            wm::WM_LBUTTONDOWN if message.hwnd == window => report(click(&message)),
-            wm::WM_CHAR => report(text(field)),
+            wm::WM_LBUTTONDOWN if message.hwnd == window => on_click(click_position(&message)),
+            wm::WM_CHAR => on_text(&text(field)),
             _ => {}
         }
     }
@@ -39,7 +52,12 @@ pub fn show_test_window(report: impl Fn(Received)) -> Result<()> {
 }
 
 /// The window and its text field, at `dots` per inch. The brush lasts as long as the process.
-fn create(dots: u32, font: HFONT) -> windows::core::Result<(HWND, HWND)> {
+fn create(
+    title: &str,
+    background: Rgb,
+    dots: u32,
+    font: HFONT,
+) -> windows::core::Result<(HWND, HWND)> {
     let scale = |length: i32| length * dots.cast_signed() / dpi::UNSCALED.cast_signed();
     let make = |class, text: &str, style, parent, place: [i32; 4]| {
         let ([x, y, width, height], text) = (place.map(scale), HSTRING::from(text));
@@ -51,7 +69,7 @@ fn create(dots: u32, font: HFONT) -> windows::core::Result<(HWND, HWND)> {
             )
         }
     };
-    let [red, green, blue] = BACKGROUND;
+    let [red, green, blue] = background;
     // SAFETY: the class refers only to a static name and to a procedure of the right type.
     unsafe {
         wm::RegisterClassW(&wm::WNDCLASSW {
@@ -64,9 +82,9 @@ fn create(dots: u32, font: HFONT) -> windows::core::Result<(HWND, HWND)> {
     }
     let (width, height) = (i32::from(SIZE.0), i32::from(SIZE.1));
     let frame = wm::WS_CAPTION | wm::WS_SYSMENU;
-    let window = make(CLASS, TITLE, frame, None, [160, 120, width, height])?;
+    let window = make(CLASS, title, frame, None, [160, 120, width, height])?;
     let child = wm::WS_CHILD | wm::WS_VISIBLE;
-    let label = make(w!("STATIC"), LABEL, child, Some(window), [20, 20, width - 46, 32])?;
+    let label = make(w!("STATIC"), TEST_LABEL, child, Some(window), [20, 20, width - 46, 32])?;
     let style = child | wm::WS_BORDER | WINDOW_STYLE(wm::ES_AUTOHSCROLL.cast_unsigned());
     let field = make(w!("EDIT"), "", style, Some(window), [20, 64, width - 46, 32])?;
 
@@ -95,18 +113,18 @@ extern "system" fn procedure(window: HWND, message: u32, word: WPARAM, long: LPA
     LRESULT(0)
 }
 
-fn click(message: &MSG) -> Received {
+fn click_position(message: &MSG) -> Point {
     let [x0, x1, y0, y1, ..] = message.lParam.0.to_le_bytes();
     let [x, y] = [[x0, x1], [y0, y1]].map(|half| i16::from_le_bytes(half).into());
     let mut point = POINT { x, y };
     // SAFETY: `point` is writable.
     _ = unsafe { ClientToScreen(message.hwnd, &raw mut point) };
-    Received::Click(Point::new(point.x, point.y))
+    Point::new(point.x, point.y)
 }
 
-fn text(field: HWND) -> Received {
+fn text(field: HWND) -> String {
     let mut buffer = [0; 256];
     // SAFETY: the field is this thread's own, and the buffer carries its length.
     unsafe { wm::GetWindowTextW(field, &mut buffer) };
-    Received::Text(sys::text(&buffer))
+    sys::text(&buffer)
 }

@@ -4,7 +4,13 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::Path;
 
-/// Opens and creates files with the protection that the system offers. The server never uses it.
+#[cfg(target_os = "linux")]
+use controlfreak_linux::setup::files as native;
+#[cfg(windows)]
+use controlfreak_windows::setup::files as native;
+
+/// Opens and creates files with the protection that the system offers. Tests wrap it to inject
+/// faults.
 pub trait FileGuards {
     /// Opens a file to read and write it, keeping others out as far as the system can.
     /// Fails at once if another program holds it.
@@ -28,5 +34,31 @@ pub trait FileGuards {
         file.write_all(contents)?;
         file.set_len(contents.len() as u64)?;
         file.sync_all()
+    }
+}
+
+/// The guards of the system that this runs on.
+#[derive(Clone, Copy, Debug)]
+pub struct NativeGuards;
+
+impl FileGuards for NativeGuards {
+    fn open_exclusive(&self, path: &Path) -> io::Result<File> {
+        native::open_exclusive(path)
+    }
+
+    fn is_still_at(&self, file: &File, path: &Path) -> io::Result<bool> {
+        native::is_still_at(file, path)
+    }
+
+    fn is_encrypted(&self, file: &File) -> io::Result<bool> {
+        native::is_encrypted(file)
+    }
+
+    fn create_private(&self, path: &Path) -> io::Result<File> {
+        native::create_private(path)
+    }
+
+    fn copy_permissions(&self, original: &File, copy: &File) -> io::Result<()> {
+        native::copy_permissions(original, copy)
     }
 }
