@@ -92,8 +92,6 @@ Function ClientsPage
     nsDialogs::SetUserData $0 $R0
     ${NSD_OnClick} $0 RememberClient
   ${Next}
-  ${NSD_CreateLabel} 0 112u 100% 18u "Pi also needs its adapter: pi install npm:pi-mcp-adapter"
-  Pop $0
   nsDialogs::Show
 FunctionEnd
 

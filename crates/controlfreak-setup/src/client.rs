@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::document::{Dialect, Syntax};
+use crate::document::Syntax;
 
 /// A program that can start ControlFreak.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,16 +59,7 @@ impl Client {
         if self == Self::Codex { Syntax::Toml } else { Syntax::Json }
     }
 
-    /// What it reads, if that is less than editors allow. It rejects any other file as a whole.
-    pub(crate) fn narrower_json(self) -> Option<Dialect> {
-        match self {
-            Self::ClaudeCode | Self::ClaudeDesktop => Some(Dialect::Plain),
-            Self::Gemini => Some(Dialect::Commented),
-            _ => None,
-        }
-    }
-
-    /// The keys that lead to its table of servers, the one that wins first. New entries go in the last.
+    /// The key of each table of servers that it reads, by precedence. New entries go in the last.
     pub(crate) fn sections(self) -> &'static [&'static [&'static str]] {
         match self {
             Self::Codex => &[&["mcp_servers"]],

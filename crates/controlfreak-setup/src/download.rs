@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use ureq::Agent;
 use ureq::tls::TlsConfig;
 
-use crate::{FileGuards, store};
+use crate::{FileGuards, staging};
 
 /// How long a server may stay silent. A slow download takes as long as it needs.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -54,7 +54,7 @@ pub fn fetch(
     if !model.is(&contents) {
         return Err(DownloadError::WrongContents);
     }
-    store::put(guards, &folder.join(model.name), &contents).map_err(DownloadError::Save)?;
+    staging::save(guards, &folder.join(model.name), &contents).map_err(DownloadError::Save)?;
     Ok(Fetched::Now)
 }
 

@@ -11,6 +11,9 @@ use crate::{Client, Environment, Fault};
 /// The entry's name in every client.
 pub(crate) const NAME: &str = "controlfreak";
 
+/// The settings, besides the command, that an entry needs in order to work well.
+pub(crate) const NEEDED_SETTINGS: [&str; 4] = ["env", "env_vars", "exposure", "lifecycle"];
+
 const SCRIPT_EXTENSIONS: [&str; 6] = ["bat", "cmd", "js", "ps1", "py", "sh"];
 
 const OWN_VARIABLES: &[&str] = &[
@@ -53,12 +56,16 @@ pub(crate) fn generate(
         Client::ClaudeCode | Client::VsCode => {
             json!({ "type": "stdio", "command": executable, "args": [] })
         }
-        // Left to idle, Pi would restart the server, which forgets references and a user's stop.
-        Client::Pi => json!({ "command": executable, "args": [], "lifecycle": "lazy-keep-alive" }),
+        // With any other exposure, Pi shows its model neither the tools nor their images.
+        Client::Pi => json!({ "command": executable, "args": [], "exposure": "direct" }),
         Client::ClaudeDesktop | Client::Cursor | Client::Gemini => {
             json!({ "command": executable, "args": [] })
         }
     };
+    if client == Client::Pi && environment.has_pi_adapter() {
+        // The adapter would restart an idle server, which forgets references and a user's stop.
+        entry["lifecycle"] = "lazy-keep-alive".into();
+    }
     let passed = passed_variables(client, environment);
     if !passed.is_empty() {
         entry["env"] = passed.into();

@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::{Client, Fault};
+use crate::{Client, Fault, client_file};
 
 /// The folder that Windows gives the packaged (MSIX) Claude Desktop in place of `%APPDATA%`.
 const CLAUDE_PACKAGE: &str = "Claude_pzs8sxrjxfjjc";
@@ -44,7 +44,7 @@ impl Environment {
             Client::Codex => self.folder("CODEX_HOME", &[".codex"])?.join("config.toml"),
             Client::ClaudeCode => self.folder("CLAUDE_CONFIG_DIR", &[])?.join(".claude.json"),
             Client::ClaudeDesktop => return self.claude_desktop_files(),
-            Client::Pi => self.folder("PI_CODING_AGENT_DIR", &[".pi", "agent"])?.join("mcp.json"),
+            Client::Pi => self.pi_folder()?.join("mcp.json"),
             Client::OpenCode => self.opencode_file()?,
             Client::Cursor => below(self.home()?, &[".cursor", "mcp.json"]),
             Client::VsCode => below(self.application_settings()?, &["Code", "User", "mcp.json"]),
@@ -53,6 +53,13 @@ impl Environment {
             }
         };
         Ok(vec![file])
+    }
+
+    /// Whether Pi's settings list `pi-mcp-adapter`, an extension that replaces its MCP support.
+    pub(crate) fn has_pi_adapter(&self) -> bool {
+        let read = |folder: PathBuf| client_file::read(&folder.join("settings.json"));
+        let settings = self.pi_folder().and_then(read).ok().flatten().unwrap_or_default();
+        String::from_utf8_lossy(&settings).contains("pi-mcp-adapter")
     }
 
     /// The folder of receipts.
@@ -89,6 +96,10 @@ impl Environment {
             (false, _) if package.exists() => vec![packaged],
             _ => vec![ordinary],
         })
+    }
+
+    fn pi_folder(&self) -> Result<PathBuf, Fault> {
+        self.folder("PI_CODING_AGENT_DIR", &[".pi", "agent"])
     }
 
     fn opencode_file(&self) -> Result<PathBuf, Fault> {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::store::LARGEST_FILE_MIB;
+pub(crate) const LARGEST_FILE_MIB: u64 = 64;
 
 /// How Windows says that a file is held, for which there is no [`io::ErrorKind`].
 const SHARING_VIOLATION: i32 = 32;
@@ -39,6 +39,8 @@ pub enum Fault {
     DuplicateKey { line: usize },
     #[error("the value on line {line} should be a table of settings; mend it and try again")]
     NotATable { line: usize },
+    #[error("{damage}, or restore setup's latest backup, {backup}")]
+    DamagedWithBackup { damage: Box<Fault>, backup: PathBuf },
     #[error(
         "the entry on line {line} reaches ControlFreak through another program or a URL; \
          edit it by hand, or delete it and try again"
@@ -64,7 +66,9 @@ pub enum Fault {
     DamagedReceipt,
     #[error("the receipt has format {0}, which needs a newer ControlFreak")]
     NewerReceipt(u64),
-    #[error("an earlier removal was interrupted; remove the entry by hand")]
+    #[error(
+        "an earlier run was interrupted; remove the entry by hand, or run setup and then remove it"
+    )]
     Uncommitted,
 }
 

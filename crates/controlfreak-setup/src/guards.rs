@@ -1,7 +1,7 @@
 //! What set-up needs from the file system to change other programs' files without harming them.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 
 #[cfg(target_os = "linux")]
@@ -25,14 +25,33 @@ pub trait FileGuards {
     /// Creates a file that must not exist yet, and that other users cannot read.
     fn create_private(&self, path: &Path) -> io::Result<File>;
 
-    /// Gives `copy`, which came from [`FileGuards::create_private`], the permissions of `original`.
-    fn copy_permissions(&self, original: &File, copy: &File) -> io::Result<()>;
+    /// Gives `copy`, which came from [`FileGuards::create_private`], the owner and permissions of
+    /// `original`. Returns false, and leaves `copy` private, if this user may not.
+    fn copy_permissions(&self, original: &File, copy: &File) -> io::Result<bool>;
 
-    /// Makes `contents` the whole of `file`, and waits for the disk.
-    fn overwrite(&self, mut file: &File, contents: &[u8]) -> io::Result<()> {
-        file.rewind()?;
-        file.write_all(contents)?;
-        file.set_len(contents.len() as u64)?;
+    /// Whether a kill could cut short a write of `length` bytes to `file`, and no other hard link
+    /// leads to it. If so, [`FileGuards::exchange`] is the safer way to change it.
+    fn prefers_rename(&self, file: &File, length: usize) -> io::Result<bool>;
+
+    /// Gives `copy` the extended attributes of `original`.
+    fn copy_attributes(&self, original: &File, copy: &File) -> io::Result<()>;
+
+    /// Swaps two files' names in one step, or fails and changes nothing.
+    fn exchange(&self, one: &Path, other: &Path) -> io::Result<()>;
+
+    /// Writes `bytes` at `offset`, in one system call unless the disk fails.
+    fn write_at(&self, mut file: &File, offset: usize, bytes: &[u8]) -> io::Result<()> {
+        file.seek(SeekFrom::Start(offset as u64))?;
+        file.write_all(bytes)
+    }
+
+    /// Cuts `file` off at `length`.
+    fn truncate(&self, file: &File, length: usize) -> io::Result<()> {
+        file.set_len(length as u64)
+    }
+
+    /// Waits until `file` is on the disk.
+    fn sync(&self, file: &File) -> io::Result<()> {
         file.sync_all()
     }
 }
@@ -58,7 +77,19 @@ impl FileGuards for NativeGuards {
         native::create_private(path)
     }
 
-    fn copy_permissions(&self, original: &File, copy: &File) -> io::Result<()> {
+    fn copy_permissions(&self, original: &File, copy: &File) -> io::Result<bool> {
         native::copy_permissions(original, copy)
+    }
+
+    fn prefers_rename(&self, file: &File, length: usize) -> io::Result<bool> {
+        native::prefers_rename(file, length)
+    }
+
+    fn copy_attributes(&self, original: &File, copy: &File) -> io::Result<()> {
+        native::copy_attributes(original, copy)
+    }
+
+    fn exchange(&self, one: &Path, other: &Path) -> io::Result<()> {
+        native::exchange(one, other)
     }
 }

@@ -5,6 +5,8 @@
 //! receipt quotes a file. [`Setup`] is the way in.
 
 mod client;
+mod client_file;
+mod config;
 mod document;
 pub mod download;
 mod entry;
@@ -12,11 +14,10 @@ mod environment;
 mod fault;
 mod guards;
 pub mod installer;
-mod loaded;
 mod receipt;
 mod report;
 mod setup;
-mod store;
+mod staging;
 
 pub use client::{Client, UnknownClient};
 pub use environment::Environment;

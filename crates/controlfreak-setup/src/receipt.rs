@@ -13,13 +13,13 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::document::{Document, Syntax};
-use crate::{Client, Fault, FileGuards, store};
+use crate::{Client, Fault, FileGuards, staging};
 
 const FORMAT: u64 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Receipt {
-    /// False from just before a removal until it is known to have left the file as it was.
+    /// False while the entry is being added or removed. Only a committed receipt allows a removal.
     pub committed: bool,
     /// The configuration file.
     pub file: PathBuf,
@@ -82,17 +82,22 @@ impl Receipt {
         .ok_or(Fault::DamagedReceipt)
     }
 
+    pub(crate) fn uncommitted(&self) -> Self {
+        Self { committed: false, ..self.clone() }
+    }
+
     /// Replaces the receipt at `path` in one step.
     pub(crate) fn save(&self, guards: &dyn FileGuards, path: &Path) -> Result<(), Fault> {
         let stored = Stored { format: FORMAT, receipt: self };
         let text = serde_json::to_string_pretty(&stored).map_err(|_| Fault::PathNotUnicode)? + "\n";
-        store::put(guards, path, text.as_bytes()).map_err(Fault::during("save the receipt"))
+        staging::save(guards, path, text.as_bytes()).map_err(Fault::during("save the receipt"))
     }
 
     /// Deletes the receipt at `path`, and ControlFreak's folders if that empties them.
     pub(crate) fn discard(path: &Path) {
         // One that stays is harmless: its entry is gone, and the next removal discards it.
         let _ = fs::remove_file(path);
+        staging::delete_leftovers(path);
         let _ = path.ancestors().skip(1).take(2).try_for_each(fs::remove_dir);
     }
 }

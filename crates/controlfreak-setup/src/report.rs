@@ -63,9 +63,6 @@ impl fmt::Display for Report {
         if self.disabled {
             write!(out, "\n  The entry is switched off. Switch it on in the client.")?;
         }
-        if self.client == Client::Pi && matches!(self.result, Ok(Outcome::Added)) {
-            write!(out, "\n  Pi also needs its adapter: pi install npm:pi-mcp-adapter")?;
-        }
         Ok(())
     }
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-use crate::loaded::Loaded;
+use crate::config::Config;
 use crate::receipt::Receipt;
-use crate::{Client, Environment, Fault, FileGuards, Outcome, Report, entry, store};
+use crate::{Client, Environment, Fault, FileGuards, Outcome, Report, client_file, entry};
 
 /// Set-up for one user and one copy of ControlFreak.
 pub struct Setup<'a> {
@@ -59,8 +59,8 @@ impl Setup<'_> {
             return reports;
         }
         self.each_file(client, |file| {
-            let loaded = Loaded::read(file, client.syntax())?;
-            let entry = loaded.entry(&loaded.entry_key(client));
+            let config = Config::read(file, client.syntax())?;
+            let entry = config.entry(&config.entry_key(client));
             Ok((if entry.is_some() { Outcome::Kept } else { Outcome::Absent }, None))
         })
     }
@@ -82,8 +82,8 @@ impl Setup<'_> {
     }
 
     fn registration(&self, client: Client, file: &Path) -> Result<Registration, Fault> {
-        let (loaded, key) = Loaded::read_as(client, file)?;
-        let Some(held) = loaded.entry(&key) else { return Ok(Registration::Missing) };
+        let (config, key) = Config::read_as(client, file, self.environment)?;
+        let Some(held) = config.entry(&key) else { return Ok(Registration::Missing) };
         let program = Path::new(entry::program(held).unwrap_or_default());
         let earlier = Receipt::load(&self.receipt_path(client, file)?).ok().map(|it| it.entry);
         let complete = entry::merge(held, &self.generate(client)?, earlier.as_ref());
@@ -93,7 +93,7 @@ impl Setup<'_> {
             Registration::Custom
         } else if !is_same_path(program, &self.executable) {
             Registration::Elsewhere(program.to_owned())
-        } else if ["env", "env_vars", "lifecycle"].iter().all(|key| complete[key] == held[key]) {
+        } else if entry::NEEDED_SETTINGS.iter().all(|key| complete[key] == held[key]) {
             Registration::Current
         } else {
             Registration::Incomplete
@@ -103,46 +103,67 @@ impl Setup<'_> {
     fn add_to(&self, client: Client, file: &Path) -> Done {
         let generated = self.generate(client)?;
         let receipt_path = self.receipt_path(client, file)?;
-        let (mut loaded, key) = Loaded::read_as(client, file)?;
+        let (mut config, key) = Config::read_as(client, file, self.environment)?;
         let earlier = Receipt::load(&receipt_path).ok().filter(|receipt| receipt.key == key);
 
-        let held = loaded.entry(&key);
+        let held = config.entry(&key);
         let written = earlier.as_ref().map(|receipt| &receipt.entry);
         let wanted = match held {
             Some(held) if entry::is_foreign(held) => {
-                return Err(Fault::ForeignEntry { line: loaded.document.line_of(&key) });
+                return Err(Fault::ForeignEntry { line: config.document.line_of(&key) });
             }
             Some(held) if written != Some(held) => entry::merge(held, &generated, written),
             _ => generated.clone(),
         };
         let outcome = match held {
-            Some(held) if *held == wanted => return Ok((Outcome::Unchanged, None)),
+            Some(held) if *held == wanted => Outcome::Unchanged,
             Some(_) => Outcome::Updated,
             None => Outcome::Added,
         };
-        let created_parent = loaded.document.get(&key[..key.len() - 1]).is_none()
-            || earlier.as_ref().is_some_and(|receipt| receipt.created_parent);
-        let empty_table = match held {
-            Some(_) => earlier.and_then(|receipt| receipt.empty_table),
-            None => loaded.document.empty_table(&key),
-        };
-        loaded.document.set(&key, &wanted)?;
-        if self.dry_run {
-            return Ok((outcome, None));
-        }
-        let backup = self.write(file, &loaded)?;
         let receipt = Receipt {
             committed: true,
             file: file.to_owned(),
             syntax: client.syntax(),
+            created_parent: config.document.get(&key[..key.len() - 1]).is_none()
+                || earlier.as_ref().is_some_and(|receipt| receipt.created_parent),
+            empty_table: match held {
+                Some(_) => earlier.as_ref().and_then(|receipt| receipt.empty_table.clone()),
+                None => config.document.empty_table(&key),
+            },
             key,
-            created_parent,
-            empty_table,
             executable: self.executable.clone(),
             entry: generated,
         };
+        config.document.set(&receipt.key, &wanted)?;
+        if self.dry_run {
+            return Ok((outcome, None));
+        }
+        let backup = match (outcome, earlier) {
+            // Without a receipt the entry is the user's own.
+            (Outcome::Unchanged, None) => return Ok((outcome, None)),
+            (Outcome::Unchanged, Some(earlier)) if earlier == receipt => {
+                return Ok((outcome, None));
+            }
+            // An earlier run was interrupted, and left the receipt uncommitted or out of date.
+            (Outcome::Unchanged, Some(_)) => None,
+            (_, Some(_)) => self.write(file, &config)?,
+            (_, None) => self.write_first_entry(&config, &receipt, &receipt_path)?,
+        };
         receipt.save(self.guards, &receipt_path).map_err(|fault| Fault::NoReceipt(fault.into()))?;
         Ok((outcome, backup))
+    }
+
+    /// Saves an uncommitted receipt first. If this run is then killed, the next can tell that the
+    /// entry is ours and commit the receipt.
+    fn write_first_entry(
+        &self,
+        config: &Config,
+        receipt: &Receipt,
+        receipt_path: &Path,
+    ) -> Result<Option<PathBuf>, Fault> {
+        // The entry is of use without a receipt, and saving the committed one reports the failure.
+        let _ = receipt.uncommitted().save(self.guards, receipt_path);
+        self.write(&receipt.file, config).inspect_err(|_| Receipt::discard(receipt_path))
     }
 
     fn remove_where(&self, client: Client, wanted: impl Fn(&Receipt) -> bool) -> Vec<Report> {
@@ -162,8 +183,8 @@ impl Setup<'_> {
     }
 
     fn remove_recorded(&self, receipt: &Receipt, receipt_path: &Path) -> Done {
-        let mut loaded = Loaded::read(&receipt.file, receipt.syntax)?;
-        match loaded.document.get(&receipt.key) {
+        let mut config = Config::read(&receipt.file, receipt.syntax)?;
+        match config.document.get(&receipt.key) {
             None if self.dry_run => return Ok((Outcome::Absent, None)),
             None => {
                 Receipt::discard(receipt_path);
@@ -171,22 +192,22 @@ impl Setup<'_> {
             }
             Some(held) if *held != receipt.entry => return Ok((Outcome::Kept, None)),
             Some(_) if !receipt.committed => return Err(Fault::Uncommitted),
-            Some(_) => loaded.document.remove(&receipt.key)?,
+            Some(_) => config.document.remove(&receipt.key)?,
         }
         let parent = &receipt.key[..receipt.key.len() - 1];
-        let siblings = loaded.document.get(parent).and_then(Value::as_object);
+        let siblings = config.document.get(parent).and_then(Value::as_object);
         if receipt.created_parent && !parent.is_empty() && siblings.is_some_and(Map::is_empty) {
-            loaded.document.remove(parent)?;
+            config.document.remove(parent)?;
         }
         if let Some(text) = &receipt.empty_table {
-            loaded.document.restore_empty_table(&receipt.key, text)?;
+            config.document.restore_empty_table(&receipt.key, text)?;
         }
         if self.dry_run {
             return Ok((Outcome::Removed, None));
         }
         // Ownership ends first, so that no crash leaves a claim on an entry that the user adds later.
-        Receipt { committed: false, ..receipt.clone() }.save(self.guards, receipt_path)?;
-        match self.write(&receipt.file, &loaded) {
+        receipt.uncommitted().save(self.guards, receipt_path)?;
+        match self.write(&receipt.file, &config) {
             Ok(backup) => {
                 Receipt::discard(receipt_path);
                 Ok((Outcome::Removed, backup))
@@ -209,8 +230,8 @@ impl Setup<'_> {
         entry::generate(client, executable, self.environment)
     }
 
-    fn write(&self, file: &Path, loaded: &Loaded) -> Result<Option<PathBuf>, Fault> {
-        store::write(self.guards, file, loaded.bytes.as_deref(), &loaded.document.to_bytes())
+    fn write(&self, file: &Path, config: &Config) -> Result<Option<PathBuf>, Fault> {
+        client_file::write(self.guards, file, config.bytes.as_deref(), &config.document.to_bytes())
     }
 
     fn each_file<T>(&self, client: Client, act: impl Fn(&Path) -> Done<T>) -> Vec<Report<T>> {

@@ -30,6 +30,7 @@ const TEST_PACKAGES: &[&str] = &[
     "icewm",
     "mousepad",
     "nsis",
+    "strace",
     "x11-utils",
     "x11-xserver-utils",
     "xcompmgr",

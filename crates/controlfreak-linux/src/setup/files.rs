@@ -1,15 +1,20 @@
-//! File guards. Locks are advisory here, so set-up also looks for changes around each write.
+//! File primitives for setup. Locks are advisory here, so setup also looks for changes around each
+//! write.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
-use rustix::fs::{XattrFlags, fgetxattr, fremovexattr, fsetxattr};
+use rustix::fs::{
+    CWD, Gid, RenameFlags, Uid, XattrFlags, fchown, fgetxattr, flistxattr, fremovexattr, fsetxattr,
+    renameat_with,
+};
 use rustix::io::Errno;
 
 const ACCESS_LIST: &str = "system.posix_acl_access";
 const LARGEST_ATTRIBUTE: usize = 64 * 1024;
+const SMALLEST_PAGE: usize = 4096;
 
 /// Opens a file to read and write it, under an advisory lock. Fails at once if it is locked.
 pub fn open_exclusive(path: &Path) -> io::Result<File> {
@@ -37,12 +42,45 @@ pub fn create_private(path: &Path) -> io::Result<File> {
     File::options().write(true).create_new(true).mode(0o600).open(path)
 }
 
-/// Gives `copy` the owner, group, mode and access list of `original`.
-pub fn copy_permissions(original: &File, copy: &File) -> io::Result<()> {
+/// Gives `copy` the owner, group, mode and access list of `original`. Returns false, and leaves
+/// `copy` private, if this user may not give a file that owner or group.
+pub fn copy_permissions(original: &File, copy: &File) -> io::Result<bool> {
     let metadata = original.metadata()?;
-    fchown(copy, Some(metadata.uid()), Some(metadata.gid()))?;
+    match fchown(copy, Some(Uid::from_raw(metadata.uid())), Some(Gid::from_raw(metadata.gid()))) {
+        // `INVAL` is for an id that this user namespace does not map.
+        Err(Errno::PERM | Errno::INVAL) => return Ok(false),
+        result => result?,
+    }
     copy_access_list(original, copy)?;
-    copy.set_permissions(metadata.permissions())
+    copy.set_permissions(metadata.permissions())?;
+    Ok(true)
+}
+
+/// Whether to replace `file` by a rename, when its old or new contents are `length` bytes long.
+///
+/// A kill can stop a write between two pages, so only a write of one page is atomic. But a rename
+/// would part the file from its other hard links.
+pub fn prefers_rename(file: &File, length: usize) -> io::Result<bool> {
+    Ok(length > SMALLEST_PAGE && file.metadata()?.nlink() == 1)
+}
+
+/// Gives `copy` the extended attributes of `original`, such as its security label.
+pub fn copy_attributes(original: &File, copy: &File) -> io::Result<()> {
+    let (mut names, mut value) = (vec![0; LARGEST_ATTRIBUTE], vec![0; LARGEST_ATTRIBUTE]);
+    let length = match flistxattr(original, &mut names[..]) {
+        Err(Errno::NOTSUP) => 0,
+        length => length?,
+    };
+    for name in names[..length].split(|&byte| byte == 0).filter(|name| !name.is_empty()) {
+        let length = fgetxattr(original, name, &mut value[..])?;
+        fsetxattr(copy, name, &value[..length], XattrFlags::empty())?;
+    }
+    Ok(())
+}
+
+/// Swaps two files' names in one step. Fails for a mount point, and on file systems such as NFS.
+pub fn exchange(one: &Path, other: &Path) -> io::Result<()> {
+    Ok(renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE)?)
 }
 
 /// Also drops a list that `copy` inherited from its directory and `original` does not have.

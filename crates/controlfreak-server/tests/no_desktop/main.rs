@@ -5,6 +5,7 @@
 
 mod arguments;
 mod handshake;
+mod killed_setup;
 mod lifecycle;
 mod limits;
 mod options;

@@ -15,12 +15,12 @@ fn each_client_gets_its_entry_in_its_file() {
     let path = "/opt/controlfreak";
     let plain = json!({ "command": path, "args": [] });
     let typed = json!({ "type": "stdio", "command": path, "args": [] });
-    let kept_alive = json!({ "command": path, "args": [], "lifecycle": "lazy-keep-alive" });
+    let direct = json!({ "command": path, "args": [], "exposure": "direct" });
     let local = json!({ "type": "local", "command": [path], "enabled": true });
     for (client, file, section, entry) in [
         (Client::ClaudeCode, ".claude.json", "mcpServers", &typed),
         (Client::ClaudeDesktop, &desktop, "mcpServers", &plain),
-        (Client::Pi, ".pi/agent/mcp.json", "mcpServers", &kept_alive),
+        (Client::Pi, ".pi/agent/mcp.json", "mcpServers", &direct),
         (Client::OpenCode, ".config/opencode/opencode.json", "mcp", &local),
         (Client::Cursor, ".cursor/mcp.json", "mcpServers", &plain),
         (Client::VsCode, &vscode, "servers", &typed),

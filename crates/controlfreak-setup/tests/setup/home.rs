@@ -35,6 +35,17 @@ impl Home {
         home
     }
 
+    /// With a file and its receipt from `samples/0.1.0`.
+    pub(crate) fn as_0_1_0_left_it(client: Client, contents: &str, receipt: &str) -> Self {
+        let home = Self::new();
+        // This gives the receipt its name.
+        home.add(client).unwrap();
+        let file = serde_json::json!(home.file(client)).to_string();
+        write(&home.find("receipts")[0], receipt.replace(r#""FILE""#, &file));
+        write(&home.file(client), contents);
+        home
+    }
+
     pub(crate) fn path(&self, relative: &str) -> PathBuf {
         self.folder.path().join(relative).components().collect()
     }

@@ -52,14 +52,15 @@ fn the_entries_and_receipts_of_0_1_0_are_updated_and_removed_whole() {
         include_str!("../samples/0.1.0/codex-receipt.json"),
         "",
     );
-    for (client, entry, receipt, original) in [cursor, codex] {
+    let pi = (
+        Client::Pi,
+        include_str!("../samples/0.1.0/pi.json"),
+        include_str!("../samples/0.1.0/pi-receipt.json"),
+        "{\n  \"theme\": \"dark\"\n}\n",
+    );
+    for (client, entry, receipt, original) in [cursor, codex, pi] {
         for is_updated in [false, true] {
-            let mut home = Home::new();
-            // This gives the receipt its name.
-            home.add(client).unwrap();
-            let file = json!(home.file(client)).to_string();
-            write(&home.find("receipts")[0], receipt.replace(r#""FILE""#, &file));
-            write(&home.file(client), entry);
+            let mut home = Home::as_0_1_0_left_it(client, entry, receipt);
             if is_updated {
                 home.executable = "/moved/controlfreak".into();
                 assert_eq!(home.add(client).unwrap(), Outcome::Updated);

@@ -1,14 +1,16 @@
 //! A file that cannot be understood is left alone, with the cause and none of its contents.
 
 use std::fs;
+use std::time::{Duration, SystemTime};
 
 use controlfreak_setup::{Client, Fault, FileGuards, NativeGuards};
 
-use crate::home::{Home, JSON, SECRET};
+use crate::home::{Home, JSON, SECRET, only};
 
 #[test]
 fn the_cause_and_the_line_are_named() {
-    let cases: [(Client, &[u8], &str); 14] = [
+    let cases: [(Client, &[u8], &str); 15] = [
+        (Client::Pi, b"{\n// s3cret\n}", "line 2 is malformed (comments are not allowed)"),
         (Client::ClaudeCode, b"{\n// s3cret\n}", "line 2 is malformed (comments are not allowed)"),
         (Client::ClaudeDesktop, b"{\n\"s3cret\": 1,\n}", "line 2 is malformed (trailing commas"),
         (Client::Gemini, b"{ // fine\n\"s3cret\": 1,\n}", "line 2 is malformed (trailing commas"),
@@ -42,6 +44,26 @@ fn the_cause_and_the_line_are_named() {
         assert!(message.starts_with(expected) && !message.contains(SECRET), "{message}");
         assert_eq!(fs::read(home.file(client)).unwrap(), contents);
         assert_eq!(home.find("").len(), 1);
+    }
+}
+
+#[test]
+fn a_damaged_file_names_the_latest_backup() {
+    let home = Home::with(Client::Cursor, JSON);
+    let add = |home: &Home| only(home.run(&NativeGuards, |setup| setup.add(Client::Cursor)));
+    let older = fs::File::options().write(true).open(add(&home).backup.unwrap()).unwrap();
+    older.set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
+    fs::write(home.file(Client::Cursor), JSON).unwrap();
+    let latest = add(&home).backup.unwrap().display().to_string();
+
+    fs::write(home.file(Client::Cursor), "{\"a\": 1}}").unwrap();
+    let inspected = only(home.run(&NativeGuards, |setup| setup.inspect(Client::Cursor))).result;
+    for fault in [add(&home).result.err(), home.remove(Client::Cursor).err(), inspected.err()] {
+        let message = fault.unwrap().to_string();
+        assert!(
+            message.starts_with("line 1 is malformed") && message.ends_with(&latest),
+            "{message}"
+        );
     }
 }
 

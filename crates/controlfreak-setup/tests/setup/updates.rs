@@ -117,7 +117,7 @@ fn inspection_tells_the_states_apart() {
     for (entry, expected) in [
         (json!({ "other": {} }), Registration::Missing),
         (
-            json!({ "controlfreak": { "command": ours, "lifecycle": "eager" } }),
+            json!({ "controlfreak": { "command": ours, "exposure": "deferred" } }),
             Registration::Current,
         ),
         (json!({ "controlfreak": { "command": ours } }), Registration::Incomplete),
@@ -128,5 +128,25 @@ fn inspection_tells_the_states_apart() {
         let home = Home::with(Client::Pi, json!({ "mcpServers": entry }).to_string());
         let report = only(home.run(&NativeGuards, |setup| setup.inspect(Client::Pi)));
         assert_eq!(report.result.unwrap(), expected);
+    }
+}
+
+#[test]
+fn pis_entry_of_0_1_0_gains_exposure_and_keeps_lifecycle_only_for_the_adapter() {
+    for (settings, lifecycle) in
+        [("{}", json!(null)), (r#"{"packages": ["npm:pi-mcp-adapter"]}"#, json!("lazy-keep-alive"))]
+    {
+        let home = Home::as_0_1_0_left_it(
+            Client::Pi,
+            include_str!("../samples/0.1.0/pi.json"),
+            include_str!("../samples/0.1.0/pi-receipt.json"),
+        );
+        std::fs::write(home.path(".pi/agent/settings.json"), settings).unwrap();
+        let report = only(home.run(&NativeGuards, |setup| setup.inspect(Client::Pi)));
+        assert_eq!(report.result.unwrap(), Registration::Incomplete);
+        assert_eq!(home.add(Client::Pi).unwrap(), Outcome::Updated);
+        let entry = &home.json(Client::Pi)["mcpServers"]["controlfreak"];
+        assert_eq!((&entry["exposure"], &entry["lifecycle"]), (&json!("direct"), &lifecycle));
+        assert_eq!(home.remove(Client::Pi).unwrap(), Outcome::Removed);
     }
 }

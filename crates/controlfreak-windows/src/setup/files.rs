@@ -1,4 +1,4 @@
-//! File guards. A handle that shares nothing keeps out readers, writers and renames.
+//! File primitives for setup. A handle that shares nothing keeps out readers, writers and renames.
 
 use std::fs::File;
 use std::io;
@@ -36,8 +36,8 @@ pub fn create_private(path: &Path) -> io::Result<File> {
     File::options().write(true).create_new(true).access_mode(access).share_mode(0).open(path)
 }
 
-/// Gives `copy` the access list of `original`.
-pub fn copy_permissions(original: &File, copy: &File) -> io::Result<()> {
+/// Gives `copy` the access list of `original`. Its creator always may, so the answer is true.
+pub fn copy_permissions(original: &File, copy: &File) -> io::Result<bool> {
     let mut list = ptr::null_mut();
     let mut descriptor = PSECURITY_DESCRIPTOR::default();
     // SAFETY: the handle is open, and both out-pointers lead to live variables.
@@ -69,5 +69,22 @@ pub fn copy_permissions(original: &File, copy: &File) -> io::Result<()> {
     };
     // SAFETY: `GetSecurityInfo` allocated it for us to free, and nothing uses it any more.
     unsafe { LocalFree(Some(HLOCAL(descriptor.0))) };
-    Ok(copied.ok()?)
+    copied.ok()?;
+    Ok(true)
+}
+
+/// Never: ending a process does not cut short a write to a local file, and a rename would need the
+/// exclusive handle to be closed first.
+pub fn prefers_rename(_: &File, _: usize) -> io::Result<bool> {
+    Ok(false)
+}
+
+/// Only a rename needs this. See [`prefers_rename`].
+pub fn copy_attributes(_: &File, _: &File) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Windows cannot swap two names in one step.
+pub fn exchange(_: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
