@@ -10,7 +10,7 @@ use serde::Serialize;
 
 /// Lines that wait for a slow reader. Later ones are lost, so that the server never waits.
 const BACKLOG: usize = 512;
-const FLUSH_PATIENCE: Duration = Duration::from_millis(200);
+const FLUSH_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// Something worth a line.
 #[derive(Debug, Serialize)]
@@ -61,7 +61,7 @@ impl Diagnostics {
     pub fn flush(&self) {
         let (written, confirmation) = mpsc::sync_channel(1);
         if self.0.try_send(Job::Confirm(written)).is_ok() {
-            let _ = confirmation.recv_timeout(FLUSH_PATIENCE);
+            let _ = confirmation.recv_timeout(FLUSH_TIMEOUT);
         }
     }
 }

@@ -16,14 +16,11 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
 use tokio::sync::oneshot;
 
-use crate::catalog::{Catalog, Entry};
-use crate::limits::{CALL_TIME, PENDING_CALLS};
+use crate::catalog::{Catalog, Entry, INSTRUCTIONS};
+use crate::limits::{CALL_TIMEOUT, PENDING_CALLS};
 use crate::reply::Reply;
 use crate::schema::{self, Object};
 use crate::tools::Host;
-
-/// What a model is told before it has seen any tool.
-pub(crate) const INSTRUCTIONS: &str = include_str!("instructions.txt");
 
 const USER_STOP_CAPABILITY: &str = "controlfreak/user-stop";
 const USER_STOP_NOTIFICATION: &str = "notifications/controlfreak/session_stopped";
@@ -43,7 +40,8 @@ impl ServerHandler for Handler {
             .with_instructions(INSTRUCTIONS)
     }
 
-    /// Only the revisions with a handshake allow a notification that belongs to no request.
+    /// Also subscribes to the user's stop: only protocol revisions with a handshake allow a
+    /// notification outside a request.
     async fn initialize(
         &self,
         request: InitializeRequestParams,
@@ -77,7 +75,7 @@ impl ServerHandler for Handler {
         let entry = entry.map_err(|message| ErrorData::invalid_params(message, None))?;
         let operation = self.host.operations.begin(entry.tool.name);
         let reply = self.run(entry, request.arguments.unwrap_or_default(), &context).await;
-        self.host.operations.end(operation, reply.ending.clone());
+        self.host.operations.end(operation, reply.outcome.clone());
         let structured = self.catalog.is_structured(entry.tool, &client_name(&context));
         Ok(reply.into_result(structured).into())
     }
@@ -108,7 +106,7 @@ impl Handler {
             std::future::pending().await
         };
         let outcome = tokio::select! {
-            outcome = tokio::time::timeout(CALL_TIME, finished) => outcome,
+            outcome = tokio::time::timeout(CALL_TIMEOUT, finished) => outcome,
             never = forward_cancellation => never,
         };
         match outcome {

@@ -1,6 +1,6 @@
 //! The tool table, portable schemas and STDIO transport.
 //!
-//! A call is read (`transport`), held to its schema (`schema`), turned into a request (`params`),
+//! A call is read (`transport`), checked against its schema (`schema`), turned into a request (`params`),
 //! run as its entry in the table says (`tools`) and answered (`reply`). Every rule about the
 //! desktop is the engine's.
 #![forbid(unsafe_code)]
@@ -8,7 +8,7 @@
 mod catalog;
 mod diagnostics;
 mod handler;
-mod json;
+mod json_limits;
 mod limits;
 mod operations;
 mod params;
@@ -20,4 +20,4 @@ mod transport;
 
 pub use catalog::{Catalog, Profile, StructuredResults};
 pub use diagnostics::{Diagnostics, Event};
-pub use server::{HangUp, Server};
+pub use server::{Server, Shutdown};

@@ -23,15 +23,15 @@ pub(crate) const REPLY_BYTES: usize = 1_000_000;
 /// With this many messages unread by the client, observations wait before they make more.
 pub(crate) const UNREAD_BEFORE_OBSERVERS_WAIT: usize = 16;
 
-/// With this many messages unread by the client, its own are left unread too.
+/// With this many messages unread by the client, the server stops reading requests.
 pub(crate) const UNREAD_BEFORE_READER_WAITS: usize = 1024;
 
-/// How long a client that is so far behind may read nothing. While its input is left unread, nobody
-/// would notice a stop in it, or its end.
-pub(crate) const READER_PATIENCE: Duration = Duration::from_secs(1);
+/// How long such a client may go without reading before the server ends. The server cannot wait
+/// for ever: while it reads no input, it would miss a stop request or a disconnection.
+pub(crate) const STALLED_CLIENT_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// How long calls under way have to answer once the client has hung up.
-pub(crate) const LAST_REPLIES: Duration = Duration::from_millis(700);
+/// How long calls under way have to answer once the client has disconnected.
+pub(crate) const SHUTDOWN_REPLY_TIMEOUT: Duration = Duration::from_millis(700);
 
 /// How long a call may go unanswered. The engine ends calls sooner, unless the system hangs it.
-pub(crate) const CALL_TIME: Duration = Duration::from_secs(50);
+pub(crate) const CALL_TIMEOUT: Duration = Duration::from_secs(50);

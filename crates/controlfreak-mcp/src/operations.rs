@@ -1,4 +1,4 @@
-//! The record of tool calls, which is how a client learns the end of one that it cancelled.
+//! The record of tool calls, from which a client learns how a cancelled call ended.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::diagnostics::{Diagnostics, Event};
-use crate::reply::Ending;
+use crate::reply::Outcome;
 
 const RECENT: usize = 32;
 
@@ -63,8 +63,8 @@ impl Operations {
         Operation { id: summary.operations_started, tool, started: Instant::now() }
     }
 
-    pub(crate) fn end(&self, Operation { id, tool, started }: Operation, ending: Ending) {
-        let Ending { status, is_error, error_code, sent_events } = ending;
+    pub(crate) fn end(&self, Operation { id, tool, started }: Operation, outcome: Outcome) {
+        let Outcome { status, is_error, error_code, sent_events } = outcome;
         let elapsed_ms = milliseconds(started.elapsed());
         let event = Event::ToolCompleted { operation_id: id, tool, status: &status, elapsed_ms };
         self.diagnostics.record(&event);

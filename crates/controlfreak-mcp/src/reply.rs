@@ -27,12 +27,12 @@ pub(crate) struct Reply {
     json: Value,
     text: String,
     image: Option<ContentBlock>,
-    pub(crate) ending: Ending,
+    pub(crate) outcome: Outcome,
 }
 
-/// How a call ended, with nothing of what it saw or typed.
+/// How a call ended, for status and logs. It holds no screen content and no typed text.
 #[derive(Clone)]
-pub(crate) struct Ending {
+pub(crate) struct Outcome {
     pub(crate) status: String,
     pub(crate) is_error: bool,
     pub(crate) error_code: Option<ErrorCode>,
@@ -42,16 +42,16 @@ pub(crate) struct Ending {
 impl Reply {
     pub(crate) fn failure(error: Error) -> Self {
         let error_code = Some(error.code);
-        let ending =
-            Ending { status: "failed".into(), is_error: true, error_code, sent_events: None };
-        Self::new(&Failure { error }, None, ending)
+        let outcome =
+            Outcome { status: "failed".into(), is_error: true, error_code, sent_events: None };
+        Self::new(&Failure { error }, None, outcome)
     }
 
     pub(crate) fn plain(result: Result<impl Serialize>) -> Self {
         result.map_or_else(Self::failure, |report| Self::success(&report, None))
     }
 
-    pub(crate) fn pictured(result: Result<impl Serialize + Pictured>) -> Self {
+    pub(crate) fn with_image(result: Result<impl Serialize + Pictured>) -> Self {
         result.map_or_else(Self::failure, |mut report| {
             let image = report.take_image();
             Self::success(&report, image)
@@ -64,7 +64,7 @@ impl Reply {
         if reply.fits() {
             return reply;
         }
-        // What was sent matters more than what was seen.
+        // Drop the observation: the client must still learn what input was sent.
         report.observation = None;
         report.observation_status = ObservationStatus::Failed;
         report.warning = Some(too_large());
@@ -74,7 +74,7 @@ impl Reply {
         Self::of_action(&report, None)
     }
 
-    /// An action that began and never reported.
+    /// An action that was started, but timed out or panicked.
     pub(crate) fn lost_action(kind: ActionKind, error: Error) -> Self {
         let mut report = ActionReport::refused(kind, error);
         report.status = ActionStatus::Unknown;
@@ -86,34 +86,34 @@ impl Reply {
     pub(crate) fn into_result(self, structured: bool) -> CallToolResult {
         let content = [ContentBlock::text(self.text)].into_iter().chain(self.image).collect();
         let mut result = CallToolResult::success(content);
-        result.is_error = Some(self.ending.is_error);
+        result.is_error = Some(self.outcome.is_error);
         result.structured_content = structured.then_some(self.json);
         result
     }
 
     fn success(report: &impl Serialize, image: Option<Image>) -> Self {
         let status = "completed".into();
-        let ending = Ending { status, is_error: false, error_code: None, sent_events: None };
-        let reply = Self::new(report, image, ending);
+        let outcome = Outcome { status, is_error: false, error_code: None, sent_events: None };
+        let reply = Self::new(report, image, outcome);
         if reply.fits() { reply } else { Self::failure(too_large()) }
     }
 
     fn of_action(report: &ActionReport, image: Option<Image>) -> Self {
-        let ending = Ending {
+        let outcome = Outcome {
             status: json!(report.status).as_str().unwrap_or_default().to_owned(),
             is_error: report.status == ActionStatus::NotStarted,
             error_code: report.error.as_ref().map(|error| error.code),
             sent_events: Some(report.input.sent_events),
         };
-        Self::new(report, image, ending)
+        Self::new(report, image, outcome)
     }
 
-    fn new(report: &impl Serialize, image: Option<Image>, ending: Ending) -> Self {
+    fn new(report: &impl Serialize, image: Option<Image>, outcome: Outcome) -> Self {
         let json = json!(report);
         let image = image.map(|Image { bytes, mime_type }| {
             ContentBlock::image(base64_simd::STANDARD.encode_to_string(bytes), mime_type)
         });
-        Self { text: json.to_string(), json, image, ending }
+        Self { text: json.to_string(), json, image, outcome }
     }
 
     /// The JSON goes out twice: as it is, and escaped in the text block.
@@ -147,7 +147,7 @@ mod tests {
         // Each quote takes two bytes as structured content, and four in the text block.
         let quotes = |count| Reply::plain(Ok(json!({"text": "\"".repeat(count)})));
         assert!((990_000..REPLY_BYTES).contains(&wire_bytes(quotes(166_000))));
-        assert_eq!(quotes(167_000).ending.error_code, Some(ErrorCode::InvalidArguments));
+        assert_eq!(quotes(167_000).outcome.error_code, Some(ErrorCode::InvalidArguments));
     }
 
     #[test]
@@ -163,7 +163,10 @@ mod tests {
             settle: Settle { outcome: SettleOutcome::Settled, elapsed_ms: 0 },
         });
         let reply = Reply::action(report);
-        assert_eq!((&*reply.ending.status, reply.ending.is_error), ("completed_unverified", false));
+        assert_eq!(
+            (&*reply.outcome.status, reply.outcome.is_error),
+            ("completed_unverified", false)
+        );
         assert!(wire_bytes(reply) < REPLY_BYTES);
     }
 }

@@ -1,4 +1,4 @@
-//! A server's life, from its first byte to the client's hanging up.
+//! Starts serving, and shuts down when the client disconnects.
 
 use std::io::{Read, Write};
 use std::sync::{Arc, mpsc};
@@ -12,13 +12,13 @@ use rmcp::ServiceExt;
 use crate::catalog::Catalog;
 use crate::diagnostics::{Diagnostics, Event};
 use crate::handler::Handler;
-use crate::limits::{LAST_REPLIES, OBSERVERS};
+use crate::limits::{OBSERVERS, SHUTDOWN_REPLY_TIMEOUT};
 use crate::operations::Operations;
 use crate::tools::Host;
-use crate::transport::{Lines, Outbox};
+use crate::transport::{LineTransport, Outbox};
 
-/// How long replies that are ready have to reach the pipe at the very end.
-const LAST_WRITES: Duration = Duration::from_millis(200);
+/// How long replies that are ready have to reach the pipe at shutdown.
+const SHUTDOWN_FLUSH_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// Serves one client.
 pub struct Server {
@@ -26,17 +26,17 @@ pub struct Server {
     catalog: Catalog,
     diagnostics: Diagnostics,
     instance_id: String,
-    hang_up: HangUp,
-    endings: mpsc::Receiver<&'static str>,
+    shutdown: Shutdown,
+    shutdown_reasons: mpsc::Receiver<&'static str>,
 }
 
 /// Ends [`Server::serve`] from any thread.
 #[derive(Clone, Debug)]
-pub struct HangUp(mpsc::Sender<&'static str>);
+pub struct Shutdown(mpsc::Sender<&'static str>);
 
-impl HangUp {
+impl Shutdown {
     /// Stops input and lets `serve` return. The first `reason` goes to the diagnostics.
-    pub fn because(&self, reason: &'static str) {
+    pub fn request(&self, reason: &'static str) {
         // If nobody listens, the server has ended already.
         let _ = self.0.send(reason);
     }
@@ -50,24 +50,31 @@ impl Server {
         diagnostics: Diagnostics,
         instance: u64,
     ) -> Self {
-        let (hang_up, endings) = mpsc::channel();
+        let (shutdown, shutdown_reasons) = mpsc::channel();
         let instance_id = format!("{instance:016x}");
-        Self { engine, catalog, diagnostics, instance_id, hang_up: HangUp(hang_up), endings }
+        Self {
+            engine,
+            catalog,
+            diagnostics,
+            instance_id,
+            shutdown: Shutdown(shutdown),
+            shutdown_reasons,
+        }
     }
 
     /// A way to end the server besides closing its input.
-    pub fn hang_up(&self) -> HangUp {
-        self.hang_up.clone()
+    pub fn shutdown(&self) -> Shutdown {
+        self.shutdown.clone()
     }
 
-    /// Serves until the client is gone, and returns within two seconds of that with nothing held.
+    /// Serves until the client is gone, and returns within two seconds of that with no key held.
     /// Threads that are stuck in a read or a write are left for the end of the process.
     pub fn serve(
         self,
         input: impl Read + Send + 'static,
         output: impl Write + Send + 'static,
     ) -> Result<()> {
-        let Self { engine, catalog, diagnostics, instance_id, hang_up, endings } = self;
+        let Self { engine, catalog, diagnostics, instance_id, shutdown, shutdown_reasons } = self;
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_time()
             .max_blocking_threads(OBSERVERS)
@@ -79,9 +86,10 @@ impl Server {
             process_id: std::process::id(),
         });
 
-        let (on_write, on_read) = (hang_up.clone(), hang_up.clone());
-        let outbox = Outbox::new(output, move || on_write.because("output_closed"));
-        let lines = Lines::new(input, outbox.clone(), move |reason| on_read.because(reason));
+        let (on_write, on_read) = (shutdown.clone(), shutdown.clone());
+        let outbox = Outbox::new(output, move || on_write.request("output_closed"));
+        let lines =
+            LineTransport::new(input, outbox.clone(), move |reason| on_read.request(reason));
         let host = Arc::new(Host {
             engine: Arc::clone(&engine),
             operations: Operations::new(diagnostics.clone()),
@@ -96,16 +104,16 @@ impl Server {
                     let _ = service.waiting().await;
                 }
             });
-            hang_up.because("protocol_ended");
+            shutdown.request("protocol_ended");
             drop(answering);
         });
 
-        // This thread has nothing else to do, so that input stops at once.
-        let reason = endings.recv().unwrap_or("protocol_failed");
+        // This thread only waits for the shutdown, so that it can stop input at once.
+        let reason = shutdown_reasons.recv().unwrap_or("protocol_failed");
         let since = Instant::now();
         engine.shut_down();
-        let _ = answered.recv_timeout(LAST_REPLIES.saturating_sub(since.elapsed()));
-        outbox.flush(Instant::now() + LAST_WRITES);
+        let _ = answered.recv_timeout(SHUTDOWN_REPLY_TIMEOUT.saturating_sub(since.elapsed()));
+        outbox.flush(Instant::now() + SHUTDOWN_FLUSH_TIMEOUT);
         diagnostics.record(&Event::ServerStopped { reason });
         Ok(())
     }

@@ -36,10 +36,10 @@ fn serve(options: &Serving, diagnostics: &Diagnostics) -> Result<()> {
     let engine = Arc::new(wiring::engine(options.settings()?, &options.ocr)?);
     let server = Server::new(engine, catalog, diagnostics.clone(), cli::random()?);
     report_panics(diagnostics.clone());
-    let hang_up = server.hang_up();
+    let shutdown = server.shutdown();
     thread::spawn(move || {
         if native::wait_for_parent_exit().is_some() {
-            hang_up.because("parent_exited");
+            shutdown.request("parent_exited");
         }
     });
     server.serve(io::stdin(), io::stdout())

@@ -9,11 +9,11 @@ use controlfreak_core::{Error, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::afterwards::IntoJob;
-use super::look::Reading;
-use super::place::Spot;
+use super::after_action::IntoJob;
+use super::observe::OcrRegion;
+use super::place::PointParams;
 use super::window::Target;
-use super::{Millis, Travel, one, yes};
+use super::{Millis, MoveDuration, one, yes};
 
 /// Arguments that describe one thing to do in the approved window.
 pub(crate) trait IntoAction {
@@ -38,14 +38,14 @@ impl<A: IntoAction> IntoJob for Single<A> {
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Move {
     #[serde(flatten)]
-    spot: Spot,
+    point: PointParams,
     #[serde(default)]
-    duration_ms: Travel,
+    duration_ms: MoveDuration,
 }
 
 impl IntoAction for Move {
     fn into_action(self) -> Result<Action> {
-        Ok(Action::Move(self.spot.resolve("")?, self.duration_ms.get()))
+        Ok(Action::Move(self.point.resolve("")?, self.duration_ms.get()))
     }
 }
 
@@ -72,7 +72,7 @@ struct Press {
     #[schemars(range(min = 1, max = 3))]
     click_count: u8,
     #[serde(default)]
-    duration_ms: Travel,
+    duration_ms: MoveDuration,
 }
 
 impl Press {
@@ -89,14 +89,14 @@ impl Press {
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Click {
     #[serde(flatten)]
-    spot: Spot,
+    point: PointParams,
     #[serde(flatten)]
     press: Press,
 }
 
 impl IntoAction for Click {
     fn into_action(self) -> Result<Action> {
-        Ok(Action::Click(self.spot.resolve("")?, self.press.resolve()))
+        Ok(Action::Click(self.point.resolve("")?, self.press.resolve()))
     }
 }
 
@@ -108,7 +108,7 @@ pub(crate) struct ClickText {
     #[serde(default)]
     case_sensitive: bool,
     #[serde(flatten)]
-    reading: Reading,
+    ocr: OcrRegion,
     #[serde(flatten)]
     press: Press,
 }
@@ -117,9 +117,9 @@ impl IntoAction for ClickText {
     fn into_action(self) -> Result<Action> {
         let mode = if self.exact_match { MatchMode::Exact } else { MatchMode::Substring };
         Ok(Action::ClickText {
-            region: self.reading.region.resolve_if_given()?,
+            region: self.ocr.region.resolve_if_given()?,
             query: Query::new(&self.query, self.case_sensitive, mode, false)?,
-            language: self.reading.language,
+            language: self.ocr.language,
             click: self.press.resolve(),
         })
     }
@@ -143,15 +143,16 @@ pub(crate) struct Drag {
     end_target_ref: Option<String>,
     #[serde(flatten)]
     buttons: Buttons,
-    duration_ms: Option<Travel>,
+    duration_ms: Option<MoveDuration>,
 }
 
 impl IntoAction for Drag {
     fn into_action(self) -> Result<Action> {
-        // The image belongs to the ends that name its pixels. If neither does, it is a mistake.
+        // `observation_id` applies to each end that has image coordinates. If neither has, both
+        // get it, so that the call is refused.
         let unused = self.start_image_x.or(self.end_image_x).is_none();
         let image = |x: Option<u32>| self.observation_id.clone().filter(|_| x.is_some() || unused);
-        let start = Spot {
+        let start = PointParams {
             observation_id: image(self.start_image_x),
             image_x: self.start_image_x,
             image_y: self.start_image_y,
@@ -160,7 +161,7 @@ impl IntoAction for Drag {
             x: self.start_x,
             y: self.start_y,
         };
-        let end = Spot {
+        let end = PointParams {
             observation_id: image(self.end_image_x),
             image_x: self.end_image_x,
             image_y: self.end_image_y,
@@ -183,7 +184,7 @@ impl IntoAction for Drag {
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Scroll {
     #[serde(flatten)]
-    spot: Spot,
+    point: PointParams,
     #[serde(default)]
     #[schemars(range(min = -12_000, max = 12_000))]
     delta_y: i32,
@@ -191,18 +192,18 @@ pub(crate) struct Scroll {
     #[schemars(range(min = -12_000, max = 12_000))]
     delta_x: i32,
     #[serde(default)]
-    duration_ms: Travel,
+    duration_ms: MoveDuration,
 }
 
 impl IntoAction for Scroll {
     fn into_action(self) -> Result<Action> {
-        let Self { spot, delta_x, delta_y, duration_ms } = self;
+        let Self { point, delta_x, delta_y, duration_ms } = self;
         if (delta_x, delta_y) == (0, 0) {
             return Err(Error::invalid_arguments(
                 "Give `delta_y` or `delta_x`. 120 is one notch; `delta_y: -360` goes down three.",
             ));
         }
-        Ok(Action::Scroll { at: spot.resolve("")?, delta_x, delta_y, duration: duration_ms.get() })
+        Ok(Action::Scroll { at: point.resolve("")?, delta_x, delta_y, duration: duration_ms.get() })
     }
 }
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 #[derive(Deserialize, JsonSchema)]
-pub(crate) struct Spot {
+pub(crate) struct PointParams {
     pub(super) observation_id: Option<String>,
     pub(super) image_x: Option<u32>,
     pub(super) image_y: Option<u32>,
@@ -17,8 +17,8 @@ pub(crate) struct Spot {
     pub(super) y: Option<i32>,
 }
 
-impl Spot {
-    /// A refusal puts `prefix` before the names that the client has to use it for.
+impl PointParams {
+    /// `prefix` is what the parameters' names start with, such as `start_`, for the error message.
     pub(super) fn resolve(self, prefix: &str) -> Result<PointSpec> {
         let on_display = (self.display_id, self.x, self.y);
         let in_image = (self.observation_id, self.image_x, self.image_y);

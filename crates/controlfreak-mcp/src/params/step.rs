@@ -10,8 +10,8 @@ use super::Millis;
 use super::action::{
     ActOnElement, Click, ClickText, Drag, IntoAction, Move, PressKeys, Scroll, TypeText,
 };
-use super::afterwards::{Expect, IntoJob};
-use super::look::WaitForText;
+use super::after_action::{Expect, IntoJob};
+use super::observe::WaitForText;
 use super::window::{Target, WaitForWindow};
 
 #[derive(Deserialize, JsonSchema)]
@@ -83,7 +83,7 @@ impl<A: IntoAction> Expecting<A> {
     }
 }
 
-// A step's `action` is taken, so the verb has another name here.
+// In a step, `action` names the kind of step, so the verb is `element_action`.
 #[derive(Deserialize, JsonSchema)]
 struct ElementStep {
     element_ref: String,

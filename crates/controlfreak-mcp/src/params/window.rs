@@ -10,7 +10,7 @@ use controlfreak_core::{Error, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::afterwards::IntoJob;
+use super::after_action::IntoJob;
 use super::{Millis, Timeout, one};
 
 #[derive(Deserialize, JsonSchema)]

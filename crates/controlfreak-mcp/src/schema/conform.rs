@@ -1,12 +1,12 @@
-//! Holds arguments to their schema, reading what clients send as strings by its declared type.
+//! Checks arguments against their schema, and converts quoted values to their declared type.
 //!
 //! A refusal names the parameter and what it must be. It never quotes a value.
 
 use controlfreak_core::{Error, Result};
 use serde_json::{Number, Value};
 
-use super::{Object, alternatives, choices, properties, type_of};
-use crate::json;
+use super::inspect::{Object, alternatives, choices, properties, type_of};
+use crate::json_limits;
 
 pub(super) fn value(given: Value, schema: &Value, path: &str) -> Result<Value> {
     let choices = choices(schema);
@@ -35,7 +35,7 @@ fn child(path: &str, name: &str) -> String {
 
 /// The JSON inside a string, or else the value itself.
 fn unquoted(given: Value) -> Value {
-    given.as_str().and_then(json::unquote).unwrap_or(given)
+    given.as_str().and_then(json_limits::unquote).unwrap_or(given)
 }
 
 fn choice(given: &Value, choices: &[&str], path: &str) -> Result<usize> {
@@ -52,7 +52,7 @@ fn fields(given: Value, path: &str) -> Result<Object> {
     }
 }
 
-/// Holds `given` to the one of `variants` that its tag names.
+/// Checks `given` against the variant that its tag names.
 fn variant(given: Object, variants: &[&Value], path: &str) -> Result<Value> {
     let (tags, names): (Vec<_>, Vec<_>) = variants
         .iter()
@@ -97,7 +97,7 @@ fn array(given: Value, schema: &Value, path: &str) -> Result<Value> {
     let element = &schema["items"];
     let given = match given {
         Value::Array(given) => given,
-        Value::String(text) => match json::unquote(&text) {
+        Value::String(text) => match json_limits::unquote(&text) {
             Some(given) => given,
             None if type_of(element) == Some("string") => vec![text.into()],
             None => return Err(must_be(path, "an array")),

@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Object, alternatives, choices, items, properties, type_of};
+use super::inspect::{Object, alternatives, choices, is_nullable, items, properties, type_of};
 
 const CONSTRAINTS: [&str; 5] = ["minimum", "maximum", "minItems", "maxItems", "default"];
 
@@ -42,7 +42,7 @@ fn rewrite(exact: &Value, side: Side) -> Object {
         (_, None) => Object::new(),
     };
     if side == Side::Input {
-        let stated = CONSTRAINTS.into_iter().filter(|keyword| says_something(&exact[keyword]));
+        let stated = CONSTRAINTS.into_iter().filter(|keyword| is_worth_publishing(&exact[keyword]));
         schema.extend(stated.map(|keyword| (keyword.to_owned(), exact[keyword].clone())));
         // An enumeration's own comment is written for programmers.
         if let Some(text) = exact["description"].as_str().filter(|_| choices.is_empty()) {
@@ -53,7 +53,7 @@ fn rewrite(exact: &Value, side: Side) -> Object {
 }
 
 /// Models pay for every token, and assume zero, false and empty unless they are told otherwise.
-fn says_something(constraint: &Value) -> bool {
+fn is_worth_publishing(constraint: &Value) -> bool {
     match constraint {
         Value::Null | Value::Bool(false) | Value::Object(_) => false,
         Value::Array(elements) => !elements.is_empty(),
@@ -115,11 +115,6 @@ fn widen(known: &mut Value, other: &Value) {
         let may_differ = keyword == "description" || CONSTRAINTS.contains(&keyword.as_str());
         !may_differ || other[keyword] == *value
     });
-}
-
-fn is_nullable(exact: &Value) -> bool {
-    items(&exact["type"]).iter().any(|name| name == "null")
-        || items(&exact["anyOf"]).iter().any(|one| one["type"] == "null")
 }
 
 fn object<const N: usize>(entries: [(&str, Value); N]) -> Object {

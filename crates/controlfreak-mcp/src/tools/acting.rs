@@ -3,11 +3,11 @@
 use controlfreak_core::report::ActionKind;
 
 use super::run::Act;
-use super::{Effect, Tool};
+use super::tool::{Effect, Tool};
 use crate::params::action::{
     ActOnElement, Click, ClickText, Drag, Move, PressKeys, Scroll, Single, TypeText,
 };
-use crate::params::afterwards::{Observed, Verified};
+use crate::params::after_action::{Observed, Verified};
 use crate::params::step::Steps;
 use crate::params::window::{Arrange, Focus, SwitchDesktop};
 

@@ -12,16 +12,16 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Host;
+use super::host::Host;
 use crate::limits::UNREAD_BEFORE_OBSERVERS_WAIT;
-use crate::params::Nothing;
+use crate::params::NoParams;
 use crate::reply::{Failure, Reply};
 use crate::schema::{self, Object};
 
-/// Takes a call's end, on any thread.
+/// The callback that receives a call's result. Any thread may call it.
 pub(crate) type Done<T> = Box<dyn FnOnce(T) + Send>;
 
-/// A way to run, with its types erased.
+/// How a tool runs, with its input and output types erased.
 pub(crate) trait Run: Sync {
     /// The exact schema of the arguments.
     fn input(&self) -> Value;
@@ -47,6 +47,7 @@ pub(crate) trait Run: Sync {
         false
     }
 
+    /// Whether a call may wait behind others, and so counts towards the limit on pending calls.
     fn may_queue(&self) -> bool {
         true
     }
@@ -56,14 +57,14 @@ pub(crate) trait Run: Sync {
         Reply::failure(error)
     }
 
-    /// The reply to a call that was started and never reported.
+    /// The reply to a call that was started, but timed out or panicked.
     fn lost(&self, error: Error) -> Reply {
         Reply::failure(error)
     }
 }
 
-/// Answers on the spot, however busy the server is.
-pub(super) struct AtOnce<Out>(pub(super) fn(&Host) -> Out);
+/// Answers on the point, however busy the server is.
+pub(super) struct Immediate<Out>(pub(super) fn(&Host) -> Out);
 
 /// Looks at the desktop, on a thread of the pool.
 pub(super) struct Observer<In, Out> {
@@ -72,29 +73,29 @@ pub(super) struct Observer<In, Out> {
     has_image: bool,
 }
 
-/// A look that returns only JSON.
+/// An observer that returns only JSON.
 pub(super) const fn observe<In, Out: Serialize>(
     look: fn(&Engine, In, &Call) -> Result<Out>,
 ) -> Observer<In, Out> {
     Observer { look, reply: Reply::plain, has_image: false }
 }
 
-/// A look that returns an image too.
-pub(super) const fn photograph<In, Out: Serialize + Pictured>(
+/// An observer that returns an image too.
+pub(super) const fn observe_with_image<In, Out: Serialize + Pictured>(
     look: fn(&Engine, In, &Call) -> Result<Out>,
 ) -> Observer<In, Out> {
-    Observer { look, reply: Reply::pictured, has_image: true }
+    Observer { look, reply: Reply::with_image, has_image: true }
 }
 
-/// Takes its turn among the changes to the desktop.
-pub(super) struct InTurn<In, Out>(pub(super) fn(&Engine, In, Call, Done<Result<Out>>));
+/// Runs in order with the actions, but is not one.
+pub(super) struct Queued<In, Out>(pub(super) fn(&Engine, In, Call, Done<Result<Out>>));
 
-/// Changes the desktop in its turn, and always answers with an [`ActionReport`].
+/// Changes the desktop, in order of arrival, and always answers with an [`ActionReport`].
 pub(super) struct Act<In>(pub(super) ActionKind, pub(super) fn(In) -> Result<ActionRequest>);
 
-impl<Out: Serialize + JsonSchema> Run for AtOnce<Out> {
+impl<Out: Serialize + JsonSchema> Run for Immediate<Out> {
     fn input(&self) -> Value {
-        schema::accepted_by::<Nothing>()
+        schema::accepted_by::<NoParams>()
     }
 
     fn output(&self) -> Value {
@@ -135,7 +136,7 @@ impl<In: Arguments, Out: Serialize + JsonSchema + 'static> Run for Observer<In, 
     }
 }
 
-impl<In: Arguments, Out: Serialize + JsonSchema> Run for InTurn<In, Out> {
+impl<In: Arguments, Out: Serialize + JsonSchema> Run for Queued<In, Out> {
     fn input(&self) -> Value {
         schema::accepted_by::<In>()
     }

@@ -4,10 +4,11 @@ use controlfreak_core::report::EngineStatus;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::run::{AtOnce, InTurn};
-use super::{Effect, Host, Tool};
+use super::host::Host;
+use super::run::{Immediate, Queued};
+use super::tool::{Effect, Tool};
 use crate::operations::{Summary, milliseconds};
-use crate::params::Nothing;
+use crate::params::NoParams;
 use crate::params::window::BeginSession;
 
 pub(super) const TOOLS: &[Tool] = &[
@@ -17,7 +18,7 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Reserves the desktop for a long task in one window. Optional: any action \
             opens a session.",
         effect: Effect::ControlsServer,
-        run: &InTurn(|engine, given: BeginSession, call, done| {
+        run: &Queued(|engine, given: BeginSession, call, done| {
             engine.begin_session(given.resolve(), call, done);
         }),
     },
@@ -26,7 +27,7 @@ pub(super) const TOOLS: &[Tool] = &[
         title: "End the control session",
         description: "Gives the desktop back. Call it before another window, and when done.",
         effect: Effect::ControlsServer,
-        run: &InTurn(|engine, Nothing {}, _, done| engine.end_session(|ended| done(Ok(ended)))),
+        run: &Queued(|engine, NoParams {}, _, done| engine.end_session(|ended| done(Ok(ended)))),
     },
     Tool {
         name: "stop_desktop_work",
@@ -34,7 +35,7 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Emergency stop: refuses all input until the user restarts the server. To \
             finish normally, use `end_control_session`.",
         effect: Effect::ControlsServer,
-        run: &AtOnce(|host| host.engine.stop()),
+        run: &Immediate(|host| host.engine.stop()),
     },
     Tool {
         name: "get_server_status",
@@ -42,7 +43,7 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Reports health, the session, any stop, and how recent calls ended, \
             cancelled ones too.",
         effect: Effect::ReadsServer,
-        run: &AtOnce(status),
+        run: &Immediate(status),
     },
 ];
 

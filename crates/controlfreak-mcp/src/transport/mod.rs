@@ -1,7 +1,7 @@
 //! One JSON-RPC message a line, read and written on plain threads.
 //!
 //! The SDK's own transport drops some bad messages without a word, which leaves the client waiting,
-//! and tells nobody of the end of input until the calls under way have finished.
+//! and reports the end of input only after the calls under way have finished.
 
 mod outbox;
 mod reader;
@@ -19,15 +19,15 @@ use tokio::sync::mpsc;
 pub(crate) use outbox::Outbox;
 use reader::Line;
 
-use crate::limits::{READER_PATIENCE, UNREAD_BEFORE_READER_WAITS};
+use crate::limits::{STALLED_CLIENT_TIMEOUT, UNREAD_BEFORE_READER_WAITS};
 
 /// The server's end of the connection.
-pub(crate) struct Lines {
+pub(crate) struct LineTransport {
     inbox: mpsc::Receiver<ClientJsonRpcMessage>,
     outbox: Outbox,
 }
 
-impl Lines {
+impl LineTransport {
     /// Starts reading `input`, and calls `on_end` with the reason the moment that it stops.
     pub(crate) fn new(
         input: impl Read + Send + 'static,
@@ -39,7 +39,7 @@ impl Lines {
         thread::spawn(move || {
             let mut input = BufReader::new(input);
             while let Ok(Some(line)) = reader::next(&mut input) {
-                if !refusals.is_read_down_to(UNREAD_BEFORE_READER_WAITS, READER_PATIENCE) {
+                if !refusals.drains_below(UNREAD_BEFORE_READER_WAITS, STALLED_CLIENT_TIMEOUT) {
                     return on_end("output_unread");
                 }
                 match line {
@@ -56,7 +56,7 @@ impl Lines {
     }
 }
 
-impl Transport<RoleServer> for Lines {
+impl Transport<RoleServer> for LineTransport {
     type Error = Infallible;
 
     fn send(

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use parking_lot::{Condvar, Mutex};
 use rmcp::model::ServerJsonRpcMessage;
 
-/// Anything longer, such as an image's base64, goes to the pipe from where it lies.
+/// Anything longer, such as an image's base64, is written without being copied.
 const BUFFER_BYTES: usize = 32 * 1024;
 
 /// Writes messages in the order in which they are posted.
@@ -59,11 +59,11 @@ impl Outbox {
         shrank.wait_while(&mut length.lock(), |length| *length >= limit);
     }
 
-    /// Like [`Outbox::wait_for_fewer_than`], but says no once the client has read nothing for `patience`.
-    pub(crate) fn is_read_down_to(&self, limit: usize, patience: Duration) -> bool {
+    /// Like [`Outbox::wait_for_fewer_than`], but false if the client reads nothing for `timeout`.
+    pub(crate) fn drains_below(&self, limit: usize, timeout: Duration) -> bool {
         let mut length = self.backlog.length.lock();
         while *length >= limit {
-            if self.backlog.shrank.wait_for(&mut length, patience).timed_out() {
+            if self.backlog.shrank.wait_for(&mut length, timeout).timed_out() {
                 return false;
             }
         }

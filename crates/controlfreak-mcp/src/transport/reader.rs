@@ -1,4 +1,4 @@
-//! Turns a line into a message, or into a refusal that reaches the call which waits for it.
+//! Turns a line into a message, or into an error response with the request's id.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -7,7 +7,7 @@ use rmcp::model::{ClientJsonRpcMessage, RequestId};
 use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 use serde_json::{Deserializer, Value};
 
-use crate::json;
+use crate::json_limits;
 use crate::limits::MESSAGE_BYTES;
 use crate::schema::Object;
 
@@ -46,7 +46,7 @@ fn parse(text: &[u8]) -> Line {
     if text.trim_ascii().is_empty() {
         return Line::Ignored;
     }
-    if let Err(message) = json::check(text) {
+    if let Err(message) = json_limits::check(text) {
         return invalid(message, find_id(text));
     }
     let mut value: Value = match serde_json::from_slice(text) {
@@ -87,7 +87,7 @@ fn as_object(arguments: Value) -> Option<Object> {
     match arguments {
         Value::Null => Some(Object::new()),
         Value::Object(object) => Some(object),
-        Value::String(text) => json::unquote(&text),
+        Value::String(text) => json_limits::unquote(&text),
         _ => None,
     }
 }

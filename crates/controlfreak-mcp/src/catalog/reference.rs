@@ -6,9 +6,9 @@ use std::{env, fs};
 
 use serde_json::Value;
 
-use super::{GROUPS, Tool};
-use crate::handler::INSTRUCTIONS;
+use super::INSTRUCTIONS;
 use crate::schema::{self, alternatives, choices, properties, type_of};
+use crate::tools::{GROUPS, Tool};
 
 const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test -p controlfreak-mcp -->";
 
@@ -63,7 +63,7 @@ impl Page {
 
     fn table(&mut self, heading: &str, object: &Value, link: &str) {
         let rows = self.rows(object, "", heading == "Parameter", link);
-        // Neighbours about which there is the same to say share a line.
+        // Consecutive rows with the same type and notes share a line.
         let lines = rows.chunk_by(|one, next| one.facts == next.facts).map(|alike| {
             let paths: Vec<_> = alike.iter().map(|row| row.path.as_str()).collect();
             format!("| `{}` | {} |", paths.join("`, `"), alike[0].facts)
@@ -109,7 +109,7 @@ impl Page {
         rows
     }
 
-    /// Where `object` has been spelled out. If nowhere, it is about to be, at `place`.
+    /// Where `object` was documented earlier. If it is new, records `place` for later tools.
     fn earlier(&mut self, object: &Value, place: &str) -> Option<String> {
         let mut names: Vec<_> = properties(object).map(|(name, ..)| name).collect();
         // Small objects may share their names by chance.

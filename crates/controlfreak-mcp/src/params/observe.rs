@@ -14,11 +14,11 @@ use super::{Millis, Timeout, yes};
 
 /// What to capture, and how.
 #[derive(Deserialize, JsonSchema)]
-pub(crate) struct Capture<What> {
+pub(crate) struct Capture<Subject> {
     #[serde(flatten)]
-    pub(crate) what: What,
+    pub(crate) subject: Subject,
     #[serde(flatten)]
-    pub(crate) picture: Picture,
+    pub(crate) image: ImageOptions,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -33,7 +33,7 @@ pub(crate) struct OneWindow {
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub(crate) struct Picture {
+pub(crate) struct ImageOptions {
     /// Default: at most 1280.
     #[schemars(range(min = 1, max = 7680))]
     max_width: Option<u32>,
@@ -44,7 +44,7 @@ pub(crate) struct Picture {
     include_cursor: bool,
 }
 
-impl Picture {
+impl ImageOptions {
     pub(crate) fn resolve(self) -> Result<CaptureOptions> {
         let sizing = match (self.max_width, self.native) {
             (None, false) => Sizing::Default,
@@ -60,9 +60,9 @@ impl Picture {
 
 /// What to watch, and for how long.
 #[derive(Deserialize, JsonSchema)]
-pub(crate) struct Watch<What> {
+pub(crate) struct WaitForChange<Subject> {
     #[serde(flatten)]
-    pub(crate) what: What,
+    pub(crate) subject: Subject,
     #[serde(default)]
     timeout_ms: Timeout,
     /// How long it must then stay still.
@@ -73,7 +73,7 @@ pub(crate) struct Watch<What> {
     difference_threshold: Option<f64>,
 }
 
-impl<What> Watch<What> {
+impl<Subject> WaitForChange<Subject> {
     pub(crate) fn wait(&self) -> ChangeWait {
         ChangeWait {
             timeout: self.timeout_ms.get(),
@@ -90,7 +90,7 @@ pub(crate) struct OneBaseline {
 
 /// Where to read text, and in which language.
 #[derive(Deserialize, JsonSchema)]
-pub(crate) struct Reading {
+pub(crate) struct OcrRegion {
     #[serde(flatten)]
     pub(crate) region: Region,
     /// BCP-47 tag.
@@ -113,7 +113,7 @@ pub(crate) struct Find {
     #[schemars(range(min = 1, max = 100))]
     max_results: usize,
     #[serde(flatten)]
-    reading: Reading,
+    ocr: OcrRegion,
 }
 
 const fn default_max_results() -> usize {
@@ -122,11 +122,11 @@ const fn default_max_results() -> usize {
 
 impl Find {
     pub(crate) fn resolve(self) -> Result<TextSearch> {
-        let Self { query, match_mode, case_sensitive, ocr_confusions, max_results, reading } = self;
+        let Self { query, match_mode, case_sensitive, ocr_confusions, max_results, ocr } = self;
         Ok(TextSearch {
-            region: reading.region.resolve()?,
+            region: ocr.region.resolve()?,
             query: Query::new(&query, case_sensitive, match_mode, ocr_confusions)?,
-            language: reading.language,
+            language: ocr.language,
             max_results,
         })
     }

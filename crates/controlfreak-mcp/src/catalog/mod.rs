@@ -1,5 +1,10 @@
 //! The tools that the user lets a client have.
 
+#[cfg(test)]
+mod reference;
+#[cfg(test)]
+mod tests;
+
 use std::sync::OnceLock;
 
 use controlfreak_core::{Error, Result};
@@ -8,8 +13,11 @@ use serde_json::Value;
 use crate::schema;
 use crate::tools::{self, Tool};
 
+/// What a model is told before it has seen any tool.
+pub(crate) const INSTRUCTIONS: &str = include_str!("instructions.txt");
+
 /// Parts of the names of clients that show the model `structuredContent` alone, and so lose images.
-const IMAGE_DROPPERS: [&str; 2] = ["codex", "opencode"];
+const CLIENTS_THAT_DROP_IMAGES: [&str; 2] = ["codex", "opencode"];
 
 /// A set of tools.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -86,14 +94,14 @@ impl Catalog {
             _ if !tool.run.may_return_image() => true,
             StructuredResults::Auto => {
                 let client = client.to_ascii_lowercase();
-                !IMAGE_DROPPERS.iter().any(|name| client.contains(name))
+                !CLIENTS_THAT_DROP_IMAGES.iter().any(|name| client.contains(name))
             }
             StructuredResults::On => true,
             StructuredResults::Off => false,
         }
     }
 
-    /// Fails with the words for a client that asked for `name` in vain.
+    /// The tool called `name`, or a message that says why there is none.
     pub(crate) fn find(&self, name: &str) -> Result<&Entry, String> {
         self.entries.iter().find(|entry| entry.tool.name == name).ok_or_else(|| {
             if tools::all().any(|tool| tool.name == name) {
@@ -114,7 +122,7 @@ impl Default for Catalog {
 }
 
 impl Entry {
-    /// The exact schema of the arguments, which is kept from the tool's first call on.
+    /// The exact schema of the arguments, generated on the tool's first call.
     pub(crate) fn input(&self) -> &Value {
         self.input.get_or_init(|| self.tool.run.input())
     }

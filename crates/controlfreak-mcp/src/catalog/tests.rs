@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::Catalog;
-use crate::handler::INSTRUCTIONS;
+use super::{Catalog, INSTRUCTIONS};
 use crate::schema::{items, properties};
 
 fn published() -> Vec<Value> {

@@ -2,11 +2,12 @@
 
 use controlfreak_core::request::RegionSpec;
 
-use super::run::{observe, photograph};
-use super::{Effect, Tool};
-use crate::params::Nothing;
-use crate::params::look::{
-    Capture, Find, OneBaseline, OneDisplay, OneWindow, ReadWindow, Reading, WaitForText, Watch,
+use super::run::{observe, observe_with_image};
+use super::tool::{Effect, Tool};
+use crate::params::NoParams;
+use crate::params::observe::{
+    Capture, Find, OcrRegion, OneBaseline, OneDisplay, OneWindow, ReadWindow, WaitForChange,
+    WaitForText,
 };
 use crate::params::place::Region;
 use crate::params::window::WaitForWindow;
@@ -18,21 +19,21 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Start here. Lists open windows, foreground first. A window's `id` is its \
             `window_id` and `target_ref`.",
         effect: Effect::ReadsDesktop,
-        run: &observe(|engine, Nothing {}, call| engine.list_windows(call)),
+        run: &observe(|engine, NoParams {}, call| engine.list_windows(call)),
     },
     Tool {
         name: "list_displays",
         title: "List displays",
         description: "Lists displays, primary first.",
         effect: Effect::ReadsDesktop,
-        run: &observe(|engine, Nothing {}, call| engine.list_displays(call)),
+        run: &observe(|engine, NoParams {}, call| engine.list_displays(call)),
     },
     Tool {
         name: "list_virtual_desktops",
         title: "List virtual desktops",
         description: "Lists virtual desktops and their windows.",
         effect: Effect::ReadsDesktop,
-        run: &observe(|engine, Nothing {}, call| engine.list_virtual_desktops(call)),
+        run: &observe(|engine, NoParams {}, call| engine.list_virtual_desktops(call)),
     },
     Tool {
         name: "read_window",
@@ -52,9 +53,9 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Screenshot of a display. To point at what you see, pass its \
             `observation_id` with `image_x` and `image_y`.",
         effect: Effect::ReadsDesktop,
-        run: &photograph(|engine, given: Capture<OneDisplay>, call| {
-            let display = RegionSpec::Display { display_id: given.what.display_id, area: None };
-            engine.capture_region(&display, given.picture.resolve()?, call)
+        run: &observe_with_image(|engine, given: Capture<OneDisplay>, call| {
+            let display = RegionSpec::Display { display_id: given.subject.display_id, area: None };
+            engine.capture_region(&display, given.image.resolve()?, call)
         }),
     },
     Tool {
@@ -63,8 +64,8 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Screenshot of one window, without focusing it. `occluded` says if another \
             hides part of it.",
         effect: Effect::ReadsDesktop,
-        run: &photograph(|engine, given: Capture<OneWindow>, call| {
-            engine.capture_window(&given.what.window_id, given.picture.resolve()?, call)
+        run: &observe_with_image(|engine, given: Capture<OneWindow>, call| {
+            engine.capture_window(&given.subject.window_id, given.image.resolve()?, call)
         }),
     },
     Tool {
@@ -75,8 +76,8 @@ pub(super) const TOOLS: &[Tool] = &[
             screenshot, `observation_id` and the four `image_` fields. Other tools' regions are \
             the same, and default to the primary display.",
         effect: Effect::ReadsDesktop,
-        run: &photograph(|engine, given: Capture<Region>, call| {
-            engine.capture_region(&given.what.resolve()?, given.picture.resolve()?, call)
+        run: &observe_with_image(|engine, given: Capture<Region>, call| {
+            engine.capture_region(&given.subject.resolve()?, given.image.resolve()?, call)
         }),
     },
     Tool {
@@ -84,7 +85,7 @@ pub(super) const TOOLS: &[Tool] = &[
         title: "Read text",
         description: "Reads all text in a region by OCR. Boxes are in display pixels.",
         effect: Effect::ReadsDesktop,
-        run: &observe(|engine, given: Reading, call| {
+        run: &observe(|engine, given: OcrRegion, call| {
             engine.read_text(&given.region.resolve()?, given.language.as_deref(), call)
         }),
     },
@@ -120,9 +121,9 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Waits until a region changes from now on, and returns a screenshot. \
             Check `changed`.",
         effect: Effect::ReadsDesktop,
-        run: &photograph(|engine, given: Watch<Region>, call| {
+        run: &observe_with_image(|engine, given: WaitForChange<Region>, call| {
             let wait = given.wait();
-            engine.wait_for_change(&given.what.resolve()?, wait, call)
+            engine.wait_for_change(&given.subject.resolve()?, wait, call)
         }),
     },
     Tool {
@@ -141,8 +142,8 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Waits until a region differs from its baseline, and returns a screenshot. \
             Check `changed`.",
         effect: Effect::ReadsDesktop,
-        run: &photograph(|engine, given: Watch<OneBaseline>, call| {
-            engine.wait_for_change_since(&given.what.baseline_id, given.wait(), call)
+        run: &observe_with_image(|engine, given: WaitForChange<OneBaseline>, call| {
+            engine.wait_for_change_since(&given.subject.baseline_id, given.wait(), call)
         }),
     },
 ];

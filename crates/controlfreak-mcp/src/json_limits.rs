@@ -1,4 +1,4 @@
-//! Measuring JSON before it is parsed, since its tree can take a hundred times its bytes.
+//! Limits that are checked before JSON is parsed: its tree can take a hundred times its size.
 
 use serde::de::DeserializeOwned;
 
