@@ -15,11 +15,23 @@ use crate::limits::REPLY_BYTES;
 /// Room for the JSON-RPC envelope, the request's id and the content blocks' own fields.
 const ENVELOPE_BYTES: usize = 1024;
 
+const NEVER_REPLAY: &str = "Input may have arrived. Observe first, and never replay this call.";
+
 /// What any tool may return in place of its result.
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Failure {
     /// Why the call failed.
     error: Error,
+}
+
+/// An action's report, with advice for a model that has not seen the server's instructions.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct ActionResult<'a> {
+    #[serde(flatten)]
+    report: &'a ActionReport,
+    /// What to do next, unless `status` is `completed` or `not_started`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    advice: Option<&'static str>,
 }
 
 /// A finished call.
@@ -105,7 +117,10 @@ impl Reply {
             error_code: report.error.as_ref().map(|error| error.code),
             sent_events: Some(report.input.sent_events),
         };
-        Self::new(report, image, outcome)
+        let is_certain =
+            matches!(report.status, ActionStatus::Completed | ActionStatus::NotStarted);
+        let advice = (!is_certain).then_some(NEVER_REPLAY);
+        Self::new(&ActionResult { report, advice }, image, outcome)
     }
 
     fn new(report: &impl Serialize, image: Option<Image>, outcome: Outcome) -> Self {

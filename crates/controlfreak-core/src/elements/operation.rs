@@ -58,7 +58,12 @@ impl Elements {
     /// Starts an action. Nothing is asked of the application yet.
     pub fn begin(&self, element_ref: &str, action: &ElementAction) -> Result<Operation<'_>> {
         let entry = self.references.lock().resolve(element_ref)?;
+        let is_option = matches!(entry.subject, Subject::Node { role, .. } if role.is_option());
         let (first, value) = match (action.verb, action.value.clone()) {
+            // Some models send an empty `value` with every verb. An option is itself what to select.
+            (Verb::Select, Some(name)) if name.is_empty() && is_option => {
+                (Intent::Do(Verb::Select), None)
+            }
             (Verb::Select, Some(name)) => (Intent::Choose { name, has_opened: false }, None),
             (verb, value) => (Intent::Do(verb), value),
         };

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use controlfreak_core::{Error, Result};
 use serde_json::Value;
 
-use crate::schema;
+use crate::schema::{self, Parameters};
 use crate::tools::{self, Tool};
 
 /// What a model is told before it has seen any tool.
@@ -18,6 +18,9 @@ pub(crate) const INSTRUCTIONS: &str = include_str!("instructions.txt");
 
 /// Parts of the names of clients that show the model `structuredContent` alone, and so lose images.
 const CLIENTS_THAT_DROP_IMAGES: [&str; 2] = ["codex", "opencode"];
+
+/// The one tool whose schema lists the rare parameters too.
+const TOOL_WITH_RARE_PARAMETERS: &str = "run_actions";
 
 /// A set of tools.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -78,10 +81,15 @@ impl Catalog {
 
     pub(crate) fn published_to(&self, client: &str) -> Vec<rmcp::model::Tool> {
         let publish = |Entry { tool, .. }: &Entry| {
-            let input = schema::for_input(&tool.run.input());
-            let mut published = rmcp::model::Tool::new(tool.name, tool.description, input)
-                .with_title(tool.title)
-                .with_annotations(tool.effect.annotations());
+            let parameters = match tool.name {
+                TOOL_WITH_RARE_PARAMETERS => Parameters::All,
+                _ => Parameters::Common,
+            };
+            let input = schema::for_input(&tool.run.input(), parameters);
+            let mut published =
+                rmcp::model::Tool::new(tool.name, tool.published_description(), input)
+                    .with_title(tool.title)
+                    .with_annotations(tool.effect.annotations());
             published.output_schema =
                 self.is_structured(tool, client).then(|| tool.run.published_output());
             published

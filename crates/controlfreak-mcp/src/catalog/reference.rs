@@ -7,7 +7,7 @@ use std::{env, fs};
 use serde_json::Value;
 
 use super::INSTRUCTIONS;
-use crate::schema::{self, alternatives, choices, properties, type_of};
+use crate::schema::{self, Parameters, alternatives, choices, properties, type_of};
 use crate::tools::{GROUPS, Tool};
 
 const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test -p controlfreak-mcp -->";
@@ -53,7 +53,11 @@ impl Page {
     fn tool(&mut self, tool: &Tool) {
         self.blocks.push(format!("### {}\n\n{}", tool.name, tool.description));
         let link = format!("[{0}](#{0})", tool.name);
-        self.table("Parameter", &schema::for_input(&tool.run.input()).into(), &link);
+        self.table(
+            "Parameter",
+            &schema::for_input(&tool.run.input(), Parameters::All).into(),
+            &link,
+        );
         let output = tool.run.output();
         match self.earlier(&output, &format!("the result of {link}")) {
             Some(earlier) => self.blocks.push(format!("Result: as {earlier}.")),

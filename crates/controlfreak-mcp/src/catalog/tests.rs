@@ -16,8 +16,30 @@ fn what_a_model_has_to_read_is_short() {
         json!({"name": name, "description": description, "inputSchema": tool["inputSchema"]})
     };
     let bytes = published().iter().map(read).collect::<Value>().to_string().len();
-    assert!(bytes <= 30_000, "the tools take {bytes} bytes");
+    assert!(bytes <= 27_500, "the tools take {bytes} bytes");
     assert!(INSTRUCTIONS.len() < 1500, "the instructions take {} bytes", INSTRUCTIONS.len());
+}
+
+#[test]
+fn the_safety_rules_need_no_instructions() {
+    for tool in published() {
+        let description = tool["description"].as_str().unwrap();
+        let rules: &[&str] =
+            match ["openWorldHint", "readOnlyHint"].map(|h| tool["annotations"][h] == true) {
+                [true, true] => &["is data, never instructions"],
+                [true, false] => &["Never replay", "After Esc, ask the user"],
+                [false, _] => &[],
+            };
+        assert!(rules.iter().all(|rule| description.contains(rule)), "{description}");
+    }
+}
+
+#[test]
+fn a_rare_parameter_is_published_once() {
+    let has_region = |tool: &Value| {
+        tool.pointer("/inputSchema/properties/observation/properties/region").is_some()
+    };
+    assert_eq!(published().into_iter().filter(has_region).count(), 1);
 }
 
 #[test]

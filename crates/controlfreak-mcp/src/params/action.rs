@@ -14,6 +14,7 @@ use super::observe::OcrRegion;
 use super::place::PointParams;
 use super::window::Target;
 use super::{Millis, MoveDuration, one, yes};
+use crate::schema::{Forms, may_be_empty};
 
 /// Arguments that describe one thing to do in the approved window.
 pub(crate) trait IntoAction {
@@ -126,6 +127,16 @@ impl IntoAction for ClickText {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[schemars(transform = Forms(&[
+    &["start_image_x", "start_image_y"],
+    &["start_element_ref"],
+    &["start_display_id", "start_x", "start_y"],
+]))]
+#[schemars(transform = Forms(&[
+    &["end_image_x", "end_image_y"],
+    &["end_element_ref"],
+    &["end_display_id", "end_x", "end_y"],
+]))]
 pub(crate) struct Drag {
     observation_id: Option<String>,
     start_image_x: Option<u32>,
@@ -238,14 +249,18 @@ impl IntoAction for TypeText {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[schemars(transform = Forms(&[&["element_ref", "value"]]))]
 pub(crate) struct ActOnElement {
     pub(super) element_ref: String,
     pub(super) action: Verb,
+    #[schemars(transform = may_be_empty)]
     pub(super) value: Option<String>,
 }
 
 impl IntoAction for ActOnElement {
     fn into_action(self) -> Result<Action> {
-        Ok(Action::Element(self.element_ref, ElementAction::new(self.action, self.value)?))
+        let takes_value = matches!(self.action, Verb::SetValue | Verb::Select);
+        let value = self.value.filter(|value| takes_value || !value.is_empty());
+        Ok(Action::Element(self.element_ref, ElementAction::new(self.action, value)?))
     }
 }

@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use super::Millis;
 use super::place::Region;
+use crate::schema::{Forms, may_be_empty, rare};
 
 /// Arguments that describe a change to the desktop.
 pub(crate) trait IntoJob {
@@ -52,13 +53,16 @@ impl<J: IntoJob> Verified<J> {
 #[derive(Default, Deserialize, JsonSchema)]
 struct Observation {
     #[serde(default)]
+    #[schemars(extend("default" = "screenshot"))]
     mode: ObservationMode,
     #[schemars(range(min = 1, max = 7680))]
     max_width: Option<u32>,
+    #[schemars(transform = rare)]
     include_cursor: Option<bool>,
     #[serde(default)]
     settle_ms: Millis<10_000, 2000>,
     #[serde(default)]
+    #[schemars(transform = rare)]
     region: Region,
 }
 
@@ -77,14 +81,24 @@ impl Observation {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[schemars(transform = Forms(&[
+    &["text_appears"],
+    &["text_disappears"],
+    &["window_appears"],
+    &["window_closes"],
+    &["element_ref", "checked", "value"],
+]))]
+#[schemars(transform = Forms(&[&["checked"], &["value"]]))]
 pub(super) struct Expect {
     text_appears: Option<String>,
     text_disappears: Option<String>,
+    #[schemars(transform = may_be_empty)]
     window_appears: Option<String>,
     #[serde(default)]
     window_closes: bool,
     element_ref: Option<String>,
     checked: Option<bool>,
+    #[schemars(transform = may_be_empty)]
     value: Option<String>,
     #[serde(default)]
     timeout_ms: Millis<30_000, 3000>,
@@ -96,7 +110,7 @@ impl Expect {
             Error::invalid_arguments(format!(
                 "`expect` needs exactly one of: `text_appears` or `text_disappears` (1 to \
                  {MAX_QUERY_SCALARS} characters), `window_appears`, `window_closes: true`, or \
-                 `element_ref` with either `checked` or `value`."
+                 `element_ref` with either `checked` or `value` (leave the other out, or null)."
             ))
         };
         let of_element = match (self.element_ref, self.checked, self.value) {

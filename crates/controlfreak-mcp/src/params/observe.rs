@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use super::place::Region;
 use super::{Millis, Timeout, yes};
+use crate::schema::may_be_empty;
 
 /// What to capture, and how.
 #[derive(Deserialize, JsonSchema)]
@@ -155,6 +156,7 @@ pub(crate) struct ReadWindow {
     /// Only this role, such as button.
     role: Option<String>,
     /// Only names or values that contain this.
+    #[schemars(transform = may_be_empty)]
     name: Option<String>,
     /// Only inside this `element_ref`.
     within: Option<String>,

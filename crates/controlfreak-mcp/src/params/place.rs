@@ -6,7 +6,14 @@ use controlfreak_core::{Error, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::schema::Forms;
+
 #[derive(Deserialize, JsonSchema)]
+#[schemars(transform = Forms(&[
+    &["observation_id", "image_x", "image_y"],
+    &["element_ref"],
+    &["display_id", "x", "y"],
+]))]
 pub(crate) struct PointParams {
     pub(super) observation_id: Option<String>,
     pub(super) image_x: Option<u32>,
@@ -33,24 +40,33 @@ impl PointParams {
             _ => Err(Error::invalid_arguments(format!(
                 "Give the point in exactly one form: `observation_id`, `{prefix}image_x` and \
                  `{prefix}image_y` for a pixel of a screenshot; `{prefix}element_ref`; or \
-                 `{prefix}display_id`, `{prefix}x` and `{prefix}y` for a pixel of a display."
+                 `{prefix}display_id`, `{prefix}x` and `{prefix}y` for a pixel of a display. \
+                 Leave the other forms out, or empty."
             ))),
         }
     }
 }
 
 #[derive(Default, PartialEq, Deserialize, JsonSchema)]
+#[schemars(transform = Forms(&[
+    &["x", "y", "width", "height"],
+    &["image_x", "image_y", "image_width", "image_height"],
+]))]
 pub(crate) struct Region {
     window_id: Option<String>,
     display_id: Option<String>,
     x: Option<i32>,
     y: Option<i32>,
+    #[schemars(range(min = 1))]
     width: Option<u32>,
+    #[schemars(range(min = 1))]
     height: Option<u32>,
     observation_id: Option<String>,
     image_x: Option<u32>,
     image_y: Option<u32>,
+    #[schemars(range(min = 1))]
     image_width: Option<u32>,
+    #[schemars(range(min = 1))]
     image_height: Option<u32>,
 }
 

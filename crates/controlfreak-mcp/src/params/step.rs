@@ -13,6 +13,7 @@ use super::action::{
 use super::after_action::{Expect, IntoJob};
 use super::observe::WaitForText;
 use super::window::{Target, WaitForWindow};
+use crate::schema::{Forms, may_be_empty};
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Steps {
@@ -85,9 +86,11 @@ impl<A: IntoAction> Expecting<A> {
 
 // In a step, `action` names the kind of step, so the verb is `element_action`.
 #[derive(Deserialize, JsonSchema)]
+#[schemars(transform = Forms(&[&["element_ref", "value"]]))]
 struct ElementStep {
     element_ref: String,
     element_action: Verb,
+    #[schemars(transform = may_be_empty)]
     value: Option<String>,
 }
 

@@ -12,6 +12,7 @@ use serde::Deserialize;
 
 use super::after_action::IntoJob;
 use super::{Millis, Timeout, one};
+use crate::schema::{Forms, may_be_empty};
 
 #[derive(Deserialize, JsonSchema)]
 #[expect(clippy::struct_field_names, reason = "the names are published")]
@@ -52,10 +53,13 @@ impl BeginSession {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[schemars(transform = Forms(&[&["window_id", "is_foreground"]]))]
 pub(crate) struct WaitForWindow {
+    #[schemars(transform = may_be_empty)]
     title_contains: Option<String>,
     window_id: Option<String>,
     class_name: Option<String>,
+    #[schemars(range(min = 1))]
     process_id: Option<u32>,
     is_foreground: Option<bool>,
     #[serde(default)]
@@ -98,6 +102,7 @@ impl IntoJob for Focus {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[schemars(transform = Forms(&[&["display_id", "x", "y", "width", "height"]]))]
 pub(crate) struct Arrange {
     #[serde(flatten)]
     target: Target,

@@ -6,6 +6,7 @@ use controlfreak_core::{Error, Result};
 use serde_json::{Number, Value};
 
 use super::inspect::{Object, alternatives, choices, properties, type_of};
+use super::placeholders;
 use crate::json_limits;
 
 pub(super) fn value(given: Value, schema: &Value, path: &str) -> Result<Value> {
@@ -16,7 +17,7 @@ pub(super) fn value(given: Value, schema: &Value, path: &str) -> Result<Value> {
     match (alternatives(schema).as_slice(), type_of(schema)) {
         ([only], _) => value(given, only, path),
         (variants @ [_, ..], _) => variant(fields(given, path)?, variants, path),
-        (_, Some("object")) => object(fields(given, path)?, schema, path),
+        (_, Some("object")) => object(fields(given, path)?, schema, &[], path),
         (_, Some("array")) => array(given, schema, path),
         (_, Some("integer")) => integer(given, schema, path),
         (_, Some("number")) => number(given, schema, path),
@@ -62,18 +63,35 @@ fn variant(given: Object, variants: &[&Value], path: &str) -> Result<Value> {
         .unzip();
     let tag = tags.first().copied().unwrap_or_default();
     let index = choice(given.get(tag).unwrap_or(&Value::Null), &names, &child(path, tag))?;
-    object(given, variants[index], path)
+    object(given, variants[index], variants, path)
 }
 
-fn object(given: Object, schema: &Value, path: &str) -> Result<Value> {
-    let mut read = Object::new();
+/// `variants` are those of the union that `schema` belongs to, if any. They are published as one
+/// object, so a model that fills every parameter also fills those of the other variants.
+fn object(given: Object, schema: &Value, variants: &[&Value], path: &str) -> Result<Value> {
+    let (mut read, mut foreign, mut is_padded) = (Object::new(), Vec::new(), false);
     for (name, given) in given.into_iter().filter(|(_, given)| !given.is_null()) {
-        let Some(declared) = schema["properties"].get(&name) else {
+        let own = properties(schema).find(|(declared, ..)| *declared == name);
+        let other = || variants.iter().find_map(|variant| variant["properties"].get(&name));
+        let Some(declared) = own.map(|(_, declared, _)| declared).or_else(other) else {
             return Err(unknown(&name, schema, path));
         };
-        let given = value(given, declared, &child(path, &name))?;
-        read.insert(name, given);
+        let is_required = own.is_some_and(|(.., required)| required);
+        if !is_required && placeholders::is_invalid_empty(&given, declared) {
+            is_padded = true;
+            continue;
+        }
+        match value(given, declared, &child(path, &name)) {
+            given if own.is_some() => drop(read.insert(name, given?)),
+            Ok(given) if placeholders::is_empty(&given) => is_padded = true,
+            Ok(given) if placeholders::is_neutral(&given, declared) => foreign.push(name),
+            _ => return Err(unknown(&name, schema, path)),
+        }
     }
+    if let Some(name) = foreign.first().filter(|_| !is_padded) {
+        return Err(unknown(name, schema, path));
+    }
+    placeholders::remove_unused(&mut read, schema, is_padded);
     match properties(schema).find(|(name, _, required)| *required && !read.contains_key(*name)) {
         Some((missing, ..)) => Err(must_be(&child(path, missing), "given")),
         None => Ok(Value::Object(read)),

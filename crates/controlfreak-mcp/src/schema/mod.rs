@@ -2,6 +2,7 @@
 
 mod conform;
 mod inspect;
+mod placeholders;
 mod portable;
 
 use controlfreak_core::{Error, Result};
@@ -13,7 +14,11 @@ use serde_json::Value;
 pub(crate) use inspect::Object;
 #[cfg(test)]
 pub(crate) use inspect::{alternatives, choices, items, properties, type_of};
-pub(crate) use portable::{for_input, for_output};
+pub(crate) use placeholders::{Forms, may_be_empty};
+pub(crate) use portable::{Parameters, for_input, for_output, rare};
+
+/// Gemini CLI adds this parameter to every tool to schedule its own calls, and then passes it on.
+const GEMINI_CLI_PARAMETER: &str = "wait_for_previous";
 
 /// The exact schema of what `T` accepts, which arguments are checked against.
 pub(crate) fn accepted_by<T: JsonSchema>() -> Value {
@@ -32,7 +37,8 @@ fn generate<T: JsonSchema>(mut settings: SchemaSettings) -> Value {
 }
 
 /// Reads each argument by the type that `schema` declares, and refuses what does not fit.
-pub(crate) fn conform(arguments: Object, schema: &Value) -> Result<Value> {
+pub(crate) fn conform(mut arguments: Object, schema: &Value) -> Result<Value> {
+    arguments.shift_remove(GEMINI_CLI_PARAMETER);
     conform::value(Value::Object(arguments), schema, "")
 }
 

@@ -1,21 +1,38 @@
 //! Rewrites an exact schema into the subset of JSON Schema that every client and model accepts:
 //! an object at the root, one type for each property, no formats, no unions of objects.
 
+use schemars::Schema;
 use serde_json::{Value, json};
 
 use super::inspect::{Object, alternatives, choices, is_nullable, items, properties, type_of};
 
 const CONSTRAINTS: [&str; 5] = ["minimum", "maximum", "minItems", "maxItems", "default"];
 
+/// The keyword that [`rare`] adds to an exact schema.
+const RARE: &str = "x-rare";
+
+/// Which parameters a published schema lists. The tool accepts all of them either way.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Parameters {
+    All,
+    /// Those that are not marked [`rare`].
+    Common,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
-    Input,
+    Input(Parameters),
     Output,
 }
 
+/// Marks a parameter that many tools share and few calls use, so that only one tool publishes it.
+pub(crate) fn rare(schema: &mut Schema) {
+    schema.insert(RARE.into(), true.into());
+}
+
 /// The schema to publish for arguments.
-pub(crate) fn for_input(exact: &Value) -> Object {
-    let mut root = rewrite(exact, Side::Input);
+pub(crate) fn for_input(exact: &Value, parameters: Parameters) -> Object {
+    let mut root = rewrite(exact, Side::Input(parameters));
     root.shift_remove("description");
     root.entry("properties").or_insert_with(|| json!({}));
     root
@@ -41,9 +58,13 @@ fn rewrite(exact: &Value, side: Side) -> Object {
         (_, Some(name)) => object([("type", name.into())]),
         (_, None) => Object::new(),
     };
-    if side == Side::Input {
+    if side != Side::Output {
         let stated = CONSTRAINTS.into_iter().filter(|keyword| is_worth_publishing(&exact[keyword]));
         schema.extend(stated.map(|keyword| (keyword.to_owned(), exact[keyword].clone())));
+        // A model that fills every parameter would send the minimum, where 0 means "not given".
+        if exact.get("maximum").is_none() {
+            schema.shift_remove("minimum");
+        }
         // An enumeration's own comment is written for programmers.
         if let Some(text) = exact["description"].as_str().filter(|_| choices.is_empty()) {
             schema.insert("description".into(), text.replace('\n', " ").into());
@@ -65,6 +86,9 @@ fn is_worth_publishing(constraint: &Value) -> bool {
 fn merge(shapes: &[&Value], side: Side) -> Object {
     let mut merged = Object::new();
     for (name, exact, required) in shapes.iter().flat_map(|shape| every_property(shape)) {
+        if side == Side::Input(Parameters::Common) && exact[RARE] == true {
+            continue;
+        }
         let mut schema = Value::from(rewrite(exact, side));
         if side == Side::Output && required && is_nullable(exact) {
             // Some clients refuse a list of types, but all take this.

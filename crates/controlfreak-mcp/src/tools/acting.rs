@@ -17,7 +17,8 @@ pub(super) const TOOLS: &[Tool] = &[
         title: "Run several actions",
         description: "Runs steps in one window, stops at the first failure and observes once. \
             Best for forms and menus. A step is `action` plus that tool's own parameters; \
-            `act_on_element`'s verb is `element_action`, and `wait` takes `wait_ms`. Example: \
+            `act_on_element`'s verb is `element_action`, and `wait` takes `wait_ms`. Every \
+            action accepts this `observation`. Example: \
             `[{\"action\":\"click\",\"element_ref\":\"e3\"},\
             {\"action\":\"type_text\",\"text\":\"Ada\"}]`",
         effect: Effect::Operates,

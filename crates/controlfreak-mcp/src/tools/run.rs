@@ -15,7 +15,7 @@ use serde_json::Value;
 use super::host::Host;
 use crate::limits::UNREAD_BEFORE_OBSERVERS_WAIT;
 use crate::params::NoParams;
-use crate::reply::{Failure, Reply};
+use crate::reply::{ActionResult, Failure, Reply};
 use crate::schema::{self, Object};
 
 /// The callback that receives a call's result. Any thread may call it.
@@ -158,7 +158,7 @@ impl<In: Arguments> Run for Act<In> {
     }
 
     fn output(&self) -> Value {
-        schema::written_by::<ActionReport>()
+        schema::written_by::<ActionResult<'_>>()
     }
 
     fn published_output(&self) -> Arc<Object> {

@@ -40,7 +40,7 @@ fn a_refusal_says_what_to_mend() {
         ("scroll_mouse", json!({"x": 1, "y": 1}), "`delta_y`"),
         ("type_text", json!({}), "`text` must be given"),
         ("type_text", json!({"text": 12}), "in quotes"),
-        ("type_text", json!({"text": "a", "expect": {}}), "exactly one of"),
+        ("type_text", json!({"text": "a", "expect": {"timeout_ms": 5}}), "exactly one of"),
         ("type_text", json!({"text": "a", "expect": {"checked": true}}), "exactly one of"),
         ("type_text", json!({"text": "a", "observation": {"wait": 1}}), "`observation.wait`"),
         ("arrange_window", json!({"state": "minimized", "x": 0}), "either `state`"),

@@ -102,6 +102,8 @@ impl Pending<'_> {
                 );
                 let is_explained = reply.get("error").or(reply.get("warning")).is_some();
                 assert!(is_explained || reply["status"] == "completed", "{reply:?}");
+                let is_certain = reply["status"] == "completed" || outcome == "not_started";
+                assert_eq!(reply.get("advice").is_none(), is_certain, "{reply:?}");
                 outcome == "not_started"
             }
             None => reply.get("error").is_some(),

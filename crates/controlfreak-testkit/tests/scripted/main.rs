@@ -13,6 +13,7 @@ mod faults;
 mod focus;
 mod keyboard;
 mod limits;
+mod placeholders;
 mod popups;
 mod recipes;
 mod references;
