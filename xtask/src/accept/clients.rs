@@ -1,53 +1,112 @@
-//! Real clients read what `controlfreak setup` wrote, in a scratch home and with no network.
+//! Real clients click in a real window, through the entry that `controlfreak setup` wrote. A script
+//! on loopback stands in for their model, and they have no other network.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Result, ensure};
-use controlfreak_testkit::{Platform, build};
+use anyhow::{Context, Result, ensure};
+use controlfreak_core::backend::MouseButton;
+use controlfreak_core::geometry::Point;
+use controlfreak_testkit::fixture::{Event, Pane};
+use controlfreak_testkit::{Desktop, Platform, Setup, build, paths};
+use serde_json::json;
 
-use crate::provision;
+use super::client_table::{CLIENTS, Client, PORT};
+use crate::{provision, shell};
 
-const PACKAGES: &[&str] =
-    &["@anthropic-ai/claude-code@2", "@google/gemini-cli@0", "@openai/codex@0", "opencode-ai@1"];
+const CLICKED: Point = Point::new(211, 137);
 
-/// Each client's name, its program in `node_modules`, and what `mcp list` says of a good entry.
-/// Codex lists an entry without starting it.
-const CLIENTS: [(&str, &str, &str); 4] = [
-    ("claude-code", "@anthropic-ai/claude-code-linux-x64/claude", " Connected"),
-    ("codex", ".bin/codex", " enabled"),
-    ("opencode", "opencode-linux-x64/bin/opencode", "✓ controlfreak"),
-    ("gemini", ".bin/gemini", " Connected"),
+/// What the model must have been sent by the end, and how to recognise it in a request.
+const EVIDENCE: [(&str, &str); 3] = [
+    ("the click's result", r#""input_outcome":"input_sent""#),
+    ("the screenshot", "iVBORw0KGgo"), // A PNG's signature in base64.
+    ("the safety rules", "After Esc, ask the user"),
 ];
 
-pub(super) fn try_all(home: &Path) -> Result<()> {
+pub(super) fn try_all(scratch: &Path) -> Result<()> {
+    provision::desktop()?;
     provision::apt(&["bubblewrap"])?;
-    let modules = provision::npm("clients", PACKAGES)?.join("node_modules");
-    let server = home.join("Zoë's \"tools\" $5 工具/controlfreak");
-    fs::create_dir(server.with_file_name(""))?;
-    fs::copy(build::server(Platform::X11)?, &server)?;
+    let packages = CLIENTS.each_ref().map(|client| client.package);
+    let modules = provision::npm("clients", &packages)?.join("node_modules");
+    let programs = Programs {
+        server: scratch.join("Zoë's \"tools\" $5 工具/controlfreak"),
+        python: provision::python_tools()?.join("python"),
+        node: provision::recent_node()?,
+        modules,
+    };
+    fs::create_dir(programs.server.with_file_name(""))?;
+    fs::copy(build::server(Platform::X11)?, &programs.server)?;
 
-    for (client, program, good) in CLIENTS {
-        run_alone(home, &server, &["setup", "--clients", client])?;
-        let listing = run_alone(home, &modules.join(program), &["mcp", "list"])?;
-        let is_good = |line: &str| line.contains("controlfreak") && line.contains(good);
-        ensure!(listing.lines().any(is_good), "{client} does not show a working entry");
+    for client in &CLIENTS {
+        try_one(client, &programs, scratch).with_context(|| format!("{} failed", client.name))?;
+        println!("{} clicked, and its model got the result and the screenshot", client.name);
     }
     Ok(())
 }
 
-/// Runs `program` with no network and none of the user's variables, able to write only in `home`.
-fn run_alone(home: &Path, program: &Path, arguments: &[&str]) -> Result<String> {
+struct Programs {
+    server: PathBuf,
+    python: PathBuf,
+    node: PathBuf,
+    modules: PathBuf,
+}
+
+fn try_one(client: &Client, programs: &Programs, scratch: &Path) -> Result<()> {
+    let desktop = Desktop::start(Platform::X11, Setup::STANDARD)?;
+    let app = desktop.fixture();
+    let home = scratch.join(client.name);
+    let settings = home.join(client.settings_file);
+    fs::create_dir_all(settings.with_file_name(""))?;
+    fs::write(settings, (client.settings)())?;
+
+    let sandboxed = |program: &Path| sandbox(&desktop, scratch, &home, &programs.node, program);
+    shell::run(sandboxed(&programs.server)?.args(["setup", "--clients", client.name]))?;
+
+    let (record, point) = (home.join("request.json"), app.on_screen(Pane::Main, CLICKED));
+    let mut model = sandboxed(&programs.python)?;
+    model.arg(paths::workspace().join("tests/python/stand_in_model.py")).arg(PORT.to_string());
+    model.arg(&record).arg(Pane::Main.title()).arg(json!({"x": point.x, "y": point.y}).to_string());
+    model.arg(programs.modules.join(client.program)).args(client.arguments).arg("Click.");
+    shell::run(model.envs((client.variables)()))?;
+
+    let request = fs::read_to_string(record).context("the model was never shown the tools")?;
+    // Each client wraps and escapes a result in its own way.
+    let request = request.replace('\\', "");
+    for (what, sign) in EVIDENCE {
+        ensure!(request.contains(sign), "the model did not get {what}");
+    }
+    let left = MouseButton::Left;
+    let click = [Event::ButtonDown(left, CLICKED, Vec::new()), Event::ButtonUp(left, CLICKED)];
+    app.assert_input(Pane::Main, &click);
+    Ok(())
+}
+
+/// Runs `program` on `desktop` with a loopback of its own and none of the user's variables. It can
+/// write only in `scratch` and in the desktop's folder.
+fn sandbox(
+    desktop: &Desktop,
+    scratch: &Path,
+    home: &Path,
+    node: &Path,
+    program: &Path,
+) -> Result<Command> {
     let mut sandbox = Command::new("bwrap");
     sandbox.args(["--unshare-net", "--unshare-pid", "--die-with-parent", "--ro-bind", "/", "/"]);
-    sandbox.args(["--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--bind"]).args([home; 2]);
-    sandbox.arg(program).args(arguments).current_dir(home);
-    sandbox.env_clear().env("HOME", home).envs(env::var_os("PATH").map(|path| ("PATH", path)));
-    // Gemini CLI starts no server in a folder that it does not trust.
-    let output = sandbox.env("NO_COLOR", "1").env("GEMINI_CLI_TRUST_WORKSPACE", "true").output()?;
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    println!("{}", said.trim());
-    ensure!(output.status.success(), "{} failed: {}", program.display(), output.status);
-    Ok(said)
+    sandbox.args(["--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"]);
+    sandbox.arg("--ro-bind").args(["/tmp/.X11-unix"; 2]);
+    sandbox.arg("--bind").args([scratch; 2]).arg("--bind").args([desktop.folder(); 2]);
+    sandbox.arg(program).current_dir(home).env_clear();
+
+    let on_desktop = desktop.command(program);
+    sandbox.envs(on_desktop.get_envs().filter_map(|(name, value)| {
+        // A client would look for its settings in the desktop's folders, not in `home`.
+        let is_folder = name.to_string_lossy().ends_with("_HOME");
+        value.filter(|_| !is_folder).map(|value| (name, value))
+    }));
+    let path = env::var_os("PATH").unwrap_or_default();
+    let node_folder = node.parent().filter(|_| node.is_absolute()).map(Path::to_owned);
+    let path = env::join_paths(node_folder.into_iter().chain(env::split_paths(&path)))?;
+    sandbox.env("PATH", path).env("HOME", home).env("NO_COLOR", "1");
+    Ok(sandbox)
 }

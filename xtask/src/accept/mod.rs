@@ -1,5 +1,6 @@
 //! What a release must show, and is too slow or too large for every check.
 
+mod client_table;
 mod clients;
 mod sdks;
 
@@ -22,7 +23,7 @@ pub(crate) struct Options {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Trial {
-    /// The command lines of Claude Code, Codex, OpenCode and Gemini CLI see what `setup` wrote.
+    /// Claude Code, Codex, OpenCode, Gemini CLI and Pi click through the entry that `setup` wrote.
     Clients,
     /// The official SDKs work with and without `initialize`, and the Inspector finds no fault.
     Sdks,
