@@ -5,9 +5,9 @@
 //!
 //! 1. An empty value that its parameter cannot have, such as `element_ref: ""` or `max_width: 0`,
 //!    is a placeholder. It also shows that the model has *padded* this object.
-//! 2. An empty value that its parameter can have is a placeholder if another of the [`Forms`] is
-//!    in use. It is meant if its own form is in use. Otherwise it is a placeholder only in a padded
-//!    object.
+//! 2. An empty value that its parameter can have is meant if its own form is in use (see
+//!    [`Forms`]), and a placeholder if only another is. Otherwise it is a placeholder only in a
+//!    padded object.
 //!
 //! An object that is valid as it stands is not padded and uses one form, so it loses nothing.
 
@@ -66,7 +66,8 @@ pub(super) fn remove_unused(given: &mut Object, schema: &Value, is_padded: bool)
     };
     let is_placeholder = |value: &Value, parameter: &Value| {
         let marks = items(&parameter[FORMS]);
-        if value.is_object() || marks.iter().any(|mark| in_use(&mark["others"])) {
+        let is_replaced = |mark: &Value| !in_use(&mark["own"]) && in_use(&mark["others"]);
+        if value.is_object() || marks.iter().any(is_replaced) {
             return true;
         }
         // A switch that is on by default can be turned off in no other way.

@@ -63,7 +63,7 @@ pub(crate) trait Run: Sync {
     }
 }
 
-/// Answers on the point, however busy the server is.
+/// Answers without queueing, however busy the server is.
 pub(super) struct Immediate<Out>(pub(super) fn(&Host) -> Out);
 
 /// Looks at the desktop, on a thread of the pool.

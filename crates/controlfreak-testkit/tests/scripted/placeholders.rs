@@ -138,10 +138,10 @@ fn padding_changes_nothing_about_any_tool() {
     let published = TOOLS.iter().map(|tool| tool["name"].as_str().unwrap());
     assert_eq!(BTreeSet::from_iter(tools.clone()), published.collect());
 
-    for index in 0..tools.len() {
+    for (index, tool) in tools.into_iter().enumerate() {
         let outcome = |padding| {
             let (rig, mut calls) = ordinary_calls();
-            let (tool, meant) = calls.swap_remove(index);
+            let (_, meant) = calls.swap_remove(index);
             let result = call(&rig, tool, &meant, padding);
             assert!(result["error"].is_null(), "{tool} {meant} with {padding:?}: {result}");
             let facts = "status effect_verification outline text matches matched satisfied changed \
@@ -153,7 +153,7 @@ fn padding_changes_nothing_about_any_tool() {
         };
         let plain = outcome(None);
         for padding in PADDINGS {
-            assert_eq!(outcome(Some(padding)), plain, "call {index}, {} {padding:?}", tools[index]);
+            assert_eq!(outcome(Some(padding)), plain, "call {index}, {tool} with {padding:?}");
         }
     }
 }
@@ -173,6 +173,16 @@ fn a_zero_in_the_only_point_is_a_coordinate() {
         assert_has!(call(&rig, "click_mouse", &meant, padding), {"status": "completed"});
         assert_eq!(rig.places_of(Event::Down(LEFT_BUTTON)), [(Point::new(0, y), APP)]);
     }
+}
+
+#[test]
+fn a_zero_in_an_image_point_survives_an_unused_display_id() {
+    let rig = rig_with_app_in_the_corner();
+    let image = rig.call("capture_display", json!({}))["observation_id"].take();
+    let point =
+        json!({"observation_id": image, "image_x": 0, "image_y": 250, "display_id": "primary"});
+    assert_has!(rig.act("click_mouse", point), {"status": "completed"});
+    assert_eq!(rig.places_of(Event::Down(LEFT_BUTTON)), [(Point::new(0, 250), APP)]);
 }
 
 #[test]
@@ -203,10 +213,12 @@ fn padding_neither_makes_a_point_nor_hides_a_mistake() {
 fn an_empty_value_in_a_call_without_padding_keeps_its_meaning() {
     let rig = Rig::new();
     let name = rig.element("Name");
-    let expecting = |expect| rig.act("click_text", json!({"query": "Idle", "expect": expect}));
-    assert_has!(expecting(json!({"element_ref": name, "value": ""})), {"effect_verification": "verified"});
-    let unchecked = json!({"element_ref": rig.element("Agree"), "checked": false});
-    assert_has!(expecting(unchecked), {"effect_verification": "verified"});
+    let stays_empty = json!({"text": "a", "expect": {"element_ref": name, "value": ""}});
+    assert_has!(rig.act("type_text", stays_empty), {"effect_verification": "contradicted"});
+    let agree = rig.element("Agree");
+    let stays_clear =
+        json!({"element_ref": agree, "expect": {"element_ref": agree, "checked": false}});
+    assert_has!(rig.act("click_mouse", stays_clear), {"effect_verification": "contradicted"});
 
     let before = rig.now();
     let behind = json!({"title_contains": "App", "is_foreground": false, "timeout_ms": 0});
