@@ -31,7 +31,9 @@ class Call:
     arguments: Json
 
 
-def declared_tools(value: object, namespace: str | None = None) -> Iterator[tuple[Json, str | None]]:
+def declared_tools(
+    value: object, namespace: str | None = None
+) -> Iterator[tuple[Json, str | None]]:
     """Each tool in a request's `tools`, which some APIs group, with the name of its group."""
     if isinstance(value, list):
         for item in value:
@@ -115,7 +117,9 @@ def gemini_events(call: Call | None) -> list[Json]:
     part: Json = {"text": "Done."}
     if call:
         part = {"functionCall": {"name": call.name, "args": call.arguments}}
-    return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}]
+    return [
+        {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}
+    ]
 
 
 EVENTS_BY_PATH = {
@@ -149,7 +153,7 @@ def main() -> int:
     script = Script(Path(record), title, json.loads(click))
     with ThreadingHTTPServer(("127.0.0.1", int(port)), handler_for(script)) as server:
         Thread(target=server.serve_forever, daemon=True).start()
-        return subprocess.run(client, stdin=subprocess.DEVNULL, timeout=300).returncode
+        return subprocess.call(client, stdin=subprocess.DEVNULL, timeout=300)
 
 
 if __name__ == "__main__":

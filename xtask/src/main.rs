@@ -1,4 +1,4 @@
-//! The project's own chores. Run `cargo xtask --help`.
+//! The project's development tasks. Run `cargo xtask --help`.
 
 #![expect(clippy::print_stdout, reason = "this program talks to a person at a terminal")]
 

@@ -66,7 +66,10 @@ fn try_one(client: &Client, programs: &Programs, scratch: &Path) -> Result<()> {
     let (record, point) = (home.join("request.json"), app.on_screen(Pane::Main, CLICKED));
     let mut model = sandboxed(&programs.python)?;
     model.arg(paths::workspace().join("tests/python/stand_in_model.py")).arg(PORT.to_string());
-    model.arg(&record).arg(Pane::Main.title()).arg(json!({"x": point.x, "y": point.y}).to_string());
+    model
+        .arg(&record)
+        .arg(Pane::Main.spec().title)
+        .arg(json!({"x": point.x, "y": point.y}).to_string());
     model.arg(programs.modules.join(client.program)).args(client.arguments).arg("Click.");
     shell::run(model.envs((client.variables)()))?;
 
@@ -99,11 +102,7 @@ fn sandbox(
     sandbox.arg(program).current_dir(home).env_clear();
 
     let on_desktop = desktop.command(program);
-    sandbox.envs(on_desktop.get_envs().filter_map(|(name, value)| {
-        // A client would look for its settings in the desktop's folders, not in `home`.
-        let is_folder = name.to_string_lossy().ends_with("_HOME");
-        value.filter(|_| !is_folder).map(|value| (name, value))
-    }));
+    sandbox.envs(on_desktop.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let path = env::var_os("PATH").unwrap_or_default();
     let node_folder = node.parent().filter(|_| node.is_absolute()).map(Path::to_owned);
     let path = env::join_paths(node_folder.into_iter().chain(env::split_paths(&path)))?;

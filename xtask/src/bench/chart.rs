@@ -2,7 +2,7 @@
 
 use controlfreak_testkit::Platform;
 
-use super::report::{Lead, Outcome};
+use super::outcome::{Lead, Outcome};
 use super::samples::figure;
 
 const HEADLINES: [&str; 7] =

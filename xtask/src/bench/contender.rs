@@ -111,7 +111,7 @@ fn use_a_local_font(environment: &Path) -> Result<()> {
     Ok(fs::write(file, settings.replace("font_path: null", &format!("font_path: {FONT}")))?)
 }
 
-/// ControlFreak is started in the same way, so that all pay the same for it.
+/// ControlFreak is started in the same way, so that the overhead is the same for all.
 fn without_network(command: &Command) -> Command {
     let mut isolated = Command::new("unshare");
     isolated.args(["--map-current-user", "--net"]);

@@ -1,4 +1,4 @@
-//! A running contender, and the same work in each one's own calls.
+//! Drives a running contender: each operation, translated into that server's own tool calls.
 
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -12,14 +12,14 @@ use super::contender::Contender::{self, ComputerControl, ComputerUse, ControlFre
 
 const PATIENCE: Duration = Duration::from_mins(1);
 
-pub(super) struct Player {
+pub(super) struct Driver {
     pub(super) client: Client,
     pub(super) contender: Contender,
     /// The window to work on, as the contender lists it.
     pub(super) window: Value,
 }
 
-impl Player {
+impl Driver {
     pub(super) fn start(contender: Contender, command: &mut Command) -> Result<Self> {
         let client_options = ClientOptions { validates: false, ..ClientOptions::default() };
         let client = Client::start(command, client_options)?;
@@ -159,7 +159,7 @@ impl Player {
     }
 }
 
-impl Drop for Player {
+impl Drop for Driver {
     fn drop(&mut self) {
         if self.contender == ControlFreak && !std::thread::panicking() {
             self.client.close();

@@ -4,9 +4,11 @@
 mod accuracy;
 mod chart;
 mod contender;
-mod player;
+mod driver;
+mod outcome;
 mod proof;
 mod report;
+mod row;
 mod rows;
 mod samples;
 mod trial;
@@ -20,8 +22,8 @@ use clap::{Args, ValueEnum};
 use controlfreak_testkit::{Desktop, Platform, Setup, build};
 
 use self::contender::Contender;
-use self::report::Outcome;
-use self::rows::Row;
+use self::outcome::Outcome;
+use self::row::Row;
 use self::samples::Samples;
 use self::trial::{Pictures, Trial};
 use crate::provision;
@@ -33,7 +35,7 @@ pub(crate) struct Options {
     names: Vec<String>,
     /// Only this platform
     #[arg(long)]
-    platform: Option<Stage>,
+    platform: Option<PlatformName>,
     /// Leave the peers out
     #[arg(long)]
     no_peers: bool,
@@ -52,7 +54,7 @@ pub(crate) struct Options {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Stage {
+enum PlatformName {
     X11,
     Wine,
 }
@@ -72,11 +74,12 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let is_chosen = |row: &&Row| options.names.iter().any(|name| row.is_named(name));
     let rows: Vec<_> =
         rows::all().filter(|row| options.names.is_empty() || is_chosen(row)).collect();
-    let platforms: Vec<_> = [(Stage::X11, Platform::X11), (Stage::Wine, Platform::Windows)]
-        .into_iter()
-        .filter(|(stage, _)| options.platform.is_none_or(|chosen| chosen == *stage))
-        .map(|(_, platform)| platform)
-        .collect();
+    let platforms: Vec<_> =
+        [(PlatformName::X11, Platform::X11), (PlatformName::Wine, Platform::Windows)]
+            .into_iter()
+            .filter(|(stage, _)| options.platform.is_none_or(|chosen| chosen == *stage))
+            .map(|(_, platform)| platform)
+            .collect();
 
     // Everything is installed and built before anything is timed.
     provision::desktop()?;

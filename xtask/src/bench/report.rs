@@ -8,47 +8,15 @@ use controlfreak_testkit::{Platform, paths};
 
 use super::chart;
 use super::contender::Contender;
-use super::rows::{Goal, Row};
+use super::outcome::Outcome;
+use super::row::{Goal, Row};
 use super::samples::{Samples, figure};
 use crate::shell;
 
 const START: &str = "<!-- `cargo xtask bench --write` replaces what lies between here -->";
 const END: &str = "<!-- and here -->";
 
-/// One row on one platform.
-pub(super) struct Outcome {
-    pub(super) row: &'static Row,
-    pub(super) platform: Platform,
-    pub(super) ours: Result<Samples>,
-    pub(super) peers: Vec<(Contender, Result<Samples>)>,
-}
-
-/// Our median beside that of the best peer.
-pub(super) struct Lead {
-    pub(super) ours: f64,
-    pub(super) peer: Contender,
-    pub(super) theirs: f64,
-}
-
-impl Lead {
-    pub(super) fn ratio(&self) -> f64 {
-        self.theirs / self.ours
-    }
-}
-
 impl Outcome {
-    pub(super) fn lead(&self) -> Option<Lead> {
-        let ours = self.median()?;
-        let finished = self.peers.iter().filter_map(|(peer, result)| {
-            Some(Lead { ours, peer: *peer, theirs: result.as_ref().ok()?.median() })
-        });
-        finished.min_by(|one, other| one.theirs.total_cmp(&other.theirs))
-    }
-
-    fn median(&self) -> Option<f64> {
-        self.ours.as_ref().ok().map(Samples::median)
-    }
-
     /// The goal, and whether it is missed in the run that gave `all`.
     fn goal(&self, all: &[Self]) -> String {
         let (goal, is_met) = match self.row.goal(self.platform) {

@@ -20,18 +20,18 @@ impl Samples {
         Self { values: vec![value], failures: 0 }
     }
 
-    /// Times in milliseconds. The first success warms up and is not counted, and up to `forgiven`
+    /// Times in milliseconds. The first success warms up and is not counted, and up to `allowed_failures`
     /// runs may fail.
     pub(super) fn timed(
         budget: Duration,
-        forgiven: usize,
+        allowed_failures: usize,
         mut run: impl FnMut(usize) -> Result<Duration>,
     ) -> Result<Self> {
         let (mut runs, mut failures) = (0, 0);
         let mut succeed = || loop {
             runs += 1;
             match run(runs - 1) {
-                Err(_) if failures < forgiven => failures += 1,
+                Err(_) if failures < allowed_failures => failures += 1,
                 outcome => return outcome,
             }
         };
@@ -61,7 +61,7 @@ impl Samples {
     }
 }
 
-/// A value with no more digits than mean something.
+/// Formats a value with only its significant digits.
 pub(super) fn figure(value: f64) -> String {
     match value.abs() {
         0.0 | 10.0.. => format!("{value:.0}"),
@@ -83,7 +83,7 @@ mod tests {
     }
 
     #[test]
-    fn forgiven_failures_are_shown_and_one_more_fails_the_whole() {
+    fn allowed_failures_are_shown_and_one_more_fails_the_whole() {
         let every_other = |run: usize| {
             anyhow::ensure!(run % 2 == 1, "it stalled");
             Ok(Duration::from_millis(2))

@@ -1,4 +1,4 @@
-//! One contender's turn at one row, and its scenery.
+//! One contender's measurement of one row, and the windows that it needs.
 
 use std::cell::OnceCell;
 use std::path::Path;
@@ -13,17 +13,17 @@ use controlfreak_testkit::{Desktop, Fixture, Reply, eventually};
 use tempfile::TempDir;
 
 use super::contender::Contender;
-use super::player::Player;
+use super::driver::Driver;
 use super::proof::{brightness_at, confirm, is_click};
 use super::samples::Samples;
 
-/// A bare point of the form, on the screen.
+/// A point of the form with no control on it, in screen coordinates.
 pub(super) const SPOT: Point = Point::new(311, 237);
 
 /// The middle of the form's client area, which is repainted before each screenshot.
-const BEACON: Rect = Rect::new(220, 160, 160, 80);
+const MARKER: Rect = Rect::new(220, 160, 160, 80);
 
-/// How many of a peer's attempts at one row may fail, so that its lead is judged by those that work.
+/// How many of a peer's attempts at one row may fail. Its time comes from those that succeed.
 const PEER_FAILURES: usize = 12;
 
 pub(super) struct Trial<'a> {
@@ -43,7 +43,7 @@ pub(super) struct Pictures {
 
 /// A small form in front of a mock desktop, and a server aimed at the form.
 pub(super) struct Scene<'a> {
-    pub(super) player: Player,
+    pub(super) driver: Driver,
     pub(super) form: Fixture<'a>,
     desktop: &'a Desktop,
     _backdrop: Fixture<'a>,
@@ -69,23 +69,24 @@ impl Pictures {
 }
 
 impl<'a> Trial<'a> {
-    pub(super) fn player(&self) -> Result<Player> {
+    pub(super) fn driver(&self) -> Result<Driver> {
         let mut command = self.contender.command(self.desktop)?;
-        Player::start(self.contender, command.envs(self.variables.iter().copied()))
+        Driver::start(self.contender, command.envs(self.variables.iter().copied()))
     }
 
     pub(super) fn time(&self, run: impl FnMut(usize) -> Result<Duration>) -> Result<Samples> {
-        let forgiven = if self.contender == Contender::ControlFreak { 0 } else { PEER_FAILURES };
-        Samples::timed(self.budget, forgiven, run)
+        let allowed_failures =
+            if self.contender == Contender::ControlFreak { 0 } else { PEER_FAILURES };
+        Samples::timed(self.budget, allowed_failures, run)
     }
 
     pub(super) fn scene(&self) -> Result<Scene<'a>> {
         let backdrop = self.backdrop();
         self.show(&backdrop, &self.pictures.screens()?[0].picture)?;
         let form = self.desktop.fixture();
-        let mut player = self.player()?;
-        player.aim_at(&Pane::Main.spec().title)?;
-        Ok(Scene { player, form, desktop: self.desktop, _backdrop: backdrop })
+        let mut driver = self.driver()?;
+        driver.aim_at(&Pane::Main.spec().title)?;
+        Ok(Scene { driver, form, desktop: self.desktop, _backdrop: backdrop })
     }
 
     /// A blank window that fills the primary display.
@@ -115,10 +116,10 @@ impl Scene<'_> {
     pub(super) fn confirmed(
         &self,
         is_proof: impl Fn(&Event) -> bool,
-        act: impl FnOnce(&Player) -> Result<Reply>,
+        act: impl FnOnce(&Driver) -> Result<Reply>,
     ) -> Result<Reply> {
         let earlier = self.form.reported(Pane::Main).len();
-        let reply = act(&self.player)?;
+        let reply = act(&self.driver)?;
         let has_arrived = || self.form.reported(Pane::Main)[earlier..].iter().any(&is_proof);
         confirm("the input", has_arrived)?;
         Ok(reply)
@@ -129,14 +130,14 @@ impl Scene<'_> {
     pub(super) fn clicked(
         &self,
         run: usize,
-        click: impl FnOnce(&Player, Point) -> Result<Reply>,
+        click: impl FnOnce(&Driver, Point) -> Result<Reply>,
     ) -> Result<Reply> {
-        if self.player.contender != Contender::ControlFreak {
-            return self.confirmed(is_click, |player| click(player, SPOT));
+        if self.driver.contender != Contender::ControlFreak {
+            return self.confirmed(is_click, |driver| click(driver, SPOT));
         }
         let (point, form) = (spot(run), self.form.pane(Pane::Main).bounds);
         let release = Event::ButtonUp(MouseButton::Left, point.relative_to(form.origin()));
-        self.confirmed(|event| *event == release, |player| click(player, point))
+        self.confirmed(|event| *event == release, |driver| click(driver, point))
     }
 
     /// The time of `capture`, whose image of `area` must show the form as it is painted for this `run`.
@@ -147,11 +148,11 @@ impl Scene<'_> {
         capture: impl FnOnce() -> Result<Reply>,
     ) -> Result<Duration> {
         let shade = if run.is_multiple_of(2) { 0 } else { u8::MAX };
-        self.form.tell(Command::Patch(BEACON, [shade; 3]));
-        let beacon = self.form.on_screen(Pane::Main, BEACON.centre());
-        self.desktop.console().wait_for_pixel(beacon, [shade; 3]);
+        self.form.tell(Command::Patch(MARKER, [shade; 3]));
+        let marker = self.form.on_screen(Pane::Main, MARKER.centre());
+        self.desktop.console().wait_for_pixel(marker, [shade; 3]);
         let reply = capture()?;
-        let seen = brightness_at(&reply, area, beacon)?;
+        let seen = brightness_at(&reply, area, marker)?;
         ensure!(seen.abs_diff(shade) < 32, "the image has {seen} where the screen has {shade}");
         Ok(reply.elapsed)
     }

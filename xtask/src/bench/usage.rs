@@ -1,4 +1,4 @@
-//! What a server and its helpers take of the machine.
+//! The memory, threads, handles and CPU that a server and its helpers use.
 
 use std::fs;
 use std::time::Instant;
@@ -47,7 +47,7 @@ impl Usage {
 pub(super) struct Objects {
     pub(super) handles: f64,
     pub(super) gdi: f64,
-    /// For every client, since the others on the desktop make none meanwhile.
+    /// Counted over all X clients: the others on the desktop create none meanwhile.
     pub(super) x11: u32,
 }
 

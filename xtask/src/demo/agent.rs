@@ -1,4 +1,4 @@
-//! A client that says what it does.
+//! An MCP client that prints each call that it makes.
 
 use std::cell::Cell;
 use std::fs;

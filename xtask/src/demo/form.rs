@@ -12,7 +12,7 @@ use super::agent::Agent;
 
 pub(super) const PACKAGES: &[&str] = &["at-spi2-core", "yad"];
 
-/// The form saves what it is given and shows it. Another window opens over it on our sign.
+/// The form saves what it is given and shows it. Another window opens over it when we signal it.
 const APPLICATIONS: &str = r"
     yad --title=Order --geometry=460x320+200+160 --borders=12 --form --separator='\n' \
         --field=Name --field=Email --field=Street --field=City --field=Note \

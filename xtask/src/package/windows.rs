@@ -8,7 +8,6 @@ use anyhow::{Context, Result, ensure};
 use controlfreak_testkit::paths;
 use serde_json::{Value, json};
 
-use super::VERSION;
 use crate::{provision, shell};
 
 /// Libraries that every edition of Windows 10 version 2004 has. Check before you add one.
@@ -63,7 +62,7 @@ pub(super) fn add_bundle_manifest(payload: &Path, server: &Path) -> Result<()> {
         "manifest_version": "0.3",
         "name": "controlfreak",
         "display_name": "ControlFreak",
-        "version": VERSION,
+        "version": env!("CARGO_PKG_VERSION"),
         "description": "Lets an AI agent see and drive your desktop. Esc stops it.",
         "author": { "name": "The ControlFreak project" },
         "license": env!("CARGO_PKG_LICENSE"),

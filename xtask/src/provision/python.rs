@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::{apt, cached};
+use super::install::{apt, cached};
 use crate::shell;
 
 /// Fills [`paths::ocr_models`](controlfreak_testkit::paths::ocr_models) from RapidOCR's wheel.

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use controlfreak_testkit::cargo;
 
-use super::{apt, cached};
+use super::install::{apt, cached};
 use crate::shell;
 
 /// The path of actionlint.

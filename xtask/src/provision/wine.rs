@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use controlfreak_testkit::wine;
 
-use super::{apt, cached};
+use super::install::{apt, cached};
 use crate::shell;
 
 /// Debian 13's Wine 10, the libraries that it loads by name, and the UTF-8 locale for file names.

@@ -24,7 +24,7 @@ pub(crate) struct Options {
     names: Vec<String>,
 }
 
-/// It gets a new desktop, and panics if it fails, as a scenario does.
+/// A task gets a new desktop, and panics if it fails, as a scenario does.
 struct Task {
     name: &'static str,
     platform: Platform,

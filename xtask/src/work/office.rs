@@ -9,12 +9,12 @@ pub(super) fn sum_a_column(desktop: &Desktop) {
     let file = desktop.folder().join("costs.csv");
     fs::write(&file, "Item,Cost\nTea,0\nCake,\nSoup,\nTotal,\n").expect("a file");
     let mut soffice = desktop.command("soffice");
-    // The filter's options say that commas part the values, so that Calc need not ask.
+    // The filter's options say that commas separate the values, so that Calc need not ask.
     soffice.env("SAL_USE_VCLPLUGIN", "gtk3").args(["--nologo", "--norestore", "--calc"]);
     soffice.arg("--infilter=Text - txt - csv (StarCalc):44,34,76").arg(&file);
     let mut calc = Program::start(desktop, &mut soffice, "costs.csv");
 
-    // A click that is a menu bar's height out would land on the heading.
+    // A click that is off by the menu bar's height would land on the heading.
     let first = calc.element("cell \"B2\" value=\"0\"");
     calc.run(&json!([
         {"action": "click", "element_ref": first},

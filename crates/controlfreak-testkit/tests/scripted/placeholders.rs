@@ -213,12 +213,15 @@ fn padding_neither_makes_a_point_nor_hides_a_mistake() {
 fn an_empty_value_in_a_call_without_padding_keeps_its_meaning() {
     let rig = Rig::new();
     let name = rig.element("Name");
-    let stays_empty = json!({"text": "a", "expect": {"element_ref": name, "value": ""}});
-    assert_has!(rig.act("type_text", stays_empty), {"effect_verification": "contradicted"});
-    let agree = rig.element("Agree");
-    let stays_clear =
-        json!({"element_ref": agree, "expect": {"element_ref": agree, "checked": false}});
-    assert_has!(rig.act("click_mouse", stays_clear), {"effect_verification": "contradicted"});
+    rig.act("type_text", json!({"text": "a"}));
+    let emptied = json!({"element_ref": name, "value": ""});
+    let empty_it = with(emptied.clone(), json!({"action": "set_value", "expect": emptied}));
+    assert_has!(rig.act("act_on_element", empty_it), {"effect_verification": "verified"});
+
+    let agree = json!({"element_ref": rig.element("Agree")});
+    rig.act("click_mouse", agree.clone());
+    let untick = with(agree.clone(), json!({"expect": with(agree, json!({"checked": false}))}));
+    assert_has!(rig.act("click_mouse", untick), {"effect_verification": "verified"});
 
     let before = rig.now();
     let behind = json!({"title_contains": "App", "is_foreground": false, "timeout_ms": 0});

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::Row;
+use crate::bench::row::Row;
 use crate::bench::samples::Samples;
 use crate::bench::trial::Trial;
 use crate::shell;

@@ -6,10 +6,10 @@ use anyhow::{Context, Result};
 use controlfreak_testkit::{Desktop, Platform, Setup, build, poll};
 use serde_json::json;
 
-use super::Row;
 use crate::bench::contender::Contender::CuaDriver;
-use crate::bench::player::Player;
+use crate::bench::driver::Driver;
 use crate::bench::proof::{confirm, with_text};
+use crate::bench::row::Row;
 use crate::bench::samples::Samples;
 use crate::bench::trial::Trial;
 
@@ -22,15 +22,15 @@ pub(super) const ROWS: &[Row] = &[
 ];
 
 /// A window full of controls: GTK's widget factory, or a form of standard Win32 ones.
-struct Showcase<'a> {
+struct SampleApp<'a> {
     desktop: &'a Desktop,
     process: Child,
     /// Text that is deep in its tree.
     proof: &'static str,
 }
 
-impl<'a> Showcase<'a> {
-    fn start(trial: &Trial<'a>) -> Result<(Self, Player)> {
+impl<'a> SampleApp<'a> {
+    fn start(trial: &Trial<'a>) -> Result<(Self, Driver)> {
         let (mut command, title, proof) = if trial.desktop.platform == Platform::X11 {
             (trial.desktop.command("gtk3-widget-factory"), "gtk3-widget-factory", "Andrea")
         } else {
@@ -39,20 +39,19 @@ impl<'a> Showcase<'a> {
             (form, "Sign up", "Submit")
         };
         let process = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let (showcase, mut player) =
-            (Self { desktop: trial.desktop, process, proof }, trial.player()?);
+        let (app, mut driver) = (Self { desktop: trial.desktop, process, proof }, trial.driver()?);
         let is_ready = || {
-            player.aim_at(title).ok()?;
-            with_text(&player.element_tree().ok()?, proof).ok()
+            driver.aim_at(title).ok()?;
+            with_text(&driver.element_tree().ok()?, proof).ok()
         };
         poll(is_ready).context("the element tree never appeared")?;
         // It takes its final size after it has appeared.
-        player.aim_at(title)?;
-        Ok((showcase, player))
+        driver.aim_at(title)?;
+        Ok((app, driver))
     }
 }
 
-impl Drop for Showcase<'_> {
+impl Drop for SampleApp<'_> {
     fn drop(&mut self) {
         // Under Wine, the child is only the program's launcher.
         if self.desktop.platform == Platform::Windows {
@@ -63,13 +62,13 @@ impl Drop for Showcase<'_> {
 }
 
 fn tree(trial: &Trial<'_>) -> Result<Samples> {
-    let (showcase, player) = Showcase::start(trial)?;
-    trial.time(|_| with_text(&player.element_tree()?, showcase.proof))
+    let (app, driver) = SampleApp::start(trial)?;
+    trial.time(|_| with_text(&driver.element_tree()?, app.proof))
 }
 
 fn toggle(trial: &Trial<'_>) -> Result<Samples> {
-    let (_showcase, player) = Showcase::start(trial)?;
-    let outline = || anyhow::Ok(player.element_tree()?.at::<String>("/outline"));
+    let (_app, driver) = SampleApp::start(trial)?;
+    let outline = || anyhow::Ok(driver.element_tree()?.at::<String>("/outline"));
     let first = outline()?;
     let is_box = |line: &&str| {
         line.contains("checkbox") && line.contains("unchecked") && !line.contains("disabled")
@@ -81,7 +80,7 @@ fn toggle(trial: &Trial<'_>) -> Result<Samples> {
     trial.time(|_| {
         let before = its_line()?;
         let reply =
-            player.act("act_on_element", json!({"element_ref": element, "action": "toggle"}))?;
+            driver.act("act_on_element", json!({"element_ref": element, "action": "toggle"}))?;
         confirm("the tick", || its_line().is_ok_and(|line| line != before))?;
         Ok(reply.elapsed)
     })

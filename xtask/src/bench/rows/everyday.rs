@@ -7,10 +7,10 @@ use anyhow::{Result, ensure};
 use controlfreak_testkit::fixture::{Command, Event, Modifier, Pane};
 use controlfreak_testkit::{Reply, poll};
 
-use super::Row;
 use crate::bench::contender::Contender::{self, ComputerControl, CuaDriver};
-use crate::bench::player::Player;
+use crate::bench::driver::Driver;
 use crate::bench::proof::confirm;
+use crate::bench::row::Row;
 use crate::bench::samples::Samples;
 use crate::bench::trial::{Scene, Trial};
 use crate::bench::usage::Usage;
@@ -27,10 +27,10 @@ pub(super) const ROWS: &[Row] = &[
         .against(&[CuaDriver, ComputerControl], &[3.0, 4.0]),
     Row::new("list-50", "List 50 windows", |trial| list_windows(trial, 50))
         .against(&[CuaDriver, ComputerControl], &[3.0, 4.0]),
-    Row::new("screenshot", "Default screenshot", |trial| screenshot(trial, Player::screenshot))
+    Row::new("screenshot", "Default screenshot", |trial| screenshot(trial, Driver::screenshot))
         .against(Contender::PEERS, &[20.0, 4.0]),
     Row::new("screenshot-native", "Native screenshot", |trial| {
-        screenshot(trial, Player::native_screenshot)
+        screenshot(trial, Driver::native_screenshot)
     })
     .against(&[CuaDriver, ComputerControl], &[12.0, 2.0]),
     Row::new("screenshot-window", "Window screenshot", window_screenshot)
@@ -48,70 +48,70 @@ pub(super) const ROWS: &[Row] = &[
 
 fn start(trial: &Trial<'_>) -> Result<Samples> {
     trial.time(|_| {
-        let player = trial.player()?;
-        ensure!(!player.client.tools.is_empty(), "it lists no tool");
-        Ok(player.client.start_up)
+        let driver = trial.driver()?;
+        ensure!(!driver.client.tools.is_empty(), "it lists no tool");
+        Ok(driver.client.start_up)
     })
 }
 
 fn memory(trial: &Trial<'_>) -> Result<Samples> {
-    let player = trial.player()?;
+    let driver = trial.driver()?;
     // Whatever a server starts in the background counts too.
     thread::sleep(Duration::from_millis(500));
-    Ok(Samples::single(Usage::of(&player.client)?.megabytes))
+    Ok(Samples::single(Usage::of(&driver.client)?.megabytes))
 }
 
 fn memory_after_use(trial: &Trial<'_>) -> Result<Samples> {
     let scene = trial.scene()?;
-    scene.clicked(0, Player::click_and_screenshot)?;
+    scene.clicked(0, Driver::click_and_screenshot)?;
     thread::sleep(Duration::from_millis(500));
-    Ok(Samples::single(Usage::of(&scene.player.client)?.megabytes))
+    Ok(Samples::single(Usage::of(&scene.driver.client)?.megabytes))
 }
 
 pub(super) fn list_windows(trial: &Trial<'_>, count: usize) -> Result<Samples> {
     let crowd = trial.desktop.bare_fixture();
     crowd.tell(Command::Crowd(count));
-    let player = trial.player()?;
+    let driver = trial.driver()?;
     let has_all = |reply: &Reply| {
         let listing = reply.message.to_string();
         (1..=count).all(|number| listing.contains(&format!("Crowd {number:03}")))
     };
-    poll(|| player.list_windows().map_or(Some(()), |reply| has_all(&reply).then_some(())));
+    poll(|| driver.list_windows().map_or(Some(()), |reply| has_all(&reply).then_some(())));
     trial.time(|_| {
-        let reply = player.list_windows()?;
+        let reply = driver.list_windows()?;
         ensure!(has_all(&reply), "windows are missing from {reply:?}");
         Ok(reply.elapsed)
     })
 }
 
-fn screenshot(trial: &Trial<'_>, take: fn(&Player) -> Result<Reply>) -> Result<Samples> {
+fn screenshot(trial: &Trial<'_>, take: fn(&Driver) -> Result<Reply>) -> Result<Samples> {
     let (scene, display) = (trial.scene()?, trial.desktop.displays()[0]);
-    trial.time(|run| scene.captured(run, display, || take(&scene.player)))
+    trial.time(|run| scene.captured(run, display, || take(&scene.driver)))
 }
 
 fn window_screenshot(trial: &Trial<'_>) -> Result<Samples> {
     let scene = trial.scene()?;
     // With or without its frame, a window's middle is near that of its client area.
     let form = scene.form.pane(Pane::Main).bounds;
-    trial.time(|run| scene.captured(run, form, || scene.player.window_screenshot()))
+    trial.time(|run| scene.captured(run, form, || scene.driver.window_screenshot()))
 }
 
 fn click(trial: &Trial<'_>) -> Result<Samples> {
     let scene = trial.scene()?;
-    trial.time(|run| Ok(scene.clicked(run, Player::click)?.elapsed))
+    trial.time(|run| Ok(scene.clicked(run, Driver::click)?.elapsed))
 }
 
 fn click_and_screenshot(trial: &Trial<'_>) -> Result<Samples> {
     let (scene, display) = (trial.scene()?, trial.desktop.displays()[0]);
     trial.time(|run| {
-        scene.captured(run, display, || scene.clicked(run, Player::click_and_screenshot))
+        scene.captured(run, display, || scene.clicked(run, Driver::click_and_screenshot))
     })
 }
 
 fn chord(trial: &Trial<'_>) -> Result<Samples> {
     let scene = trial.scene()?;
     let pressed = Event::KeyDown("b".into(), vec![Modifier::Ctrl]);
-    trial.time(|_| Ok(scene.confirmed(|event| *event == pressed, Player::chord)?.elapsed))
+    trial.time(|_| Ok(scene.confirmed(|event| *event == pressed, Driver::chord)?.elapsed))
 }
 
 /// The time until the reply has come and the field holds the exact text.
@@ -119,8 +119,8 @@ pub(super) fn type_text(scene: &Scene<'_>, text: &str) -> Result<Duration> {
     // An edit control takes longer over each character the more its line holds.
     scene.form.tell(Command::Erase(Pane::Main));
     let started = Instant::now();
-    let mut elapsed = scene.player.type_text(text)?.elapsed;
-    // Asking takes time too, which counts only if the text was not there yet.
+    let mut elapsed = scene.driver.type_text(text)?.elapsed;
+    // Reading the field takes time too, which counts only if the text had not arrived yet.
     let has_arrived = || scene.form.pane(Pane::Main).text == text;
     if !has_arrived() {
         confirm("the exact text", has_arrived)?;

@@ -7,9 +7,9 @@ use controlfreak_testkit::fixture::{Command, Look};
 use controlfreak_testkit::{Fixture, Setup, ocr};
 use serde_json::{Value, json};
 
-use super::Row;
-use super::race::{SENTENCE, list_windows, type_text};
+use super::everyday::{SENTENCE, list_windows, type_text};
 use crate::bench::proof::with_image;
+use crate::bench::row::Row;
 use crate::bench::samples::Samples;
 use crate::bench::trial::Trial;
 
@@ -50,20 +50,20 @@ fn of_backdrop(
     trial: &Trial<'_>,
     paint: impl FnOnce(&Fixture<'_>) -> Result<()>,
 ) -> Result<Samples> {
-    let (backdrop, player) = (trial.backdrop(), trial.player()?);
+    let (backdrop, driver) = (trial.backdrop(), trial.driver()?);
     paint(&backdrop)?;
-    trial.time(|_| with_image(&player.screenshot()?, SCREEN_BYTES))
+    trial.time(|_| with_image(&driver.screenshot()?, SCREEN_BYTES))
 }
 
 fn three_displays(trial: &Trial<'_>) -> Result<Samples> {
     let backdrop = trial.backdrop();
     trial.show(&backdrop, &trial.pictures.screens()?[0].picture)?;
-    let player = trial.player()?;
-    let displays: Vec<Value> = player.call("list_displays", json!({}))?.at("/displays");
+    let driver = trial.driver()?;
+    let displays: Vec<Value> = driver.call("list_displays", json!({}))?.at("/displays");
     ensure!(displays.len() == 3, "there are {} displays", displays.len());
     trial.time(|_| {
         let capture = |display: &Value| {
-            with_image(&player.call("capture_display", json!({"display_id": display["id"]}))?, 500)
+            with_image(&driver.call("capture_display", json!({"display_id": display["id"]}))?, 500)
         };
         displays.iter().map(capture).sum()
     })
@@ -81,9 +81,9 @@ fn read_a_page(trial: &Trial<'_>) -> Result<Samples> {
     fs::write(&source, format!("<body style=\"font: 9.5px/13px 'Liberation Sans'\">{text}"))?;
     let page = ocr::draw(&source, 2, trial.pictures.folder())?;
 
-    let (backdrop, player) = (trial.backdrop(), trial.player()?);
+    let (backdrop, driver) = (trial.backdrop(), trial.driver()?);
     trial.show(&backdrop, &page.picture)?;
-    let reply = player.read_screen()?;
+    let reply = driver.read_screen()?;
     let read = reply.at::<String>("/text").split_whitespace().count();
     ensure!(read >= 1900, "it read {read} words");
     Ok(Samples::single(reply.elapsed.as_secs_f64() * 1e3))

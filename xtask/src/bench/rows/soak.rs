@@ -5,9 +5,9 @@ use controlfreak_testkit::fixture::Pane;
 use controlfreak_testkit::{Platform, with};
 use serde_json::json;
 
-use super::Row;
-use crate::bench::player::{Player, at};
+use crate::bench::driver::{Driver, at};
 use crate::bench::proof::{confirm, is_click};
+use crate::bench::row::Row;
 use crate::bench::samples::Samples;
 use crate::bench::trial::{SPOT, Trial};
 use crate::bench::usage::{Objects, Usage};
@@ -30,10 +30,10 @@ pub(super) const ROWS: &[Row] = &[Row::new("soak", "Memory growth over 10,000 mi
 fn soak(trial: &Trial<'_>) -> Result<Samples> {
     let variables = if trial.desktop.platform == Platform::Windows { WINE_FORGETS } else { &[] };
     let scene = Trial { variables, ..*trial }.scene()?;
-    let take_stock = || anyhow::Ok((Usage::of(&scene.player.client)?, Objects::on(trial.desktop)?));
-    (0..WARM_UP).try_for_each(|number| call(&scene.player, number))?;
+    let take_stock = || anyhow::Ok((Usage::of(&scene.driver.client)?, Objects::on(trial.desktop)?));
+    (0..WARM_UP).try_for_each(|number| call(&scene.driver, number))?;
     let (before, objects_before) = take_stock()?;
-    (WARM_UP..WARM_UP + CALLS).try_for_each(|number| call(&scene.player, number))?;
+    (WARM_UP..WARM_UP + CALLS).try_for_each(|number| call(&scene.driver, number))?;
     let (after, objects) = take_stock()?;
 
     let clicks = || scene.form.reported(Pane::Main).iter().filter(|event| is_click(event)).count();
@@ -47,28 +47,28 @@ fn soak(trial: &Trial<'_>) -> Result<Samples> {
     Ok(Samples::single(after.megabytes - before.megabytes))
 }
 
-fn call(player: &Player, number: usize) -> Result<()> {
+fn call(driver: &Driver, number: usize) -> Result<()> {
     let region = || json!({"x": 800, "y": 600, "width": 160, "height": 120});
     match (number % 10, number % 100) {
-        (_, 1) => player.screenshot(),
-        (_, 4) => player.window_screenshot(),
-        (_, 5) => player.call("end_control_session", json!({})),
-        (_, 6) => player.call("read_text_in_region", region()),
-        (_, 7) => player.call("wait_for_visual_change", with(region(), json!({"timeout_ms": 0}))),
-        (_, 8) => player.element_tree(),
+        (_, 1) => driver.screenshot(),
+        (_, 4) => driver.window_screenshot(),
+        (_, 5) => driver.call("end_control_session", json!({})),
+        (_, 6) => driver.call("read_text_in_region", region()),
+        (_, 7) => driver.call("wait_for_visual_change", with(region(), json!({"timeout_ms": 0}))),
+        (_, 8) => driver.element_tree(),
         (_, 9) => {
-            player.act("move_mouse", with(at(SPOT), json!({"observation": {"settle_ms": 5}})))
+            driver.act("move_mouse", with(at(SPOT), json!({"observation": {"settle_ms": 5}})))
         }
-        (0, _) => player.click(SPOT),
-        (1, _) => player.chord(),
-        (2, _) => player.type_text("a"),
-        (3, _) => player.act("press_keys", json!({"keys": ["backspace"]})),
-        (4, _) => player.list_windows(),
-        (5, _) => player.call("list_displays", json!({})),
-        (6, _) => player.call("capture_region", region()),
-        (7, _) => player.call("capture_visual_baseline", region()),
-        (8, _) => player.call("wait_for_window", json!({"is_foreground": true})),
-        _ => player.call("get_server_status", json!({})),
+        (0, _) => driver.click(SPOT),
+        (1, _) => driver.chord(),
+        (2, _) => driver.type_text("a"),
+        (3, _) => driver.act("press_keys", json!({"keys": ["backspace"]})),
+        (4, _) => driver.list_windows(),
+        (5, _) => driver.call("list_displays", json!({})),
+        (6, _) => driver.call("capture_region", region()),
+        (7, _) => driver.call("capture_visual_baseline", region()),
+        (8, _) => driver.call("wait_for_window", json!({"is_foreground": true})),
+        _ => driver.call("get_server_status", json!({})),
     }
     .map(drop)
 }

@@ -9,9 +9,9 @@ use controlfreak_testkit::fixture::Command;
 use controlfreak_testkit::{Client, Keysym, WAIT_LIMIT, with};
 use serde_json::json;
 
-use super::Row;
-use crate::bench::player::at;
+use crate::bench::driver::at;
 use crate::bench::proof::{confirm, is_click};
+use crate::bench::row::Row;
 use crate::bench::samples::Samples;
 use crate::bench::trial::{SPOT, Scene, Trial};
 
@@ -49,8 +49,8 @@ pub(super) const ROWS: &[Row] = &[
 fn in_session(trial: &Trial<'_>, end: impl Fn(&Client) -> Result<Duration>) -> Result<Samples> {
     trial.time(|_| {
         let scene = trial.scene()?;
-        scene.confirmed(is_click, |player| player.click(SPOT))?;
-        end(&scene.player.client)
+        scene.confirmed(is_click, |driver| driver.click(SPOT))?;
+        end(&scene.driver.client)
     })
 }
 
@@ -58,12 +58,12 @@ fn ocr(trial: &Trial<'_>) -> Result<Samples> {
     trial.time(|_| {
         let scene = trial.scene()?;
         scene
-            .player
+            .driver
             .call("read_text_in_region", json!({"x": 0, "y": 0, "width": 300, "height": 200}))?;
-        let reading = scene.player.client.begin("read_text_in_region", json!({}));
+        let reading = scene.driver.client.begin("read_text_in_region", json!({}));
         thread::sleep(HEAD_START);
         let stopped = Instant::now();
-        scene.player.call("stop_desktop_work", json!({}))?;
+        scene.driver.call("stop_desktop_work", json!({}))?;
         let reply = reading.wait_for(WAIT_LIMIT)?;
         ensure!(reply.is_error, "OCR had finished before the stop");
         Ok(stopped.elapsed())
@@ -72,15 +72,15 @@ fn ocr(trial: &Trial<'_>) -> Result<Samples> {
 
 fn busy(trial: &Trial<'_>) -> Result<Samples> {
     trial.time(|_| {
-        let Scene { player, form, .. } = &trial.scene()?;
-        let click = with(at(SPOT), json!({"target_ref": player.window["id"]}));
+        let Scene { driver, form, .. } = &trial.scene()?;
+        let click = with(at(SPOT), json!({"target_ref": driver.window["id"]}));
         form.tell(Command::Hang);
         let calls = [("capture_display", json!({})), ("click_mouse", click)].into_iter().cycle();
         let pending: Vec<_> =
-            calls.take(200).map(|(tool, arguments)| player.client.begin(tool, arguments)).collect();
+            calls.take(200).map(|(tool, arguments)| driver.client.begin(tool, arguments)).collect();
         let mut slowest = Duration::ZERO;
         for tool in ["get_server_status"; 20].into_iter().chain(["stop_desktop_work"]) {
-            slowest = slowest.max(player.call(tool, json!({}))?.elapsed);
+            slowest = slowest.max(driver.call(tool, json!({}))?.elapsed);
             thread::sleep(Duration::from_millis(10));
         }
         pending.into_iter().try_for_each(|call| call.wait_for(WAIT_LIMIT).map(drop))?;

@@ -9,10 +9,10 @@ use controlfreak_testkit::ocr::{Label, Screen};
 use controlfreak_testkit::{Fixture, Reply};
 use serde_json::json;
 
-use super::{Goal, Row};
 use crate::bench::contender::Contender::ComputerControl;
-use crate::bench::player::Player;
+use crate::bench::driver::Driver;
 use crate::bench::proof::{confirm, is_click, with_text};
+use crate::bench::row::{Goal, Row};
 use crate::bench::samples::Samples;
 use crate::bench::trial::Trial;
 
@@ -24,29 +24,29 @@ pub(super) const ROWS: &[Row] = &[
         .against(&[ComputerControl], &[50.0])
         .under_wine(Goal::NearX11(30.0)),
     Row::new("find_text_on_screen", "`find_text_on_screen`, screen unchanged", |trial| {
-        search(trial, |player, _, query| {
-            player.call("find_text_on_screen", json!({"query": query}))
+        search(trial, |driver, _, query| {
+            driver.call("find_text_on_screen", json!({"query": query}))
         })
     }),
     Row::new("wait_for_text", "`wait_for_text`, already there", |trial| {
-        search(trial, |player, _, query| player.call("wait_for_text", json!({"query": query})))
+        search(trial, |driver, _, query| driver.call("wait_for_text", json!({"query": query})))
     }),
     Row::new("click_text", "`click_text`, screen unchanged", |trial| search(trial, click_text)),
 ];
 
 /// Each screen is new to the server, so there are only as many samples as screens.
 fn read_new_screens(trial: &Trial<'_>) -> Result<Samples> {
-    let (backdrop, player, screens) =
-        (trial.backdrop(), trial.player()?, trial.pictures.screens()?);
+    let (backdrop, driver, screens) =
+        (trial.backdrop(), trial.driver()?, trial.pictures.screens()?);
     Samples::timed(Duration::ZERO, 0, |run| {
         trial.show(&backdrop, &screens[run].picture)?;
-        having_read(&player.read_screen()?, &screens[run])
+        having_read(&driver.read_screen()?, &screens[run])
     })
 }
 
 /// Blanks the first part of another sentence each time, which makes a line that was never seen.
 fn read_after_a_change(trial: &Trial<'_>) -> Result<Samples> {
-    let (backdrop, player) = (trial.backdrop(), trial.player()?);
+    let (backdrop, driver) = (trial.backdrop(), trial.driver()?);
     let screen = &trial.pictures.screens()?[0];
     trial.show(&backdrop, &screen.picture)?;
     let is_alone =
@@ -62,7 +62,7 @@ fn read_after_a_change(trial: &Trial<'_>) -> Result<Samples> {
         let background = console.pixel(Rect { left: bounds.left - 3, ..bounds }.origin());
         backdrop.tell(Command::Patch(patch, background));
         console.wait_for_pixel(patch.centre(), background);
-        let reply = player.read_screen()?;
+        let reply = driver.read_screen()?;
         ensure!(!reply.message.to_string().contains(&sentence.text), "it read the old screen");
         having_read(&reply, screen)
     })
@@ -80,19 +80,19 @@ fn having_read(reply: &Reply, screen: &Screen) -> Result<Duration> {
 /// Times `call` with a label that the screen has once.
 fn search(
     trial: &Trial<'_>,
-    call: fn(&Player, &Fixture<'_>, &str) -> Result<Reply>,
+    call: fn(&Driver, &Fixture<'_>, &str) -> Result<Reply>,
 ) -> Result<Samples> {
-    let (backdrop, mut player) = (trial.backdrop(), trial.player()?);
+    let (backdrop, mut driver) = (trial.backdrop(), trial.driver()?);
     trial.show(&backdrop, &trial.pictures.screens()?[0].picture)?;
-    player.aim_at("Backdrop")?;
-    trial.time(|_| with_text(&call(&player, &backdrop, "Date modified")?, "Date modified"))
+    driver.aim_at("Backdrop")?;
+    trial.time(|_| with_text(&call(&driver, &backdrop, "Date modified")?, "Date modified"))
 }
 
-fn click_text(player: &Player, backdrop: &Fixture<'_>, query: &str) -> Result<Reply> {
+fn click_text(driver: &Driver, backdrop: &Fixture<'_>, query: &str) -> Result<Reply> {
     let events = || backdrop.reported(Pane::Main);
     let clicks = || events().iter().filter(|event| is_click(event)).count();
     let before = clicks();
-    let reply = player.act("click_text", json!({"query": query}))?;
+    let reply = driver.act("click_text", json!({"query": query}))?;
     confirm("the click", || clicks() > before)?;
     Ok(reply)
 }

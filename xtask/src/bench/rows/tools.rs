@@ -5,9 +5,9 @@ use controlfreak_testkit::fixture::{Event, Pane};
 use controlfreak_testkit::{Platform, Setup};
 use serde_json::{Value, json};
 
-use super::Row;
-use crate::bench::player::at;
+use crate::bench::driver::at;
 use crate::bench::proof::{confirm, is_click, with_text};
+use crate::bench::row::Row;
 use crate::bench::samples::Samples;
 use crate::bench::trial::{SPOT, Trial, spot};
 
@@ -30,7 +30,7 @@ pub(super) const ROWS: &[Row] = &[
     }),
     Row::new("session", "`begin_control_session` and `end_control_session`", session),
     Row::new("stop_desktop_work", "`stop_desktop_work`", |trial| {
-        trial.time(|_| with_text(&trial.player()?.call("stop_desktop_work", json!({}))?, "stopped"))
+        trial.time(|_| with_text(&trial.driver()?.call("stop_desktop_work", json!({}))?, "stopped"))
     }),
     Row::new("move_mouse", "`move_mouse`", |trial| {
         input(trial, "move_mouse", |run| at(spot(run)), |event| matches!(event, Event::Motion(_)))
@@ -61,7 +61,7 @@ pub(super) const ROWS: &[Row] = &[
 
 fn look(trial: &Trial<'_>, tool: &str, arguments: &Value, proof: &str) -> Result<Samples> {
     let scene = trial.scene()?;
-    trial.time(|_| with_text(&scene.player.call(tool, arguments.clone())?, proof))
+    trial.time(|_| with_text(&scene.driver.call(tool, arguments.clone())?, proof))
 }
 
 fn input(
@@ -72,16 +72,16 @@ fn input(
 ) -> Result<Samples> {
     let scene = trial.scene()?;
     trial.time(|run| {
-        Ok(scene.confirmed(is_proof, |player| player.act(tool, arguments(run)))?.elapsed)
+        Ok(scene.confirmed(is_proof, |driver| driver.act(tool, arguments(run)))?.elapsed)
     })
 }
 
 fn session(trial: &Trial<'_>) -> Result<Samples> {
     let scene = trial.scene()?;
-    let (player, target) = (&scene.player, json!({"target_ref": scene.player.window["id"]}));
+    let (driver, target) = (&scene.driver, json!({"target_ref": scene.driver.window["id"]}));
     trial.time(|_| {
-        let begun = with_text(&player.call("begin_control_session", target.clone())?, "armed")?;
-        Ok(begun + with_text(&player.call("end_control_session", json!({}))?, "closed")?)
+        let begun = with_text(&driver.call("begin_control_session", target.clone())?, "armed")?;
+        Ok(begun + with_text(&driver.call("end_control_session", json!({}))?, "closed")?)
     })
 }
 
@@ -89,10 +89,10 @@ fn focus(trial: &Trial<'_>) -> Result<Samples> {
     let scene = trial.scene()?;
     let rival = trial.desktop.bare_fixture();
     rival.open(Pane::Rival);
-    let form = json!({"window_id": scene.player.window["id"], "observation": {"mode": "none"}});
+    let form = json!({"window_id": scene.driver.window["id"], "observation": {"mode": "none"}});
     trial.time(|_| {
         rival.focus(Pane::Rival);
-        let reply = scene.player.call("focus_window", form.clone())?;
+        let reply = scene.driver.call("focus_window", form.clone())?;
         confirm("the focus", || scene.form.pane(Pane::Main).is_focused)?;
         Ok(reply.elapsed)
     })
@@ -102,9 +102,9 @@ fn arrange(trial: &Trial<'_>) -> Result<Samples> {
     let mut scene = trial.scene()?;
     trial.time(|run| {
         let before = scene.form.pane(Pane::Main).bounds;
-        let reply = scene.player.act("arrange_window", at(spot(run)))?;
+        let reply = scene.driver.act("arrange_window", at(spot(run)))?;
         confirm("the move", || scene.form.pane(Pane::Main).bounds != before)?;
-        scene.player.window = reply["action"]["window"].clone();
+        scene.driver.window = reply["action"]["window"].clone();
         Ok(reply.elapsed)
     })
 }
@@ -112,11 +112,11 @@ fn arrange(trial: &Trial<'_>) -> Result<Samples> {
 fn switch(trial: &Trial<'_>) -> Result<Samples> {
     let is_wine = trial.desktop.platform == Platform::Windows;
     let _shell = is_wine.then(|| trial.desktop.virtual_desktops());
-    let (_form, player) = (trial.desktop.fixture(), trial.player()?);
+    let (_form, driver) = (trial.desktop.fixture(), trial.driver()?);
     // The stand-in under Wine only records the switch, and hides no window.
     let is_on_first = || {
         if is_wine {
-            let list = player.call("list_virtual_desktops", json!({}));
+            let list = driver.call("list_virtual_desktops", json!({}));
             return list.is_ok_and(|list| list["desktops"][0]["is_current"] == true);
         }
         trial.desktop.console().active_title().is_some()
@@ -125,7 +125,7 @@ fn switch(trial: &Trial<'_>) -> Result<Samples> {
         let is_back = !run.is_multiple_of(2);
         let direction = if is_back { "left" } else { "right" };
         let arguments = json!({"direction": direction, "observation": {"mode": "none"}});
-        let reply = player.call("switch_virtual_desktop", arguments)?;
+        let reply = driver.call("switch_virtual_desktop", arguments)?;
         confirm("the switch", || is_on_first() == is_back)?;
         Ok(reply.elapsed)
     })

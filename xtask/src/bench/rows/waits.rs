@@ -9,9 +9,9 @@ use controlfreak_testkit::fixture::{Command, Pane, Trigger};
 use controlfreak_testkit::{Setup, WAIT_LIMIT};
 use serde_json::{Value, json};
 
-use super::Row;
-use crate::bench::player::at;
+use crate::bench::driver::at;
 use crate::bench::proof::is_click;
+use crate::bench::row::Row;
 use crate::bench::samples::Samples;
 use crate::bench::trial::{SPOT, Scene, Trial};
 use crate::bench::usage::cpu_percent;
@@ -31,7 +31,7 @@ pub(super) const ROWS: &[Row] = &[
     .under(&[30.0, 250.0]),
     Row::new("notice-change-since", "`wait_for_change_since`, after the change", |trial| {
         latency(trial, "wait_for_change_since", |scene, run| {
-            let baseline = scene.player.call("capture_visual_baseline", json!({}))?;
+            let baseline = scene.driver.call("capture_visual_baseline", json!({}))?;
             Ok((json!({"baseline_id": baseline["baseline_id"], "stable_ms": 0}), repaint(run)))
         })
     })
@@ -78,12 +78,12 @@ fn latency(
     plan: fn(&Scene<'_>, usize) -> Result<(Value, Command)>,
 ) -> Result<Samples> {
     let scene = trial.scene()?;
-    // Nearly all of a sample's time is its head start.
+    // Nearly all of a sample's time is the delay before the change.
     Trial { budget: 4 * trial.budget, ..*trial }.time(|run| {
         let (arguments, change) = plan(&scene, run)?;
         let begun = Instant::now();
-        let wait = scene.player.client.begin(tool, arguments);
-        // Where the wait polls, each change comes at another point between two looks.
+        let wait = scene.driver.client.begin(tool, arguments);
+        // Vary the delay, so that a wait that polls is sampled across its whole interval.
         thread::sleep(HEAD_START + Duration::from_millis(run as u64 * 61 % 160));
         ensure!(!wait.is_answered(), "{tool} ended before the change");
         let ordered = begun.elapsed();
@@ -101,7 +101,7 @@ fn settle(trial: &Trial<'_>) -> Result<Samples> {
         scene.form.tell(Command::On(Trigger::Click, vec![reaction]));
         let mut click = at(SPOT);
         click["observation"] = json!({});
-        let reply = scene.player.act("click_mouse", click)?;
+        let reply = scene.driver.act("click_mouse", click)?;
         ensure!(reply["observation"]["settle"]["outcome"] == "settled", "unsettled: {reply:?}");
         Ok(reply.elapsed.saturating_sub(Duration::from_millis(REPAINT_DELAY_MS)))
     })
@@ -110,27 +110,27 @@ fn settle(trial: &Trial<'_>) -> Result<Samples> {
 fn first_action(trial: &Trial<'_>) -> Result<Samples> {
     let mut scene = trial.scene()?;
     trial.time(|_| {
-        scene.player = trial.player()?;
-        scene.player.aim_at(&Pane::Main.spec().title)?;
-        Ok(scene.confirmed(is_click, |player| player.click(SPOT))?.elapsed)
+        scene.driver = trial.driver()?;
+        scene.driver.aim_at(&Pane::Main.spec().title)?;
+        Ok(scene.confirmed(is_click, |driver| driver.click(SPOT))?.elapsed)
     })
 }
 
 fn waiting(trial: &Trial<'_>, tool: &str, arguments: Value) -> Result<Samples> {
     let scene = trial.scene()?;
     let wait = || {
-        let reply = scene.player.call(tool, arguments)?;
+        let reply = scene.driver.call(tool, arguments)?;
         ensure!(reply["timed_out"] == true, "something changed: {reply:?}");
         Ok(())
     };
-    cpu_percent(&scene.player.client, wait).map(Samples::single)
+    cpu_percent(&scene.driver.client, wait).map(Samples::single)
 }
 
 fn resting(trial: &Trial<'_>, has_ended: bool) -> Result<Samples> {
     let scene = trial.scene()?;
-    scene.confirmed(is_click, |player| player.click(SPOT))?;
+    scene.confirmed(is_click, |driver| driver.click(SPOT))?;
     if has_ended {
-        scene.player.call("end_control_session", json!({}))?;
+        scene.driver.call("end_control_session", json!({}))?;
     }
     // The glow fades to its resting level first.
     thread::sleep(Duration::from_secs(1));
@@ -138,5 +138,5 @@ fn resting(trial: &Trial<'_>, has_ended: bool) -> Result<Samples> {
         thread::sleep(Duration::from_millis(IDLE_MS));
         Ok(())
     };
-    cpu_percent(&scene.player.client, rest).map(Samples::single)
+    cpu_percent(&scene.driver.client, rest).map(Samples::single)
 }
