@@ -38,10 +38,17 @@ pub(super) fn try_all(scratch: &Path) -> Result<()> {
     fs::create_dir(programs.server.with_file_name(""))?;
     fs::copy(build::server(Platform::X11)?, &programs.server)?;
 
-    for client in &CLIENTS {
-        try_one(client, &programs, scratch).with_context(|| format!("{} failed", client.name))?;
-        println!("{} clicked, and its model got the result and the screenshot", client.name);
+    let mut failed = Vec::new();
+    for client @ Client { name, .. } in &CLIENTS {
+        match try_one(client, &programs, scratch) {
+            Ok(()) => println!("{name} clicked, and its model got the result and the screenshot"),
+            Err(error) => {
+                println!("{name} failed: {error:#}");
+                failed.push(name);
+            }
+        }
     }
+    ensure!(failed.is_empty(), "these clients failed: {failed:?}");
     Ok(())
 }
 
