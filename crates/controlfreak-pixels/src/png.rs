@@ -22,7 +22,8 @@ pub(crate) fn encode(frame: &Frame, max_bytes: usize) -> io::Result<Option<Vec<u
     Ok((file.len() <= max_bytes).then_some(file))
 }
 
-/// Compresses each band of rows while another thread filters the next.
+/// Compresses each band of rows while another thread filters the next. The `png` crate's own filters
+/// are private to its encoder, which does one after the other and so keeps the caller waiting longer.
 fn compress(frame: &Frame, max_bytes: usize) -> io::Result<Option<Vec<u8>>> {
     let length = AtomicUsize::new(0);
     let output = Measured { bytes: Vec::new(), length: &length };
