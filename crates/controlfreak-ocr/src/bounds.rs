@@ -105,18 +105,18 @@ impl From<Bounds> for Rect {
 }
 
 #[expect(clippy::cast_precision_loss, reason = "counts of pixels need no more than 24 bits")]
-pub(crate) fn real(count: usize) -> f32 {
+pub(crate) fn to_f32(count: usize) -> f32 {
     count as f32
 }
 
-/// The nearest count; zero for anything negative.
+/// Rounds to the nearest whole number. Anything negative gives zero.
 #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "the cast saturates")]
-pub(crate) fn nearest(measure: f32) -> usize {
+pub(crate) fn round(measure: f32) -> usize {
     (measure + 0.5) as usize
 }
 
 /// The maximal ranges of `items` that pass `test`.
-pub(crate) fn stretches<T>(
+pub(crate) fn runs_where<T>(
     items: &[T],
     test: impl Fn(&T) -> bool,
 ) -> impl Iterator<Item = Range<usize>> {

@@ -1,4 +1,4 @@
-//! Remembers what a network made of some pixels, wherever on the screen they turn up again.
+//! Caches a network's results by the pixels it was given, wherever on the screen they are.
 
 use std::collections::HashMap;
 use std::mem;
@@ -11,10 +11,11 @@ use sha2::{Digest, Sha256};
 /// What an entry costs apart from its items.
 const ENTRY_BYTES: usize = 128;
 
-/// A digest that a page cannot be drawn to collide with.
+/// SHA-256, so that a web page cannot draw pixels that collide with other text.
 type Key = [u8; 32];
 
-/// Holds at most twice `budget` bytes. What goes unused while a budget fills is forgotten.
+/// Holds at most twice `budget` bytes. An entry is dropped once `budget` bytes of others have been
+/// used since it was.
 pub(crate) struct Cache<T> {
     budget: usize,
     generations: Mutex<Generations<T>>,

@@ -1,6 +1,6 @@
 //! Turns the recogniser's output, a likelihood for each character at each step, into characters.
 
-use crate::bounds::real;
+use crate::bounds::to_f32;
 
 /// The class between characters.
 const BLANK: usize = 0;
@@ -16,21 +16,21 @@ pub(crate) struct Glyph {
 
 /// The likeliest class at one step.
 #[derive(Clone, Copy)]
-pub(crate) struct Step {
+pub(crate) struct Timestep {
     class: usize,
     probability: f32,
-    /// The character that a doubtful blank nearly was.
-    rival: Option<usize>,
+    /// If this is a blank of low probability, the likeliest character.
+    runner_up: Option<usize>,
 }
 
-impl Step {
+impl Timestep {
     pub(crate) fn of(probabilities: &[f32]) -> Self {
         let (class, probability) = likeliest(probabilities);
         let is_doubtful = class == BLANK && probability < 0.9;
         Self {
             class,
             probability,
-            rival: is_doubtful.then(|| 1 + likeliest(&probabilities[1..]).0),
+            runner_up: is_doubtful.then(|| 1 + likeliest(&probabilities[1..]).0),
         }
     }
 }
@@ -42,8 +42,8 @@ fn likeliest(probabilities: &[f32]) -> (usize, f32) {
     (class.unwrap_or(BLANK), f32::from_bits(most))
 }
 
-/// Continues `steps` with a `window` that begins at step `start`, changing over where they agree.
-pub(crate) fn splice(steps: &mut Vec<Step>, start: usize, window: &[Step]) {
+/// Appends a `window` that overlaps `steps` from `start` on, and joins them where they agree.
+pub(crate) fn splice(steps: &mut Vec<Timestep>, start: usize, window: &[Timestep]) {
     let shared = steps.len() - start;
     let agree = |step: usize| steps[start + step].class == window[step].class;
     let cost = |&step: &usize| (!(agree(step - 1) && agree(step)), step.abs_diff(shared / 2));
@@ -53,21 +53,22 @@ pub(crate) fn splice(steps: &mut Vec<Step>, start: usize, window: &[Step]) {
 }
 
 /// The characters of a line that is `width` columns wide.
-pub(crate) fn glyphs(steps: &[Step], alphabet: &[char], width: usize) -> Vec<Glyph> {
+pub(crate) fn glyphs(steps: &[Timestep], alphabet: &[char], width: usize) -> Vec<Glyph> {
     let (mut glyphs, mut start) = (Vec::<Glyph>::new(), 0_usize);
     for repeats in steps.chunk_by(|a, b| a.class == b.class) {
         let (class, end) = (repeats[0].class, start + repeats.len());
         if class != BLANK {
             glyphs.push(Glyph {
                 character: alphabet[class],
-                x: real(start + end) / 2.0 * real(width) / real(steps.len()),
+                x: to_f32(start + end) / 2.0 * to_f32(width) / to_f32(steps.len()),
                 confidence: repeats.iter().map(|step| step.probability).fold(0.0, f32::max),
             });
         } else if let Some(previous) = glyphs.iter_mut().rfind(|glyph| glyph.character != ' ') {
             // A character that was nearly read casts doubt on its word, unless it is a neighbour.
             let neighbours = [steps[start - 1].class, steps.get(end).map_or(BLANK, |it| it.class)];
-            let is_lost = |rival| !neighbours.contains(&rival) && alphabet[rival] != ' ';
-            for step in repeats.iter().filter(|step| step.rival.is_some_and(is_lost)) {
+            let is_lost =
+                |runner_up| !neighbours.contains(&runner_up) && alphabet[runner_up] != ' ';
+            for step in repeats.iter().filter(|step| step.runner_up.is_some_and(is_lost)) {
                 previous.confidence = previous.confidence.min(step.probability);
             }
         }
@@ -82,12 +83,12 @@ mod tests {
 
     const ALPHABET: [char; 4] = ['-', 'a', 'b', ' '];
 
-    fn steps(classes: &str) -> Vec<Step> {
-        let step = |class| Step::of(&ALPHABET.map(|it| f32::from(u8::from(it == class))));
+    fn steps(classes: &str) -> Vec<Timestep> {
+        let step = |class| Timestep::of(&ALPHABET.map(|it| f32::from(u8::from(it == class))));
         classes.chars().map(step).collect()
     }
 
-    fn text(steps: &[Step]) -> String {
+    fn text(steps: &[Timestep]) -> String {
         glyphs(steps, &ALPHABET, 1).iter().map(|glyph| glyph.character).collect()
     }
 
@@ -106,7 +107,7 @@ mod tests {
     #[test]
     fn a_character_that_was_nearly_read_lowers_the_confidence() {
         let confidence = |blank: [f32; 4]| {
-            let line = [steps("a")[0], Step::of(&blank), steps("a")[0]];
+            let line = [steps("a")[0], Timestep::of(&blank), steps("a")[0]];
             glyphs(&line, &ALPHABET, 1)[0].confidence
         };
         assert!(confidence([0.6, 0.0, 0.4, 0.0]) < 0.7);

@@ -8,18 +8,18 @@ use controlfreak_core::{Error, Result, text};
 use controlfreak_pixels::Frame;
 use rten::{Model, ModelOptions, op_registry};
 
-use crate::bounds::{Bounds, nearest};
-use crate::detect::{self, Detector, Patches, Row, Survey};
+use crate::bounds::{Bounds, round};
+use crate::detect::{self, Detector, EdgeFindings, Patches, Row};
 use crate::lazy::Lazy;
+use crate::legibility::{self, TokenKind};
+use crate::phrases::{self, Phrase};
 use crate::plane::Plane;
 use crate::recognizer::Recognizer;
 use crate::rejoin::rejoin;
-use crate::spell::{self, Token};
-use crate::split::{self, Phrase};
 use crate::strip::Strip;
-use crate::verdict::{self, Verdict};
+use crate::words::{self, Token};
 use crate::workers::{self, Cancelled, Worker, Workers};
-use crate::{adapt, language, models, spacing};
+use crate::{language, models, optimize, spacing};
 
 /// Reads Latin, Chinese and Japanese text with the PP-OCRv6 models, on this machine's processor.
 pub struct PortableOcr {
@@ -67,29 +67,30 @@ impl TextRecognizer for PortableOcr {
 impl Loaded {
     fn new(folder: Option<&Path>) -> Result<Self> {
         let folder = models::locate(folder)?;
-        let model = adapt::recognizer(models::RECOGNIZER.read(&folder)?)?;
-        let recognizer = Recognizer::new(parse(model)?)?;
+        let model = optimize::recognizer(models::RECOGNIZER.read(&folder)?)?;
+        let recognizer = Recognizer::new(load_model(model)?)?;
         Ok(Self { folder, workers: Workers::new(), recognizer, detector: Lazy::new() })
     }
 
     fn read(&self, frame: &Frame, cancelled: Cancelled<'_>) -> Result<Vec<TextLine>> {
         workers::check(cancelled)?;
         let mut luma = Plane::luma(frame);
-        let Survey { mut rows, clutter, edges } = detect::survey(&mut luma);
+        let EdgeFindings { mut rows, clutter, edges } = detect::find_by_edges(&mut luma);
         workers::check(cancelled)?;
 
         let patches = clutter.patches(&rows);
-        rows.retain(|&row| !patches.meet(row.bounds) || detect::is_plainly_text(&luma, row));
-        let mut pictured = self.detect(frame, &patches, cancelled)?;
-        share_out(&mut rows, &mut pictured);
+        rows.retain(|&row| !patches.overlap(row.bounds) || detect::is_clearly_text(&luma, row));
+        let mut network_boxes = self.detect(frame, &patches, cancelled)?;
+        drop_duplicates(&mut rows, &mut network_boxes);
 
         let phrases = self.workers.map(&rows, cancelled, |&row, _| {
-            Ok(Strip::lift(&luma, &edges, row)
-                .map(|strip| split::phrases(&strip))
+            Ok(Strip::extract(&luma, &edges, row)
+                .map(|strip| phrases::split(&strip))
                 .unwrap_or_default())
         })?;
         let inked = phrases.into_iter().flatten().map(Job::Ink);
-        let mut jobs: Vec<_> = inked.chain(pictured.iter().copied().map(Job::Picture)).collect();
+        let mut jobs: Vec<_> =
+            inked.chain(network_boxes.iter().copied().map(Job::Picture)).collect();
         // Long jobs first, so that the workers finish together.
         jobs.sort_by_key(|job| Reverse(job.bounds().width()));
         let lines = self.workers.map(&jobs, cancelled, |job, worker| match job {
@@ -97,9 +98,9 @@ impl Loaded {
             Job::Picture(bounds) => self.read_picture(&luma, *bounds, worker),
         })?;
 
-        let tight = |line| !pictured.iter().any(|&padded| Bounds::of(line).encloses(padded));
+        let tight = |line| !network_boxes.iter().any(|&padded| Bounds::of(line).encloses(padded));
         let mut lines = text::page_of(rejoin(without_holes(lines.concat()), tight), frame);
-        // Where clutter or a highlight has hidden part of a line, the rest must not pass for a whole label.
+        // Drop a line if clutter or a highlight hid part of it: the rest would look like a whole label.
         let places: Vec<_> = lines.iter().map(|line| Bounds::of(line.bounds)).collect();
         let partial = self.workers.map(&places, cancelled, |&line, worker| {
             let columns = line.grown(2 * line.height(), luma.bounds()).columns();
@@ -112,7 +113,7 @@ impl Loaded {
         Ok(lines)
     }
 
-    /// Whether `wider`, a line and its flanks, has letters that are in no line of `all`.
+    /// Whether `wider`, a line and the space on either side, has letters that are in no line of `all`.
     fn has_unclaimed_letters(
         &self,
         luma: &Plane,
@@ -126,7 +127,7 @@ impl Loaded {
         let is_unclaimed = |x: &usize| {
             !all.iter().any(|other| other.shared_rows(wider) > 0 && other.columns().contains(x))
         };
-        Ok(letters.map(|letter| wider.left + nearest(letter.x)).filter(is_unclaimed).count() >= 2)
+        Ok(letters.map(|letter| wider.left + round(letter.x)).filter(is_unclaimed).count() >= 2)
     }
 
     fn detect(
@@ -139,28 +140,28 @@ impl Loaded {
             return Ok(Vec::new());
         }
         let folder = self.folder.clone();
-        let load = move || Ok(Detector::new(parse(models::DETECTOR.read(&folder)?)?));
+        let load = move || Ok(Detector::new(load_model(models::DETECTOR.read(&folder)?)?));
         self.detector.get(cancelled, load)?.lines(frame, patches, &self.workers, cancelled)
     }
 
     fn read_phrase(&self, phrase: &Phrase, worker: &Worker<'_>) -> Result<Vec<TextLine>> {
-        let (mut tokens, mut verdicts) = (Vec::new(), Vec::new());
+        let (mut tokens, mut kinds) = (Vec::new(), Vec::new());
         for piece in &phrase.pieces {
             let glyphs = self.recognizer.read_ink(&piece.strip, worker)?;
-            let own = spell::tokens_on_ink(&piece.strip, phrase.ascent, &glyphs);
+            let own = words::tokens_on_ink(&piece.strip, phrase.ascent, &glyphs);
             let only = own.len() == 1;
-            verdicts.extend(
-                own.iter().map(|token| verdict::on_token(token, piece, only, phrase.ascent)),
+            kinds.extend(
+                own.iter().map(|token| legibility::classify(token, piece, only, phrase.ascent)),
             );
             tokens.extend(own);
         }
-        let mut verdicts = verdicts.into_iter();
+        let mut kinds = kinds.into_iter();
         let mut lines = Vec::new();
         for label in spacing::labels(&tokens, phrase.ascent) {
-            let judged: Vec<_> = label.iter().cloned().zip(verdicts.by_ref()).collect();
-            for part in judged.split(|(_, verdict)| *verdict == Verdict::Icon) {
-                let (tokens, verdicts): (Vec<_>, Vec<_>) = part.iter().cloned().unzip();
-                lines.extend(line(&tokens).filter(|_| !verdicts.contains(&Verdict::Illegible)));
+            let classified: Vec<_> = label.iter().cloned().zip(kinds.by_ref()).collect();
+            for part in classified.split(|(_, kind)| *kind == TokenKind::Icon) {
+                let (tokens, kinds): (Vec<_>, Vec<_>) = part.iter().cloned().unzip();
+                lines.extend(line(&tokens).filter(|_| !kinds.contains(&TokenKind::Illegible)));
             }
         }
         Ok(lines)
@@ -173,13 +174,14 @@ impl Loaded {
         worker: &Worker<'_>,
     ) -> Result<Vec<TextLine>> {
         let glyphs = self.recognizer.read_picture(&luma.crop(bounds), worker)?;
-        let tokens = spell::tokens_in_box(bounds, &glyphs);
+        let tokens = words::tokens_in_box(bounds, &glyphs);
         Ok(line(&tokens).filter(|_| glyphs.len() > 1).into_iter().collect())
     }
 }
 
 fn line(label: &[Token]) -> Option<TextLine> {
-    text::line_of(label.iter().map(Token::to_word).collect()).filter(|_| verdict::is_legible(label))
+    text::line_of(label.iter().map(Token::to_word).collect())
+        .filter(|_| legibility::is_legible(label))
 }
 
 impl Job {
@@ -195,17 +197,18 @@ impl Job {
     }
 }
 
-/// Where both found the same text, keeps the rows if they have all of it, and else the network's box.
-fn share_out(rows: &mut Vec<Row>, pictured: &mut Vec<Bounds>) {
+/// Where edges and the network found the same text, keeps one: the rows if they cover all of it,
+/// and otherwise the network's box.
+fn drop_duplicates(rows: &mut Vec<Row>, network_boxes: &mut Vec<Bounds>) {
     let shared = |line: Bounds, row: &Row| {
         let is_level = 2 * line.shared_rows(row.bounds) >= row.bounds.height().min(line.height());
         if is_level { line.shared_columns(row.bounds) } else { 0 }
     };
-    pictured.retain(|&line| {
+    network_boxes.retain(|&line| {
         let covered: usize = rows.iter().map(|row| shared(line, row)).sum();
         covered == 0 || covered + line.height() * 3 / 2 < line.width()
     });
-    rows.retain(|row| pictured.iter().all(|&line| 2 * shared(line, row) < row.bounds.width()));
+    rows.retain(|row| network_boxes.iter().all(|&line| 2 * shared(line, row) < row.bounds.width()));
 }
 
 /// Leaves out the holes in large letters, which look like letters on a background of ink.
@@ -217,7 +220,7 @@ fn without_holes(mut lines: Vec<TextLine>) -> Vec<TextLine> {
     lines
 }
 
-fn parse(model: Vec<u8>) -> Result<Model> {
+fn load_model(model: Vec<u8>) -> Result<Model> {
     // The models are pinned, and the operators that neither has would only swell the executable.
     #[rustfmt::skip]
     let operators = op_registry!(

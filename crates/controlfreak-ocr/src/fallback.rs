@@ -1,4 +1,4 @@
-//! One engine in place of another that is missing.
+//! Falls back to a second OCR engine where the first is unavailable.
 
 use controlfreak_core::backend::{Recognition, TextRecognizer};
 use controlfreak_core::{ErrorCode, Result};

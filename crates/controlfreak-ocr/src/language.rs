@@ -10,7 +10,7 @@ const READABLE_SCRIPTS: [&str; 4] = ["latn", "hans", "hant", "jpan"];
 const UNREADABLE: &str = "am ar as ba be bg bn bo ckb dv el fa gu he hi hy iu ka kk km kn ko ky lo \
                           mk ml mn mr my ne or pa ps ru sd si sr ta te tg th ti tt ug uk ur vi yi";
 
-/// Refuses a BCP-47 `tag` whose text would be left out, so that this is not taken for absence.
+/// Refuses a BCP-47 `tag` that cannot be read. Otherwise its text would be reported as absent.
 pub(crate) fn check(tag: &str) -> Result<()> {
     let tag = tag.trim().to_ascii_lowercase();
     let mut subtags = tag.split(['-', '_']);

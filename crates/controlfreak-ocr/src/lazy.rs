@@ -20,7 +20,7 @@ impl<T: Send + Sync + 'static> Lazy<T> {
         Self(Arc::default())
     }
 
-    /// A load whose caller gives up goes on, and serves the next caller.
+    /// If the caller cancels, the load continues, and the next caller gets its result.
     pub(crate) fn get(
         &self,
         cancelled: Cancelled<'_>,

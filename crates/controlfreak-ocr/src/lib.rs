@@ -3,31 +3,31 @@
 //! A frame goes through four steps:
 //!
 //! 1. `detect` finds rows of ink: by their edges on flat backgrounds, and with a network elsewhere.
-//! 2. `split` cuts each row into labels at wide gaps, and sets apart what may be an icon.
+//! 2. `phrases` cuts each row into labels at wide gaps, and sets apart what may be an icon.
 //! 3. `recognizer` reads each piece, unless its pixels are in the `cache`.
-//! 4. `spell` places the words on the ink, and `verdict` drops what is not legible text.
+//! 4. `words` places the words on the ink, and `legibility` drops what is not legible text.
 #![forbid(unsafe_code)]
 
 pub mod models;
 
-mod adapt;
 mod bounds;
 mod cache;
 mod decode;
 mod detect;
 mod engine;
 mod fallback;
-mod input;
 mod language;
 mod lazy;
+mod legibility;
+mod optimize;
+mod phrases;
 mod plane;
+mod preprocess;
 mod recognizer;
 mod rejoin;
 mod spacing;
-mod spell;
-mod split;
 mod strip;
-mod verdict;
+mod words;
 mod workers;
 
 pub use engine::PortableOcr;

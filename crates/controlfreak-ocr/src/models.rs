@@ -50,15 +50,21 @@ pub const FILES: [ModelFile; 2] = [RECOGNIZER, DETECTOR];
 
 /// The folder that `controlfreak setup --ocr` fills, unless the user has no home.
 pub fn user_folder() -> Option<PathBuf> {
-    let named = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let data = if cfg!(windows) {
-        named("LOCALAPPDATA")?.join("ControlFreak")
-    } else {
-        named("XDG_DATA_HOME")
-            .or_else(|| Some(env::home_dir()?.join(".local/share")))?
-            .join("controlfreak")
-    };
-    Some(data.join(FOLDER_NAME))
+    Some(data_folder()?.join(FOLDER_NAME))
+}
+
+#[cfg(not(windows))]
+fn data_folder() -> Option<PathBuf> {
+    use etcetera::BaseStrategy;
+
+    Some(etcetera::choose_base_strategy().ok()?.data_dir().join("controlfreak"))
+}
+
+/// Not from `etcetera`, which would make every process of ours load `shell32.dll` as it starts.
+#[cfg(windows)]
+fn data_folder() -> Option<PathBuf> {
+    let local = PathBuf::from(env::var_os("LOCALAPPDATA")?);
+    local.is_absolute().then(|| local.join("ControlFreak"))
 }
 
 /// The first folder that has every file: the `chosen` one alone if there is one; otherwise the one
@@ -90,7 +96,7 @@ pub fn locate(chosen: Option<&Path>) -> Result<PathBuf> {
 
 impl ModelFile {
     /// Whether `contents` are this file's.
-    pub fn is(&self, contents: &[u8]) -> bool {
+    pub fn matches(&self, contents: &[u8]) -> bool {
         Sha256::digest(contents).map(|byte| format!("{byte:02x}")).join("") == self.sha256
     }
 
@@ -98,7 +104,7 @@ impl ModelFile {
     pub fn read(&self, folder: &Path) -> Result<Vec<u8>> {
         let path = folder.join(self.name);
         let problem = match self.read_bounded(&path) {
-            Ok(contents) if self.is(&contents) => return Ok(contents),
+            Ok(contents) if self.matches(&contents) => return Ok(contents),
             Ok(_) => "is damaged: its SHA-256 is not the published one".to_owned(),
             Err(cause) => format!("cannot be read: {cause}"),
         };

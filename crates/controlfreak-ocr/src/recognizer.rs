@@ -5,20 +5,20 @@ use std::sync::Arc;
 use controlfreak_core::{Error, Result};
 use rten::Model;
 
-use crate::bounds::{nearest, real};
+use crate::bounds::{round, to_f32};
 use crate::cache::Cache;
-use crate::decode::{self, Glyph, Step};
-use crate::input::{on_paper, resample};
+use crate::decode::{self, Glyph, Timestep};
 use crate::plane::Plane;
-use crate::spell::is_pictograph;
+use crate::preprocess::{resample, with_margins};
 use crate::strip::Strip;
+use crate::words::is_pictograph;
 use crate::workers::Worker;
 
 /// The height that the network was trained on, and one at which it takes under half the time.
 const FULL_HEIGHT: usize = 48;
-const QUICK_HEIGHT: usize = 32;
+const FAST_HEIGHT: usize = 32;
 /// The confidence below which a quick reading is repeated at full height.
-const SURE: f32 = 0.8;
+const RETRY_BELOW_CONFIDENCE: f32 = 0.8;
 /// How much less confident the second reading may be, and still win.
 const FULL_HEIGHT_CREDIT: f32 = 0.1;
 
@@ -50,16 +50,19 @@ impl Recognizer {
     /// Reads ink at a small size, and again at full size if that leaves doubt.
     pub(crate) fn read_ink(&self, strip: &Strip, worker: &Worker<'_>) -> Result<Arc<[Glyph]>> {
         self.cache.get_or(strip.ink.width, &strip.ink.values, || {
-            let (page, left) = on_paper(strip);
-            let mut glyphs = self.read(&page, QUICK_HEIGHT, worker)?;
+            let (page, left) = with_margins(strip);
+            let mut glyphs = self.read(&page, FAST_HEIGHT, worker)?;
             let is_icon = matches!(glyphs[..], [only] if is_pictograph(only.character));
-            if certainty(&glyphs) < SURE && !is_icon {
+            if certainty(&glyphs) < RETRY_BELOW_CONFIDENCE && !is_icon {
                 let second = self.read(&page, FULL_HEIGHT, worker)?;
                 if certainty(&second) + FULL_HEIGHT_CREDIT > certainty(&glyphs) {
                     glyphs = second;
                 }
             }
-            Ok(glyphs.into_iter().map(|glyph| Glyph { x: glyph.x - real(left), ..glyph }).collect())
+            Ok(glyphs
+                .into_iter()
+                .map(|glyph| Glyph { x: glyph.x - to_f32(left), ..glyph })
+                .collect())
         })
     }
 
@@ -75,7 +78,7 @@ impl Recognizer {
 
     fn read(&self, line: &Plane, height: usize, worker: &Worker<'_>) -> Result<Vec<Glyph>> {
         // The network is quickest on whole vectors, and a little more room helps narrow letters.
-        let steps = nearest(real(line.width * height) / real(line.height * STEP))
+        let steps = round(to_f32(line.width * height) / to_f32(line.height * STEP))
             .max(1)
             .next_multiple_of(4);
         let mut read = Vec::with_capacity(steps);
@@ -84,7 +87,7 @@ impl Recognizer {
             let end = if steps - start <= WINDOW + OVERLAP { steps } else { start + WINDOW };
             let input = resample(line, steps * STEP, height, start * STEP..end * STEP);
             let output = worker.infer::<3>(&self.model, input)?.into_data();
-            let window: Vec<_> = output.chunks(self.alphabet.len()).map(Step::of).collect();
+            let window: Vec<_> = output.chunks(self.alphabet.len()).map(Timestep::of).collect();
             decode::splice(&mut read, start, &window);
         }
         Ok(decode::glyphs(&read, &self.alphabet, line.width))

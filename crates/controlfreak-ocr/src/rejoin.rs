@@ -10,7 +10,7 @@ pub(crate) fn rejoin(mut pieces: Vec<TextLine>, tight: impl Fn(Rect) -> bool) ->
     pieces.sort_by_key(|piece| piece.bounds.left);
     let mut lines: Vec<TextLine> = Vec::new();
     for mut piece in pieces {
-        let Some(line) = lines.iter_mut().find(|line| goes_on(line.bounds, piece.bounds)) else {
+        let Some(line) = lines.iter_mut().find(|line| continues(line.bounds, piece.bounds)) else {
             lines.push(piece);
             continue;
         };
@@ -32,7 +32,7 @@ pub(crate) fn rejoin(mut pieces: Vec<TextLine>, tight: impl Fn(Rect) -> bool) ->
     lines
 }
 
-fn goes_on(left: Rect, right: Rect) -> bool {
+fn continues(left: Rect, right: Rect) -> bool {
     let (low, high) = (left.height.min(right.height), left.height.max(right.height));
     let shared = (left.height + right.height).saturating_sub(left.union(right).height);
     let is_level = 2 * low >= high && 4 * shared >= 3 * low;

@@ -1,25 +1,25 @@
 //! Tells the gap between two labels from the space between two words.
 //!
-//! No one width does: a monospaced font's space is wider than the gap in a tight menu bar.
+//! No fixed width can: a monospaced font's space is wider than the gap in a tight menu bar.
 
-use crate::bounds::real;
-use crate::spell::Token;
+use crate::bounds::to_f32;
+use crate::words::Token;
 
 /// The labels that `tokens` make.
 pub(crate) fn labels(tokens: &[Token], ascent: usize) -> impl Iterator<Item = &[Token]> {
-    let pitch = pitch(tokens, real(ascent));
+    let pitch = pitch(tokens, to_f32(ascent));
     tokens.chunk_by(move |a, b| match pitch {
         Some(pitch) => spaces_between(a, b, pitch) < 1.55,
-        None => gap(a, b) < 0.9 * real(ascent),
+        None => gap(a, b) < 0.9 * to_f32(ascent),
     })
 }
 
-/// The width of every character, if the words and the spaces between them fit one.
+/// The width of a character, if the words and spaces measure as a monospaced font.
 fn pitch(tokens: &[Token], ascent: f32) -> Option<f32> {
     let words: Vec<_> = tokens.iter().filter(|token| !token.glyphs.is_empty()).collect();
-    let width = |word: &&Token| real(word.bounds.width());
+    let width = |word: &&Token| to_f32(word.bounds.width());
     let cells = |word: &&Token| {
-        real(word.glyphs.len())
+        to_f32(word.glyphs.len())
             - bearing(word.characters().next())
             - bearing(word.characters().last())
     };
@@ -40,7 +40,7 @@ fn spaces_between(a: &Token, b: &Token, pitch: f32) -> f32 {
 }
 
 fn gap(a: &Token, b: &Token) -> f32 {
-    real(a.bounds.columns_between(b.bounds))
+    to_f32(a.bounds.columns_between(b.bounds))
 }
 
 /// The share of its cell that a monospaced character leaves blank on either side.

@@ -1,12 +1,12 @@
-//! One line's ink, lifted off its background.
+//! One line's ink (the pixels of its letters), separated from its background.
 
 use std::ops::Range;
 
-use crate::bounds::{Bounds, nearest, real, stretches};
+use crate::bounds::{Bounds, round, runs_where, to_f32};
 use crate::detect::Row;
 use crate::plane::Plane;
 
-/// Ink and nothing around it: every outer row and column has some.
+/// The ink of a line, cropped so that it touches all four sides.
 #[derive(Clone)]
 pub(crate) struct Strip {
     /// Where it is in the frame.
@@ -19,7 +19,7 @@ pub(crate) struct Strip {
 
 impl Strip {
     /// The ink of `row`, less dividers, underlines and a caret.
-    pub(crate) fn lift(luma: &Plane, edges: &Plane, row: Row) -> Option<Self> {
+    pub(crate) fn extract(luma: &Plane, edges: &Plane, row: Row) -> Option<Self> {
         let ink = luma.crop(row.bounds).map(|value| value.abs_diff(row.background));
         let mut strip = Self { bounds: row.bounds, ink, threshold: 0 };
         strip.threshold = (strip.contrast() / 5).clamp(14, 40);
@@ -51,9 +51,9 @@ impl Strip {
     }
 
     /// The stretches of columns that have ink: letters, or several where they touch.
-    pub(crate) fn clumps(&self) -> Vec<Range<usize>> {
+    pub(crate) fn ink_runs(&self) -> Vec<Range<usize>> {
         let darkest: Vec<_> = (0..self.ink.width).map(|x| self.ink.column(x).max()).collect();
-        stretches(&darkest, |&value| value >= Some(self.threshold)).collect()
+        runs_where(&darkest, |&value| value >= Some(self.threshold)).collect()
     }
 
     fn inked(&self, columns: Range<usize>, rows: Range<usize>) -> usize {
@@ -67,10 +67,10 @@ impl Strip {
             if 4 * self.inked(0..width, y - 1..y) > self.inked(0..width, 0..y) {
                 continue;
             }
-            let strokes: Vec<_> = stretches(self.ink.row(y), |&v| v >= self.threshold).collect();
+            let strokes: Vec<_> = runs_where(self.ink.row(y), |&v| v >= self.threshold).collect();
             let mut underlines: Vec<_> =
                 strokes.into_iter().filter(|it| self.is_underline(it, y)).collect();
-            // A link's underline breaks off around each tail, and may leave only a stub beyond it.
+            // A link's underline breaks off around each descender, and may leave only a stub beyond it.
             if underlines.iter().any(|underline| underline.len() > 2 * height) {
                 underlines.push(0..width);
             }
@@ -82,7 +82,8 @@ impl Strip {
         }
     }
 
-    /// Whether a stroke lies under letters, unlike an underscore, and clear of them, unlike a tail.
+    /// An underline has letters above it, which an underscore has not, and does not touch them,
+    /// which a descender does.
     fn is_underline(&self, stroke: &Range<usize>, y: usize) -> bool {
         let wider = stroke.start.saturating_sub(1)..self.ink.width.min(stroke.end + 1);
         let touched = self.inked(wider, y - 1..y);
@@ -97,7 +98,7 @@ impl Strip {
     fn erase_dividers(&mut self, edges: &Plane) {
         let is_bare: Vec<_> =
             (0..edges.width).map(|x| edges.column(x).all(|mark| mark == 0)).collect();
-        for gap in stretches(&is_bare, |&is_bare| is_bare).filter(|gap| gap.len() > 2) {
+        for gap in runs_where(&is_bare, |&is_bare| is_bare).filter(|gap| gap.len() > 2) {
             // The outer columns may hold the faint rim of a letter.
             self.ink.fill(Bounds::new(gap.start + 1..gap.end - 1, 0..edges.height), 0);
         }
@@ -127,6 +128,6 @@ pub(crate) fn baseline(ink: &Plane) -> usize {
         y if y < ink.height => ink.row(y).iter().map(|&value| i64::from(value)).sum(),
         _ => 0,
     };
-    let highest = nearest(real(ink.height) * 0.68).max(1);
+    let highest = round(to_f32(ink.height) * 0.68).max(1);
     (highest..=ink.height).max_by_key(|&y| weight(y - 1) - weight(y)).unwrap_or(ink.height)
 }

@@ -1,7 +1,7 @@
 //! Runs jobs side by side, each on a thread of its own.
 //!
-//! A line is too small for a network to share out well, and a thread that stole other work while
-//! it waited would hold several jobs' memory and be slow to cancel.
+//! One line is too small to split across threads. A work-stealing pool is no better: a waiting
+//! thread would start other jobs, hold the memory of several, and be slow to cancel.
 
 use std::num::NonZero;
 use std::sync::Arc;

@@ -24,17 +24,17 @@ pub fn compare(a: &Frame, b: &Frame, ignore: &[Area]) -> Difference {
     if a.area() != b.area() {
         return Difference { mean: 1.0, changed: Some(b.area()), caret_only: false };
     }
-    let mut tally = Tally::default();
+    let mut totals = Totals::default();
     let mut ignore = ignore.to_vec();
     ignore.sort_unstable_by_key(|area| area.x);
     for (y, (row_a, row_b)) in (0..).zip(a.rows(a.area()).zip(b.rows(b.area()))) {
         for columns in compared_columns(y, a.width(), &ignore) {
             let bytes =
                 columns.start as usize * BYTES_PER_PIXEL..columns.end as usize * BYTES_PER_PIXEL;
-            tally.add(y, columns, &row_a[bytes.clone()], &row_b[bytes]);
+            totals.add(y, columns, &row_a[bytes.clone()], &row_b[bytes]);
         }
     }
-    tally.difference()
+    totals.difference()
 }
 
 /// The runs of row `y` that lie outside every area of `ignore`, which is sorted by `x`.
@@ -54,14 +54,14 @@ fn compared_columns(y: u32, width: u32, ignore: &[Area]) -> impl Iterator<Item =
 }
 
 #[derive(Default)]
-struct Tally {
+struct Totals {
     pixels: u64,
     distance: u64,
     changed_rows: u32,
     changed: Option<Area>,
 }
 
-impl Tally {
+impl Totals {
     fn add(&mut self, y: u32, columns: Range<u32>, a: &[u8], b: &[u8]) {
         self.pixels += u64::from(columns.end - columns.start);
         if a == b {

@@ -1,13 +1,13 @@
 //! The best image of a frame that fits a number of bytes.
 
-use std::fmt::{self, Display};
+use std::fmt;
 
 use crate::scale::scale;
 use crate::sizing::Size;
-use crate::{Frame, Sizing, jpeg, png};
+use crate::{EncodeError, Frame, Sizing, jpeg, png};
 
 const GOOD_QUALITY: u8 = 80;
-/// Below this, fewer pixels show small text better than more artefacts do.
+/// Below this quality, shrinking the image keeps small text more legible than compressing it more.
 const LEAST_QUALITY: u8 = 45;
 
 /// An image file.
@@ -21,20 +21,6 @@ pub struct Encoded {
     pub width: u32,
     /// The number of rows.
     pub height: u32,
-}
-
-/// Why there is no image.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum EncodeError {
-    /// The frame has no pixels.
-    #[error("the frame has no pixels")]
-    Empty,
-    /// Not even one pixel fits.
-    #[error("no image fits in {0} bytes")]
-    NoRoom(usize),
-    /// A scaler or an encoder refused the frame.
-    #[error("{0}")]
-    Codec(String),
 }
 
 /// `frame` in at most `max_bytes`: a PNG if that fits, else a JPEG, and as a last resort a JPEG
@@ -79,11 +65,5 @@ impl fmt::Debug for Encoded {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { bytes, mime_type, width, height } = self;
         write!(formatter, "Encoded({mime_type}, {width}x{height}, {} bytes)", bytes.len())
-    }
-}
-
-impl EncodeError {
-    pub(crate) fn codec(cause: impl Display) -> Self {
-        Self::Codec(cause.to_string())
     }
 }

@@ -26,7 +26,7 @@ pub(crate) fn encode(frame: &Frame, max_bytes: usize) -> io::Result<Option<Vec<u
 /// are private to its encoder, which does one after the other and so keeps the caller waiting longer.
 fn compress(frame: &Frame, max_bytes: usize) -> io::Result<Option<Vec<u8>>> {
     let length = AtomicUsize::new(0);
-    let output = Measured { bytes: Vec::new(), length: &length };
+    let output = CountingWriter { bytes: Vec::new(), length: &length };
     let mut compressor = fdeflate::Compressor::new(output)?;
     let (mut lines, mut next_lines) = (Vec::new(), Vec::new());
     filter_band(frame, 0, &mut lines);
@@ -96,12 +96,12 @@ fn to_rgb(bgrx: &[u8], rgb: &mut [u8]) {
     }
 }
 
-struct Measured<'a> {
+struct CountingWriter<'a> {
     bytes: Vec<u8>,
     length: &'a AtomicUsize,
 }
 
-impl Write for Measured<'_> {
+impl Write for CountingWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.bytes.extend_from_slice(bytes);
         self.length.store(self.bytes.len(), Ordering::Relaxed);

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::Row;
+use super::row::Row;
 use crate::bounds::Bounds;
 use crate::plane::Plane;
 
@@ -17,12 +17,13 @@ struct Chain {
     links: Vec<Row>,
 }
 
-/// The rows that `links` make. They err on the long side, to be split when their text is measured.
+/// Joins `links`, the single letters and marks, into rows. A row may be too long: `phrases` splits
+/// it once the size of its text is known.
 pub(super) fn rows(links: Vec<Row>, luma: &Plane) -> Vec<Row> {
     let mut rows = Vec::new();
     let mut pending = sweep(links);
     while let Some(chain) = pending.pop() {
-        match valley(&chain, luma) {
+        match gap_between_lines(&chain, luma) {
             Some(y) => {
                 let (upper, lower) = cut(chain.links, y, &mut rows);
                 pending.extend(sweep(upper).into_iter().chain(sweep(lower)));
@@ -52,7 +53,7 @@ fn sweep(mut links: Vec<Row>) -> Vec<Chain> {
         candidates.sort_unstable();
         candidates.dedup();
         let row = |index: usize| chains[index].as_ref().map(|chain| chain.row);
-        candidates.retain(|&index| row(index).is_some_and(|row| belong(row, link)));
+        candidates.retain(|&index| row(index).is_some_and(|row| are_in_one_row(row, link)));
         // A mark between two lines goes to the nearer one, and does not tie them together.
         if candidates
             .iter()
@@ -89,7 +90,7 @@ impl Chain {
     }
 }
 
-fn belong(a: Row, b: Row) -> bool {
+fn are_in_one_row(a: Row, b: Row) -> bool {
     let (tall, short) = if a.bounds.height() > b.bounds.height() {
         (a.bounds, b.bounds)
     } else {
@@ -120,9 +121,9 @@ fn distance(line: Bounds, mark: Bounds) -> (bool, usize) {
 }
 
 /// A nearly blank row between two lines that were chained by an icon or by letters that touch.
-fn valley(chain: &Chain, luma: &Plane) -> Option<usize> {
+fn gap_between_lines(chain: &Chain, luma: &Plane) -> Option<usize> {
     let Row { bounds, background } = chain.row;
-    // Dots and tails, which stand apart in large text, are less than half a letter tall.
+    // Dots and descenders, which stand apart in large text, are less than half a letter tall.
     let mut heights: Vec<_> = chain.links.iter().map(|link| link.bounds.height()).collect();
     heights.sort_unstable();
     let line = (heights[heights.len() / 2] * 4 / 9).max(SHORTEST_LETTER + 2);
@@ -144,7 +145,7 @@ fn valley(chain: &Chain, luma: &Plane) -> Option<usize> {
     Some(bounds.top + deepest)
 }
 
-/// Deals `links` to either side of row `y`. An icon beside both lines goes to `alone`.
+/// Divides `links` into those above and below row `y`. An icon beside both lines goes to `alone`.
 fn cut(links: Vec<Row>, y: usize, alone: &mut Vec<Row>) -> (Vec<Row>, Vec<Row>) {
     let (mut upper, mut lower) = (Vec::new(), Vec::new());
     let leftmost = links.iter().map(|link| link.bounds.left).min();

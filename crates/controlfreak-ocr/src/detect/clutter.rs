@@ -1,6 +1,7 @@
 //! Decides where edges cannot be trusted, so that the network runs there and nowhere else.
 
 use super::blobs::{self, Blob};
+use super::row::Row;
 use crate::bounds::Bounds;
 use crate::plane::Plane;
 
@@ -30,13 +31,13 @@ impl Clutter {
         }
     }
 
-    /// Whether there is enough in `part` to have swallowed a word.
+    /// Whether `part` has enough clutter to hide a word.
     pub(crate) fn is_in(&self, part: Bounds) -> bool {
         self.0.crop(cells_of(part)).values.iter().any(|&count| count >= BUSY_CELL)
     }
 
     /// The cells for the network to look at: large patches of clutter, and the rows that meet them.
-    pub(crate) fn patches(&self, rows: &[super::Row]) -> Patches {
+    pub(crate) fn patches(&self, rows: &[Row]) -> Patches {
         let busy = self.0.clone().map(|count| u8::from(count >= BUSY_CELL));
         let mut cells = Plane::blank(busy.width, busy.height);
         let patches = blobs::find(&busy, 1).into_iter();
@@ -46,7 +47,7 @@ impl Clutter {
             }
         }
         let mut patches = Patches(cells);
-        let met: Vec<_> = rows.iter().filter(|row| patches.meet(row.bounds)).collect();
+        let met: Vec<_> = rows.iter().filter(|row| patches.overlap(row.bounds)).collect();
         for row in met {
             patches.0.fill(cells_of(row.bounds), 1);
         }
@@ -58,7 +59,7 @@ impl Clutter {
 pub(crate) struct Patches(Plane);
 
 impl Patches {
-    pub(crate) fn meet(&self, part: Bounds) -> bool {
+    pub(crate) fn overlap(&self, part: Bounds) -> bool {
         self.0.crop(cells_of(part)).values.contains(&1)
     }
 

@@ -3,24 +3,25 @@
 use std::ops::Range;
 
 use super::blobs::Blob;
-use crate::bounds::{Bounds, stretches};
+use super::row::{TALLEST_TEXT, background};
+use crate::bounds::{Bounds, runs_where};
 use crate::plane::Plane;
 
 /// The least step that counts: under that of thin grey text, over that of gradients.
 const STEP: u8 = 18;
 
 /// The pixel differs from the one above it.
-const LEVEL: u8 = 1;
+const HORIZONTAL: u8 = 1;
 /// The pixel differs from the one on its left.
-const UPRIGHT: u8 = 2;
+const VERTICAL: u8 = 2;
 /// Either.
-pub(super) const EDGE: u8 = LEVEL | UPRIGHT;
-/// A level edge was erased here.
+pub(super) const EDGE: u8 = HORIZONTAL | VERTICAL;
+/// A horizontal edge was erased here.
 const RULE: u8 = 4;
 
 /// No stroke of small text is this long.
 const SHORTEST_RULE: usize = 24;
-/// How far a rounded corner keeps a side from the rule that it meets.
+/// The largest rounded corner of a border, in pixels.
 const CORNER: usize = 5;
 /// Dots that make a focus rectangle's side rather than an ellipsis.
 const FEWEST_DOTS: usize = 6;
@@ -31,22 +32,23 @@ pub(super) fn find(luma: &Plane) -> Plane {
     for y in 0..luma.height {
         let (row, above, marks) = (luma.row(y), luma.row(y.saturating_sub(1)), edges.row_mut(y));
         for ((mark, here), above) in marks.iter_mut().zip(row).zip(above) {
-            *mark = LEVEL * u8::from(here.abs_diff(*above) > STEP);
+            *mark = HORIZONTAL * u8::from(here.abs_diff(*above) > STEP);
         }
         for ((mark, here), left) in marks[1..].iter_mut().zip(&row[1..]).zip(row) {
-            *mark |= UPRIGHT * u8::from(here.abs_diff(*left) > STEP);
+            *mark |= VERTICAL * u8::from(here.abs_diff(*left) > STEP);
         }
     }
     edges
 }
 
-/// Paints over the dotted focus rectangles in `blob`, which hug their text. Says if it had any.
+/// Paints over the dotted focus rectangles in `blob`, which touch their text. Returns whether it
+/// had any.
 pub(super) fn paint_out_dots(luma: &mut Plane, blob: &Blob) -> bool {
     let mut sides: Vec<(Range<usize>, usize)> = Vec::new();
     for run in blob.runs.iter().filter(|run| run.columns.len() >= 2 * FEWEST_DOTS) {
         let triples: Vec<_> = luma.row(run.y)[run.columns.clone()].array_windows().collect();
         let dotted = |[a, b, c]: &&[u8; 3]| a == c && a.abs_diff(*b) > STEP;
-        let long = stretches(&triples, dotted).filter(|dots| dots.len() >= 2 * FEWEST_DOTS);
+        let long = runs_where(&triples, dotted).filter(|dots| dots.len() >= 2 * FEWEST_DOTS);
         let start = run.columns.start;
         sides.extend(long.map(|dots| (start + dots.start..start + dots.end + 2, run.y)));
     }
@@ -64,7 +66,7 @@ pub(super) fn paint_out_dots(luma: &mut Plane, blob: &Blob) -> bool {
 }
 
 fn paint_out_rectangle(luma: &mut Plane, outline: Bounds) {
-    let background = super::background(luma.crop(outline).values).0;
+    let background = background(luma.crop(outline).values).0;
     for y in [outline.top, outline.bottom - 1] {
         luma.fill(Bounds::new(outline.columns(), y..y + 1), background);
     }
@@ -82,11 +84,11 @@ pub(super) fn erase_rules(edges: &mut Plane, luma: &Plane, blob: &Blob) {
     let mut rules = Vec::new();
     for run in blob.runs.iter().filter(|run| run.y > 0 && run.columns.len() >= SHORTEST_RULE) {
         let (marks, row, above) = (edges.row(run.y), luma.row(run.y), luma.row(run.y - 1));
-        let slope = |x: usize| (marks[x] & LEVEL != 0).then(|| row[x] > above[x]);
+        let slope = |x: usize| (marks[x] & HORIZONTAL != 0).then(|| row[x] > above[x]);
         let slopes: Vec<_> = run.columns.clone().map(slope).collect();
         for rising in [true, false] {
-            let long =
-                stretches(&slopes, |&it| it == Some(rising)).filter(|it| it.len() >= SHORTEST_RULE);
+            let long = runs_where(&slopes, |&it| it == Some(rising))
+                .filter(|it| it.len() >= SHORTEST_RULE);
             rules.extend(long.map(|columns| Bounds::new(columns, 0..1).placed_in(run.bounds())));
         }
     }
@@ -95,13 +97,13 @@ pub(super) fn erase_rules(edges: &mut Plane, luma: &Plane, blob: &Blob) {
     let is_hairline = |rule: &Bounds| {
         let mut next = (rule.bottom..rule.bottom + 2).filter(|&y| y < edges.height);
         rule.width() >= 2 * SHORTEST_RULE
-            && next.any(|y| edges.row(y)[rule.columns()].iter().all(|mark| mark & LEVEL != 0))
+            && next.any(|y| edges.row(y)[rule.columns()].iter().all(|mark| mark & HORIZONTAL != 0))
     };
-    let is_frame = height > super::TALLEST_TEXT || rules.iter().any(is_hairline);
+    let is_frame = height > TALLEST_TEXT || rules.iter().any(is_hairline);
     rules.retain(|rule| is_frame || 4 * rule.width() >= 5 * height);
     for rule in &rules {
         for mark in &mut edges.row_mut(rule.top)[rule.columns()] {
-            *mark = *mark & UPRIGHT | RULE;
+            *mark = *mark & VERTICAL | RULE;
         }
     }
     if is_frame || !rules.is_empty() {
@@ -109,19 +111,19 @@ pub(super) fn erase_rules(edges: &mut Plane, luma: &Plane, blob: &Blob) {
     }
 }
 
-/// Erases the upright edges that are long, or that run from one rule to another.
+/// Erases the vertical edges that are long, or that run from one rule to another.
 fn erase_sides(edges: &mut Plane, blob: &Blob) {
-    let upright = |edges: &Plane, x, y| edges.at(x, y) & UPRIGHT != 0;
+    let vertical = |edges: &Plane, x, y| edges.at(x, y) & VERTICAL != 0;
     for run in &blob.runs {
         for x in run.columns.clone() {
-            if !upright(edges, x, run.y) || (run.y > 0 && upright(edges, x, run.y - 1)) {
+            if !vertical(edges, x, run.y) || (run.y > 0 && vertical(edges, x, run.y - 1)) {
                 continue;
             }
-            let length = (run.y..edges.height).take_while(|&y| upright(edges, x, y)).count();
+            let length = (run.y..edges.height).take_while(|&y| vertical(edges, x, y)).count();
             let side = Bounds::new(x..x + 1, run.y..run.y + length);
             if length >= 2 * SHORTEST_RULE || (length >= 12 && spans_rules(edges, side, 1)) {
                 for y in side.rows() {
-                    edges.row_mut(y)[x] &= !UPRIGHT;
+                    edges.row_mut(y)[x] &= !VERTICAL;
                 }
             }
         }
@@ -129,7 +131,7 @@ fn erase_sides(edges: &mut Plane, blob: &Blob) {
 }
 
 /// Whether `blob` is what is left of a border: a corner, or a side between two rules.
-pub(super) fn is_scrap(edges: &Plane, blob: &Blob) -> bool {
+pub(super) fn is_border_remnant(edges: &Plane, blob: &Blob) -> bool {
     let is_one_stroke = blob.pixel_count() <= 8 * blob.bounds.height();
     let blob = blob.bounds;
     let is_corner = blob.width().max(blob.height()) <= CORNER;

@@ -5,39 +5,29 @@ mod chain;
 mod clutter;
 mod edges;
 mod network;
+mod row;
 
 use blobs::Blob;
 pub(crate) use clutter::{Clutter, Patches};
 pub(crate) use network::Detector;
+pub(crate) use row::Row;
+use row::{FLAT, TALLEST_TEXT, background};
 
 use crate::bounds::Bounds;
 use crate::plane::Plane;
 
-/// Taller text is left to the network.
-const TALLEST_TEXT: usize = 120;
-
-/// How far a flat background may stray from its usual brightness.
-const FLAT: u8 = 10;
-
-/// Ink in one line, on one background.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Row {
-    pub bounds: Bounds,
-    pub background: u8,
-}
-
-/// What edges alone tell of a frame.
-pub(crate) struct Survey {
+/// What is found in a frame from its edges, without the network.
+pub(crate) struct EdgeFindings {
     /// The rows whose background is flat, or nearly so.
     pub rows: Vec<Row>,
-    /// Where there is too much going on to tell.
+    /// Where the background is too busy for edges to show text.
     pub clutter: Clutter,
     /// Not zero at the edges that are left once rules and borders are erased.
     pub edges: Plane,
 }
 
-/// Surveys a frame, and paints out the focus rectangles in it.
-pub(crate) fn survey(luma: &mut Plane) -> Survey {
+/// Finds the rows of ink and the clutter in `luma`, and erases its dotted focus rectangles.
+pub(crate) fn find_by_edges(luma: &mut Plane) -> EdgeFindings {
     let mut edges = edges::find(luma);
     let mut blobs = blobs::find(&edges, edges::EDGE);
     if blobs.iter().filter(|blob| edges::paint_out_dots(luma, blob)).count() > 0 {
@@ -53,7 +43,7 @@ pub(crate) fn survey(luma: &mut Plane) -> Survey {
     let mut links = Vec::new();
     for (index, blob) in blobs.iter().enumerate() {
         let Some(bounds) = ink_of(blob, luma) else { continue };
-        if edges::is_scrap(&edges, blob) {
+        if edges::is_border_remnant(&edges, blob) {
             continue;
         }
         let (background, flat_percent) = surroundings(luma, bounds);
@@ -65,11 +55,11 @@ pub(crate) fn survey(luma: &mut Plane) -> Survey {
     }
     let mut rows = chain::rows(links, luma);
     rows.retain(|row| row.bounds.height() >= chain::SHORTEST_LETTER);
-    Survey { rows, clutter, edges: edges.map(|marks| marks & edges::EDGE) }
+    EdgeFindings { rows, clutter, edges: edges.map(|marks| marks & edges::EDGE) }
 }
 
 /// Whether `row` is a word on a control or a page, rather than a speck in a picture.
-pub(crate) fn is_plainly_text(luma: &Plane, row: Row) -> bool {
+pub(crate) fn is_clearly_text(luma: &Plane, row: Row) -> bool {
     let ring: Vec<_> = luma.ring(row.bounds, 2).collect();
     let flat = ring.iter().filter(|value| value.abs_diff(row.background) <= 2);
     row.bounds.width() > row.bounds.height() && 4 * flat.count() >= 3 * ring.len()
@@ -87,7 +77,8 @@ pub(crate) fn is_highlighted(luma: &Plane, line: Bounds) -> bool {
     })
 }
 
-/// The ink under a blob of edges, which reach one pixel further unless the frame ends there.
+/// The bounds of the ink in `blob`. Edges reach one pixel further right and down than the ink does,
+/// except at the frame's border.
 fn ink_of(blob: &Blob, luma: &Plane) -> Option<Bounds> {
     let Bounds { left, top, right, bottom } = blob.bounds;
     let right = right - usize::from(right < luma.width);
@@ -97,14 +88,6 @@ fn ink_of(blob: &Blob, luma: &Plane) -> Option<Bounds> {
 
 fn surroundings(luma: &Plane, ink: Bounds) -> (u8, usize) {
     background(luma.ring(ink, 1).chain(luma.ring(ink, 2)).collect())
-}
-
-/// The median of `values`, and the percentage of them that are close to it.
-fn background(mut values: Vec<u8>) -> (u8, usize) {
-    let middle = values.len() / 2;
-    let median = *values.select_nth_unstable(middle).1;
-    let close = values.iter().filter(|value| value.abs_diff(median) <= FLAT).count();
-    (median, 100 * close / values.len())
 }
 
 /// Whether `blob` is a key, a badge or a tile around its label, and not a letter around its holes.

@@ -9,7 +9,7 @@ use rten_tensor::NdTensor;
 
 use super::blobs::{self, Blob, Run};
 use super::clutter::{CELL, Patches};
-use crate::bounds::{Bounds, nearest, real, stretches};
+use crate::bounds::{Bounds, round, runs_where, to_f32};
 use crate::cache::Cache;
 use crate::plane::Plane;
 use crate::workers::{Cancelled, Worker, Workers};
@@ -30,11 +30,11 @@ const SHRINK: usize = 3;
 const CACHE_BYTES: usize = 1 << 20;
 
 /// Pixels of text side by side in a tile, with their mean likelihood out of 255.
-type Marked = (Run, u8);
+type TextRun = (Run, u8);
 
 pub(crate) struct Detector {
     model: Model,
-    cache: Cache<Marked>,
+    cache: Cache<TextRun>,
 }
 
 impl Detector {
@@ -55,7 +55,7 @@ impl Detector {
             let tiles = &patches.tiles(whole);
             let marked = workers.map(tiles, cancelled, |tile, worker| {
                 let seen = frame.crop(area(tile.grown(CONTEXT, whole)));
-                self.cache.get_or(seen.stride(), seen.bytes(), || self.mark(&seen, worker))
+                self.cache.get_or(seen.stride(), seen.bytes(), || self.text_runs(&seen, worker))
             });
             marked.map(|marked| boxes(whole, tiles, &marked))
         };
@@ -70,7 +70,7 @@ impl Detector {
                 }
             };
             let is_found = lines.iter().any(|part| shared(part) + large.height() >= large.width());
-            // From afar, a small line and the clutter around it can look like one large line.
+            // In the smaller copy, a small line and the clutter around it can look like one large line.
             let is_small_line = |part: &Bounds| {
                 part.width() >= 3 * part.height() && 2 * part.height() < large.height()
             };
@@ -83,7 +83,7 @@ impl Detector {
         Ok(lines)
     }
 
-    fn mark(&self, tile: &Frame, worker: &Worker<'_>) -> Result<Vec<Marked>> {
+    fn text_runs(&self, tile: &Frame, worker: &Worker<'_>) -> Result<Vec<TextRun>> {
         let (width, height) = (tile.width() as usize, tile.height() as usize);
         let shape = [1, 3, height.next_multiple_of(CELL), width.next_multiple_of(CELL)];
         let input = NdTensor::from_fn(shape, |[_, channel, y, x]| {
@@ -93,9 +93,9 @@ impl Detector {
         let output = worker.infer::<4>(&self.model, input)?.into_data();
         let mut marked = Vec::new();
         for (y, row) in output.chunks(shape[3]).take(height).enumerate() {
-            marked.extend(stretches(&row[..width], |&value| value > TEXT_PIXEL).map(|columns| {
-                let mean = row[columns.clone()].iter().sum::<f32>() / real(columns.len());
-                (Run { y, columns }, u8::try_from(nearest(mean * 255.0)).unwrap_or(u8::MAX))
+            marked.extend(runs_where(&row[..width], |&value| value > TEXT_PIXEL).map(|columns| {
+                let mean = row[columns.clone()].iter().sum::<f32>() / to_f32(columns.len());
+                (Run { y, columns }, u8::try_from(round(mean * 255.0)).unwrap_or(u8::MAX))
             }));
         }
         Ok(marked)
@@ -103,7 +103,7 @@ impl Detector {
 }
 
 /// The boxes of the lines whose cores are `marked` in the `tiles` of a frame.
-fn boxes(whole: Bounds, tiles: &[Bounds], marked: &[Arc<[Marked]>]) -> Vec<Bounds> {
+fn boxes(whole: Bounds, tiles: &[Bounds], marked: &[Arc<[TextRun]>]) -> Vec<Bounds> {
     let mut likelihood = Plane::blank(whole.width(), whole.height());
     for (tile, marked) in tiles.iter().zip(marked) {
         for (run, value) in marked.iter() {
@@ -140,12 +140,12 @@ fn shrunk(frame: &Frame) -> Frame {
 
 fn score(core: &Blob, likelihood: &Plane) -> f32 {
     let values = core.runs.iter().flat_map(|run| &likelihood.row(run.y)[run.columns.clone()]);
-    real(values.map(|&value| usize::from(value)).sum()) / real(255 * core.pixel_count())
+    to_f32(values.map(|&value| usize::from(value)).sum()) / to_f32(255 * core.pixel_count())
 }
 
 fn unclip(core: Bounds, frame: Bounds) -> Bounds {
-    let (width, height) = (real(core.width()), real(core.height()));
-    core.grown(nearest(UNCLIP * width * height / (2.0 * (width + height))), frame)
+    let (width, height) = (to_f32(core.width()), to_f32(core.height()));
+    core.grown(round(UNCLIP * width * height / (2.0 * (width + height))), frame)
 }
 
 fn area(part: Bounds) -> Area {

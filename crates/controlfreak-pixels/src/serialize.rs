@@ -1,4 +1,4 @@
-//! Frames between processes: the pixels travel as one block, not byte by byte.
+//! Serializes a frame for another process, with its pixels as one block and not byte by byte.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

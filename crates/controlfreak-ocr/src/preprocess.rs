@@ -4,20 +4,20 @@ use std::ops::Range;
 
 use rten_tensor::NdTensor;
 
-use crate::bounds::{Bounds, nearest, real};
+use crate::bounds::{Bounds, round, to_f32};
 use crate::plane::Plane;
 use crate::strip::{Strip, baseline};
 
 /// `strip` in black on white with margins, and the width of the left one.
-pub(crate) fn on_paper(strip: &Strip) -> (Plane, usize) {
+pub(crate) fn with_margins(strip: &Strip) -> (Plane, usize) {
     let Plane { width, height, .. } = strip.ink;
-    let ascent = real(baseline(&strip.ink));
-    let (left, top) = (nearest(ascent * 0.3), nearest(ascent * 0.2));
-    let bottom = nearest(ascent * 1.35).max(height + 1);
+    let ascent = to_f32(baseline(&strip.ink));
+    let (left, top) = (round(ascent * 0.3), round(ascent * 0.2));
+    let bottom = round(ascent * 1.35).max(height + 1);
     // Each dot of an ellipsis takes the network two steps, which is more than the dot is wide.
-    let last = strip.extent(width.saturating_sub(nearest(ascent / 2.0))..width);
+    let last = strip.extent(width.saturating_sub(round(ascent / 2.0))..width);
     let right =
-        if last.is_some_and(|ink| real(ink.top) > 0.6 * ascent) { nearest(ascent) } else { left };
+        if last.is_some_and(|ink| to_f32(ink.top) > 0.6 * ascent) { round(ascent) } else { left };
     let mut page = Plane::blank(left + width + right, top + bottom);
     let place = Bounds::new(left..left + width, top..top + height);
     for y in 0..height {
@@ -49,10 +49,10 @@ pub(crate) fn resample(
 
 /// The source pixels behind pixel `index` of `length`, with their Catmull-Rom weights.
 fn taps(index: usize, length: usize, source_length: usize) -> Vec<(usize, f32)> {
-    let scale = real(source_length) / real(length);
-    let (centre, spread) = ((real(index) + 0.5) * scale, scale.max(1.0));
-    let sources = nearest(centre - 2.0 * spread)..nearest(centre + 2.0 * spread).min(source_length);
-    let weight = |source| match (real(source) + 0.5 - centre).abs() / spread {
+    let scale = to_f32(source_length) / to_f32(length);
+    let (centre, spread) = ((to_f32(index) + 0.5) * scale, scale.max(1.0));
+    let sources = round(centre - 2.0 * spread)..round(centre + 2.0 * spread).min(source_length);
+    let weight = |source| match (to_f32(source) + 0.5 - centre).abs() / spread {
         t if t < 1.0 => (1.5 * t - 2.5) * t * t + 1.0,
         t => ((2.5 - 0.5 * t) * t - 4.0) * t + 2.0,
     };

@@ -5,30 +5,30 @@ use std::ops::Range;
 use controlfreak_core::backend::Word;
 use controlfreak_core::text::is_unspaced;
 
-use crate::bounds::{Bounds, nearest, real};
+use crate::bounds::{Bounds, round, to_f32};
 use crate::decode::Glyph;
 use crate::strip::Strip;
 
 /// A word as it was read; or, with no glyphs, ink that was not read.
 #[derive(Clone, Debug)]
 pub(crate) struct Token {
-    /// Their columns are the frame's.
+    /// Their `x` is measured from the left of the frame.
     pub glyphs: Vec<Glyph>,
     pub bounds: Bounds,
 }
 
 /// The words of a strip. Where the network and the gaps in the ink clearly differ, the gaps win.
 pub(crate) fn tokens_on_ink(strip: &Strip, ascent: usize, mut glyphs: &[Glyph]) -> Vec<Token> {
-    let ascent = real(ascent);
-    let clumps = strip.clumps();
-    let mut spans = clumps.chunk_by(|a, b| real(b.start - a.end) < 0.85 * ascent).peekable();
+    let ascent = to_f32(ascent);
+    let ink_runs = strip.ink_runs();
+    let mut spans = ink_runs.chunk_by(|a, b| to_f32(b.start - a.end) < 0.85 * ascent).peekable();
     let mut tokens = Vec::new();
-    while let Some(clumps) = spans.next() {
-        let span = clumps[0].start..clumps[clumps.len() - 1].end;
+    while let Some(ink_runs) = spans.next() {
+        let span = ink_runs[0].start..ink_runs[ink_runs.len() - 1].end;
         let limit = spans.peek().map_or(f32::MAX, |next| middle(&(span.end..next[0].start)));
         let own;
         (own, glyphs) = glyphs.split_at(glyphs.partition_point(|glyph| glyph.x < limit));
-        let gaps: Vec<_> = clumps.array_windows().map(|[a, b]| a.end..b.start).collect();
+        let gaps: Vec<_> = ink_runs.array_windows().map(|[a, b]| a.end..b.start).collect();
         let boundary = |a: &Glyph, b: &Glyph, is_spaced| boundary(&gaps, ascent, a, b, is_spaced);
         tokens.extend(words(own, span, boundary).into_iter().map(|(glyphs, columns)| {
             let ink = strip.extent(columns.clone());
@@ -71,9 +71,9 @@ fn boundary(
         false
     } else if is_spaced {
         // Two strokes side by side need a step between them, which the network may take for a space.
-        pair != ['l', 'l'] || widest.is_some_and(|gap| real(gap.len()) >= 0.35 * ascent)
+        pair != ['l', 'l'] || widest.is_some_and(|gap| to_f32(gap.len()) >= 0.35 * ascent)
     } else {
-        let is_wide = |gap: &Range<usize>| real(gap.len()) >= (0.48 * ascent).max(4.0);
+        let is_wide = |gap: &Range<usize>| to_f32(gap.len()) >= (0.48 * ascent).max(4.0);
         let is_narrow = |character| ".,:;'\"`!|1".contains(character);
         // That step also pushes the second stroke along, at times past the space that follows it.
         pair != ['l', 'l'] && !pair.into_iter().any(is_narrow) && widest.is_some_and(is_wide)
@@ -87,10 +87,11 @@ pub(crate) fn is_pictograph(character: char) -> bool {
 }
 
 fn middle(gap: &Range<usize>) -> f32 {
-    real(gap.start + gap.end) / 2.0
+    to_f32(gap.start + gap.end) / 2.0
 }
 
-/// Cuts `span` where `boundary` says for two neighbours, told if a space was read between them.
+/// Splits `span` into words. `boundary` gets each pair of neighbours, and whether a space was read
+/// between them, and returns the column to split at.
 fn words(
     glyphs: &[Glyph],
     span: Range<usize>,
@@ -105,7 +106,7 @@ fn words(
         }
         let cut = word.last().and_then(|last| boundary(last, glyph, is_spaced));
         if let Some(x) = cut.filter(|_| start + 1 < span.end) {
-            let end = nearest(x).clamp(start + 1, span.end - 1);
+            let end = round(x).clamp(start + 1, span.end - 1);
             words.push((std::mem::take(&mut word), start..end));
             start = end;
         }
@@ -119,7 +120,7 @@ fn words(
 impl Token {
     fn new(mut glyphs: Vec<Glyph>, bounds: Bounds, line: Bounds) -> Self {
         for glyph in &mut glyphs {
-            glyph.x += real(line.left);
+            glyph.x += to_f32(line.left);
         }
         Self { glyphs, bounds: bounds.placed_in(line) }
     }
@@ -129,12 +130,12 @@ impl Token {
     }
 
     pub(crate) fn to_word(&self) -> Word {
-        Word { text: spelling(self.characters().collect()), bounds: self.bounds.into() }
+        Word { text: normalize(self.characters().collect()), bounds: self.bounds.into() }
     }
 }
 
-/// Settles what pixels cannot: whether a bare stroke is `I` or `l`, and how an ellipsis is written.
-fn spelling(mut word: Vec<char>) -> String {
+/// Chooses between `I` and `l` by the neighbouring letters, and writes an ellipsis as three dots.
+fn normalize(mut word: Vec<char>) -> String {
     for index in 1..word.len() {
         let (before, after) = (&word[..index], &word[index + 1..]);
         let next = after.iter().find(|next| !matches!(next, 'I' | 'l'));
@@ -165,10 +166,10 @@ mod tests {
         for (read, meant) in
             [("a.dII", "a.dll"), ("APl", "API"), ("Open..", "Open..."), ("Open….", "Open...")]
         {
-            assert_eq!(spelling(read.chars().collect()), meant);
+            assert_eq!(normalize(read.chars().collect()), meant);
         }
         for word in ["signIn", "getID", "All", "III", "XMLlint", "..", "0..9", "end."] {
-            assert_eq!(spelling(word.chars().collect()), word);
+            assert_eq!(normalize(word.chars().collect()), word);
         }
     }
 }

@@ -1,6 +1,6 @@
-//! Cuts a row into phrases that are surely apart, and sets off what may be an icon.
+//! Splits a row into phrases at wide gaps, and separates what may be an icon from the text.
 
-use crate::bounds::{Bounds, real};
+use crate::bounds::{Bounds, to_f32};
 use crate::strip::Strip;
 
 /// Ink without a gap wider than any space. It may still hold several labels, as a menu bar does.
@@ -24,18 +24,18 @@ struct Band {
     baseline: usize,
 }
 
-pub(crate) fn phrases(row: &Strip) -> Vec<Phrase> {
+pub(crate) fn split(row: &Strip) -> Vec<Phrase> {
     let words = words(row);
-    let widest_space = real(Band::of(row, &words).ascent()) * 1.6;
-    let apart = words.chunk_by(|a, b| real(a.columns_between(*b)) <= widest_space);
+    let widest_space = to_f32(Band::of(row, &words).ascent()) * 1.6;
+    let apart = words.chunk_by(|a, b| to_f32(a.columns_between(*b)) <= widest_space);
     apart.map(|words| phrase(row, words)).collect()
 }
 
-/// The boxes of the clumps of ink that a space may set apart.
+/// The box of each group of letters that has a gap as wide as a space on either side.
 fn words(row: &Strip) -> Vec<Bounds> {
     let space = (row.ink.height / 5).max(3);
-    let clumps = row.clumps();
-    let words = clumps.chunk_by(|a, b| b.start - a.end < space);
+    let ink_runs = row.ink_runs();
+    let words = ink_runs.chunk_by(|a, b| b.start - a.end < space);
     words.filter_map(|word| row.extent(word[0].start..word[word.len() - 1].end)).collect()
 }
 

@@ -46,7 +46,8 @@ pub(crate) fn recognizer(published: Vec<u8>) -> Result<Vec<u8>> {
     Ok(model.encode_to_vec())
 }
 
-/// The one pooling step averages three rows. Padding, which it leaves out, makes up the count.
+/// The pooling step needs three rows, and a lower line gives it fewer. Padding supplies the rest,
+/// and is left out of the average.
 fn pad_below(pool: &mut Node) {
     for pads in pool.attribute.iter_mut().filter(|attribute| attribute.name == "pads") {
         pads.ints = vec![0, 0, 2, 0];

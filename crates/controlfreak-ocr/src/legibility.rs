@@ -2,37 +2,39 @@
 
 use controlfreak_core::text::is_unspaced;
 
-use crate::bounds::{Bounds, nearest, real};
+use crate::bounds::{Bounds, round, to_f32};
 use crate::decode::Glyph;
-use crate::spell::{Token, is_pictograph};
-use crate::split::Piece;
+use crate::phrases::Piece;
 use crate::strip::Strip;
+use crate::words::{Token, is_pictograph};
 
 /// What a word is, where it can be told from the word alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub(crate) enum TokenKind {
     Text,
     /// Not text, so a label ends here.
     Icon,
-    /// Text that was not read, so the rest of its label is not the whole of it.
+    /// Text that could not be read, so its label is incomplete.
     Illegible,
 }
 
-/// Judges a token of `piece`, which may be its `only` one.
-pub(crate) fn on_token(token: &Token, piece: &Piece, only: bool, ascent: usize) -> Verdict {
+/// Classifies a token of `piece`. `only` says that the piece has no other.
+pub(crate) fn classify(token: &Token, piece: &Piece, only: bool, ascent: usize) -> TokenKind {
     let is_compact = 2 * token.bounds.width() <= 3 * token.bounds.height().max(ascent);
     match token.glyphs[..] {
-        [] if is_compact => Verdict::Icon,
-        [glyph] if is_pictograph(glyph.character) => Verdict::Icon,
-        [_] if only && piece.stands_out => Verdict::Icon,
-        [glyph] if only && token.bounds.is_squarish() && !stands_alone(glyph, token.bounds) => {
-            Verdict::Icon
+        [] if is_compact => TokenKind::Icon,
+        [glyph] if is_pictograph(glyph.character) => TokenKind::Icon,
+        [_] if only && piece.stands_out => TokenKind::Icon,
+        [glyph]
+            if only && token.bounds.is_squarish() && !is_plausible_alone(glyph, token.bounds) =>
+        {
+            TokenKind::Icon
         }
-        _ if only && piece.stands_out && !is_confident(&token.glyphs) => Verdict::Icon,
+        _ if only && piece.stands_out && !is_confident(&token.glyphs) => TokenKind::Icon,
         _ if has_unread_ink(token, ascent) || has_low_capital(token, &piece.strip) => {
-            Verdict::Illegible
+            TokenKind::Illegible
         }
-        _ => Verdict::Text,
+        _ => TokenKind::Text,
     }
 }
 
@@ -40,18 +42,18 @@ pub(crate) fn on_token(token: &Token, piece: &Piece, only: bool, ascent: usize) 
 pub(crate) fn is_legible(label: &[Token]) -> bool {
     let glyphs: Vec<_> = label.iter().flat_map(|token| &token.glyphs).copied().collect();
     match glyphs[..] {
-        [glyph] => stands_alone(glyph, label[0].bounds),
+        [glyph] => is_plausible_alone(glyph, label[0].bounds),
         _ => is_confident(&glyphs),
     }
 }
 
 fn is_confident(glyphs: &[Glyph]) -> bool {
     let total: f32 = glyphs.iter().map(|glyph| glyph.confidence).sum();
-    total / real(glyphs.len()) >= 0.85
+    total / to_f32(glyphs.len()) >= 0.85
 }
 
 /// Whether one character is likelier than an icon that looks like it.
-fn stands_alone(glyph: Glyph, bounds: Bounds) -> bool {
+fn is_plausible_alone(glyph: Glyph, bounds: Bounds) -> bool {
     let is_round = 8 * bounds.width() >= 7 * bounds.height();
     let is_bar = bounds.width() <= 2.max(bounds.height() / 5);
     match glyph.character {
@@ -70,15 +72,15 @@ fn has_unread_ink(token: &Token, ascent: usize) -> bool {
         _ => 1.15,
     };
     let widest = token.characters().map(room).sum::<f32>() + 0.3;
-    real(token.bounds.width()) > widest * real(ascent)
+    to_f32(token.bounds.width()) > widest * to_f32(ascent)
 }
 
 /// Cyrillic's small letters have the shapes of Latin capitals, but not their height.
 fn has_low_capital(token: &Token, strip: &Strip) -> bool {
     let tops = |glyph: &Glyph, reach: f32| {
-        let reach = reach * real(token.bounds.height());
-        let x = glyph.x - real(strip.bounds.left);
-        let columns = nearest(x - reach)..(nearest(x + reach) + 1).min(strip.ink.width);
+        let reach = reach * to_f32(token.bounds.height());
+        let x = glyph.x - to_f32(strip.bounds.left);
+        let columns = round(x - reach)..(round(x + reach) + 1).min(strip.ink.width);
         columns.filter_map(|x| strip.extent(x..x + 1)).map(|ink| ink.top)
     };
     let of = |letters: &'static str| {
