@@ -1,16 +1,12 @@
-//! The command line and the environment.
-
-use std::env;
-use std::time::Duration;
+//! The command line.
 
 use clap::{Args, Parser, Subcommand};
+use controlfreak_core::Result;
 use controlfreak_core::engine::Settings;
-use controlfreak_core::{Error, Result};
 use controlfreak_helper::Role;
 use controlfreak_mcp::{Catalog, Profile, StructuredResults};
 
-const HOLD_VARIABLE: &str = "CONTROLFREAK_GLOW_HOLD_MS";
-const MAX_HOLD_VARIABLE: &str = "CONTROLFREAK_GLOW_MAX_HOLD_MS";
+use crate::settings;
 
 const ENVIRONMENT: &str = "\
 Environment:
@@ -28,7 +24,7 @@ pub(crate) struct Cli {
     pub(crate) command: Option<Command>,
 
     #[command(flatten)]
-    pub(crate) serving: Serving,
+    pub(crate) serving: ServeOptions,
 
     /// Print the tools and their schemas as JSON, and exit
     #[arg(long, conflicts_with = "print_capabilities")]
@@ -56,7 +52,7 @@ pub(crate) enum Command {
 }
 
 #[derive(Args)]
-pub(crate) struct Serving {
+pub(crate) struct ServeOptions {
     /// The set of tools to publish
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     profile: Profile,
@@ -89,7 +85,7 @@ pub(crate) struct Serving {
     pub(crate) private_desktop: crate::private_desktop::Options,
 }
 
-impl Serving {
+impl ServeOptions {
     pub(crate) fn catalog(&self) -> Result<Catalog> {
         Catalog::new(self.profile, &self.tools, self.structured_results)
     }
@@ -100,45 +96,16 @@ impl Serving {
             allowed_apps: self.allow_app.clone(),
             denied_apps: self.deny_app.clone(),
             own_executable: Some(env!("CARGO_BIN_NAME").to_owned()),
-            ..settings_from_environment()?
+            ..settings::from_environment()?
         })
     }
 }
 
-/// A limit that can match no program would silently protect nothing.
+/// Refuses a name that no program can have, since its rule would silently match nothing.
 fn executable(name: &str) -> Result<String, &'static str> {
     let name = name.trim().trim_matches(['"', '\'']);
     if name.is_empty() || name.ends_with(['/', '\\']) || name.contains(['*', '?']) {
         return Err("give an executable's name, such as keepass.exe, without wildcards");
     }
     Ok(name.to_owned())
-}
-
-/// The settings that no option changes.
-pub(crate) fn settings_from_environment() -> Result<Settings> {
-    let defaults = Settings::default();
-    Ok(Settings {
-        seed: random()?,
-        hold: milliseconds_in(HOLD_VARIABLE)?,
-        max_hold: milliseconds_in(MAX_HOLD_VARIABLE)?.unwrap_or(defaults.max_hold),
-        own_process: std::process::id(),
-        ..defaults
-    })
-}
-
-pub(crate) fn random() -> Result<u64> {
-    getrandom::u64().map_err(|error| Error::platform("Drawing a random number", error))
-}
-
-/// A blank variable counts as unset.
-fn milliseconds_in(variable: &str) -> Result<Option<Duration>> {
-    match env::var_os(variable).unwrap_or_default().to_string_lossy().trim() {
-        "" => Ok(None),
-        text => match text.parse::<u32>() {
-            Ok(milliseconds) => Ok(Some(Duration::from_millis(milliseconds.into()))),
-            Err(_) => Err(Error::invalid_arguments(format!(
-                "{variable} must be a whole number of milliseconds, such as 8000, not {text:?}."
-            ))),
-        },
-    }
 }

@@ -7,6 +7,7 @@ mod ocr;
 #[cfg(target_os = "linux")]
 mod private_desktop;
 mod serve;
+mod settings;
 mod setup;
 mod wiring;
 

@@ -10,8 +10,8 @@ use controlfreak_core::{Error, Result};
 use controlfreak_mcp::{Diagnostics, Event, Server};
 use serde_json::{Value, json};
 
-use crate::cli::{self, Cli, Serving};
-use crate::{native, wiring};
+use crate::cli::{Cli, ServeOptions};
+use crate::{native, settings, wiring};
 
 pub(crate) fn run(cli: &Cli) -> ExitCode {
     #[cfg(target_os = "linux")]
@@ -31,10 +31,10 @@ pub(crate) fn run(cli: &Cli) -> ExitCode {
     finish(&diagnostics, &outcome)
 }
 
-fn serve(options: &Serving, diagnostics: &Diagnostics) -> Result<()> {
+fn serve(options: &ServeOptions, diagnostics: &Diagnostics) -> Result<()> {
     let catalog = options.catalog()?;
     let engine = Arc::new(wiring::engine(options.settings()?, &options.ocr)?);
-    let server = Server::new(engine, catalog, diagnostics.clone(), cli::random()?);
+    let server = Server::new(engine, catalog, diagnostics.clone(), settings::random()?);
     report_panics(diagnostics.clone());
     let shutdown = server.shutdown();
     thread::spawn(move || {
@@ -45,8 +45,8 @@ fn serve(options: &Serving, diagnostics: &Diagnostics) -> Result<()> {
     server.serve(io::stdin(), io::stdout())
 }
 
-fn capabilities(options: &Serving) -> Result<Value> {
-    // Nothing is served, and this is how a user learns that the process is elevated.
+fn capabilities(options: &ServeOptions) -> Result<Value> {
+    // This only reports, so it runs even when elevated: that is one of the things it reports.
     let engine =
         wiring::engine(Settings { allow_elevated: true, ..options.settings()? }, &options.ocr)?;
     let mut capabilities = engine.capabilities();
@@ -64,7 +64,8 @@ fn print(json: &Value) -> Result<()> {
     }
 }
 
-/// A panic's own message may quote a title or typed text, and printing it may block.
+/// Logs only where a panic happened: its message may quote a title or typed text, and the default
+/// hook may block on stderr.
 fn report_panics(diagnostics: Diagnostics) {
     panic::set_hook(Box::new(move |panic| {
         let place = panic.location().map(ToString::to_string).unwrap_or_default();

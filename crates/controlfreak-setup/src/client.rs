@@ -1,4 +1,4 @@
-//! The MCP clients that set-up knows.
+//! The MCP clients that setup knows.
 
 use std::fmt;
 use std::str::FromStr;

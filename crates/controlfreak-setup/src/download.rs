@@ -13,7 +13,7 @@ use ureq::tls::TlsConfig;
 use crate::{FileGuards, staging};
 
 /// How long a server may stay silent. A slow download takes as long as it needs.
-const PATIENCE: Duration = Duration::from_secs(30);
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(30);
 
 const PROGRESS: &str = "{msg} {wide_bar} {decimal_bytes}/{decimal_total_bytes} {eta}";
 
@@ -51,7 +51,7 @@ pub fn fetch(
     }
     let mirrored = mirror.map(|mirror| format!("{}/{}", mirror.trim_end_matches('/'), model.name));
     let contents = download(model, mirrored.as_deref().unwrap_or(model.url))?;
-    if !model.is(&contents) {
+    if !model.matches(&contents) {
         return Err(DownloadError::WrongContents);
     }
     staging::save(guards, &folder.join(model.name), &contents).map_err(DownloadError::Save)?;
@@ -68,9 +68,9 @@ fn download(model: &ModelFile, url: &str) -> Result<Vec<u8>, ureq::Error> {
     let agent: Agent = Agent::config_builder()
         .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build())
         .user_agent(concat!("controlfreak/", env!("CARGO_PKG_VERSION")))
-        .timeout_resolve(Some(PATIENCE))
-        .timeout_connect(Some(PATIENCE))
-        .timeout_per_read(Some(PATIENCE))
+        .timeout_resolve(Some(SILENCE_TIMEOUT))
+        .timeout_connect(Some(SILENCE_TIMEOUT))
+        .timeout_per_read(Some(SILENCE_TIMEOUT))
         .build()
         .into();
     let body = agent.get(url).call()?.into_body().into_reader();

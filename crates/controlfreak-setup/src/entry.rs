@@ -38,7 +38,7 @@ const DESKTOP_VARIABLES: &[&str] = if cfg!(windows) {
     ]
 };
 
-/// The entry that set-up writes where there is none.
+/// The entry that setup writes where there is none.
 pub(crate) fn generate(
     client: Client,
     executable: &str,
@@ -73,8 +73,8 @@ pub(crate) fn generate(
     Ok(entry)
 }
 
-/// The variables that are set now and that `client` would keep from the server: by reference where
-/// it can expand one, since the values change from login to login.
+/// The `env` of an entry: the variables that are set now and that `client` would hide from the
+/// server. Values change between logins, so a client that can expand a reference gets one.
 fn passed_variables(client: Client, environment: &Environment) -> Map<String, Value> {
     let pass = |&name: &&str| {
         let value = environment.get(name)?.to_str()?;
@@ -90,7 +90,7 @@ fn passed_variables(client: Client, environment: &Environment) -> Map<String, Va
     DESKTOP_VARIABLES.iter().chain(OWN_VARIABLES).filter_map(pass).collect()
 }
 
-/// The start of something in `path` that `client` would replace. No client has an escape for it.
+/// The start of a part of `path` that `client` would expand as a variable. None can escape it.
 fn placeholder_in(path: &str, client: Client, environment: &Environment) -> Option<String> {
     let openers: &[&str] = match client {
         Client::Codex => &[],
@@ -143,7 +143,7 @@ pub(crate) fn is_disabled(entry: &Value) -> bool {
 }
 
 /// The user's `existing` entry with the program of `generated`, and whatever else of it is missing.
-/// A variable that still has the value that set-up gave it `earlier` is brought up to date.
+/// A variable that still has the value that setup gave it `earlier` is brought up to date.
 pub(crate) fn merge(existing: &Value, generated: &Value, earlier: Option<&Value>) -> Value {
     let mut merged = existing.clone();
     for (key, wanted) in generated.as_object().into_iter().flatten() {
@@ -151,16 +151,17 @@ pub(crate) fn merge(existing: &Value, generated: &Value, earlier: Option<&Value>
             ("command", Value::Array(line), Value::Array(program)) if !line.is_empty() => {
                 line[0].clone_from(&program[0]);
             }
-            ("command", held, _) | (_, held @ Value::Null, _) => held.clone_from(wanted),
-            (_, Value::Array(held), Value::Array(wanted)) => {
-                let missing: Vec<_> = wanted.iter().filter(|name| !held.contains(name)).collect();
-                held.extend(missing.into_iter().cloned());
+            ("command", current, _) | (_, current @ Value::Null, _) => current.clone_from(wanted),
+            (_, Value::Array(current), Value::Array(wanted)) => {
+                let missing: Vec<_> =
+                    wanted.iter().filter(|name| !current.contains(name)).collect();
+                current.extend(missing.into_iter().cloned());
             }
-            (_, Value::Object(held), Value::Object(wanted)) => {
+            (_, Value::Object(current), Value::Object(wanted)) => {
                 for (name, value) in wanted {
                     let given = earlier.and_then(|earlier| earlier[key].get(name));
-                    if held.get(name).is_none_or(|held| Some(held) == given) {
-                        held.insert(name.clone(), value.clone());
+                    if current.get(name).is_none_or(|current| Some(current) == given) {
+                        current.insert(name.clone(), value.clone());
                     }
                 }
             }

@@ -20,7 +20,7 @@ impl<N: Into<OsString>, V: Into<OsString>> FromIterator<(N, V)> for Environment 
 }
 
 impl Environment {
-    /// That of this process.
+    /// This process's environment.
     pub fn current() -> Self {
         env::vars_os().collect()
     }
@@ -46,10 +46,10 @@ impl Environment {
             Client::ClaudeDesktop => return self.claude_desktop_files(),
             Client::Pi => self.pi_folder()?.join("mcp.json"),
             Client::OpenCode => self.opencode_file()?,
-            Client::Cursor => below(self.home()?, &[".cursor", "mcp.json"]),
-            Client::VsCode => below(self.application_settings()?, &["Code", "User", "mcp.json"]),
+            Client::Cursor => join_all(self.home()?, &[".cursor", "mcp.json"]),
+            Client::VsCode => join_all(self.application_settings()?, &["Code", "User", "mcp.json"]),
             Client::Gemini => {
-                below(self.folder("GEMINI_CLI_HOME", &[])?, &[".gemini", "settings.json"])
+                join_all(self.folder("GEMINI_CLI_HOME", &[])?, &[".gemini", "settings.json"])
             }
         };
         Ok(vec![file])
@@ -65,10 +65,10 @@ impl Environment {
     /// The folder of receipts.
     pub(crate) fn receipts(&self) -> Result<PathBuf, Fault> {
         Ok(if cfg!(windows) {
-            below(self.local_application_data()?, &["ControlFreak", "receipts"])
+            join_all(self.local_application_data()?, &["ControlFreak", "receipts"])
         } else {
             let state = self.folder("XDG_STATE_HOME", &[".local", "state"])?;
-            below(state, &["controlfreak", "receipts"])
+            join_all(state, &["controlfreak", "receipts"])
         })
     }
 
@@ -81,16 +81,16 @@ impl Environment {
         (!value.is_empty()).then_some(value)
     }
 
-    /// The packaged app reads the ordinary file until it has one of its own. Making that one would
-    /// hide every server and preference in the other.
+    /// On Windows, the packaged app reads the ordinary file until it has one of its own. So we create
+    /// its own only if there is no ordinary one, whose servers and preferences it would hide.
     fn claude_desktop_files(&self) -> Result<Vec<PathBuf>, Fault> {
-        let file_in = |settings| below(settings, &["Claude", "claude_desktop_config.json"]);
+        let file_in = |settings| join_all(settings, &["Claude", "claude_desktop_config.json"]);
         let ordinary = file_in(self.application_settings()?);
         if !cfg!(windows) {
             return Ok(vec![ordinary]);
         }
-        let package = below(self.local_application_data()?, &["Packages", CLAUDE_PACKAGE]);
-        let packaged = file_in(below(package.clone(), &["LocalCache", "Roaming"]));
+        let package = join_all(self.local_application_data()?, &["Packages", CLAUDE_PACKAGE]);
+        let packaged = file_in(join_all(package.clone(), &["LocalCache", "Roaming"]));
         Ok(match (ordinary.exists(), packaged.exists()) {
             (true, true) => vec![packaged, ordinary],
             (false, _) if package.exists() => vec![packaged],
@@ -137,7 +137,7 @@ impl Environment {
 
     /// The folder that `variable` names, or else `default` in the home folder.
     fn folder(&self, variable: &'static str, default: &[&str]) -> Result<PathBuf, Fault> {
-        self.path(variable)?.map_or_else(|| Ok(below(self.home()?, default)), Ok)
+        self.path(variable)?.map_or_else(|| Ok(join_all(self.home()?, default)), Ok)
     }
 
     fn path(&self, variable: &'static str) -> Result<Option<PathBuf>, Fault> {
@@ -148,7 +148,7 @@ impl Environment {
     }
 }
 
-fn below(mut folder: PathBuf, names: &[&str]) -> PathBuf {
+fn join_all(mut folder: PathBuf, names: &[&str]) -> PathBuf {
     folder.extend(names);
     folder
 }

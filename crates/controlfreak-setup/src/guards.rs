@@ -1,4 +1,4 @@
-//! What set-up needs from the file system to change other programs' files without harming them.
+//! What setup needs from the file system to change other programs' files without harming them.
 
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};

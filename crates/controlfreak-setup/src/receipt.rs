@@ -1,7 +1,7 @@
-//! The record of an entry that set-up wrote, which is its only licence to remove one.
+//! The record of an entry that setup wrote. Setup removes no entry without one.
 //!
-//! Every later release must open these files, so a receipt says all that removal needs and leans on
-//! no table of this release. A field may be added if it has a default and older releases can ignore
+//! Every later release must open these files, so a receipt says all that removal needs and depends on
+//! no table in this release. A field may be added if it has a default and older releases can ignore
 //! it; any other change takes a new `format`, and the reader of the old one stays.
 
 use std::fs;
@@ -26,14 +26,14 @@ pub(crate) struct Receipt {
     pub syntax: Syntax,
     /// The names that lead from the file's root to the entry.
     pub key: Vec<String>,
-    /// Whether set-up made the table that holds the entry, and so may remove it once it is empty.
+    /// Whether setup made the table that holds the entry, and so may remove it once it is empty.
     pub created_parent: bool,
     /// How the table around the entry was written, if it was blank or `null`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub empty_table: Option<String>,
     /// The installation that the entry starts.
     pub executable: PathBuf,
-    /// The entry as set-up generates it, without anything that the user added.
+    /// The entry as setup generates it, without anything that the user added.
     pub entry: Value,
 }
 
@@ -45,7 +45,8 @@ struct Stored<'a> {
 }
 
 impl Receipt {
-    /// Where the receipt for one file of one client goes. A file each, so that none spoils another.
+    /// Where the receipt for one file of one client goes. Each has its own file, so that damage
+    /// to one loses no other.
     pub(crate) fn path(folder: &Path, client: Client, file: &Path) -> PathBuf {
         let digest = Sha256::digest(file.as_os_str().as_encoded_bytes());
         let tag = digest[..8].iter().fold(0, |tag, &byte| tag << 8 | u64::from(byte));
@@ -95,7 +96,7 @@ impl Receipt {
 
     /// Deletes the receipt at `path`, and ControlFreak's folders if that empties them.
     pub(crate) fn discard(path: &Path) {
-        // One that stays is harmless: its entry is gone, and the next removal discards it.
+        // A receipt that cannot be deleted is harmless: its entry is gone, and the next removal discards it.
         let _ = fs::remove_file(path);
         staging::delete_leftovers(path);
         let _ = path.ancestors().skip(1).take(2).try_for_each(fs::remove_dir);

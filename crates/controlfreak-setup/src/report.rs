@@ -17,11 +17,11 @@ pub enum Outcome {
     Updated,
     /// Its entry was already right.
     Unchanged,
-    /// The entry that set-up wrote is gone.
+    /// The entry that setup wrote is gone.
     Removed,
     /// It has no entry to remove.
     Absent,
-    /// Its entry stays, because it is not the one that set-up wrote.
+    /// Its entry stays, because it is not the one that setup wrote.
     Kept,
 }
 
@@ -37,7 +37,7 @@ pub struct Report<T = Outcome> {
     /// A copy of the file as it was before.
     pub backup: Option<PathBuf>,
     pub(crate) dry_run: bool,
-    /// Whether the client will not start the entry, which is the user's choice to undo.
+    /// Whether the user has switched the entry off. Setup leaves it off.
     pub(crate) disabled: bool,
 }
 

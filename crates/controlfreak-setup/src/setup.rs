@@ -9,7 +9,7 @@ use crate::config::Config;
 use crate::receipt::Receipt;
 use crate::{Client, Environment, Fault, FileGuards, Outcome, Report, client_file, entry};
 
-/// Set-up for one user and one copy of ControlFreak.
+/// Setup for one user and one copy of ControlFreak.
 pub struct Setup<'a> {
     /// Says where the user's files are.
     pub environment: &'a Environment,
@@ -26,9 +26,9 @@ pub struct Setup<'a> {
 pub enum Registration {
     /// It has no entry.
     Missing,
-    /// Its entry is all that set-up would make it.
+    /// Its entry is all that setup would make it.
     Current,
-    /// Its entry starts this executable, and lacks something that set-up would add or renew.
+    /// Its entry starts this executable, and lacks something that setup would add or renew.
     Incomplete,
     /// Its entry is switched off.
     Disabled,
@@ -39,7 +39,7 @@ pub enum Registration {
 }
 
 /// An outcome, and the backup that was made on the way.
-type Done<T = Outcome> = Result<(T, Option<PathBuf>), Fault>;
+type FileResult<T = Outcome> = Result<(T, Option<PathBuf>), Fault>;
 
 impl Setup<'_> {
     /// Adds or updates the entry in each file of `client`.
@@ -52,7 +52,7 @@ impl Setup<'_> {
         reports
     }
 
-    /// Removes each entry that set-up wrote for `client`, wherever its file was at the time.
+    /// Removes each entry that setup wrote for `client`, wherever its file was at the time.
     pub fn remove(&self, client: Client) -> Vec<Report> {
         let reports = self.remove_where(client, |_| true);
         if !reports.is_empty() {
@@ -83,40 +83,42 @@ impl Setup<'_> {
 
     fn registration(&self, client: Client, file: &Path) -> Result<Registration, Fault> {
         let (config, key) = Config::read_as(client, file, self.environment)?;
-        let Some(held) = config.entry(&key) else { return Ok(Registration::Missing) };
-        let program = Path::new(entry::program(held).unwrap_or_default());
+        let Some(existing) = config.entry(&key) else { return Ok(Registration::Missing) };
+        let program = Path::new(entry::program(existing).unwrap_or_default());
         let earlier = Receipt::load(&self.receipt_path(client, file)?).ok().map(|it| it.entry);
-        let complete = entry::merge(held, &self.generate(client)?, earlier.as_ref());
-        Ok(if entry::is_disabled(held) {
+        let complete = entry::merge(existing, &self.generate(client)?, earlier.as_ref());
+        Ok(if entry::is_disabled(existing) {
             Registration::Disabled
-        } else if entry::is_foreign(held) {
+        } else if entry::is_foreign(existing) {
             Registration::Custom
         } else if !is_same_path(program, &self.executable) {
             Registration::Elsewhere(program.to_owned())
-        } else if entry::NEEDED_SETTINGS.iter().all(|key| complete[key] == held[key]) {
+        } else if entry::NEEDED_SETTINGS.iter().all(|key| complete[key] == existing[key]) {
             Registration::Current
         } else {
             Registration::Incomplete
         })
     }
 
-    fn add_to(&self, client: Client, file: &Path) -> Done {
+    fn add_to(&self, client: Client, file: &Path) -> FileResult {
         let generated = self.generate(client)?;
         let receipt_path = self.receipt_path(client, file)?;
         let (mut config, key) = Config::read_as(client, file, self.environment)?;
         let earlier = Receipt::load(&receipt_path).ok().filter(|receipt| receipt.key == key);
 
-        let held = config.entry(&key);
+        let existing = config.entry(&key);
         let written = earlier.as_ref().map(|receipt| &receipt.entry);
-        let wanted = match held {
-            Some(held) if entry::is_foreign(held) => {
+        let wanted = match existing {
+            Some(existing) if entry::is_foreign(existing) => {
                 return Err(Fault::ForeignEntry { line: config.document.line_of(&key) });
             }
-            Some(held) if written != Some(held) => entry::merge(held, &generated, written),
+            Some(existing) if written != Some(existing) => {
+                entry::merge(existing, &generated, written)
+            }
             _ => generated.clone(),
         };
-        let outcome = match held {
-            Some(held) if *held == wanted => Outcome::Unchanged,
+        let outcome = match existing {
+            Some(existing) if *existing == wanted => Outcome::Unchanged,
             Some(_) => Outcome::Updated,
             None => Outcome::Added,
         };
@@ -126,7 +128,7 @@ impl Setup<'_> {
             syntax: client.syntax(),
             created_parent: config.document.get(&key[..key.len() - 1]).is_none()
                 || earlier.as_ref().is_some_and(|receipt| receipt.created_parent),
-            empty_table: match held {
+            empty_table: match existing {
                 Some(_) => earlier.as_ref().and_then(|receipt| receipt.empty_table.clone()),
                 None => config.document.empty_table(&key),
             },
@@ -161,9 +163,17 @@ impl Setup<'_> {
         receipt: &Receipt,
         receipt_path: &Path,
     ) -> Result<Option<PathBuf>, Fault> {
-        // The entry is of use without a receipt, and saving the committed one reports the failure.
-        let _ = receipt.uncommitted().save(self.guards, receipt_path);
-        self.write(&receipt.file, config).inspect_err(|_| Receipt::discard(receipt_path))
+        let pending = receipt.uncommitted();
+        if !receipt_path.exists() {
+            // The entry works without a receipt, and saving the committed one reports any failure.
+            let _ = pending.save(self.guards, receipt_path);
+        }
+        self.write(&receipt.file, config).inspect_err(|_| {
+            // Another run may have committed its own receipt meanwhile.
+            if Receipt::load(receipt_path).is_ok_and(|saved| saved == pending) {
+                Receipt::discard(receipt_path);
+            }
+        })
     }
 
     fn remove_where(&self, client: Client, wanted: impl Fn(&Receipt) -> bool) -> Vec<Report> {
@@ -171,8 +181,8 @@ impl Setup<'_> {
         let remove = |path: PathBuf| match Receipt::load(&path) {
             Ok(receipt) if !wanted(&receipt) => None,
             Ok(receipt) => {
-                let done = self.remove_recorded(&receipt, &path);
-                Some(self.report(client, Some(receipt.file), done))
+                let result = self.remove_recorded(&receipt, &path);
+                Some(self.report(client, Some(receipt.file), result))
             }
             Err(fault) => Some(self.report(client, Some(path), Err(fault))),
         };
@@ -182,7 +192,7 @@ impl Setup<'_> {
         }
     }
 
-    fn remove_recorded(&self, receipt: &Receipt, receipt_path: &Path) -> Done {
+    fn remove_recorded(&self, receipt: &Receipt, receipt_path: &Path) -> FileResult {
         let mut config = Config::read(&receipt.file, receipt.syntax)?;
         match config.document.get(&receipt.key) {
             None if self.dry_run => return Ok((Outcome::Absent, None)),
@@ -190,7 +200,7 @@ impl Setup<'_> {
                 Receipt::discard(receipt_path);
                 return Ok((Outcome::Absent, None));
             }
-            Some(held) if *held != receipt.entry => return Ok((Outcome::Kept, None)),
+            Some(existing) if *existing != receipt.entry => return Ok((Outcome::Kept, None)),
             Some(_) if !receipt.committed => return Err(Fault::Uncommitted),
             Some(_) => config.document.remove(&receipt.key)?,
         }
@@ -205,7 +215,8 @@ impl Setup<'_> {
         if self.dry_run {
             return Ok((Outcome::Removed, None));
         }
-        // Ownership ends first, so that no crash leaves a claim on an entry that the user adds later.
+        // Uncommit first. Otherwise a crash could leave a receipt that later removes an entry that
+        // the user added by hand.
         receipt.uncommitted().save(self.guards, receipt_path)?;
         match self.write(&receipt.file, &config) {
             Ok(backup) => {
@@ -234,7 +245,7 @@ impl Setup<'_> {
         client_file::write(self.guards, file, config.bytes.as_deref(), &config.document.to_bytes())
     }
 
-    fn each_file<T>(&self, client: Client, act: impl Fn(&Path) -> Done<T>) -> Vec<Report<T>> {
+    fn each_file<T>(&self, client: Client, act: impl Fn(&Path) -> FileResult<T>) -> Vec<Report<T>> {
         let report = |file: &PathBuf| self.report(client, Some(file.clone()), act(file));
         match self.environment.files(client) {
             Ok(files) => files.iter().map(report).collect(),
@@ -242,8 +253,8 @@ impl Setup<'_> {
         }
     }
 
-    fn report<T>(&self, client: Client, file: Option<PathBuf>, done: Done<T>) -> Report<T> {
-        let (result, backup) = match done {
+    fn report<T>(&self, client: Client, file: Option<PathBuf>, result: FileResult<T>) -> Report<T> {
+        let (result, backup) = match result {
             Ok((outcome, backup)) => (Ok(outcome), backup),
             Err(fault) => (Err(fault), None),
         };

@@ -16,9 +16,9 @@ const ELEMENTS_WORK: &str = if cfg!(windows) {
 pub(super) fn examine(engine: &Engine) -> Vec<Finding> {
     let Capabilities { backend, capabilities, privilege } = engine.capabilities();
     let fault = |name| capabilities.iter().find(|it| it.name == name)?.reason.clone();
-    let mut findings = vec![judge_privilege(&privilege)];
+    let mut findings = vec![privilege_finding(&privilege)];
     if let Some(fault) = fault("pointer_input") {
-        // Everything else would only repeat this.
+        // Every other check would fail for the same reason.
         findings.push(Finding::failed("Desktop", fault));
         return findings;
     }
@@ -28,7 +28,7 @@ pub(super) fn examine(engine: &Engine) -> Vec<Finding> {
     };
     findings.push(Finding::ok("Desktop", desktop));
     match engine.list_displays(&Call::new()) {
-        Ok(list) => findings.extend(list.displays.iter().map(describe)),
+        Ok(list) => findings.extend(list.displays.iter().map(display_finding)),
         Err(error) => findings.push(Finding::failed("Display", error.message)),
     }
     for (check, fault, otherwise) in [
@@ -42,7 +42,7 @@ pub(super) fn examine(engine: &Engine) -> Vec<Finding> {
     findings
 }
 
-fn judge_privilege(privilege: &PrivilegeReport) -> Finding {
+fn privilege_finding(privilege: &PrivilegeReport) -> Finding {
     let level = privilege.windows_integrity_level.map(|level| format!(", {level} integrity"));
     let level = level.unwrap_or_default();
     if privilege.server_elevated {
@@ -53,7 +53,7 @@ fn judge_privilege(privilege: &PrivilegeReport) -> Finding {
     }
 }
 
-fn describe(display: &Display) -> Finding {
+fn display_finding(display: &Display) -> Finding {
     let Rect { left, top, width, height } = display.bounds;
     let (percent, primary) =
         (display.scale * 100.0, if display.is_primary { ", primary" } else { "" });

@@ -15,7 +15,7 @@ use finding::{Finding, Status};
 use serde_json::json;
 use test_window::TestWindow;
 
-use crate::{cli, ocr, wiring};
+use crate::{ocr, settings, wiring};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -34,7 +34,7 @@ pub(crate) struct Options {
     allow_elevated: bool,
     #[command(flatten)]
     ocr: ocr::Options,
-    /// Be the self-test's window
+    /// Show the self-test's window, as its child process
     #[arg(long, hide = true, exclusive = true)]
     test_window: bool,
 }
@@ -67,7 +67,7 @@ pub(crate) fn run(options: &Options) -> ExitCode {
 fn examine(options: &Options) -> Result<Vec<Finding>, Box<dyn Error>> {
     let window = options.self_test.then(TestWindow::open).transpose()?;
     let settings =
-        Settings { allow_elevated: options.allow_elevated, ..cli::settings_from_environment()? };
+        Settings { allow_elevated: options.allow_elevated, ..settings::from_environment()? };
     let engine = wiring::engine(settings, &options.ocr)?;
     let mut findings = desktop::examine(&engine);
     let has_desktop = findings.iter().all(|finding| finding.status != Status::Failed);

@@ -20,17 +20,17 @@ use super::test_window::{BACKGROUND, Received, TITLE, TestWindow};
 use crate::native::setup::TEST_LABEL;
 
 /// Only a failing step waits this long.
-const PATIENCE: Duration = Duration::from_secs(20);
+const STEP_TIMEOUT: Duration = Duration::from_secs(20);
 const TYPED: &str = "Control Freak";
 const EXACT_PIXELS: CaptureOptions =
     CaptureOptions { sizing: Sizing::Native, include_cursor: false };
 
 /// What was seen, or why the step failed. Neither holds anything from the desktop.
-type Verdict<T = String> = Result<T, Box<dyn std::error::Error>>;
+type StepResult<T = String> = Result<T, Box<dyn std::error::Error>>;
 
 pub(super) fn run(engine: &Engine, process: &TestWindow) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut step = |name: &str, act: &dyn Fn() -> Verdict| {
+    let mut step = |name: &str, act: &dyn Fn() -> StepResult| {
         let started = Instant::now();
         let verdict = act();
         let passed = verdict.is_ok();
@@ -60,19 +60,19 @@ struct SelfTest<'a> {
 }
 
 impl SelfTest<'_> {
-    fn focus(&self) -> Verdict {
+    fn focus(&self) -> StepResult {
         let timeout = Duration::from_secs(5);
         self.act(Job::Focus { window_id: self.window()?.id, timeout })?;
         ensure(self.window()?.is_foreground, "The window did not stay in front.")?;
         Ok("the test window is in front".into())
     }
 
-    fn capture(&self) -> Verdict {
+    fn capture(&self) -> StepResult {
         let window = self.window()?;
         let shot = self.engine.capture_window(&window.id, EXACT_PIXELS, &Call::new())?.shot;
-        let bare = bare_spot(&window);
+        let point = empty_spot(&window);
         let Rect { left, top, .. } = shot.source_bounds;
-        let colour = pixel(&shot, (bare.x - left).try_into()?, (bare.y - top).try_into()?)?;
+        let colour = pixel(&shot, (point.x - left).try_into()?, (point.y - top).try_into()?)?;
         ensure(
             colour == BACKGROUND,
             "The capture has other colours than the window. Turn HDR off.",
@@ -80,25 +80,25 @@ impl SelfTest<'_> {
         Ok(format!("exact colours, by {}", shot.capture_method))
     }
 
-    fn click(&self) -> Verdict {
+    fn click(&self) -> StepResult {
         let window = self.window()?;
-        let (spot, display) = (bare_spot(&window), self.display_of(&window)?);
+        let (spot, display) = (empty_spot(&window), self.display_of(&window)?);
         let point = Point::new(spot.x - display.bounds.left, spot.y - display.bounds.top);
         let at = PointSpec::Display { display_id: Some(display.id), point };
         self.act_on(window, Action::Click(at, Click::default()))?;
-        let arrived = self.process.receives(&Received::Click(spot), PATIENCE);
+        let arrived = self.process.receives(&Received::Click(spot), STEP_TIMEOUT);
         ensure(arrived, "No click reached that pixel. Leave the mouse alone, and test again.")?;
         Ok("arrived on the exact pixel".into())
     }
 
-    fn type_text(&self) -> Verdict {
+    fn type_text(&self) -> StepResult {
         self.act_on(self.window()?, Action::TypeText(Text::new(TYPED)?.into()))?;
-        let arrived = self.process.receives(&Received::Text(TYPED.into()), PATIENCE);
+        let arrived = self.process.receives(&Received::Text(TYPED.into()), STEP_TIMEOUT);
         ensure(arrived, "The window got other text. Leave the keyboard alone, and test again.")?;
         Ok("every character arrived".into())
     }
 
-    fn read_text(&self) -> Verdict {
+    fn read_text(&self) -> StepResult {
         let region = RegionSpec::Window(self.window()?.id);
         let reading = self.engine.read_text(&region, None, &Call::new())?;
         // Engines differ in where they see a space.
@@ -111,24 +111,24 @@ impl SelfTest<'_> {
         Ok(format!("read the label with the {} engine", reading.engine))
     }
 
-    fn read_elements(&self) -> Verdict {
-        let options = ReadOptions { timeout: PATIENCE, ..ReadOptions::default() };
+    fn read_elements(&self) -> StepResult {
+        let options = ReadOptions { timeout: STEP_TIMEOUT, ..ReadOptions::default() };
         let read = self.engine.read_window(&self.window()?.id, &options, &Call::new())?;
         let is_read = read.source != Source::Ocr && read.outline.contains(TEST_LABEL);
         ensure(is_read, "The window's elements could not be read, so read_window will use OCR.")?;
         Ok("found the label in the window's tree".into())
     }
 
-    /// The glow covers every edge, so most spots on them look the same with and without it only if
-    /// it is excluded. A clock or a video may change a few.
-    fn glow(&self) -> Verdict {
+    /// Compares pixels on the display's edges with the glow off and on. They match if captures leave
+    /// the glow out. Most is enough, since a clock or a video may change a few.
+    fn glow(&self) -> StepResult {
         let window = self.window()?;
         let display = self.display_of(&window)?;
         wait_for(|done| self.engine.end_session(done))?;
-        let without = self.edges(&display)?;
+        let without = self.edge_colours(&display)?;
         let request = SessionRequest { target_ref: window.id, allow_popups: false, expected: None };
         wait_for(|done| self.engine.begin_session(request, Call::new(), done))??;
-        let with = self.edges(&display)?;
+        let with = self.edge_colours(&display)?;
         let indicator = self.engine.status().safety_indicator;
         ensure(indicator.status == IndicatorState::Visible, "The glow did not show.")?;
         let alike = without.iter().zip(&with).filter(|(without, with)| without == with).count();
@@ -143,7 +143,7 @@ impl SelfTest<'_> {
         Ok(format!("shown, and not in captures{narrow}"))
     }
 
-    fn edges(&self, display: &Display) -> Verdict<Vec<[u8; 3]>> {
+    fn edge_colours(&self, display: &Display) -> StepResult<Vec<[u8; 3]>> {
         let Rect { width, height, .. } = display.bounds;
         let [right, bottom] = [width, height].map(|length| length.cast_signed() - 1);
         let spots =
@@ -156,13 +156,13 @@ impl SelfTest<'_> {
         spots.into_iter().map(colour).collect()
     }
 
-    fn window(&self) -> Verdict<Window> {
+    fn window(&self) -> StepResult<Window> {
         let filter = WindowFilter {
             process_id: Some(self.process.process_id()),
             title_contains: Some(TITLE.into()),
             ..WindowFilter::default()
         };
-        let wait = WindowWait { filter, timeout: PATIENCE };
+        let wait = WindowWait { filter, timeout: STEP_TIMEOUT };
         Ok(self
             .engine
             .wait_for_window(&wait, &Call::new())?
@@ -170,18 +170,18 @@ impl SelfTest<'_> {
             .ok_or("The test window is gone.")?)
     }
 
-    fn display_of(&self, window: &Window) -> Verdict<Display> {
+    fn display_of(&self, window: &Window) -> StepResult<Display> {
         let mut displays = self.engine.list_displays(&Call::new())?.displays.into_iter();
-        let display = displays.find(|display| display.bounds.contains(bare_spot(window)));
+        let display = displays.find(|display| display.bounds.contains(empty_spot(window)));
         Ok(display.ok_or("The test window is off the screen.")?)
     }
 
-    fn act_on(&self, window: Window, action: Action) -> Verdict<()> {
+    fn act_on(&self, window: Window, action: Action) -> StepResult<()> {
         let target = Target { reference: window.id, activate: false, allow_popups: false };
         self.act(Job::Single(target, action))
     }
 
-    fn act(&self, job: Job) -> Verdict<()> {
+    fn act(&self, job: Job) -> StepResult<()> {
         let mode = ObservationMode::Metadata;
         let observation = ObservationOptions { mode, ..ObservationOptions::default() };
         let request = ActionRequest { job, observation, expectation: None };
@@ -204,12 +204,12 @@ fn ensure(holds: bool, otherwise: &'static str) -> Result<(), &'static str> {
 }
 
 /// A point in the window's empty lower half.
-fn bare_spot(window: &Window) -> Point {
+fn empty_spot(window: &Window) -> Point {
     let centre = window.bounds.centre();
     Point::new(centre.x, centre.y.midpoint(window.bounds.bottom()))
 }
 
-fn pixel(shot: &Shot, x: usize, y: usize) -> Verdict<[u8; 3]> {
+fn pixel(shot: &Shot, x: usize, y: usize) -> StepResult<[u8; 3]> {
     let image = shot.image.as_ref().ok_or("The capture has no image.")?;
     let mut decoder = png::Decoder::new(Cursor::new(&image.bytes));
     decoder.set_transformations(png::Transformations::EXPAND);

@@ -12,7 +12,7 @@ use controlfreak_windows::setup::processes_using;
 pub(crate) struct Options {
     #[arg(long)]
     directory: PathBuf,
-    /// The installer's own, passed in a variable so that it needs no second layer of quotes.
+    /// The installer's command line. It comes in a variable, so that it need not be quoted again.
     #[arg(long, env = "CONTROLFREAK_INSTALLER_COMMAND_LINE")]
     command_line: String,
     #[command(subcommand)]
@@ -40,7 +40,7 @@ pub(crate) fn run(options: &Options) -> ExitCode {
             let found = installed_version.clone().zip(installed_in.clone());
             installer.begin(found.map(|(version, directory)| Installed { version, directory }))
         }
-        // Without a list, the message says that Windows named no program.
+        // If Restart Manager fails, the list is empty and the message says that no program is known.
         Step::Check => installer.check(|file| processes_using(file).unwrap_or_default()),
         Step::Configure { clients } => installer.configure(clients),
         Step::CleanUp => installer.clean_up(),

@@ -15,7 +15,7 @@ use controlfreak_setup::{
 use dialoguer::MultiSelect;
 
 /// What clap exits with for a command line that it cannot use.
-const USAGE: u8 = 2;
+const USAGE_ERROR: u8 = 2;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "The exit code is 10 if a client failed. The others are still set up.")]
@@ -63,7 +63,7 @@ fn set_up_clients(options: &Options) -> io::Result<ExitCode> {
         let found: Vec<_> = found.into_iter().map(Client::id).collect();
         let found = if found.is_empty() { "none".to_owned() } else { found.join(",") };
         eprintln!("There is no terminal to ask at, so name clients with --clients. Found: {found}");
-        return Ok(USAGE.into());
+        return Ok(USAGE_ERROR.into());
     };
     clients.sort();
     clients.dedup();
@@ -102,7 +102,7 @@ fn ask(found: &[Client], removing: bool) -> io::Result<Vec<Client>> {
     Ok(ticked.into_iter().flatten().map(|index| Client::ALL[index]).collect())
 }
 
-/// Says whether every model is now in place.
+/// Downloads the missing models. Returns whether all are now in place.
 fn fetch_models(options: &Options) -> bool {
     let Some(folder) = models::user_folder() else {
         eprintln!("This user has no data folder for the OCR models.");

@@ -8,10 +8,9 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 use serde_json::Value;
 
+use super::format::{Format, Splice, nested};
 use super::json_grammar::{parse, repeated_key, without_lone_surrogates};
-use super::{
-    Format, Splice, indent_at, line_at, line_end, line_start, nested, newline_of, previous_line_end,
-};
+use super::lines::{indent_at, line_at, line_end, line_start, newline_of, previous_line_end};
 use crate::Fault;
 
 const DEFAULT_INDENT: &str = "  ";
@@ -41,9 +40,9 @@ impl Format for Json {
         let text = &without_lone_surrogates(text);
         let newline = newline_of(text);
         let Some(root) = parse(text).ok()? else {
-            let layout = Layout::Lines { newline, indent: "", step: DEFAULT_INDENT };
+            let style = Style::Lines { newline, indent: "", step: DEFAULT_INDENT };
             let gap = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
-            let root = layout.render(&nested(key, value));
+            let root = style.render(&nested(key, value));
             return Some(vec![(text.len()..text.len(), format!("{gap}{root}{newline}"))]);
         };
         let first = root.properties.first().filter(|first| starts_line(text, first.start()));
@@ -51,12 +50,12 @@ impl Format for Json {
         let (object, rest) = descend(&root, key);
         if let Some(member) = object.get(&rest[0]) {
             let indent = indent_at(text, member.start());
-            let layout = if starts_line(text, member.start()) {
-                Layout::Lines { newline, indent, step }
+            let style = if starts_line(text, member.start()) {
+                Style::Lines { newline, indent, step }
             } else {
-                Layout::Inline
+                Style::Inline
             };
-            let value = layout.render(&nested(&rest[1..], value));
+            let value = style.render(&nested(&rest[1..], value));
             return Some(vec![(member.value.start()..member.value.end(), value)]);
         }
         let uses_lines = first.is_some() || root.properties.is_empty();
@@ -130,7 +129,7 @@ fn append(
         Some(last) => indent_at(text, last.start()).to_owned(),
         None => format!("{outer}{step}"),
     };
-    let lines = Layout::Lines { newline, indent: &indent, step };
+    let lines = Style::Lines { newline, indent: &indent, step };
     let on_own_line = format!("{newline}{indent}{name}: {}", lines.render(value));
 
     let content_end = text[..close].trim_end().len();
@@ -139,7 +138,7 @@ fn append(
     } else if last.is_none() && file_uses_lines {
         (close, format!("{on_own_line}{newline}{outer}"))
     } else {
-        (content_end, format!("{name}:{}", Layout::Inline.render(value)))
+        (content_end, format!("{name}:{}", Style::Inline.render(value)))
     };
     let mut splices = Vec::new();
     match last {
@@ -171,7 +170,7 @@ fn is_blank(text: &str) -> bool {
 }
 
 #[derive(Clone, Copy)]
-enum Layout<'a> {
+enum Style<'a> {
     Inline,
     /// A member on each line, `step` further in than `indent`.
     Lines {
@@ -181,15 +180,15 @@ enum Layout<'a> {
     },
 }
 
-impl Layout<'_> {
+impl Style<'_> {
     fn render(self, value: &Value) -> String {
         match (self, value) {
             (Self::Lines { newline, indent, step }, Value::Object(members)) => {
                 let inner = format!("{indent}{step}");
-                let layout = Layout::Lines { newline, indent: &inner, step };
+                let style = Style::Lines { newline, indent: &inner, step };
                 let line = |(name, value): (&String, &Value)| {
                     let name = Value::from(name.as_str());
-                    format!("{newline}{inner}{name}: {}", layout.render(value))
+                    format!("{newline}{inner}{name}: {}", style.render(value))
                 };
                 let lines: Vec<_> = members.iter().map(line).collect();
                 format!("{{{}{newline}{indent}}}", lines.join(","))

@@ -8,8 +8,17 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 
-use super::{Dialect, line_at};
+use super::lines::line_at;
 use crate::Fault;
+
+/// A kind of JSON that has no trailing commas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// Standard JSON.
+    Plain,
+    /// JSON with comments.
+    Commented,
+}
 
 const GRAMMAR: ParseOptions = ParseOptions {
     allow_comments: true,
@@ -55,14 +64,14 @@ pub(super) fn expect_dialect(text: &str, dialect: Dialect) -> Result<(), Fault> 
     let grammar = ParseOptions { allow_comments, allow_trailing_commas: false, ..GRAMMAR };
     let text = &without_lone_surrogates(text);
     parse_by(&grammar, text)?;
-    odd_blank(text).map_or(Ok(()), |offset| {
+    illegal_whitespace(text).map_or(Ok(()), |offset| {
         let cause = "only spaces and tabs may stand between values".to_owned();
         Err(Fault::Malformed { line: line_at(text.as_bytes(), offset), cause })
     })
 }
 
-/// Where there is a blank between tokens that this parser skips and JSON does not allow.
-fn odd_blank(text: &str) -> Option<usize> {
+/// The offset of the first whitespace between tokens that this parser skips but JSON forbids.
+fn illegal_whitespace(text: &str) -> Option<usize> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     let mut end = 0;
     loop {

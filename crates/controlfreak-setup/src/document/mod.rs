@@ -3,16 +3,21 @@
 //! The parsers only say where things are. After an edit the text is parsed again, and the edit
 //! counts only if exactly the intended value changed.
 
+mod format;
 mod json;
 mod json_grammar;
+mod lines;
 mod pasted;
 mod toml;
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+use self::format::{Format, Splice};
+pub(crate) use self::json_grammar::Dialect;
+use self::lines::line_at;
 use crate::Fault;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -35,36 +40,11 @@ impl Syntax {
     }
 }
 
-/// A kind of JSON that has no trailing commas.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    Plain,
-    Commented,
-}
-
-/// What each syntax knows. A `key` is the path of names from the root, and is never empty.
-trait Format {
-    /// The whole text as an object.
-    fn read(&self, text: &str) -> Result<Value, Fault>;
-
-    /// Where the name of the value at `key` is.
-    fn offset_of(&self, text: &str, key: &[String]) -> Option<usize>;
-
-    /// Sets the value at `key`, making the tables that lead to it.
-    fn set(&self, text: &str, key: &[String], value: &Value) -> Option<Vec<Splice>>;
-
-    /// Takes out the value at `key`, undoing `set` to the byte.
-    fn remove(&self, text: &str, key: &[String]) -> Option<Vec<Splice>>;
-}
-
-/// A range of the text, and what takes its place.
-type Splice = (Range<usize>, String);
-
 /// The text of a file and what it means.
 #[derive(Debug)]
 pub(crate) struct Document {
     syntax: Syntax,
-    mark: &'static str,
+    byte_order_mark: &'static str,
     text: String,
     root: Value,
 }
@@ -73,14 +53,14 @@ impl Document {
     pub(crate) fn parse(syntax: Syntax, bytes: &[u8]) -> Result<Self, Fault> {
         let text = str::from_utf8(bytes)
             .map_err(|error| Fault::NotUtf8 { line: line_at(bytes, error.valid_up_to()) })?;
-        let mark = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
-        let text = text[mark.len()..].to_owned();
+        let byte_order_mark = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
+        let text = text[byte_order_mark.len()..].to_owned();
         let root = syntax.format().read(&text).map_err(|fault| pasted::explain(fault, &text))?;
-        Ok(Self { syntax, mark, text, root })
+        Ok(Self { syntax, byte_order_mark, text, root })
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        [self.mark, &self.text].concat().into_bytes()
+        [self.byte_order_mark, &self.text].concat().into_bytes()
     }
 
     pub(crate) fn get(&self, key: &[String]) -> Option<&Value> {
@@ -131,8 +111,8 @@ impl Document {
         self.apply(splices, key, None)
     }
 
-    /// How the table that would be opened up for `key` is written, if it is empty or null. Removal
-    /// cannot tell that from the text, and leaves `{}`.
+    /// The text of the empty or null table that `key` would be added to. The receipt keeps it, since
+    /// removal would otherwise leave `{}` in its place.
     pub(crate) fn empty_table(&self, key: &[String]) -> Option<String> {
         let (range, _) = self.find_empty_table(key)?;
         Some(self.text[range].to_owned()).filter(|text| text != "{}")
@@ -156,7 +136,7 @@ impl Document {
         found.filter(|(range, _)| json::empty_value(&self.text[range.clone()]).is_some())
     }
 
-    /// Makes the splices if their one effect is that `key` has `value`.
+    /// Applies the splices, provided that they give `key` this `value` and change nothing else.
     fn apply(
         &mut self,
         splices: Option<Vec<Splice>>,
@@ -197,43 +177,4 @@ fn same_apart_from(before: &Value, after: &Value, key: &[String]) -> bool {
     within(before, after)
         && within(after, before)
         && same_apart_from(&before[name], &after[name], rest)
-}
-
-/// `value` inside one table for each name of `key`.
-fn nested(key: &[String], value: &Value) -> Value {
-    let wrap = |inner, name: &String| Map::from_iter([(name.clone(), inner)]).into();
-    key.iter().rev().fold(value.clone(), wrap)
-}
-
-fn line_at(text: &[u8], offset: usize) -> usize {
-    text[..offset.min(text.len())].split(|&byte| byte == b'\n').count()
-}
-
-/// The line end that the text uses: its last, since that is the one beside an appended table.
-fn newline_of(text: &str) -> &'static str {
-    match text.rsplit_once('\n') {
-        Some((line, _)) if line.ends_with('\r') => "\r\n",
-        _ => "\n",
-    }
-}
-
-fn line_start(text: &str, offset: usize) -> usize {
-    text[..offset].rfind('\n').map_or(0, |end| end + 1)
-}
-
-/// Where the line that holds `offset` ends, before its line end.
-fn line_end(text: &str, offset: usize) -> usize {
-    text[offset..].find(['\r', '\n']).map_or(text.len(), |length| offset + length)
-}
-
-/// Where the line before the one that holds `offset` ends.
-fn previous_line_end(text: &str, offset: usize) -> Option<usize> {
-    let before = text[..line_start(text, offset)].strip_suffix('\n')?;
-    Some(before.strip_suffix('\r').unwrap_or(before).len())
-}
-
-/// The blanks that the line holding `offset` starts with.
-fn indent_at(text: &str, offset: usize) -> &str {
-    let line = &text[line_start(text, offset)..];
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }

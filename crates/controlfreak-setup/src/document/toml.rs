@@ -5,9 +5,8 @@ use std::ops::Range;
 use serde_json::Value;
 use toml_edit::{Document, Item, Key};
 
-use super::{
-    Format, Splice, indent_at, line_at, line_end, line_start, nested, newline_of, previous_line_end,
-};
+use super::format::{Format, Splice, nested};
+use super::lines::{indent_at, line_at, line_end, line_start, newline_of, previous_line_end};
 use crate::Fault;
 
 pub(super) struct Toml;
@@ -18,23 +17,23 @@ impl Format for Toml {
     }
 
     fn offset_of(&self, text: &str, key: &[String]) -> Option<usize> {
-        name_start(&trail(parse(text).ok()?.as_item(), key), key)
+        name_start(&items_along(parse(text).ok()?.as_item(), key), key)
     }
 
     fn set(&self, text: &str, key: &[String], value: &Value) -> Option<Vec<Splice>> {
         let document = parse(text).ok()?;
-        let trail = trail(document.as_item(), key);
-        let found = trail.len() - 1;
+        let items = items_along(document.as_item(), key);
+        let found = items.len() - 1;
         if found == key.len() {
-            return Some(vec![(trail[found].as_value()?.span()?, to_toml(value)?.to_string())]);
+            return Some(vec![(items[found].as_value()?.span()?, to_toml(value)?.to_string())]);
         }
         // A dotted table has no place of its own: its pairs stand in the table around it.
-        let host = trail.iter().rposition(|table| !is_dotted(table))?;
+        let host = items.iter().rposition(|table| !is_dotted(table))?;
         let pair = || {
             let value = to_toml(&nested(&key[found + 1..], value))?;
             Some(format!("{} = {value}", dotted(&key[host..=found])))
         };
-        if let Some(inline) = trail[host].as_inline_table() {
+        if let Some(inline) = items[host].as_inline_table() {
             let at = inline.span()?.start + 1;
             let comma = if inline.is_empty() { "" } else { "," };
             return Some(vec![(at..at, format!(" {}{comma}", pair()?))]);
@@ -42,11 +41,11 @@ impl Format for Toml {
         let (name, parent) = key.split_last()?;
         if value.is_object() {
             append_table(text, key, value)
-        } else if found < parent.len() || (host == found && !has_header(trail[found])) {
+        } else if found < parent.len() || (host == found && !has_header(items[found])) {
             append_table(text, parent, &nested(std::slice::from_ref(name), value))
         } else {
-            let last = pairs(trail[found]).into_iter().max_by_key(|pair| pair.end);
-            let last = last.or_else(|| trail[found].span())?;
+            let last = pairs(items[found]).into_iter().max_by_key(|pair| pair.end);
+            let last = last.or_else(|| items[found].span())?;
             let (at, indent) = (line_end(text, last.end), indent_at(text, last.start));
             Some(vec![(at..at, format!("{}{indent}{}", newline_of(text), pair()?))])
         }
@@ -54,15 +53,16 @@ impl Format for Toml {
 
     fn remove(&self, text: &str, key: &[String]) -> Option<Vec<Splice>> {
         let document = parse(text).ok()?;
-        let trail = trail(document.as_item(), key);
-        let (item, start) = (*trail.get(key.len())?, name_start(&trail, key)?);
-        if trail[key.len() - 1].is_inline_table() {
+        let items = items_along(document.as_item(), key);
+        let (item, start) = (*items.get(key.len())?, name_start(&items, key)?);
+        if items[key.len() - 1].is_inline_table() {
             return Some(vec![(inline_pair(text, start..item.span()?.end), String::new())]);
         }
         let mut ranges = Vec::new();
         collect_lines(text, item, &mut ranges);
         ranges.sort_by_key(|range| range.start);
-        // Lines go with the line end before them. The file's first line has none, so takes its own.
+        // Each line is removed with the line end before it. The file's first line has none, so
+        // there the line end after it goes.
         let leading =
             ranges.iter().fold(0, |end, next| if next.start == end { next.end } else { end });
         if leading > 0 && text[leading..].starts_with(newline_of(text)) {
@@ -84,13 +84,13 @@ fn parse(text: &str) -> Result<Document<&str>, Fault> {
 }
 
 /// The root, then the item for each name of `key` as far as they exist.
-fn trail<'a>(root: &'a Item, key: &[String]) -> Vec<&'a Item> {
+fn items_along<'a>(root: &'a Item, key: &[String]) -> Vec<&'a Item> {
     let mut names = key.iter();
     std::iter::successors(Some(root), |table| table.get(names.next()?)).collect()
 }
 
-fn name_start(trail: &[&Item], key: &[String]) -> Option<usize> {
-    let parent = trail.get(key.len() - 1)?.as_table_like()?;
+fn name_start(items: &[&Item], key: &[String]) -> Option<usize> {
+    let parent = items.get(key.len() - 1)?.as_table_like()?;
     Some(parent.key(key.last()?)?.span()?.start)
 }
 

@@ -9,10 +9,11 @@ mod switches;
 
 use std::fmt::Write as _;
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 pub use answer::Answer;
-use answer::windows_lines;
+use answer::with_crlf;
 use semver::Version;
 pub use switches::Switches;
 
@@ -24,17 +25,18 @@ const EXECUTABLE: &str = "controlfreak.exe";
 const RESULTS: &str = "setup-results.txt";
 /// The first file that is installed, and one that no other program has.
 const BILL_OF_MATERIALS: &str = "controlfreak.cdx.json";
-/// What an installation would overwrite and later delete. The last is the data of another program's
-/// `unins000.exe`; our own outlives an uninstall by a moment, so that name proves nothing.
-const COMMON_NAMES: [&str; 5] =
+/// Files that show that a folder belongs to another program, which installing there would damage.
+/// `unins000.dat` stands for its uninstaller. `unins000.exe` would not do: our own has that name,
+/// and is still there for a moment after an uninstall.
+const CONFLICTING_FILES: [&str; 5] =
     ["README.md", "LICENSE.txt", "THIRD-PARTY-LICENSES.txt", RESULTS, "unins000.dat"];
 
-/// Inno Setup's exit code for a set-up that could not start.
+/// Inno Setup's exit code for a setup that could not start.
 const REFUSED: u8 = 1;
-/// Its code for one that found that it cannot go on.
+/// Inno Setup's exit code for a setup that started and cannot go on.
 const BLOCKED: u8 = 7;
 
-/// What the entry in Settings says is installed.
+/// The installation that Windows lists under Installed apps.
 #[derive(Debug)]
 pub struct Installed {
     /// Its version.
@@ -80,7 +82,7 @@ impl Installer<'_> {
                 format!(r"{directory} is not a full path such as C:\Tools."),
             );
         }
-        let taken = COMMON_NAMES.into_iter().find(|name| self.directory.join(name).exists());
+        let taken = CONFLICTING_FILES.into_iter().find(|name| self.directory.join(name).exists());
         if let Some(name) = taken.filter(|_| !holds_installation(self.directory)) {
             let directory = self.directory.display();
             return Answer::new(
@@ -115,7 +117,7 @@ impl Installer<'_> {
             setup.executable.display(),
             paragraphs(&reports),
         );
-        if let Err(cause) = fs::write(self.directory.join(RESULTS), windows_lines(&message)) {
+        if let Err(cause) = fs::write(self.directory.join(RESULTS), with_crlf(&message)) {
             let _ = write!(message, "\n{RESULTS} could not be written: {cause}.");
         }
         Answer::new(if failed { CLIENT_FAILED } else { 0 }, message)
@@ -134,6 +136,16 @@ impl Installer<'_> {
             "Quit and reopen these clients."
         };
         Answer::new(0, paragraphs(&reports) + advice)
+    }
+
+    /// Logs `answer`, and leaves it in `folder` for the script.
+    pub fn deliver(&self, answer: &Answer, folder: &Path) -> io::Result<()> {
+        answer.deliver(folder, self.switches.log.as_deref())
+    }
+
+    fn start_log(&self) -> io::Result<()> {
+        let title = with_crlf(&format!("ControlFreak {VERSION} Setup"));
+        self.switches.log.as_ref().map_or(Ok(()), |log| fs::write(log, title))
     }
 
     fn refusal_to_replace(&self, installed: &Installed) -> Option<String> {
@@ -180,12 +192,12 @@ impl Installer<'_> {
     }
 }
 
-/// True also where an antivirus program has taken the executable.
+/// Either file is enough, since an antivirus program may have removed the executable.
 fn holds_installation(directory: &Path) -> bool {
     [EXECUTABLE, BILL_OF_MATERIALS].iter().any(|name| directory.join(name).exists())
 }
 
-/// A version that cannot be read might be a newer one.
+/// An unreadable version is not replaced, since it might be newer.
 fn may_replace(installed: &str, offered: &str) -> bool {
     match (Version::parse(installed), Version::parse(offered)) {
         (Ok(installed), Ok(offered)) => installed.cmp_precedence(&offered).is_le(),

@@ -17,7 +17,7 @@ pub struct Switches {
     pub(super) clients: Option<Vec<Client>>,
     pub(super) log: Option<PathBuf>,
     pub(super) remove_config: Option<bool>,
-    /// The first switch that made no sense. The rest still say how to report it.
+    /// The error in the first bad switch. Later ones are still read: they say how to report it.
     pub(super) mistake: Option<String>,
 }
 
@@ -26,14 +26,14 @@ impl Switches {
     pub fn parse(command_line: &str) -> Self {
         let mut switches = Self::default();
         for word in words(command_line).skip(1) {
-            if let Err(mistake) = switches.take(&word) {
+            if let Err(mistake) = switches.apply(&word) {
                 switches.mistake.get_or_insert(mistake);
             }
         }
         switches
     }
 
-    fn take(&mut self, word: &str) -> Result<(), String> {
+    fn apply(&mut self, word: &str) -> Result<(), String> {
         let (name, value) = word.split_once('=').map_or((word, None), |(n, v)| (n, Some(v)));
         match (name.to_ascii_uppercase().as_str(), value) {
             ("/VERYSILENT" | "/SILENT" | "/S", None) => self.silent = true,
@@ -56,7 +56,8 @@ impl Switches {
     }
 }
 
-/// Quotes group and vanish, and a backslash escapes nothing, so `/DIR="C:\a b\"` means what it says.
+/// Splits at whitespace outside quotes, and drops the quotes. A backslash escapes nothing, so
+/// `/DIR="C:\a b\"` works.
 fn words(command_line: &str) -> impl Iterator<Item = String> {
     let mut quoted = false;
     let ends_word = move |letter: char| {

@@ -79,7 +79,7 @@ impl Home {
         fs::read_to_string(self.file(client)).unwrap()
     }
 
-    /// The file as a parser that set-up does not use reads it.
+    /// The file as a parser that setup does not use reads it.
     pub(crate) fn json(&self, client: Client) -> Value {
         serde_json::from_str(&self.text(client)).unwrap()
     }

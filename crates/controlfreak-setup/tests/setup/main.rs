@@ -1,4 +1,4 @@
-//! Set-up against real files in a scratch home, with the platform's real guards.
+//! Setup against real files in a scratch home, with the platform's real guards.
 
 #![cfg(test)]
 

@@ -1,4 +1,4 @@
-//! Removal takes out what set-up wrote, and nothing else.
+//! Removal takes out what setup wrote, and nothing else.
 
 use std::fs;
 

@@ -52,7 +52,7 @@ fn a_damaged_file_names_the_latest_backup() {
     let home = Home::with(Client::Cursor, JSON);
     let add = |home: &Home| only(home.run(&NativeGuards, |setup| setup.add(Client::Cursor)));
     let older = fs::File::options().write(true).open(add(&home).backup.unwrap()).unwrap();
-    older.set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
+    older.set_modified(SystemTime::now() - Duration::from_mins(1)).unwrap();
     fs::write(home.file(Client::Cursor), JSON).unwrap();
     let latest = add(&home).backup.unwrap().display().to_string();
 
