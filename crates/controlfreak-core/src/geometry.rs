@@ -1,10 +1,10 @@
-//! Points and rectangles, in physical pixels.
+//! Points and rectangles on the virtual desktop.
 
 use controlfreak_pixels::Area;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A pixel. Unless its user says otherwise, it is on the virtual desktop.
+/// A position: on the virtual desktop, unless the field that holds it says otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Point {
     /// Grows to the right.

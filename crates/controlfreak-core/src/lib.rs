@@ -2,6 +2,9 @@
 //!
 //! A platform fills the traits in [`backend`], which report facts and perform primitives. All
 //! decisions are made here, once, for every platform; [`engine::Engine`] is the way in.
+//!
+//! A module imports only from the layers below its own. ARCHITECTURE.md lists the layers, and
+//! `cargo xtask check` holds the code to that list.
 #![forbid(unsafe_code)]
 
 pub mod backend;
@@ -17,10 +20,13 @@ pub mod text;
 pub mod time;
 
 mod act;
+mod call;
+mod connection;
+mod displays;
 mod gate;
 mod ids;
-mod layout;
 mod observe;
+mod seat;
 mod session;
 mod stop;
 mod store;
@@ -28,7 +34,6 @@ mod targets;
 mod task;
 
 pub use error::{Error, ErrorCode, Result};
-pub use gate::Clearance;
 
 /// The same cases on every run.
 #[cfg(test)]

@@ -33,7 +33,7 @@ impl StopLatch {
         self.reason.set(reason).is_ok()
     }
 
-    /// Lets a batch that was cleared before the latch was set go out, so that none starts later.
+    /// Waits for a batch that was authorized before the latch was set, so that none starts later.
     pub(crate) fn await_dispatch(&self) {
         drop(self.dispatch.try_lock_for(BATCH_GRACE));
     }

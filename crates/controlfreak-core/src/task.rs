@@ -1,12 +1,15 @@
 //! One call in progress: what it works with, and when it has to give up.
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use crate::backend::{Desktop, WindowFacts, WindowHandle};
-use crate::engine::{Call, State};
-use crate::layout::Layout;
-use crate::time::Signal;
+use crate::call::Call;
+use crate::displays::Displays;
+use crate::seat::SeatChecks;
+use crate::stop::StopLatch;
+use crate::time::{self, Clock, Signal};
 use crate::{Error, ErrorCode, Result};
 
 /// Clients give up on a call after a minute, so every call ends within 50 s.
@@ -15,7 +18,7 @@ pub(crate) const CALL_LIMIT: Duration = Duration::from_secs(48);
 /// How often a wait looks for a cancellation, or for a change that raises no event.
 pub(crate) const POLL: Duration = Duration::from_millis(10);
 
-/// Not even a bug may leave a key down, the glow up or a request unanswered.
+/// Turns a panic into an error, so that a bug leaves no key down and no request unanswered.
 pub(crate) fn contain_panic<T>(work: impl FnOnce() -> T) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work))
         .map_err(|_| Error::platform("ControlFreak", "it has a bug"))
@@ -24,25 +27,31 @@ pub(crate) fn contain_panic<T>(work: impl FnOnce() -> T) -> Result<T> {
 /// A call that has reached the desktop.
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'a> {
-    pub state: &'a State,
     pub desktop: &'a Desktop,
+    pub clock: &'a dyn Clock,
     pub call: &'a Call,
     pub deadline: Duration,
-    /// False for captures and lists, which go on working after a stop.
-    pub obeys_stop: bool,
+    /// `None` for captures and lists, which go on working after a stop.
+    pub stop: Option<&'a StopLatch>,
+    pub seat: &'a SeatChecks,
+    /// Raised at every event of the desktop.
+    pub windows_changed: &'a Signal,
 }
 
 impl Task<'_> {
     pub(crate) fn now(&self) -> Duration {
-        self.state.clock.now()
+        self.clock.now()
     }
 
-    /// Fails once the call should go no further.
+    /// Fails after a stop or a cancellation.
+    pub(crate) fn check_wanted(&self) -> Result<()> {
+        self.stop.map_or(Ok(()), StopLatch::check)?;
+        self.call.check()
+    }
+
+    /// Fails after a stop or a cancellation, and at the deadline.
     pub(crate) fn check(&self) -> Result<()> {
-        if self.obeys_stop {
-            self.state.stop.check()?;
-        }
-        self.call.check()?;
+        self.check_wanted()?;
         if self.now() >= self.deadline {
             return Err(Error::new(
                 ErrorCode::TimeLimitReached,
@@ -68,7 +77,7 @@ impl Task<'_> {
             if signal.count() > seen || left.is_zero() {
                 return Ok(signal.count() > seen);
             }
-            self.state.clock.wait(signal, seen, left.min(POLL));
+            self.clock.wait(signal, seen, left.min(POLL));
         }
     }
 
@@ -84,24 +93,25 @@ impl Task<'_> {
         interval: Duration,
         mut look: impl FnMut() -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        let (changes, until) = (&self.state.windows_changed, self.now() + timeout);
-        loop {
-            let seen = changes.count();
-            let found = look()?;
-            if found.is_some() || self.now() >= until {
-                return Ok(found);
-            }
-            self.await_signal(changes, seen, until.min(self.now() + interval))?;
-        }
+        let seen = Cell::new(0);
+        let look = || {
+            seen.set(self.windows_changed.count());
+            look()
+        };
+        let pause = |left: Duration| {
+            let until = self.now() + left.min(interval);
+            self.await_signal(self.windows_changed, seen.get(), until).map(drop)
+        };
+        time::poll(self.clock, timeout, look, pause)
     }
 
-    /// Whether `window` shows a sign of life before `until`, or has no way to.
+    /// Whether `window` answers a ping before `until`, or has no way to answer one.
     pub(crate) fn is_responding(&self, window: WindowHandle, until: Duration) -> Result<bool> {
         // Short pings keep a cancellation prompt, and longer ones give a slow window its chance.
-        let mut patience = POLL * 5;
+        let mut ping_limit = POLL * 5;
         loop {
             self.check()?;
-            let answer_by = until.min(self.now() + patience);
+            let answer_by = until.min(self.now() + ping_limit);
             let timeout = answer_by.saturating_sub(self.now()).max(Duration::from_millis(1));
             if self.desktop.windows.ping(window, timeout)? != Some(false) {
                 return Ok(true);
@@ -110,12 +120,12 @@ impl Task<'_> {
             if answer_by == until {
                 return Ok(false);
             }
-            patience *= 2;
+            ping_limit *= 2;
         }
     }
 
-    pub(crate) fn layout(&self) -> Result<Layout> {
-        Layout::read(&*self.desktop.screen)
+    pub(crate) fn displays(&self) -> Result<Displays> {
+        Displays::read(&*self.desktop.screen)
     }
 
     /// The window with this handle, if there is one.
@@ -127,8 +137,8 @@ impl Task<'_> {
         self.inspect(self.desktop.windows.foreground()?)
     }
 
-    /// Fails unless somebody could be at the desk.
+    /// Fails unless the login session is unlocked and in use.
     pub(crate) fn check_seat(&self) -> Result<()> {
-        self.state.seat.judge(self.desktop.seat.conditions()?)
+        self.seat.check(self.desktop.seat.conditions()?)
     }
 }

@@ -1,8 +1,15 @@
-//! Injected time, and waiting on events.
+//! Clocks, waiting on events, and the one poll loop.
 
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
+
+use crate::Result;
+
+/// The pauses of [`try_wait_until`] double from the first to the longest.
+const FIRST_PAUSE: Duration = Duration::from_micros(50);
+const LONGEST_PAUSE: Duration = Duration::from_millis(2);
 
 /// The source of time for every rule.
 pub trait Clock: Send + Sync {
@@ -15,6 +22,62 @@ pub trait Clock: Send + Sync {
     fn wait(&self, signal: &Signal, seen: u64, timeout: Duration) {
         signal.wait(seen, timeout);
     }
+
+    /// Blocks for `duration`. A test clock moves its own time forward instead.
+    fn sleep(&self, duration: Duration) {
+        // Unlike a condition variable's timeout, this is finer than Windows' timer tick.
+        std::thread::sleep(duration);
+    }
+}
+
+/// Real time for a backend's own short waits, in which a suspension does not matter.
+pub struct RealClock;
+
+impl Clock for RealClock {
+    fn now(&self) -> Duration {
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        START.elapsed()
+    }
+}
+
+/// Calls `look` until it finds something or `timeout` has passed, and at least once. Between two
+/// looks it calls `pause` with the time that is left.
+pub(crate) fn poll<T>(
+    clock: &dyn Clock,
+    timeout: Duration,
+    mut look: impl FnMut() -> Result<Option<T>>,
+    mut pause: impl FnMut(Duration) -> Result<()>,
+) -> Result<Option<T>> {
+    let deadline = clock.now().saturating_add(timeout);
+    loop {
+        let found = look()?;
+        let left = deadline.saturating_sub(clock.now());
+        if found.is_some() || left.is_zero() {
+            return Ok(found);
+        }
+        pause(left)?;
+    }
+}
+
+/// Waits for something that sends no event and is expected at any moment. Says whether `is_done`
+/// turned true within `timeout`.
+pub fn try_wait_until(
+    clock: &dyn Clock,
+    timeout: Duration,
+    mut is_done: impl FnMut() -> Result<bool>,
+) -> Result<bool> {
+    let mut next_pause = FIRST_PAUSE;
+    let pause = |left: Duration| {
+        clock.sleep(next_pause.min(left));
+        next_pause = LONGEST_PAUSE.min(next_pause * 2);
+        Ok(())
+    };
+    Ok(poll(clock, timeout, || Ok(is_done()?.then_some(())), pause)?.is_some())
+}
+
+/// [`try_wait_until`] in real time, for a condition that cannot fail.
+pub fn wait_until(timeout: Duration, mut is_done: impl FnMut() -> bool) -> bool {
+    try_wait_until(&RealClock, timeout, || Ok(is_done())) == Ok(true)
 }
 
 /// Counts occurrences of something, and wakes those who wait for the next.

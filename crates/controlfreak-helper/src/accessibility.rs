@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use controlfreak_core::backend::{
-    Accessibility, Children, Delivery, Host, Inspection, Node, NodeId, Page, Patience, Primitive,
+    Accessibility, Children, Clearance, Delivery, ElementCommand, Host, Inspection, Node, NodeId,
+    Page, Timeouts,
 };
 use controlfreak_core::geometry::Point;
-use controlfreak_core::{Clearance, Error, ErrorCode, Result};
+use controlfreak_core::{Error, ErrorCode, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::child::serve;
@@ -32,7 +33,7 @@ pub trait Provider {
     fn focused(&mut self, window: &Host) -> Result<Option<NodeId>>;
 
     /// Returns once the application has dealt with the call. An error means that nothing was done.
-    fn perform(&mut self, primitive: &Primitive) -> Result<Performed>;
+    fn perform(&mut self, command: &ElementCommand) -> Result<Performed>;
 }
 
 /// What became of a call that reached an application.
@@ -51,7 +52,7 @@ enum Request {
     Inspect(Vec<NodeId>),
     IsCovered(NodeId, Point),
     Focused(Host),
-    Perform(Primitive),
+    Perform(ElementCommand),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -75,7 +76,7 @@ pub fn serve_accessibility(mut provider: impl Provider) -> ! {
                 Response::IsCovered(provider.is_covered(&node, point))
             }
             Request::Focused(window) => Response::Focused(provider.focused(&window)?),
-            Request::Perform(primitive) => Response::Perform(provider.perform(&primitive)?),
+            Request::Perform(command) => Response::Perform(provider.perform(&command)?),
         })
     })
 }
@@ -89,53 +90,53 @@ impl SupervisedAccessibility {
         Self(Helper::new(launcher, Role::Accessibility))
     }
 
-    fn call(&self, request: &Request, patience: Patience<'_>) -> Result<Response, CallError> {
-        self.0.call(request, patience.timeout, patience.cancelled)
+    fn call(&self, request: &Request, timeouts: Timeouts<'_>) -> Result<Response, CallError> {
+        self.0.call(request, timeouts.timeout, timeouts.cancelled)
     }
 
-    fn ask(&self, request: &Request, patience: Patience<'_>) -> Result<Response> {
-        self.call(request, patience).map_err(explain)
+    fn ask(&self, request: &Request, timeouts: Timeouts<'_>) -> Result<Response> {
+        self.call(request, timeouts).map_err(explain)
     }
 }
 
 impl Accessibility for SupervisedAccessibility {
-    fn root(&self, window: &Host, patience: Patience<'_>) -> Result<Option<Node>> {
-        match self.ask(&Request::Root(window.clone()), patience)? {
+    fn root(&self, window: &Host, timeouts: Timeouts<'_>) -> Result<Option<Node>> {
+        match self.ask(&Request::Root(window.clone()), timeouts)? {
             Response::Root(root) => Ok(root),
             _ => Err(mismatch()),
         }
     }
 
-    fn children(&self, pages: &[Page], patience: Patience<'_>) -> Result<Vec<Option<Children>>> {
-        match self.ask(&Request::Children(pages.to_vec()), patience)? {
+    fn children(&self, pages: &[Page], timeouts: Timeouts<'_>) -> Result<Vec<Option<Children>>> {
+        match self.ask(&Request::Children(pages.to_vec()), timeouts)? {
             Response::Children(children) => Ok(children),
             _ => Err(mismatch()),
         }
     }
 
-    fn inspect(&self, nodes: &[NodeId], patience: Patience<'_>) -> Result<Vec<Option<Inspection>>> {
-        match self.ask(&Request::Inspect(nodes.to_vec()), patience)? {
+    fn inspect(&self, nodes: &[NodeId], timeouts: Timeouts<'_>) -> Result<Vec<Option<Inspection>>> {
+        match self.ask(&Request::Inspect(nodes.to_vec()), timeouts)? {
             Response::Inspect(inspections) => Ok(inspections),
             _ => Err(mismatch()),
         }
     }
 
-    fn is_covered(&self, node: &NodeId, point: Point, patience: Patience<'_>) -> Result<bool> {
-        match self.ask(&Request::IsCovered(node.clone(), point), patience)? {
+    fn is_covered(&self, node: &NodeId, point: Point, timeouts: Timeouts<'_>) -> Result<bool> {
+        match self.ask(&Request::IsCovered(node.clone(), point), timeouts)? {
             Response::IsCovered(is_covered) => Ok(is_covered),
             _ => Err(mismatch()),
         }
     }
 
-    fn focused(&self, window: &Host, patience: Patience<'_>) -> Result<Option<NodeId>> {
-        match self.ask(&Request::Focused(window.clone()), patience)? {
+    fn focused(&self, window: &Host, timeouts: Timeouts<'_>) -> Result<Option<NodeId>> {
+        match self.ask(&Request::Focused(window.clone()), timeouts)? {
             Response::Focused(node) => Ok(node),
             _ => Err(mismatch()),
         }
     }
 
-    fn perform(&self, _: &Clearance<'_>, call: &Primitive, patience: Patience<'_>) -> Delivery {
-        match self.call(&Request::Perform(call.clone()), patience) {
+    fn perform(&self, command: Clearance<'_, &ElementCommand>, timeouts: Timeouts<'_>) -> Delivery {
+        match self.call(&Request::Perform((*command).clone()), timeouts) {
             Ok(Response::Perform(Performed::Taken)) => Delivery::Complete,
             Ok(Response::Perform(Performed::InDoubt(cause))) => {
                 Delivery::Unknown(Error::platform("The element's action", cause))

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use controlfreak_core::{Error, ErrorCode};
+use controlfreak_core::error::{Error, ErrorCode, Mismatch};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -28,19 +28,20 @@ pub(crate) struct WireError {
     message: String,
     retryable: bool,
     details_json: Option<String>,
+    mismatch: Option<Mismatch>,
 }
 
 impl From<Error> for WireError {
-    fn from(Error { code, message, retryable, details }: Error) -> Self {
+    fn from(Error { code, message, retryable, details, mismatch }: Error) -> Self {
         let details_json = details.and_then(|details| serde_json::to_string(&details).ok());
-        Self { code, message, retryable, details_json }
+        Self { code, message, retryable, details_json, mismatch }
     }
 }
 
 impl From<WireError> for Error {
-    fn from(WireError { code, message, retryable, details_json }: WireError) -> Self {
+    fn from(WireError { code, message, retryable, details_json, mismatch }: WireError) -> Self {
         let details = details_json.and_then(|json| serde_json::from_str(&json).ok());
-        Self { code, message, retryable, details }
+        Self { code, message, retryable, details, mismatch }
     }
 }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use controlfreak_core::backend::{
-    DesktopList, Direction, SwitchMethod, VirtualDesktop, VirtualDesktops, WindowHandle,
+    Clearance, DesktopList, Direction, SwitchMethod, VirtualDesktop, VirtualDesktops, WindowHandle,
 };
-use controlfreak_core::{Clearance, Error, Result};
+use controlfreak_core::{Error, Result};
 
 use crate::x11::{self, Link, Property};
 
@@ -52,7 +52,7 @@ impl VirtualDesktops for EwmhDesktops {
         SwitchMethod::Request
     }
 
-    fn request(&self, _: &Clearance<'_>, id: &str) -> Result<()> {
+    fn request(&self, id: Clearance<'_, &str>) -> Result<()> {
         let number =
             id.parse().map_err(|cause| Error::platform("Reading a desktop's id", cause))?;
         let data = [number, x11rb::CURRENT_TIME, 0, 0, 0];

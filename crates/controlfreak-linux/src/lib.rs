@@ -13,7 +13,6 @@ mod indicator;
 mod input;
 mod launcher;
 mod parent;
-mod patience;
 mod platform;
 mod private_desktop;
 mod privilege;

@@ -19,7 +19,7 @@ pub fn run_helper(role: Role) -> ! {
     let ready = dpi::require_physical_pixels();
     match role {
         Role::Glow => serve_glow(ready.and_then(|()| indicator::EdgePainter::new())),
-        Role::Guardian => guard(Ok(input::Leftovers::undo)),
+        Role::Guardian => guard(Ok(input::CrashCleanup::undo)),
         Role::WindowPrinting => serve(|job, _| ready.clone().map(|()| screen::print(job))),
         Role::Activation => {
             serve(|request, cancelled| Ok(!cancelled() && toplevel::take_foreground(request)))

@@ -51,7 +51,7 @@ impl Platform for Win32 {
         Ok(Desktop {
             screen: Box::new(GdiScreen::new()),
             windows: Box::new(TopLevelWindows::watch(Arc::clone(&listener))?),
-            input: Box::new(InjectedInput::new(privilege.integrity)),
+            input: Box::new(InjectedInput::new()),
             desktops: Box::new(ExplorerDesktops::default()),
             seat: Box::new(LoginSession),
             lock: Box::new(DesktopMutex),

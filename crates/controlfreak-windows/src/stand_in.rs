@@ -6,6 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use controlfreak_core::geometry::Rect;
+use controlfreak_core::time::wait_until;
 use parking_lot::{Mutex, MutexGuard};
 use windows::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
 use windows::Win32::UI::WindowsAndMessaging::{
@@ -17,7 +18,6 @@ use windows::Win32::UI::WindowsAndMessaging::{
 use windows::core::{HSTRING, PCWSTR, w};
 
 use crate::pump::{Pump, PumpState};
-use crate::sys::poll;
 use crate::window::Window;
 
 /// Generous, so that a busy machine fails no test.
@@ -110,7 +110,7 @@ impl StandIn {
         // SAFETY: takes no pointer.
         let ask = move |_: &mut Owner| _ = unsafe { SetForegroundWindow(window.hwnd()) };
         let in_front = || self.thread.call(ask).is_ok() && Window::foreground() == Some(window);
-        assert!(poll(PATIENCE, in_front));
+        assert!(wait_until(PATIENCE, in_front));
     }
 
     /// The window reads no message until the result is dropped.

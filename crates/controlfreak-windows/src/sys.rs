@@ -1,8 +1,7 @@
 //! Conversions between Win32's types and ours.
 
 use std::ffi::CStr;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use controlfreak_core::Error;
 use controlfreak_core::geometry::{Point, Rect};
@@ -46,18 +45,6 @@ pub(crate) fn failed(operation: &'static str) -> impl Fn(windows::core::Error) -
 /// The failure of a call that has just set the thread's last error.
 pub(crate) fn last_error(operation: &'static str) -> Error {
     Error::platform(operation, windows::core::Error::from_thread())
-}
-
-/// Waits for something of which Windows gives no notice, and says whether it came in time.
-pub(crate) fn poll(timeout: Duration, mut condition: impl FnMut() -> bool) -> bool {
-    let deadline = Instant::now() + timeout;
-    while !condition() {
-        if Instant::now() >= deadline {
-            return false;
-        }
-        thread::sleep(Duration::from_millis(1));
-    }
-    true
 }
 
 /// The address of a function, whatever its real signature.

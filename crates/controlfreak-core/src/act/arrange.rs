@@ -18,21 +18,20 @@ const STEADY: Duration = Duration::from_millis(60);
 
 impl Executor<'_> {
     pub(super) fn arrange(&mut self, arrangement: &Arrangement) -> Result<()> {
-        self.clear(Purpose::Arrange)?;
+        self.check(Purpose::InBackground)?;
         self.check_responding()?;
-        let before = self.present()?;
+        let before = self.named_window()?;
         let placement = placement(&self.task, arrangement, &before)?;
         if !is_placed(&before, placement) {
-            let clearance = self.clear(Purpose::Arrange)?;
-            self.task.desktop.windows.place(&clearance, before.handle, placement)?;
-            drop(clearance);
+            let request = self.gate.authorize_placement(self.approval()?, placement)?;
+            self.task.desktop.windows.place(request)?;
             // Until the window is seen to react, it may or may not be going to.
             self.tally.is_uncertain = true;
             self.await_reaction(&before, placement)?;
             (self.tally.is_uncertain, self.tally.has_requested) = (false, true);
             self.await_steady_bounds()?;
         }
-        if !is_placed(&self.present()?, placement) {
+        if !is_placed(&self.named_window()?, placement) {
             let message =
                 "The window did not take exactly that place; `action.window` has its bounds.";
             self.tally.warning = Some(Error::new(ErrorCode::RequestAdjusted, message));
@@ -42,9 +41,9 @@ impl Executor<'_> {
 
     /// Waits for a window manager's animation, or an application's own adjustment, to end.
     pub(super) fn await_steady_bounds(&self) -> Result<()> {
-        let (mut last, mut since) = (shape(&self.present()?), self.task.now());
+        let (mut last, mut since) = (shape(&self.named_window()?), self.task.now());
         let is_steady = || {
-            let now = shape(&self.present()?);
+            let now = shape(&self.named_window()?);
             if now != last {
                 (last, since) = (now, self.task.now());
             }
@@ -55,7 +54,7 @@ impl Executor<'_> {
 
     fn await_reaction(&self, before: &WindowFacts, placement: Placement) -> Result<()> {
         let has_reacted = || {
-            let now = self.present()?;
+            let now = self.named_window()?;
             let has_reacted = match placement {
                 // Restoring a minimized window may bring it back maximized.
                 Placement::State(_) => now.state != before.state,
@@ -68,10 +67,6 @@ impl Executor<'_> {
                 "The window has not moved; it may not allow that. Observe before you go on.";
             Error::new(ErrorCode::SettleTimeout, message)
         })
-    }
-
-    pub(super) fn present(&self) -> Result<WindowFacts> {
-        self.approval()?.named.follow(&self.task)
     }
 }
 
@@ -88,10 +83,10 @@ pub(super) fn placement(
         Arrangement::State(state) => return Ok(Placement::State(*state)),
         Arrangement::Place { display_id, x, y, width, height } => (display_id, x, y, width, height),
     };
-    let layout = task.layout()?;
-    let own = layout.showing(window.bounds).unwrap_or(layout.primary());
+    let displays = task.displays()?;
+    let own = displays.showing(window.bounds).unwrap_or(displays.primary());
     let only_resizes = display_id.is_none() && x.or(*y).is_none();
-    let display = if only_resizes { own } else { layout.named(display_id.as_deref())? }.bounds;
+    let display = if only_resizes { own } else { displays.named(display_id.as_deref())? }.bounds;
     let is_whole = x.and(*y).and(*width).and(*height).is_some();
     if window.state == WindowState::Minimized && !is_whole {
         let message = "A minimized window needs all of `x`, `y`, `width` and `height`.";

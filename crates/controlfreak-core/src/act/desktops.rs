@@ -31,7 +31,9 @@ impl Executor<'_> {
                     self.press_keys(&keys)?;
                 }
                 (SwitchMethod::Request, Some(neighbour)) => {
-                    desktops.request(&self.clear(Purpose::Command)?, &neighbour.id)?;
+                    let approval = self.approval.as_ref();
+                    desktops
+                        .request(self.gate.authorize_desktop_switch(approval, &neighbour.id)?)?;
                 }
                 _ => return self.stop_at_the_end(),
             }
@@ -44,7 +46,7 @@ impl Executor<'_> {
 
     fn stop_at_the_end(&mut self) -> Result<()> {
         if !self.tally.has_acted() {
-            self.clear(Purpose::Command)?;
+            self.check(Purpose::InForeground)?;
         }
         let message = "There is no further desktop in that direction.";
         self.tally.warning = Some(Error::new(ErrorCode::RequestAdjusted, message));
@@ -63,7 +65,7 @@ impl Executor<'_> {
         })?;
         (self.tally.is_uncertain, self.tally.has_requested) = (false, true);
         // Not every system announces the switch.
-        self.task.state.references.lock().retire(None);
+        self.observer.targets.retire_all();
         Ok(())
     }
 }

@@ -1,11 +1,12 @@
 //! Operating an element.
 
 use super::Executor;
-use super::point::Aim;
+use super::aim::Aim;
 use crate::Result;
-use crate::elements::{ElementAction, Step};
+use crate::backend::{Key, Modifier, NamedKey};
+use crate::elements::{ElementAction, OperationStep};
 use crate::gate::Purpose;
-use crate::input::{Key, Modifier, NamedKey, Text};
+use crate::input::Text;
 use crate::request::Click;
 
 impl Executor<'_> {
@@ -15,23 +16,24 @@ impl Executor<'_> {
         action: &ElementAction,
     ) -> Result<()> {
         let task = self.task;
-        let (elements, cancelled) = (&task.state.elements, || task.check().is_err());
+        let (elements, cancelled) = (self.observer.elements, || task.check().is_err());
         let mut operation = elements.begin(element_ref, action)?;
         let window = operation.window();
         let aimed_at = (!operation.chooses_from_popup()).then_some(element_ref);
         // Checked first, so that an element of another window is not even looked at.
-        self.clear(Purpose::Element(window))?;
+        self.check(Purpose::Element(window))?;
         while let Some(step) = task.cancellable(|cancelled| operation.next_step(cancelled))? {
             match step {
-                Step::Perform(primitive) => {
-                    let clearance = self.clear(Purpose::Element(window))?;
-                    self.count(elements.perform(&clearance, &primitive, &cancelled), 1)?;
+                OperationStep::Perform(command) => {
+                    let command =
+                        self.gate.authorize_element(self.approval()?, window, &command)?;
+                    self.count(elements.perform(command, &cancelled), 1)?;
                 }
-                Step::Click(point) => {
-                    let aim = Aim::at_element(&task, point, window, aimed_at)?;
-                    self.click_at(&aim, &Click::default(), |_| Ok(()))?;
+                OperationStep::Click(point) => {
+                    let aim = Aim::at_element(&self.observer, point, window, aimed_at)?;
+                    self.click_at(aim, &Click::default())?;
                 }
-                Step::ReplaceText(text) => self.replace_text(&text)?,
+                OperationStep::ReplaceText(text) => self.replace_text(&text)?,
             }
         }
         if self.reads_back {
@@ -45,7 +47,7 @@ impl Executor<'_> {
         let window = self.keyboard_window()?;
         self.press_keys(&[Key::Modifier(Modifier::Ctrl), Key::Character('a')])?;
         match text {
-            Some(text) => self.type_text(window.as_ref(), &text.into()),
+            Some(text) => self.type_text(&window, &text.into()),
             None => self.press_keys(&[Key::Named(NamedKey::Delete)]),
         }
     }

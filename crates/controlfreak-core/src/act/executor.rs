@@ -4,43 +4,62 @@ use std::time::Duration;
 
 use super::accounting::Tally;
 use super::ledger::Ledger;
-use crate::backend::{Delivery, InputEvent, WindowHandle};
-use crate::gate::{self, Approval, Batch, Purpose};
+use crate::backend::{
+    Delivery, Device, Grab, InputEvent, WindowFacts, WindowHandle, await_release, released_by,
+};
+use crate::error::Mismatch;
+use crate::gate::{Approval, Batch, Gate, Purpose};
+use crate::geometry::Point;
+use crate::observe::{self, Observer};
 use crate::request::{Action, Job};
-use crate::targets::Mismatch;
 use crate::task::{Task, contain_panic};
-use crate::{Clearance, Error, ErrorCode, Result, observe};
+use crate::time::try_wait_until;
+use crate::{Error, ErrorCode, Result};
 
 /// How long a window may be busy before it counts as hung.
 const RESPONSE_LIMIT: Duration = Duration::from_secs(2);
 
-/// One action in progress.
+/// A pointer that has not arrived after this is confined, or has been moved on by the user.
+const ARRIVAL_LIMIT: Duration = Duration::from_millis(100);
+
+/// One job in progress.
 pub(super) struct Executor<'a> {
     pub task: Task<'a>,
+    pub observer: Observer<'a>,
+    pub gate: Gate<'a>,
     /// Absent only for a desktop switch without a target.
     pub approval: Option<Approval>,
     pub ledger: Ledger,
     pub tally: Tally,
+    /// Whether a field is read after text is put into it.
     pub reads_back: bool,
-    /// When the target took in the latest text.
+    /// When the target read the latest text.
     pub typed_at: Option<Duration>,
 }
 
 impl<'a> Executor<'a> {
     pub(super) fn new(
-        task: Task<'a>,
+        observer: &Observer<'a>,
+        gate: &Gate<'a>,
         approval: Option<Approval>,
         job: &Job,
         reads_back: bool,
     ) -> Self {
         Self {
-            task,
+            task: observer.task,
+            observer: *observer,
+            gate: *gate,
             approval,
             ledger: Ledger::default(),
             tally: Tally::new(job),
             typed_at: None,
             reads_back,
         }
+    }
+
+    /// Goes on under another deadline or cancellation.
+    pub(super) fn set_task(&mut self, task: Task<'a>) {
+        (self.task, self.observer.task, self.gate.task) = (task, task, task);
     }
 
     pub(super) fn perform(&mut self, action: &Action) -> Result<()> {
@@ -62,10 +81,10 @@ impl<'a> Executor<'a> {
             Action::Element(element_ref, action) => self.act_on_element(element_ref, action),
             Action::Wait(duration) => self.task.sleep_until(self.task.now() + *duration),
             Action::WaitForText(wait) => {
-                in_time(observe::wait_for_text(&self.task, wait)?.satisfied)
+                in_time(observe::wait_for_text(&self.observer, wait)?.satisfied)
             }
             Action::WaitForWindow(wait) => {
-                in_time(observe::wait_for_window(&self.task, wait)?.matched)
+                in_time(observe::wait_for_window(&self.observer, wait)?.matched)
             }
         }
     }
@@ -79,29 +98,34 @@ impl<'a> Executor<'a> {
         self.approval.as_ref().ok_or_else(|| Mismatch::UnknownReference.into())
     }
 
-    /// The full check, for something other than input events.
-    pub(super) fn clear(&self, purpose: Purpose<'_>) -> Result<Clearance<'a>> {
-        self.clear_events(purpose, &[])
+    /// The named window as it is now.
+    pub(super) fn named_window(&self) -> Result<WindowFacts> {
+        self.observer.targets.follow(&self.task, &self.approval()?.named)
     }
 
-    /// The full check for `events`, without sending them.
-    pub(super) fn clear_events(
+    /// The full check, with nothing sent. Returns the window in front, if that was looked at.
+    pub(super) fn check(&self, purpose: Purpose<'_>) -> Result<Option<WindowFacts>> {
+        self.check_events(purpose, &[])
+    }
+
+    /// The same, as if `events` were about to be sent.
+    pub(super) fn check_events(
         &self,
         purpose: Purpose<'_>,
         events: &[InputEvent],
-    ) -> Result<Clearance<'a>> {
-        let batch = Batch { events, ours: self.ledger.held() };
-        gate::clear(&self.task, self.approval.as_ref(), purpose, batch)
+    ) -> Result<Option<WindowFacts>> {
+        self.gate.check(self.approval.as_ref(), purpose, Batch { events, ours: self.ledger.held() })
     }
 
     /// Sends one batch, if the full check passes.
     pub(super) fn send(&mut self, purpose: Purpose<'_>, events: &[InputEvent]) -> Result<()> {
         let input = &*self.task.desktop.input;
-        self.ledger.announce(input, events)?;
-        let clearance = self.clear_events(purpose, events)?;
+        self.ledger.prepare_crash_cleanup(input, events)?;
+        let ours = self.ledger.held().to_vec();
+        let batch = Batch { events, ours: &ours };
+        let clearance = self.gate.authorize_events(self.approval.as_ref(), purpose, batch)?;
         self.ledger.dispatch(events);
-        let delivery = input.send(&clearance, events);
-        drop(clearance);
+        let delivery = input.send(clearance);
         match &delivery {
             Delivery::Complete => self.ledger.record(events),
             Delivery::Partial { accepted, .. } => {
@@ -109,7 +133,31 @@ impl<'a> Executor<'a> {
             }
             Delivery::Unknown(_) => {}
         }
-        self.count(delivery, events.len())
+        self.count(delivery, events.len())?;
+        self.await_effect(events).inspect_err(|_| self.tally.is_uncertain = true)
+    }
+
+    /// Waits for the pointer to be on `point`, and says whether it is.
+    pub(super) fn await_pointer(&self, point: Point) -> Result<bool> {
+        let input = &self.task.desktop.input;
+        try_wait_until(self.task.clock, ARRIVAL_LIMIT, || Ok(input.pointer()? == point))
+    }
+
+    /// Gives the system time to show the effect of `events`, or the next check would take our own
+    /// keys for the user's. The user may undo the effect at once, so it is not required.
+    fn await_effect(&self, events: &[InputEvent]) -> Result<()> {
+        let (input, clock) = (&*self.task.desktop.input, self.task.clock);
+        await_release(input, clock, &released_by(events))?;
+        // X11: a wheel is a button, and the window manager grabs the pointer while it looks at one.
+        if matches!(events.last(), Some(InputEvent::Wheel(..))) {
+            let is_free = || Ok(input.grab(Device::Pointer)? == Grab::Free);
+            try_wait_until(clock, ARRIVAL_LIMIT, is_free)?;
+        }
+        let destination = events.iter().rev().find_map(|event| match event {
+            InputEvent::Move(point) => Some(*point),
+            _ => None,
+        });
+        destination.map_or(Ok(()), |point| self.await_pointer(point).map(drop))
     }
 
     /// Accounts for the delivery of `size` events.

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use super::Executor;
-use crate::backend::{Activation, WindowFacts, WindowRole, WindowState};
+use crate::backend::{Activation, WindowState};
+use crate::error::Mismatch;
 use crate::gate::Purpose;
 use crate::report::milliseconds;
 use crate::request::{Action, Job, PointSpec};
-use crate::targets::{Mismatch, Survey, belongs_to, is_shell};
+use crate::targets::is_related;
 use crate::task::POLL;
 use crate::{Error, ErrorCode, Result};
 
@@ -19,7 +20,7 @@ const RETRY_PAUSES: [Duration; 3] =
 
 /// How far the requests for the foreground have got.
 #[derive(Default)]
-struct Asked {
+struct Progress {
     attempts: u32,
     is_accepted: bool,
     /// A minimized window is restored even where the foreground is refused.
@@ -29,13 +30,14 @@ struct Asked {
 impl Executor<'_> {
     /// `focus_window`: acquires the foreground and approves the window where it then is.
     pub(super) fn focus(&mut self, timeout: Duration) -> Result<()> {
-        let (started, mut asked) = (self.task.now(), Asked::default());
-        let acquired = self.acquire(timeout, &mut asked);
-        let attempts = asked.attempts;
+        let (started, mut progress) = (self.task.now(), Progress::default());
+        let acquired = self.acquire(timeout, &mut progress);
+        let attempts = progress.attempts;
         self.tally.detail.attempts = Some(attempts);
         self.tally.detail.elapsed_ms = Some(milliseconds(self.task.now().saturating_sub(started)));
         // The window may have been restored or have come to the front, or may yet.
-        self.tally.is_uncertain |= acquired.is_err() && (asked.is_accepted || asked.was_minimized);
+        self.tally.is_uncertain |=
+            acquired.is_err() && (progress.is_accepted || progress.was_minimized);
         acquired?;
         self.tally.has_requested |= attempts > 0;
         if attempts > 0 {
@@ -47,24 +49,25 @@ impl Executor<'_> {
     /// `activate: true`. Says whether the window had to be brought forward.
     pub(super) fn activate(&mut self, job: &Job) -> Result<bool> {
         // A window that has moved is refused anyway, so leave the user's foreground alone.
-        self.clear(Purpose::Arrange)?;
-        let mut asked = Asked::default();
-        self.acquire(DEFAULT_TIMEOUT, &mut asked)?;
-        if asked.was_minimized {
+        self.check(Purpose::InBackground)?;
+        let mut progress = Progress::default();
+        self.acquire(DEFAULT_TIMEOUT, &mut progress)?;
+        if progress.was_minimized {
             self.await_steady_bounds()?;
-            // Nobody could know where it would come back, so only coordinates need the old place.
+            // The client could not know where it would come back. Only bare coordinates need it
+            // to be at its old place.
             if !aims_by_coordinates(job) {
                 self.rebind()?;
             }
         }
-        Ok(asked.attempts > 0)
+        Ok(progress.attempts > 0)
     }
 
     /// Approves the named window at its present place, and reports it.
     pub(super) fn rebind(&mut self) -> Result<()> {
-        let survey = Survey::take(&self.task)?;
+        let survey = self.observer.survey()?;
         let mut approval = self.approval()?.clone();
-        let window = approval.named.follow(&self.task)?;
+        let window = self.named_window()?;
         approval.named = survey.reference(&window);
         if approval.root.window.handle == window.handle {
             approval.root = approval.named.clone();
@@ -74,18 +77,18 @@ impl Executor<'_> {
         Ok(())
     }
 
-    fn acquire(&self, timeout: Duration, asked: &mut Asked) -> Result<()> {
-        let Asked { attempts, is_accepted, was_minimized } = asked;
+    fn acquire(&self, timeout: Duration, progress: &mut Progress) -> Result<()> {
+        let Progress { attempts, is_accepted, was_minimized } = progress;
         let (task, started) = (self.task, self.task.now());
         let (windows, deadline) = (&task.desktop.windows, started + timeout);
         let previous = windows.foreground()?;
         let mut retry_at = started;
         let failure = loop {
-            let seen = task.state.windows_changed.count();
-            self.clear(Purpose::Activate)?;
-            let (target, foreground) = (self.approval()?.named.follow(&task)?, task.foreground()?);
+            let seen = task.windows_changed.count();
+            self.check(Purpose::Activate)?;
+            let (target, foreground) = (self.named_window()?, task.foreground()?);
             if let Some(foreground) = &foreground {
-                let is_ours = self.stands_for(foreground, &target)?;
+                let is_ours = is_related(&task, foreground, &target)?;
                 if is_ours && target.state != WindowState::Minimized {
                     return Ok(());
                 }
@@ -98,30 +101,21 @@ impl Executor<'_> {
             }
             if !*is_accepted && task.now() >= retry_at {
                 let pause = RETRY_PAUSES[(*attempts as usize).min(RETRY_PAUSES.len() - 1)];
-                let clearance = self.clear(Purpose::Activate)?;
+                let request = self.gate.authorize_activation(self.approval()?)?;
                 *attempts += 1;
                 *was_minimized |= target.state == WindowState::Minimized;
                 let budget = deadline.saturating_sub(task.now());
                 let answer = task.cancellable(|cancelled| {
-                    windows.activate(&clearance, target.handle, *attempts, budget, cancelled)
+                    windows.activate(request, *attempts, budget, cancelled)
                 });
                 // A request that was cut short may have been granted.
                 let answer = answer.inspect_err(|_| *is_accepted = task.check().is_err())?;
                 (*is_accepted, retry_at) = (answer == Activation::Accepted, task.now() + pause);
             }
-            task.await_signal(&task.state.windows_changed, seen, deadline.min(task.now() + POLL))?;
+            task.await_signal(task.windows_changed, seen, deadline.min(task.now() + POLL))?;
         };
         let elapsed = milliseconds(task.now().saturating_sub(started));
         Err(Error::with(failure, "attempts", *attempts).with("elapsed_ms", elapsed))
-    }
-
-    /// A window with a dialog open is in front when that dialog is, and a menu when its opener is.
-    fn stands_for(&self, foreground: &WindowFacts, target: &WindowFacts) -> Result<bool> {
-        Ok(foreground.handle == target.handle
-            || (is_shell(target) && is_shell(foreground))
-            || (foreground.role != WindowRole::Decoration
-                && belongs_to(&self.task, foreground, target)?)
-            || (target.is_menu() && belongs_to(&self.task, target, foreground)?))
     }
 }
 

@@ -1,30 +1,35 @@
 //! The keys and buttons that this server has put down.
 
-use crate::Result;
-use crate::backend::{Control, Input, InputEvent};
+use crate::backend::{Input, InputCode, InputEvent, await_release};
+use crate::gate::Gate;
 use crate::input::pressed_by;
 use crate::report::Cleanup;
+use crate::{Error, Result};
 
-/// Knows what is held, and keeps the guardian told.
+/// Knows what is held, and keeps the backend's crash cleanup up to date with it.
 #[derive(Default)]
 pub(super) struct Ledger {
     /// Acknowledged presses without a release, oldest first.
-    held: Vec<Control>,
+    held: Vec<InputCode>,
     /// Presses in a batch whose fate is unknown.
-    doubtful: Vec<Control>,
-    /// What the guardian was last told.
-    entrusted: Vec<Control>,
+    doubtful: Vec<InputCode>,
+    /// What the backend would release after a crash.
+    crash_cleanup: Vec<InputCode>,
 }
 
 impl Ledger {
-    pub(super) fn held(&self) -> &[Control] {
+    pub(super) fn held(&self) -> &[InputCode] {
         &self.held
     }
 
-    /// Tells the guardian of everything that could be down at any moment during `events`.
-    pub(super) fn announce(&mut self, input: &dyn Input, events: &[InputEvent]) -> Result<()> {
-        let controls = [self.held.clone(), pressed_by(events)].concat();
-        self.entrust(input, controls)
+    /// Has the crash cleanup cover everything that could be down at any moment during `events`.
+    pub(super) fn prepare_crash_cleanup(
+        &mut self,
+        input: &dyn Input,
+        events: &[InputEvent],
+    ) -> Result<()> {
+        let codes = [self.held.clone(), pressed_by(events)].concat();
+        self.set_crash_cleanup(input, codes)
     }
 
     /// Marks `events` as on their way. Until [`Ledger::record`], their presses are in doubt.
@@ -37,21 +42,22 @@ impl Ledger {
         self.doubtful.clear();
         for event in accepted {
             match event {
-                InputEvent::Press(control) => self.held.push(*control),
-                InputEvent::Release(control) => self.held.retain(|held| held != control),
+                InputEvent::Press(code) => self.held.push(*code),
+                InputEvent::Release(code) => self.held.retain(|held| held != code),
                 InputEvent::Move(_) | InputEvent::Wheel(..) => {}
             }
         }
     }
 
-    /// Releases what is ours, newest first. If that fails, the guardian still knows of it.
-    pub(super) fn release_all(&mut self, input: &dyn Input) -> Cleanup {
+    /// Releases what is ours, newest first. If that fails, it stays in the crash cleanup.
+    pub(super) fn release_all(&mut self, gate: &Gate<'_>) -> Cleanup {
+        let input = &*gate.task.desktop.input;
         let mut is_certain = true;
         // None of these was down before the batch, so any that is down now is ours.
         if !self.doubtful.is_empty() {
             match input.held(&self.doubtful) {
                 Ok(down) => {
-                    self.doubtful.retain(|control| down.iter().any(|it| it.control == *control));
+                    self.doubtful.retain(|code| down.iter().any(|it| it.code == *code));
                     self.held.append(&mut self.doubtful);
                 }
                 Err(_) => is_certain = false,
@@ -59,22 +65,32 @@ impl Ledger {
         }
         self.held.reverse();
         let is_needed = !self.held.is_empty();
-        if (is_needed && input.release(&self.held).is_err()) || !is_certain {
-            // The guardian need not release what is known never to have gone down.
-            self.entrust(input, [self.held.as_slice(), &self.doubtful].concat()).ok();
+        if (is_needed && release(gate, &self.held).is_err()) || !is_certain {
+            // What is known never to have gone down needs no release.
+            self.set_crash_cleanup(input, [self.held.as_slice(), &self.doubtful].concat()).ok();
             return Cleanup::Unknown;
         }
         self.held.clear();
-        // A guardian that cannot be told is not running, and so releases nothing wrongly.
-        self.entrust(input, Vec::new()).ok();
+        // This fails only if no crash cleanup is running, and then nothing is released wrongly.
+        self.set_crash_cleanup(input, Vec::new()).ok();
         if is_needed { Cleanup::Succeeded } else { Cleanup::NotNeeded }
     }
 
-    fn entrust(&mut self, input: &dyn Input, controls: Vec<Control>) -> Result<()> {
-        if !(controls.is_empty() && self.entrusted.is_empty()) {
-            input.entrust(&controls)?;
-            self.entrusted = controls;
+    fn set_crash_cleanup(&mut self, input: &dyn Input, codes: Vec<InputCode>) -> Result<()> {
+        if !(codes.is_empty() && self.crash_cleanup.is_empty()) {
+            input.set_crash_cleanup(&codes)?;
+            self.crash_cleanup = codes;
         }
         Ok(())
     }
+}
+
+/// Releases `codes`, and fails unless they are then seen to be up.
+fn release(gate: &Gate<'_>, codes: &[InputCode]) -> Result<()> {
+    let input = &*gate.task.desktop.input;
+    input.release(codes)?;
+    if !await_release(input, gate.task.clock, codes)? {
+        return Err(Error::platform("Releasing input", "a key or button is still down"));
+    }
+    gate.check_input_arrives()
 }

@@ -3,44 +3,32 @@
 use std::time::Duration;
 
 use super::Executor;
-use super::keys::ask_keyboard;
-use super::point::Aim;
-use crate::backend::{Axis, Control, InputEvent};
+use super::aim::Aim;
+use crate::backend::{Axis, InputCode, InputEvent, Key, Modifier};
 use crate::gate::Purpose;
 use crate::geometry::Point;
-use crate::input::{Key, Modifier, events};
+use crate::input::events;
 use crate::request::{Click, PointSpec};
 use crate::task::POLL;
 use crate::{Error, Result};
 
-/// How long the system may take to show the pointer at its new place.
-const ARRIVAL: Duration = Duration::from_millis(100);
-
 impl Executor<'_> {
     pub(super) fn move_pointer(&mut self, to: &PointSpec, duration: Duration) -> Result<()> {
-        let aim = Aim::resolve(&self.task, to)?;
+        let aim = Aim::resolve(&self.observer, to)?;
         self.check_aim(&aim, Purpose::Hover(aim.point), &[])?;
         self.travel(&aim, duration, Purpose::Hover(aim.point))
     }
 
     pub(super) fn click(&mut self, at: &PointSpec, click: &Click) -> Result<()> {
-        let aim = Aim::resolve(&self.task, at)?;
-        self.click_at(&aim, click, |_| Ok(()))
+        self.click_at(Aim::resolve(&self.observer, at)?, click)
     }
 
-    /// Clicks, once `confirm` has passed with the pointer in place.
-    pub(super) fn click_at(
-        &mut self,
-        aim: &Aim,
-        click: &Click,
-        confirm: impl FnOnce(&Self) -> Result<()>,
-    ) -> Result<()> {
+    pub(super) fn click_at(&mut self, mut aim: Aim, click: &Click) -> Result<()> {
         let button = self.task.desktop.input.button(click.button)?;
         let batch =
             events::click(aim.point, button, click.count, &self.modifiers(&click.modifiers)?);
-        self.approach(aim, click.duration, &batch)?;
-        confirm(self)?;
-        self.press_at(aim, &batch)
+        self.approach(&aim, click.duration, &batch)?;
+        self.press_at(&mut aim, &batch)
     }
 
     pub(super) fn scroll(
@@ -50,14 +38,14 @@ impl Executor<'_> {
         delta_y: i32,
         duration: Duration,
     ) -> Result<()> {
-        let aim = Aim::resolve(&self.task, at)?;
+        let mut aim = Aim::resolve(&self.observer, at)?;
         let resolution = self.task.desktop.input.wheel_resolution();
         let [x, y] = [delta_x, delta_y].map(|delta| events::round_wheel(delta, resolution));
         (self.tally.detail.delta_x, self.tally.detail.delta_y) = (Some(x), Some(y));
         let turns = events::wheel(Axis::Vertical, y).chain(events::wheel(Axis::Horizontal, x));
         let batch: Vec<_> = [InputEvent::Move(aim.point)].into_iter().chain(turns).collect();
         self.approach(&aim, duration, &batch)?;
-        self.press_at(&aim, &batch)
+        self.press_at(&mut aim, &batch)
     }
 
     /// Brings the pointer to where `batch` will be sent, unless that would be refused anyway.
@@ -74,45 +62,50 @@ impl Executor<'_> {
         self.travel(aim, duration, Purpose::Approach(aim.point))
     }
 
-    pub(super) fn press_at(&mut self, aim: &Aim, batch: &[InputEvent]) -> Result<()> {
+    /// Sends `batch` with the pointer in place, once the aim has confirmed itself.
+    pub(super) fn press_at(&mut self, aim: &mut Aim, batch: &[InputEvent]) -> Result<()> {
+        aim.confirm(&self.observer)?;
         self.check_aim(aim, Purpose::Press(aim.point), batch)?;
         self.send(Purpose::Press(aim.point), batch)?;
         self.tally.position = Some(aim.position.clone());
         Ok(())
     }
 
-    /// The controls for `modifiers` in the target's layout.
-    pub(super) fn modifiers(&self, modifiers: &[Modifier]) -> Result<Vec<Control>> {
+    /// The codes for `modifiers` in the target's layout.
+    pub(super) fn modifiers(&self, modifiers: &[Modifier]) -> Result<Vec<InputCode>> {
         if modifiers.is_empty() {
             return Ok(Vec::new());
         }
         let keys: Vec<_> = modifiers.iter().copied().map(Key::Modifier).collect();
         let window = &self.approval()?.named.window;
-        let keystrokes = ask_keyboard(&self.task, window, |keyboard| keyboard.resolve(&keys))?;
-        Ok(events::controls_of(&keystrokes))
+        let keystrokes = self.task.desktop.input.find_keys(window, &keys)?;
+        let keystrokes = keystrokes.into_iter().collect::<Option<Vec<_>>>().ok_or_else(|| {
+            Error::invalid_arguments("The active keyboard layout lacks one of these modifiers.")
+        })?;
+        Ok(events::codes_of(&keystrokes))
     }
 
     /// Fails unless the pointer is on exactly `point`.
     pub(super) fn confirm_pointer(&self, point: Point) -> Result<()> {
-        let has_arrived = || Ok((self.task.desktop.input.pointer()? == point).then_some(()));
-        self.task.poll(ARRIVAL, Duration::from_millis(1), has_arrived)?.ok_or_else(|| {
-            Error::platform("Moving the pointer", "the user is moving it, or it is confined")
-        })
+        if self.await_pointer(point)? {
+            return Ok(());
+        }
+        Err(Error::platform("Moving the pointer", "the user is moving it, or it is confined"))
     }
 
     /// Where the gate objects too, its reason is the more useful one.
     fn check_aim(&self, aim: &Aim, purpose: Purpose<'_>, batch: &[InputEvent]) -> Result<()> {
-        aim.check_grounds(&self.task, &self.approval()?.named.window)
-            .or_else(|error| self.clear_events(purpose, batch).and(Err(error)))
+        aim.check_window(&self.observer, &self.approval()?.named.window)
+            .or_else(|error| self.check_events(purpose, batch).and(Err(error)))
     }
 
     fn travel(&mut self, aim: &Aim, duration: Duration, purpose: Purpose<'_>) -> Result<()> {
         let (from, started) = (self.task.desktop.input.pointer()?, self.task.now());
-        let (steps, layout) = (step_count(duration, 1), self.task.layout()?);
+        let (steps, displays) = (step_count(duration, 1), self.task.displays()?);
         for (step, point) in (1..).zip(events::path(from, aim.point, steps)) {
             let (due, is_last) = (started + duration * step / steps, step == steps);
             // A straight line between two displays may leave both; a slow system skips ahead.
-            if is_last || (layout.at(point).is_some() && self.task.now() <= due) {
+            if is_last || (displays.at(point).is_some() && self.task.now() <= due) {
                 self.task.sleep_until(due)?;
                 self.send(purpose, &[InputEvent::Move(point)])?;
             }

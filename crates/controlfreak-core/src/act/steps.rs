@@ -1,29 +1,23 @@
 //! Running several actions as one.
 
-use std::time::Duration;
-
 use super::Executor;
+use super::effect::{Effect, SETTLE_LIMIT};
 use super::executor::is_wait;
-use super::expect::Watch;
 use crate::backend::Verb;
-use crate::observe::Settling;
 use crate::report::{ActionDetail, StepStatus, Verification};
 use crate::request::{Action, Step};
 use crate::{Error, ErrorCode, Result};
-
-/// The longest wait for the target to settle between two steps.
-const SETTLE_LIMIT: Duration = Duration::from_secs(2);
 
 impl Executor<'_> {
     /// Stops at the first failure. Only the last step's evidence speaks for the whole.
     pub(super) fn perform_steps(&mut self, steps: &[Step]) -> Result<()> {
         let kind = self.tally.detail.kind;
-        let mut settling = None;
+        let mut previous = None;
         for (index, step) in steps.iter().enumerate() {
             let sent_before = self.tally.sent_events;
             self.tally.verification = Verification::Unverified;
             let next = steps.get(index + 1).map(|next| &next.action);
-            let outcome = self.perform_step(step, next, &mut settling);
+            let outcome = self.perform_step(step, next, &mut previous);
             let detail = std::mem::replace(&mut self.tally.detail, ActionDetail::new(kind));
             if let Some(step) = self.tally.steps.as_mut().and_then(|steps| steps.get_mut(index)) {
                 step.sent_events = self.tally.sent_events - sent_before;
@@ -42,28 +36,24 @@ impl Executor<'_> {
 }
 
 impl<'a> Executor<'a> {
-    /// `settling` carries the watch that the step before began, and whether a change is known.
+    /// `previous` is the watch on the step before, and whether that step is known to have changed
+    /// something.
     fn perform_step(
         &mut self,
         Step { action, expectation }: &Step,
         next: Option<&Action>,
-        settling: &mut Option<(Settling<'a>, bool)>,
+        previous: &mut Option<(Effect<'a>, bool)>,
     ) -> Result<()> {
-        if let Some((watch, has_changed)) = settling.take() {
-            watch.finish(SETTLE_LIMIT, has_changed)?;
+        if let Some((effect, has_changed)) = previous.take() {
+            effect.settle(SETTLE_LIMIT, has_changed)?;
         }
-        let (task, named) = (self.task, self.approval()?.named.clone());
-        let watch =
-            expectation.as_ref().map(|expectation| Watch::start(&task, expectation, &named));
-        let watch = watch.transpose()?.flatten();
-        if next.is_some_and(|next| depends_on(next, action)) {
-            let target = self.approval()?.root.window.handle;
-            *settling = Some((Settling::start(&self.task, Some(target))?, is_wait(action)));
-        }
+        let settles = next.is_some_and(|next| depends_on(next, action));
+        let approval = self.approval.as_ref();
+        let effect = Effect::watch(&self.observer, approval, expectation.as_ref(), settles)?;
         self.perform(action)?;
-        if let Some(watch) = watch {
-            self.tally.verification = self.tally.verification.and(watch.verdict(&task, &named)?);
-        }
+        let verdict = effect.verdict(self.approval.as_ref())?;
+        self.tally.verification = self.tally.verification.and(verdict);
+        *previous = Some((effect, is_wait(action)));
         if self.tally.verification == Verification::Contradicted && next.is_some() {
             let message = "The field does not hold what was entered, or `expect` did not come true, \
                            so the later steps were not run. Observe before you go on.";

@@ -6,12 +6,11 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Delivery, WindowFacts, WindowHandle};
-use crate::elements::{Role, Span, States};
+use super::{Clearance, Delivery, Role, Span, States, WindowFacts, WindowHandle};
 use crate::geometry::{Point, Rect};
-use crate::{Clearance, Result};
+use crate::{Error, ErrorCode, Result};
 
-/// The most characters of a name or value that a listing needs. One more shows that there are more.
+/// An outline shows this many characters of a name or value. Fetch one more, to show that it is cut.
 pub const LISTED_CHARACTERS: usize = 200;
 
 /// The same for the value of an [`Inspection`].
@@ -22,34 +21,33 @@ pub const INSPECTED_CHARACTERS: usize = 100_000;
 ///
 /// An application that does not answer in time is `target_not_responding`.
 pub trait Accessibility: Send + Sync {
-    /// The top of the window's tree, woken if it sleeps. `None` if the window has no tree.
-    fn root(&self, window: &Host, patience: Patience<'_>) -> Result<Option<Node>>;
+    /// The top of the window's tree, or `None` if the window has none. An application that builds
+    /// its tree on demand, as browsers do, is asked to; the tree may still be empty on return.
+    fn root(&self, window: &Host, timeouts: Timeouts<'_>) -> Result<Option<Node>>;
 
-    /// Each page of children, or `None` where the parent is gone.
-    fn children(&self, pages: &[Page], patience: Patience<'_>) -> Result<Vec<Option<Children>>>;
+    /// One answer for each page, in order: its children, or `None` where the parent is gone. The
+    /// pages come together so that a backend can have their requests in flight at once.
+    fn children(&self, pages: &[Page], timeouts: Timeouts<'_>) -> Result<Vec<Option<Children>>>;
 
-    /// Each node as it is now, or `None` where it is gone.
-    fn inspect(&self, nodes: &[NodeId], patience: Patience<'_>) -> Result<Vec<Option<Inspection>>>;
+    /// One answer for each node, in order: the node as it is now, never from a cache, or `None`
+    /// where it is gone.
+    fn inspect(&self, nodes: &[NodeId], timeouts: Timeouts<'_>) -> Result<Vec<Option<Inspection>>>;
 
     /// Whether a click at `point` would go to a node that neither holds this one nor is in it.
     /// False where the application cannot tell.
-    fn is_covered(&self, node: &NodeId, point: Point, patience: Patience<'_>) -> Result<bool>;
+    fn is_covered(&self, node: &NodeId, point: Point, timeouts: Timeouts<'_>) -> Result<bool>;
 
-    /// The node that has the keyboard in this window.
-    fn focused(&self, window: &Host, patience: Patience<'_>) -> Result<Option<NodeId>>;
+    /// The node that has the keyboard in this window; `None` if the application does not say.
+    fn focused(&self, window: &Host, timeouts: Timeouts<'_>) -> Result<Option<NodeId>>;
 
-    /// Does one of the node's [`Inspection::verbs`], which counts as one event.
-    fn perform(
-        &self,
-        clearance: &Clearance<'_>,
-        primitive: &Primitive,
-        patience: Patience<'_>,
-    ) -> Delivery;
+    /// Does one of the node's [`Inspection::verbs`], which counts as one event. The delivery is
+    /// `Unknown` once the call has reached the application and has failed or timed out.
+    fn perform(&self, command: Clearance<'_, &ElementCommand>, timeouts: Timeouts<'_>) -> Delivery;
 }
 
-/// How long one call may take.
+/// When one call gives up.
 #[derive(Clone, Copy)]
-pub struct Patience<'a> {
+pub struct Timeouts<'a> {
     /// The call gives up after this.
     pub timeout: Duration,
     /// It also gives up soon after this turns true.
@@ -179,11 +177,21 @@ impl Verb {
 
 /// One call into an application.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Primitive {
+pub struct ElementCommand {
     /// The node to operate.
     pub node: NodeId,
     /// What to do to it.
     pub verb: Verb,
     /// The value for [`Verb::SetValue`]; otherwise empty.
     pub value: String,
+}
+
+/// The error for an element that no longer exists.
+pub fn gone() -> Error {
+    stale("gone", "That element is gone")
+}
+
+pub(crate) fn stale(reason: &str, what_happened: &str) -> Error {
+    let message = format!("{what_happened}. Call `read_window` for a current reference.");
+    Error::new(ErrorCode::ElementStale, message).with("reason", reason)
 }

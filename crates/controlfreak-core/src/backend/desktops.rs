@@ -3,9 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::WindowHandle;
-use crate::input::Key;
-use crate::{Clearance, Result};
+use super::{Clearance, Key, WindowHandle};
+use crate::Result;
 
 /// Sees and switches virtual desktops.
 pub trait VirtualDesktops: Send + Sync {
@@ -18,8 +17,9 @@ pub trait VirtualDesktops: Send + Sync {
     /// How this system moves one desktop in `direction`.
     fn switch_method(&self, direction: Direction) -> SwitchMethod;
 
-    /// Asks for the desktop with this id, without waiting. Used with [`SwitchMethod::Request`].
-    fn request(&self, clearance: &Clearance<'_>, id: &str) -> Result<()>;
+    /// Asks for the desktop with this id and returns at once; core watches [`Self::list`] for the
+    /// switch. Called only where [`Self::switch_method`] is [`SwitchMethod::Request`].
+    fn request(&self, id: Clearance<'_, &str>) -> Result<()>;
 }
 
 /// The virtual desktops.

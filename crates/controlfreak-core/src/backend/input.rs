@@ -1,50 +1,94 @@
 //! Sending input.
 
+use std::time::Duration;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Keyboard, WindowFacts};
+use super::{Clearance, Key, Keyboard, Keymap, Keystroke, Pace, WindowFacts};
 use crate::geometry::Point;
-use crate::{Clearance, Error, Result};
+use crate::time::{Clock, try_wait_until};
+use crate::{Error, Result};
 
 /// The wheel distance of one notch.
 pub const WHEEL_NOTCH: i32 = 120;
 
+/// How long a release may take to show. X11: a window manager freezes a device while it looks at a
+/// click, and later events queue behind that.
+const RELEASE_LIMIT: Duration = Duration::from_secs(1);
+
 /// Drives the pointer and the keyboard.
+///
+/// In the methods that take a `window`, it is the one that the keys are for. Windows gives each
+/// thread its own layout, and each control its own speed.
 pub trait Input: Send + Sync {
     /// Where the pointer is.
     fn pointer(&self) -> Result<Point>;
 
-    /// The control that applications take as `button`, also when the user has swapped buttons.
-    fn button(&self, button: MouseButton) -> Result<Control>;
+    /// The code that applications take as `button`, also when the user has swapped buttons.
+    fn button(&self, button: MouseButton) -> Result<InputCode>;
 
     /// The smallest wheel distance that can be sent: 1, or [`WHEEL_NOTCH`].
     fn wheel_resolution(&self) -> i32;
 
-    /// The keyboard as `window` sees it, for the length of one action.
-    fn keyboard(&self, window: Option<&WindowFacts>) -> Result<Box<dyn Keyboard + '_>>;
+    /// How to press each of `keys` in the active layout, without changing anything. On a layout
+    /// without Latin letters, a Latin letter is the key that shortcuts use for it.
+    ///
+    /// `None` stands for a key that the layout lacks and [`Keyboard::stage`] can add, such as F20
+    /// on X11. A key that cannot be pressed at all is `invalid_arguments`.
+    fn find_keys(&self, window: &WindowFacts, keys: &[Key]) -> Result<Vec<Option<Keystroke>>>;
+
+    /// What the keys of a real keyboard type in the active layout, without changing anything.
+    fn keymap(&self, window: &WindowFacts) -> Result<Keymap>;
+
+    /// How fast the focused control can take text. Asked before each batch, as Tab moves the focus.
+    fn pace(&self, window: &WindowFacts) -> Result<Pace>;
+
+    /// The keyboard, for the length of one chord or text. Nothing is changed yet.
+    fn keyboard(&self) -> Result<Box<dyn Keyboard + '_>>;
 
     /// Every modifier and mouse button that is down, whoever holds it, and those of `also` that are.
-    fn held(&self, also: &[Control]) -> Result<Vec<HeldControl>>;
+    fn held(&self, also: &[InputCode]) -> Result<Vec<HeldInput>>;
 
     /// Whether some client has taken all of a device's input. Asking disturbs nobody.
     fn grab(&self, device: Device) -> Result<Grab>;
 
-    /// Tells the guardian what to release if this process dies, replacing what it was last told.
-    /// Fails if no guardian is running and none can be started.
-    fn entrust(&self, controls: &[Control]) -> Result<()>;
+    /// Has `codes` released if this process dies, in place of those of the previous call. How is up
+    /// to the backend: a guardian process, or a compositor that sees the connection close. Core
+    /// calls it before a batch presses anything, and sends nothing if it fails.
+    fn set_crash_cleanup(&self, codes: &[InputCode]) -> Result<()>;
 
-    /// Sends `events` with no other input between them, and returns once the system has taken them,
-    /// so that [`Input::pointer`] and [`Input::held`] show their effect.
-    fn send(&self, clearance: &Clearance<'_>, events: &[InputEvent]) -> Delivery;
+    /// Sends the events in order, with no other input between them. It returns once the system has
+    /// queued them; core waits for [`Input::pointer`] and [`Input::held`] to show their effect.
+    fn send(&self, events: Clearance<'_, &[InputEvent]>) -> Delivery;
 
-    /// Releases `controls`, in order. This alone needs no clearance. `Ok` means that all are up.
-    fn release(&self, controls: &[Control]) -> Result<()>;
+    /// Sends a release of each code, in order, going on past one that fails. It needs no clearance,
+    /// because it must work after a stop. Core confirms with [`Input::held`] that they are up.
+    fn release(&self, codes: &[InputCode]) -> Result<()>;
+}
+
+/// Waits for `codes` to read as up, and says whether they all do.
+pub fn await_release(input: &dyn Input, clock: &dyn Clock, codes: &[InputCode]) -> Result<bool> {
+    let are_up = || Ok(input.held(codes)?.iter().all(|held| !codes.contains(&held.code)));
+    Ok(codes.is_empty() || try_wait_until(clock, RELEASE_LIMIT, are_up)?)
+}
+
+/// The codes that `events` release and do not press again.
+pub fn released_by(events: &[InputEvent]) -> Vec<InputCode> {
+    let mut released = Vec::new();
+    for event in events {
+        match *event {
+            InputEvent::Press(code) => released.retain(|&other| other != code),
+            InputEvent::Release(code) => released.push(code),
+            InputEvent::Move(_) | InputEvent::Wheel(..) => {}
+        }
+    }
+    released
 }
 
 /// A key or a mouse button, in the backend's own encoding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Control(pub u32);
+pub struct InputCode(pub u32);
 
 /// One event, as the system counts them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,9 +96,9 @@ pub enum InputEvent {
     /// Puts the pointer on exactly this pixel.
     Move(Point),
     /// Puts a key or button down.
-    Press(Control),
+    Press(InputCode),
     /// Lets a key or button up.
-    Release(Control),
+    Release(InputCode),
     /// Turns a wheel by at most one notch; positive is up or right.
     Wheel(Axis, i32),
 }
@@ -94,16 +138,16 @@ pub enum MouseButton {
     Middle,
 }
 
-/// A control that is down.
+/// A key or button that is down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct HeldControl {
+pub struct HeldInput {
     /// Equal to the value that would be used to press it.
-    pub control: Control,
-    /// What sort of control it is.
+    pub code: InputCode,
+    /// What sort of key or button it is.
     pub kind: HeldKind,
 }
 
-/// The sorts of control.
+/// The sorts of key and button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HeldKind {
     /// Ctrl, Alt, AltGr, Shift or Win, on either side. Lock keys are not modifiers.

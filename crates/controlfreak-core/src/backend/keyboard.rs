@@ -1,63 +1,73 @@
-//! Turning keys and text into controls.
+//! Turning keys and text into input codes.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::Control;
-use crate::input::Key;
-use crate::{Clearance, Result};
+use super::{Clearance, InputCode, Key, WindowFacts};
+use crate::{Error, Result};
 
-/// The keyboard during one action. Whatever it changes, [`Keyboard::restore`] or the guardian undoes.
+/// The keyboard during one chord or text.
+///
+/// The types give the order of the calls. Each batch is staged, sent and awaited through its
+/// [`StagedKeys`], which borrows the keyboard; [`Keyboard::restore`] comes last, and consumes it.
 pub trait Keyboard {
-    /// How to press each of `keys` in the active layout. On a layout without Latin letters, a Latin
-    /// letter is the key that shortcuts use for it. `invalid_arguments` if there is no such key.
-    /// This changes nothing.
-    fn resolve(&mut self, keys: &[Key]) -> Result<Vec<Keystroke>>;
-
-    /// Makes the keys just resolved exist, where the layout lacks one. It calls `clear` first.
-    fn stage_chord<'c>(&mut self, _clear: &dyn Fn() -> Result<Clearance<'c>>) -> Result<()> {
-        Ok(())
-    }
-
-    /// How fast the focused control can take text. Asked before each batch of text.
-    fn pace(&mut self) -> Result<Pace>;
-
-    /// One keystroke for each of the first characters of `text`, at least one, such that they arrive
-    /// exactly, whatever the layout, the lock keys and the input method. `\n` is Enter and `\t` is
-    /// Tab; there are no other control characters.
+    /// Prepares the keyboard so that the keys arrive as meant, whatever the layout, the lock keys
+    /// and the input method. It may add keys to the layout, turn Caps Lock off or suspend an input
+    /// method. Each change is undone by [`Keyboard::restore`], or after a crash.
     ///
-    /// The keystrokes of the previous call have been consumed, so their keys may be remapped.
-    fn stage(&mut self, clearance: &Clearance<'_>, text: &[char]) -> Result<Vec<Keystroke>>;
+    /// The application has read the previous batch, so keys that were added for it may be reused.
+    fn stage(&mut self, staging: Clearance<'_, Staging<'_>>) -> Result<Box<dyn StagedKeys + '_>>;
 
-    /// What the keys of a real keyboard type in the active layout. This changes nothing.
-    fn keymap(&mut self) -> Result<Keymap>;
-
-    /// Does for `keystrokes` of the latest [`Keyboard::keymap`] what [`Keyboard::stage`] does for text.
-    fn stage_keys(&mut self, clearance: &Clearance<'_>, keystrokes: &[Keystroke]) -> Result<()>;
-
-    /// Waits up to `timeout` for the application to take in every key sent so far, and says whether
-    /// it has. Where an application gives no sign, this waits as long as is prudent and says yes; so
-    /// it does for one that is gone. After `false` it may be called again. Fails if the keys may have
-    /// been read as others.
-    fn await_consumed(&mut self, timeout: Duration) -> Result<bool>;
-
-    /// Whether the keys that are not yet known to be consumed mean what they should only until
-    /// [`Keyboard::restore`], as those on borrowed keycodes do.
-    fn has_perishable_keys(&self) -> bool {
-        false
-    }
-
-    /// Puts the keyboard back as it was found. Called once, last, however the action ended.
-    fn restore(&mut self) -> Result<()>;
+    /// Puts the keyboard back as it was found. Core calls it however the action ended.
+    fn restore(self: Box<Self>) -> Result<()>;
 }
 
-/// The controls that give one key or character.
+/// One batch of keys, for which the keyboard is ready.
+pub trait StagedKeys {
+    /// One keystroke for each key of a chord. For a text, one for each of its first characters: at
+    /// least one, and fewer than all if the layout has no room for more.
+    fn keystrokes(&self) -> &[Keystroke];
+
+    /// Waits up to `timeout` for the application to read the keys, once they are sent, and says
+    /// whether it has. After `false` it may be called again. For an application that gives no sign,
+    /// or is gone, it waits as long as is prudent and says yes. Fails if the keys may have been read
+    /// as others, as after a change of layout.
+    fn await_read(&mut self, timeout: Duration) -> Result<bool>;
+
+    /// Whether keys that are still unread would change their meaning if the keyboard were restored
+    /// now, as those on borrowed X11 keycodes would.
+    fn depend_on_staging(&self) -> bool {
+        false
+    }
+}
+
+/// Keys that are about to be sent.
+#[derive(Clone)]
+pub struct Staging<'a> {
+    /// The window that has the keyboard. A desktop switch may be made with none in front.
+    pub window: Option<WindowFacts>,
+    /// The keys.
+    pub keys: Keys<'a>,
+}
+
+/// What is to be pressed. In a text, `\n` is Enter, `\t` is Tab, and no other character is a control.
+#[derive(Clone, Copy)]
+pub enum Keys<'a> {
+    /// Keys to hold down together.
+    Chord(&'a [Key]),
+    /// Characters that must arrive exactly, by any means.
+    Text(&'a [char]),
+    /// Characters to type with the keys of the [`Keymap`] alone.
+    ScanCodes(&'a [char]),
+}
+
+/// The codes that give one key or character.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Keystroke {
     /// Held around the keys, such as Shift or AltGr.
-    pub modifiers: Vec<Control>,
+    pub modifiers: Vec<InputCode>,
     /// Pressed and released in turn: one, or two for a surrogate pair.
-    pub keys: Vec<Control>,
+    pub keys: Vec<InputCode>,
 }
 
 /// The characters that a layout has on keys with a scan code.
@@ -67,6 +77,16 @@ pub struct Keymap {
     pub keystrokes: HashMap<char, Keystroke>,
     /// Whether Caps Lock, or another lock that changes characters, is on.
     pub caps_lock: bool,
+}
+
+impl Keymap {
+    /// The keystrokes for [`Keys::ScanCodes`]. Core has checked the characters against the layout,
+    /// so this fails only if the layout has just changed.
+    pub fn keystrokes_for(&self, text: &[char]) -> Result<Vec<Keystroke>> {
+        let keystrokes = text.iter().map(|character| self.keystrokes.get(character).cloned());
+        let keystrokes = keystrokes.collect::<Option<_>>().filter(|_| !self.caps_lock);
+        keystrokes.ok_or_else(|| Error::platform("Typing", "the keyboard layout has changed"))
+    }
 }
 
 /// How fast a control can take text.

@@ -1,40 +1,63 @@
 //! What a platform provides. A backend reports facts and performs primitives; it never decides.
 //!
-//! Every coordinate is a physical pixel of the virtual desktop, whose origin may be negative.
+//! # Coordinates
+//!
+//! Points and bounds are on the virtual desktop, whose origin may be negative, in the units in which
+//! the system places the pointer. On Win32 and X11 a unit is a physical pixel. Where it is not,
+//! [`Screen::frame_size`] says how many pixels a capture has, and core maps between the two.
+//!
+//! # Facts that may be unknown
 //!
 //! An `Option<bool>` is a check that some systems never answer. `None` passes as long as the system
 //! has never answered it; once it has, `None` refuses. So report `None` for a failed query, and
 //! never guess.
+//!
+//! # Threads and failures
+//!
+//! Any method may be called from any thread, while others are running. Those that take a
+//! [`Clearance`] are called from one thread only. An `Err` means that nothing was changed, unless
+//! the method says otherwise.
 
 mod accessibility;
+mod clearance;
 mod desktops;
 mod input;
+mod key;
 mod keyboard;
 mod recognizer;
+mod role;
 mod safeguards;
 mod screen;
 mod seat;
+mod span;
+mod states;
 mod windows;
 
 use std::sync::Arc;
 
+pub(crate) use accessibility::stale;
 pub use accessibility::{
-    Accessibility, Children, Host, INSPECTED_CHARACTERS, Inspection, LISTED_CHARACTERS, Node,
-    NodeId, Page, Patience, Primitive, Verb,
+    Accessibility, Children, ElementCommand, Host, INSPECTED_CHARACTERS, Inspection,
+    LISTED_CHARACTERS, Node, NodeId, Page, Timeouts, Verb, gone,
 };
+pub use clearance::Clearance;
 pub use desktops::{DesktopList, Direction, SwitchMethod, VirtualDesktop, VirtualDesktops};
 pub use input::{
-    Axis, Control, Delivery, Device, Grab, HeldControl, HeldKind, Input, InputEvent, MouseButton,
-    WHEEL_NOTCH,
+    Axis, Delivery, Device, Grab, HeldInput, HeldKind, Input, InputCode, InputEvent, MouseButton,
+    WHEEL_NOTCH, await_release, released_by,
 };
-pub use keyboard::{Keyboard, Keymap, Keystroke, Pace};
+pub use key::{Key, Modifier, NamedKey};
+pub use keyboard::{Keyboard, Keymap, Keys, Keystroke, Pace, StagedKeys, Staging};
 pub use recognizer::{Recognition, TextLine, TextRecognizer, Word};
+pub use role::Role;
 pub use safeguards::{DesktopLock, Glow, GlowHealth, GlowLevel, Ownership, StopBar};
 pub use screen::{Display, RepaintWatch, Sample, Screen};
 pub use seat::{Integrity, Privilege, Seat, SeatConditions};
+pub use span::{Span, number_text, parse_number};
+pub use states::{State, States};
 pub use windows::{
-    Activation, Placement, Process, ShellPart, WindowFacts, WindowHandle, WindowRole, WindowState,
-    Windows,
+    Activation, ActivationRequest, Placement, PlacementRequest, Process, ShellPart, WindowFacts,
+    WindowHandle, WindowRole, WindowState, Windows,
 };
 
 use crate::Result;

@@ -10,12 +10,13 @@ pub trait DesktopLock: Send + Sync {
     fn try_acquire(&self) -> Result<Option<Box<dyn Ownership>>>;
 }
 
-/// The desktop, until this is dropped or the process dies. It stays on the thread that took it.
+/// Keeps other servers out until it is dropped or the process dies. It is not `Send`, because a
+/// Win32 mutex must be released by the thread that took it.
 pub trait Ownership {}
 
 /// The glow along the edges of every display.
 pub trait Glow: Send + Sync {
-    /// Has the glow on screen when it returns `Ok`, starting or restarting its helper if need be.
+    /// Shows the glow, starting or restarting its helper if need be. `Ok` means that it is on screen.
     /// Called before each batch, so it does not wait when the glow is already showing.
     fn show(&self, level: GlowLevel) -> Result<()>;
 
@@ -50,7 +51,7 @@ pub struct GlowHealth {
 
 /// The bar at the top of the primary display, and the watch for Esc that goes with it.
 pub trait StopBar: Send + Sync {
-    /// Has the bar on screen with `text`, and Esc watched, when it returns `Ok`.
+    /// Shows the bar with `text`. `Ok` means that it is on screen and that Esc is watched.
     /// Called before each batch, so it does not wait when that is already so.
     fn show(&self, text: &'static str) -> Result<()>;
 

@@ -19,13 +19,20 @@ pub trait Screen: Send + Sync {
     /// The name of the technique behind [`Screen::capture`], such as `gdi_bitblt`.
     fn capture_method(&self) -> &'static str;
 
+    /// The width and height of a frame that shows `area`. A system whose units are not its pixels,
+    /// as Wayland's are not on a scaled display, overrides this. Core refuses a frame of another
+    /// size, which means that the area changed during the capture.
+    fn frame_size(&self, area: Rect) -> (u32, u32) {
+        (area.width, area.height)
+    }
+
     /// The true pixels of `area`, also where the glow or the bar lies over them.
     ///
     /// `area` lies within the rectangle that encloses all displays.
     fn capture(&self, area: Rect) -> Result<Frame>;
 
     /// Like [`Screen::capture`] but cheap enough to repeat, since it may leave the glow and the bar
-    /// in place and name the parts that they spoil.
+    /// in place and name the parts where they may show.
     fn sample(&self, area: Rect) -> Result<Sample> {
         Ok(Sample { frame: self.capture(area)?, spoiled: Vec::new() })
     }

@@ -2,7 +2,7 @@
 
 use crate::Result;
 
-/// Sees whether anybody could be at the desk.
+/// Reports whether the login session is unlocked and in use.
 pub trait Seat: Send + Sync {
     /// The conditions as they are now. Called before each batch and each capture.
     fn conditions(&self) -> Result<SeatConditions>;

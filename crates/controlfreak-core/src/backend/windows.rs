@@ -5,15 +5,18 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Integrity;
+use super::{Clearance, Integrity};
+use crate::Result;
 use crate::geometry::{Point, Rect};
-use crate::{Clearance, Result};
 
 /// Sees and arranges top-level windows. A hung application hangs none of these calls.
 pub trait Windows: Send + Sync {
-    /// Returns once the listener has heard of every window destroyed, and every desktop switch,
-    /// before this call. Fails if the watcher is not running, and tries to restart it for next time;
-    /// a restart reports [`DesktopSwitched`](super::DesktopEvent::DesktopSwitched), since events were lost.
+    /// Returns once the listener has been told of every window that was destroyed, and every desktop
+    /// switch, before this call. Core calls it before it trusts a handle, since handles are reused.
+    ///
+    /// Fails if the thread that watches windows is not running, and tries to restart it for the next
+    /// call. A restart has missed events, so it reports
+    /// [`DesktopSwitched`](super::DesktopEvent::DesktopSwitched), which retires every reference.
     fn catch_up(&self) -> Result<()>;
 
     /// Every shown window, topmost first: minimized ones, menus and those of other virtual desktops
@@ -33,29 +36,44 @@ pub trait Windows: Send + Sync {
     /// Whether a drag from `point` would move or resize `window`.
     fn is_frame_at(&self, window: WindowHandle, point: Point) -> Result<bool>;
 
-    /// Asks the window's event loop for a sign of life, and waits up to `timeout` for it.
-    /// `None` for a window that has no way to answer, or is gone.
+    /// Sends the window's event loop a message, and says whether it answers within `timeout`.
+    /// `None` for a window that has no way to answer, as xterm has none, or that is gone.
     fn ping(&self, window: WindowHandle, timeout: Duration) -> Result<Option<bool>>;
 
-    /// Asks for `window` to come to the front, restoring it if it is minimized, with no synthetic
-    /// input and within `budget`. `attempt` counts from 1, so that the means can escalate.
-    /// Fails if `cancelled` turns true while the request is under way.
+    /// Asks for a window to come to the front, restoring it if it is minimized, with no synthetic
+    /// input. It returns within `budget` and does not wait for the window: core watches for that,
+    /// and asks again after a refusal. `attempt` counts from 1, so that a backend can try stronger
+    /// means later. Fails if `cancelled` turns true meanwhile; the request may then still be granted.
     fn activate(
         &self,
-        clearance: &Clearance<'_>,
-        window: WindowHandle,
+        request: Clearance<'_, ActivationRequest>,
         attempt: u32,
         budget: Duration,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Activation>;
 
-    /// Asks for a new state or place, without waiting for it.
-    fn place(
-        &self,
-        clearance: &Clearance<'_>,
-        window: WindowHandle,
-        placement: Placement,
-    ) -> Result<()>;
+    /// Asks for a new state or place and returns at once. The window may adjust or ignore the
+    /// request, so core watches what it does.
+    fn place(&self, request: Clearance<'_, PlacementRequest>) -> Result<()>;
+}
+
+/// A request for the foreground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ActivationRequest {
+    /// The window to bring forward.
+    pub window: WindowHandle,
+    /// The modal dialog that has disabled it. That should get the keyboard, on a system that does
+    /// not pass it on by itself.
+    pub dialog: Option<WindowHandle>,
+}
+
+/// A request to move, resize, minimize, maximize or restore a window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PlacementRequest {
+    /// The window.
+    pub window: WindowHandle,
+    /// Where and how it should be.
+    pub placement: Placement,
 }
 
 /// The system's name for a window, which it may reuse. Clients never see one.
@@ -88,6 +106,8 @@ pub struct WindowFacts {
     pub is_shown: bool,
     /// False while the system discards its input, as behind a modal dialog.
     pub is_enabled: bool,
+    /// True for a palette or toolbox, which floats over its owner and is no dialog.
+    pub is_tool_window: bool,
     /// False if it is on another virtual desktop, or cloaked.
     pub on_current_desktop: Option<bool>,
 }

@@ -39,10 +39,3 @@ impl ElementAction {
         self.verb
     }
 }
-
-/// The value for an element that holds a number.
-pub fn parse_number(value: &str) -> Result<f64> {
-    let number = value.trim().parse::<f64>().ok().filter(|number| number.is_finite());
-    number
-        .ok_or_else(|| Error::invalid_arguments("This element's `value` is a number, such as 2.5."))
-}

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::Role;
 use super::line::Line;
+use crate::backend::Role;
 
 /// Renders at most `most` of `lines`, and says whether that left any out.
 ///

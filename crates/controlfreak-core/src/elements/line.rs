@@ -4,8 +4,7 @@ use std::fmt::{self, Display, Write};
 
 use super::prune::Kept;
 use super::references::Reference;
-use super::{Role, State};
-use crate::backend::{LISTED_CHARACTERS, Node};
+use crate::backend::{LISTED_CHARACTERS, Node, Role, State};
 
 /// The most choices shown for a closed combo box.
 const MOST_OPTIONS: usize = 12;

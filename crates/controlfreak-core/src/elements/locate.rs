@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use super::references::{Entry, Subject, gone, stale};
-use super::{Cancelled, Elements, ReadText, Role, State, one_call};
-use crate::backend::{Inspection, Patience, WindowHandle};
+use super::references::{Entry, Subject};
+use super::{Cancelled, Elements, ReadText, one_call};
+use crate::backend::{Inspection, Role, State, Timeouts, WindowHandle, gone, stale};
 use crate::geometry::{Point, Rect};
-use crate::time::Signal;
 use crate::{Error, Result};
 
 /// How long a browser takes to learn what is at a point.
@@ -72,7 +71,7 @@ impl Elements {
             _ => inspection.node.value.or(Some(inspection.node.name)),
         };
         let (checked, is_mixed) = (states.checked().or(selected), states.has(State::Mixed));
-        let in_popup = entry.lineage.in_popup || matches!(role, Role::Menu | Role::MenuItem);
+        let in_popup = entry.ancestry.in_popup || matches!(role, Role::Menu | Role::MenuItem);
         Ok(Located { visible_bounds, checked, is_mixed, in_popup, value })
     }
 
@@ -84,24 +83,28 @@ impl Elements {
         cancelled: Cancelled<'_>,
     ) -> Result<Point> {
         let entry = self.references.lock().resolve(element_ref)?;
-        self.open_point(&entry, self.locate(element_ref, ocr, cancelled)?.visible_bounds, cancelled)
+        self.uncovered_point(
+            &entry,
+            self.locate(element_ref, ocr, cancelled)?.visible_bounds,
+            cancelled,
+        )
     }
 
     /// The middle of what is `visible` of the element, unless something lies over that.
-    pub(super) fn open_point(
+    pub(super) fn uncovered_point(
         &self,
         entry: &Entry,
         visible: Option<Rect>,
         cancelled: Cancelled<'_>,
     ) -> Result<Point> {
         let point = visible.ok_or_else(not_visible)?.centre();
-        let (Subject::Node { id, .. }, true) = (&entry.subject, entry.lineage.in_document) else {
+        let (Subject::Node { id, .. }, true) = (&entry.subject, entry.ancestry.in_document) else {
             return Ok(point);
         };
-        // A browser answers with a guess, and only then asks the page.
+        // Chromium answers the first hit test with a guess, and only then asks the page.
         let is_covered = || self.backend.is_covered(id, point, one_call(cancelled));
         is_covered()?;
-        self.clock.wait(&Signal::default(), 0, HIT_TEST_LAG);
+        self.clock.sleep(HIT_TEST_LAG);
         if self.poll(HIT_TEST_LAG * 5, cancelled, is_covered, |covered| !covered)? {
             return Err(Error::invalid_arguments(
                 "Something else in the page lies over that element. Dismiss it or scroll, or use \
@@ -112,23 +115,22 @@ impl Elements {
         Ok(point)
     }
 
-    /// Fetches the node together with everything that proves or clips it.
-    pub(super) fn examine(&self, entry: &Entry, patience: Patience<'_>) -> Result<Examined> {
+    /// Fetches the node, the labels that identify its row, and the ancestors that clip it.
+    pub(super) fn examine(&self, entry: &Entry, timeouts: Timeouts<'_>) -> Result<Examined> {
         let Subject::Node { id, role } = &entry.subject else {
             return Err(Error::invalid_arguments(
                 "That element was read by OCR, so it has no contents and no actions. Give the \
                  reference of a line of text to `click_mouse`.",
             ));
         };
-        let (witnesses, viewports) = (&entry.lineage.witnesses, &entry.lineage.viewports);
-        let witness_ids = witnesses.iter().map(|witness| &witness.node);
-        let ids: Vec<_> =
-            [id].into_iter().chain(witness_ids).chain(&**viewports).cloned().collect();
-        let mut answers = self.backend.inspect(&ids, patience)?.into_iter();
+        let (row_labels, viewports) = (&entry.ancestry.row_labels, &entry.ancestry.viewports);
+        let label_ids = row_labels.iter().map(|label| &label.node);
+        let ids: Vec<_> = [id].into_iter().chain(label_ids).chain(&**viewports).cloned().collect();
+        let mut answers = self.backend.inspect(&ids, timeouts)?.into_iter();
         let inspection = answers.next().flatten().filter(|found| found.node.role == *role);
         let inspection = inspection.ok_or_else(gone)?;
-        for witness in witnesses.iter() {
-            if answers.next().flatten().is_none_or(|found| found.node.name != witness.name) {
+        for label in row_labels.iter() {
+            if answers.next().flatten().is_none_or(|found| found.node.name != label.name) {
                 return Err(stale("content_changed", "That item now shows something else"));
             }
         }

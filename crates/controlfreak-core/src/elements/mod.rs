@@ -2,21 +2,19 @@
 
 mod action;
 mod budget;
+mod goal;
 mod line;
 mod locate;
+mod ocr_lines;
 mod operation;
 mod prune;
 mod read;
 mod readback;
-mod recognized;
 mod references;
-mod role;
-mod shown;
 mod snapshot;
-mod span;
-mod states;
 #[cfg(test)]
 mod tests;
+mod visible_text;
 mod walk;
 
 use std::sync::Arc;
@@ -24,21 +22,17 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-pub use action::{ElementAction, parse_number};
+pub use action::ElementAction;
 pub use locate::Located;
-pub use operation::{Operation, Step};
+pub use operation::{Operation, OperationStep};
 pub use read::{Limit, Outline, ReadOptions, Source};
 pub(crate) use readback::plain_breaks;
 pub use readback::{Field, Readback};
-pub use references::gone;
-pub use role::Role;
-pub use span::{Span, number_text};
-pub use states::{State, States};
 
 use crate::Result;
-use crate::backend::{Accessibility, Host, Inspection, NodeId, Patience, TextLine, WindowHandle};
+use crate::backend::{Accessibility, Host, Inspection, NodeId, TextLine, Timeouts, WindowHandle};
 use crate::geometry::Rect;
-use crate::time::{Clock, Signal};
+use crate::time::{self, Clock};
 
 /// How long an application may take over one question or action.
 const CALL_TIMEOUT: Duration = Duration::from_secs(3);
@@ -69,7 +63,8 @@ impl Elements {
         Self { backend, clock, references: Mutex::default(), snapshots: Mutex::default() }
     }
 
-    /// Asks for the tree of a window that does not exist, which reaches the system and no application.
+    /// Tries the accessibility service, without disturbing any application, by asking for the tree
+    /// of a window that does not exist.
     pub(crate) fn probe(&self) -> Result<()> {
         let nowhere = Host {
             handle: WindowHandle(0),
@@ -77,16 +72,17 @@ impl Elements {
             title: String::new(),
             bounds: Rect::default(),
         };
-        let patience = Patience { timeout: START_TIMEOUT, cancelled: &|| false };
-        self.backend.root(&nowhere, patience).map(drop)
+        let timeouts = Timeouts { timeout: START_TIMEOUT, cancelled: &|| false };
+        self.backend.root(&nowhere, timeouts).map(drop)
     }
 
     /// `None` if the node has gone.
-    fn inspect_one(&self, node: &NodeId, patience: Patience<'_>) -> Result<Option<Inspection>> {
-        Ok(self.backend.inspect(std::slice::from_ref(node), patience)?.pop().flatten())
+    fn inspect_one(&self, node: &NodeId, timeouts: Timeouts<'_>) -> Result<Option<Inspection>> {
+        Ok(self.backend.inspect(std::slice::from_ref(node), timeouts)?.pop().flatten())
     }
 
-    /// Repeats `look` until `is_final` accepts what it sees or `timeout` has passed.
+    /// Repeats `look` until `is_final` accepts what it sees or `timeout` has passed, and returns
+    /// the last thing seen.
     fn poll<T>(
         &self,
         timeout: Duration,
@@ -94,17 +90,20 @@ impl Elements {
         mut look: impl FnMut() -> Result<T>,
         is_final: impl Fn(&T) -> bool,
     ) -> Result<T> {
-        let deadline = self.clock.now() + timeout;
-        loop {
-            let seen = look()?;
-            if is_final(&seen) || cancelled() || self.clock.now() >= deadline {
-                return Ok(seen);
-            }
-            self.clock.wait(&Signal::default(), 0, POLL_INTERVAL);
-        }
+        let mut last = None;
+        let look = || {
+            let seen = last.insert(look()?);
+            Ok((is_final(seen) || cancelled()).then_some(()))
+        };
+        let pause = |left: Duration| {
+            self.clock.sleep(left.min(POLL_INTERVAL));
+            Ok(())
+        };
+        time::poll(&*self.clock, timeout, look, pause)?;
+        Ok(last.expect("a poll looks at least once"))
     }
 }
 
-fn one_call(cancelled: Cancelled<'_>) -> Patience<'_> {
-    Patience { timeout: CALL_TIMEOUT, cancelled }
+fn one_call(cancelled: Cancelled<'_>) -> Timeouts<'_> {
+    Timeouts { timeout: CALL_TIMEOUT, cancelled }
 }

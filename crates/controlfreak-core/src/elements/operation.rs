@@ -3,14 +3,15 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::goal::Goal;
 use super::line::Quoted;
 use super::locate::{Examined, not_visible};
-use super::references::{Entry, Lineage, Subject};
-use super::walk::{Reach, Walk, ancestors, descendants};
-use super::{CALL_TIMEOUT, Cancelled, ElementAction, Elements, Readback, Role, State, one_call};
-use crate::backend::{Delivery, Node, Primitive, Verb, WindowHandle};
+use super::references::{Ancestry, Entry, Subject};
+use super::walk::{Coverage, Walk, ancestors, descendants};
+use super::{CALL_TIMEOUT, Cancelled, ElementAction, Elements, Readback, one_call};
+use crate::backend::{Clearance, Delivery, ElementCommand, Node, Role, State, Verb, WindowHandle};
 use crate::geometry::Point;
-use crate::{Clearance, Error, Result};
+use crate::{Error, Result};
 
 /// How long an application may take to move the focus or to fill a drop-down.
 const REACTION: Duration = Duration::from_secs(2);
@@ -20,17 +21,17 @@ const MOST_CANDIDATES: usize = 20;
 
 /// One thing for the executor to do.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum OperationStep {
     /// Give this to [`Elements::perform`].
-    Perform(Primitive),
+    Perform(ElementCommand),
     /// Click the left button here.
     Click(Point),
     /// The field has the keyboard: press Ctrl+A, then type this, or press Delete if it is empty.
     ReplaceText(String),
 }
 
-/// An option, and what cuts it off.
-type Choice = (Node, Lineage);
+/// An option, and the ancestors that clip it.
+type Choice = (Node, Ancestry);
 
 enum Intent {
     Do(Verb),
@@ -76,14 +77,13 @@ impl Elements {
         })
     }
 
-    /// Takes a [`Step::Perform`]. A handler that blocks is `Unknown` after one deadline.
+    /// Takes a [`OperationStep::Perform`]. A handler that blocks is `Unknown` after one deadline.
     pub fn perform(
         &self,
-        clearance: &Clearance<'_>,
-        primitive: &Primitive,
+        command: Clearance<'_, &ElementCommand>,
         cancelled: Cancelled<'_>,
     ) -> Delivery {
-        self.backend.perform(clearance, primitive, one_call(cancelled))
+        self.backend.perform(command, one_call(cancelled))
     }
 }
 
@@ -100,7 +100,7 @@ impl Operation<'_> {
     }
 
     /// The next step, or `None` when done, which is at once if the element is already as wanted.
-    pub fn next_step(&mut self, cancelled: Cancelled<'_>) -> Result<Option<Step>> {
+    pub fn next_step(&mut self, cancelled: Cancelled<'_>) -> Result<Option<OperationStep>> {
         while let Some(intent) = self.intents.pop_front() {
             let step = match intent {
                 Intent::Do(verb) => {
@@ -142,7 +142,7 @@ impl Operation<'_> {
         element: &Examined,
         verb: Verb,
         cancelled: Cancelled<'_>,
-    ) -> Result<Option<Step>> {
+    ) -> Result<Option<OperationStep>> {
         let Node { id, role, states, .. } = &element.inspection.node;
         if states.has(State::Disabled) && verb != Verb::ScrollIntoView {
             return Err(refusal("element_disabled", "That element is disabled."));
@@ -150,18 +150,16 @@ impl Operation<'_> {
         if states.has(State::ReadOnly) && verb == Verb::SetValue {
             return Err(refusal("element_read_only", "That field is read-only."));
         }
-        let is_done = match verb {
-            Verb::Expand => states.has(State::Expanded),
-            Verb::Collapse => states.has(State::Collapsed),
-            Verb::Select => *role == Role::Radio && states.has(State::Checked),
-            _ => false,
-        };
-        if is_done {
+        if Goal::of(verb, *role).is_some_and(|goal| goal.is_reached(&element.inspection.node)) {
             return Ok(None);
         }
         let value = self.value.clone().filter(|_| verb == Verb::SetValue).unwrap_or_default();
         if element.inspection.verbs.contains(&verb) {
-            return Ok(Some(Step::Perform(Primitive { node: id.clone(), verb, value })));
+            return Ok(Some(OperationStep::Perform(ElementCommand {
+                node: id.clone(),
+                verb,
+                value,
+            })));
         }
         let click_does_it = match verb {
             Verb::Invoke => true,
@@ -192,18 +190,18 @@ impl Operation<'_> {
             );
             return Err(Error::unsupported(message).with("actions", &element.inspection.verbs));
         }
-        Ok(Some(Step::Click(self.elements.open_point(
+        Ok(Some(OperationStep::Click(self.elements.uncovered_point(
             &element.entry,
             element.visible_bounds,
             cancelled,
         )?)))
     }
 
-    fn type_over(&self, cancelled: Cancelled<'_>) -> Result<Step> {
+    fn type_over(&self, cancelled: Cancelled<'_>) -> Result<OperationStep> {
         let is_focused = |element: &Examined| element.inspection.node.states.has(State::Focused);
         let look = || self.examine(cancelled);
         if is_focused(&self.elements.poll(REACTION, cancelled, look, is_focused)?) {
-            Ok(Step::ReplaceText(self.value.clone().unwrap_or_default()))
+            Ok(OperationStep::ReplaceText(self.value.clone().unwrap_or_default()))
         } else {
             Err(Error::platform("Focusing the field", "it did not take the keyboard"))
         }
@@ -214,7 +212,7 @@ impl Operation<'_> {
         name: String,
         has_opened: bool,
         cancelled: Cancelled<'_>,
-    ) -> Result<Option<Step>> {
+    ) -> Result<Option<OperationStep>> {
         let holder = self.examine(cancelled)?.inspection.node;
         if holder.states.has(State::Disabled) {
             return Err(refusal("element_disabled", "That element is disabled."));
@@ -222,13 +220,13 @@ impl Operation<'_> {
         if holder.states.has(State::Hidden) {
             return Err(not_visible());
         }
-        let patience = if has_opened { REACTION } else { Duration::ZERO };
+        let wait = if has_opened { REACTION } else { Duration::ZERO };
         let list = || self.options(holder.clone(), cancelled);
-        let options = self.elements.poll(patience, cancelled, list, |found| !found.is_empty())?;
-        let option = only_match(&options, &name).and_then(|(option, lineage)| {
+        let options = self.elements.poll(wait, cancelled, list, |found| !found.is_empty())?;
+        let option = only_match(&options, &name).and_then(|(option, ancestry)| {
             let mut entry = self.entry.clone();
             entry.subject = Subject::Node { id: option.id.clone(), role: option.role };
-            entry.lineage = lineage.clone();
+            entry.ancestry = ancestry.clone();
             self.elements.examine(&entry, one_call(cancelled))
         });
         let is_out_of_reach = |option: &Examined| {
@@ -242,7 +240,9 @@ impl Operation<'_> {
         }
         let step = option.and_then(|option| self.plan(&option, Verb::Select, cancelled));
         // A click closes the list by itself, a moment later.
-        if has_opened && holder.role == Role::ComboBox && !matches!(step, Ok(Some(Step::Click(_))))
+        if has_opened
+            && holder.role == Role::ComboBox
+            && !matches!(step, Ok(Some(OperationStep::Click(_))))
         {
             self.intents.push_back(Intent::Do(Verb::Collapse));
         }
@@ -255,7 +255,7 @@ impl Operation<'_> {
     /// Every option below `holder`. A partial list could hide a second one of the same name.
     fn options(&self, holder: Node, cancelled: Cancelled<'_>) -> Result<Vec<Choice>> {
         let deadline = self.elements.clock.now() + CALL_TIMEOUT * 3;
-        let mut walk = Walk::new(self.elements, Reach::Search, deadline, cancelled);
+        let mut walk = Walk::new(self.elements, Coverage::All, deadline, cancelled);
         let tree = walk.tree(holder)?;
         if !walk.limits.is_empty() {
             return Err(Error::unsupported(
@@ -266,7 +266,7 @@ impl Operation<'_> {
         let options = descendants(&tree, 0).skip(1).filter(|&it| tree[it].node.role.is_option());
         let choice = |index: usize| {
             let option = &tree[index].node;
-            (option.clone(), Lineage::of_option(option, ancestors(&tree, index)))
+            (option.clone(), Ancestry::of_option(option, ancestors(&tree, index)))
         };
         Ok(options.map(choice).collect())
     }

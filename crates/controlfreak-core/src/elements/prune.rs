@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use super::references::{Lineage, Witness};
+use super::references::{Ancestry, RowLabel};
 use super::walk::{Branch, Tree, descendants};
-use super::{Role, State};
-use crate::backend::Node;
+use crate::backend::{Node, Role, State};
 
-/// How many names tell a row from the one that takes its place. More would let any ticking cell,
-/// such as a time or a size, make the row's reference stale.
-const WITNESSES: usize = 3;
+/// How many of a row's names identify it. With more, a cell that keeps changing, such as a time or
+/// a size, would make the row's reference stale.
+const ROW_LABELS: usize = 3;
 
 enum Verdict {
     Keep,
@@ -22,7 +21,7 @@ enum Verdict {
 pub(super) struct Kept {
     pub node: Node,
     pub depth: usize,
-    pub lineage: Lineage,
+    pub ancestry: Ancestry,
     /// The choices of a closed combo box.
     pub options: Vec<String>,
     /// How many of its children, or of its options, were not fetched.
@@ -35,7 +34,7 @@ pub(super) fn children_matter(node: &Node) -> bool {
     match node.role {
         _ if node.states.has(State::Childless) => false,
         Ornament | Password => false,
-        role if role.has_value() => role == ComboBox || node.states.has(State::Adorned),
+        role if role.has_value() => role == ComboBox || node.states.has(State::HasIcons),
         Button | CheckBox | Radio | Header | Image | Text => is_blank(&node.name),
         _ => true,
     }
@@ -48,9 +47,9 @@ pub(super) fn is_closed_popover(node: &Node, parent: &Node) -> bool {
 }
 
 /// The nodes of `tree` that matter, in reading order. The root always does.
-pub(super) fn prune(tree: &Tree, lineage: &Lineage) -> Vec<Kept> {
+pub(super) fn prune(tree: &Tree, ancestry: &Ancestry) -> Vec<Kept> {
     let mut kept = Vec::new();
-    visit(tree, 0, None, lineage, &mut kept);
+    visit(tree, 0, None, ancestry, &mut kept);
     drop_labels(kept)
 }
 
@@ -80,34 +79,34 @@ fn judge(branch: &Branch, parent: &Node) -> Verdict {
     }
 }
 
-fn visit(tree: &Tree, index: usize, parent: Option<usize>, above: &Lineage, kept: &mut Vec<Kept>) {
+fn visit(tree: &Tree, index: usize, parent: Option<usize>, above: &Ancestry, kept: &mut Vec<Kept>) {
     let branch = &tree[index];
     let verdict = parent.map_or(Verdict::Keep, |parent| judge(branch, &kept[parent].node));
-    let mut lineage = above.clone();
+    let mut ancestry = above.clone();
     let starts_row = branch.node.role.is_row() && (branch.node.role != Role::Cell || !above.in_row);
     if starts_row || (branch.node.states.has(State::Positional) && !above.in_row) {
-        lineage.witnesses = witnesses(tree, index);
-        lineage.in_row = branch.node.role == Role::Row;
+        ancestry.row_labels = row_labels(tree, index);
+        ancestry.in_row = branch.node.role == Role::Row;
     }
     let holder = match verdict {
         Verdict::DropSubtree => return,
         Verdict::DropNode => parent.unwrap_or_default(),
         Verdict::Keep => {
             let depth = parent.map_or(0, |parent| kept[parent].depth + 1);
-            kept.push(keep(tree, index, depth, lineage.clone()));
+            kept.push(keep(tree, index, depth, ancestry.clone()));
             kept.len() - 1
         }
     };
     kept[holder].unread += branch.unread;
     if branch.node.role.opens_popup() {
-        lineage.viewports = Arc::default();
-        (lineage.in_document, lineage.in_popup) = (false, true);
+        ancestry.viewports = Arc::default();
+        (ancestry.in_document, ancestry.in_popup) = (false, true);
     } else if branch.node.role.clips() {
-        lineage.in_document |= branch.node.role == Role::Document;
-        lineage.viewports = lineage.viewports.iter().chain([&branch.node.id]).cloned().collect();
+        ancestry.in_document |= branch.node.role == Role::Document;
+        ancestry.viewports = ancestry.viewports.iter().chain([&branch.node.id]).cloned().collect();
     }
     for &child in &branch.children {
-        visit(tree, child, Some(holder), &lineage, kept);
+        visit(tree, child, Some(holder), &ancestry, kept);
     }
     let says_nothing = branch.node.role.is_container() && is_blank(&branch.node.name);
     let awaits_ocr = branch.node.states.has(State::Undescribed);
@@ -116,7 +115,7 @@ fn visit(tree: &Tree, index: usize, parent: Option<usize>, above: &Lineage, kept
     }
 }
 
-fn keep(tree: &Tree, index: usize, depth: usize, lineage: Lineage) -> Kept {
+fn keep(tree: &Tree, index: usize, depth: usize, ancestry: Ancestry) -> Kept {
     let mut node = tree[index].node.clone();
     let below = || descendants(tree, index).skip(1).map(|index| &tree[index]);
     if is_blank(&node.name) && is_named_by_content(node.role) {
@@ -137,7 +136,7 @@ fn keep(tree: &Tree, index: usize, depth: usize, lineage: Lineage) -> Kept {
             }
         }
     }
-    Kept { node, depth, lineage, options, unread }
+    Kept { node, depth, ancestry, options, unread }
 }
 
 fn is_named_by_content(role: Role) -> bool {
@@ -149,15 +148,15 @@ fn is_named_by_content(role: Role) -> bool {
 }
 
 /// The first names in a row, short of any rows that are nested in it.
-fn witnesses(tree: &Tree, row: usize) -> Arc<[Witness]> {
+fn row_labels(tree: &Tree, row: usize) -> Arc<[RowLabel]> {
     descendants(tree, row)
         .map(|index| (index, &tree[index].node))
         .take_while(|&(index, node)| {
             index == row || node.role == Role::Cell || !node.role.is_option()
         })
         .filter(|(_, node)| !is_blank(&node.name))
-        .take(WITNESSES)
-        .map(|(_, node)| Witness { node: node.id.clone(), name: node.name.clone() })
+        .take(ROW_LABELS)
+        .map(|(_, node)| RowLabel { node: node.id.clone(), name: node.name.clone() })
         .collect()
 }
 

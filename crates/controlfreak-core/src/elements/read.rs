@@ -7,17 +7,17 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::line::Line;
+use super::ocr_lines::{of_tree, recognize};
 use super::prune::{Kept, prune};
-use super::recognized::{of_tree, recognize};
-use super::references::{Entry, Lineage, Subject, stale};
-use super::snapshot::{Question, difference};
-use super::walk::{Reach, Walk};
-use super::{Cancelled, Elements, ReadText, Role, State, budget};
-use crate::backend::{Node, WindowFacts, WindowRole};
+use super::references::{Ancestry, Entry, Subject};
+use super::snapshot::{Scope, difference};
+use super::walk::{Coverage, Walk};
+use super::{Cancelled, Elements, ReadText, budget};
+use crate::backend::{Node, Role, State, WindowFacts, WindowRole, stale};
 use crate::{Error, ErrorCode, Result};
 
 /// How long a browser may take to fill a document after it is first asked for it.
-const WAKING: Duration = Duration::from_millis(1500);
+const FIRST_LOAD: Duration = Duration::from_millis(1500);
 
 const OCR_HINT: &str = "Text read by OCR has no actions: give its reference to `click_mouse`.";
 
@@ -117,40 +117,40 @@ impl Elements {
         cancelled: Cancelled<'_>,
     ) -> Result<Outline> {
         let target = windows.first().ok_or_else(|| Error::invalid_arguments("Name a window."))?;
-        let question = Question {
+        let scope = Scope {
             window: target.handle,
             role: options.role,
             name: options.name.as_ref().map(|name| name.trim().to_lowercase()),
             within: options.within.clone(),
         };
         let since = options.since.as_ref();
-        let before = since.map(|id| self.snapshots.lock().get(id, &question)).transpose()?;
+        let before = since.map(|id| self.snapshots.lock().get(id, &scope)).transpose()?;
         let within = options.within.as_ref().map(|text| self.references.lock().resolve(text));
         let within = within.transpose()?;
 
         let deadline = self.clock.now() + options.timeout;
-        let reach = if question.name.is_some() {
-            Reach::Search
+        let coverage = if scope.name.is_some() {
+            Coverage::All
         } else {
-            Reach::Glance(options.max_elements)
+            Coverage::NearScreen(options.max_elements)
         };
         let fetch = || {
-            let walk = Walk::new(self, reach, deadline, cancelled);
+            let walk = Walk::new(self, coverage, deadline, cancelled);
             match &within {
                 Some(entry) => self.fetch_within(walk, windows, entry),
                 None => fetch_windows(walk, windows),
             }
         };
-        let waking = if self.snapshots.lock().has_read(target.handle) {
+        let load_limit = if self.snapshots.lock().has_read(target.handle) {
             Duration::ZERO
         } else {
-            WAKING.min(options.timeout / 2)
+            FIRST_LOAD.min(options.timeout / 2)
         };
-        let (trees, mut limits) = self.poll(waking, cancelled, fetch, is_awake)?;
+        let (trees, mut limits) = self.poll(load_limit, cancelled, fetch, is_loaded)?;
         let is_complete = limits.is_empty();
 
         let ocr = within.is_none().then_some(ocr);
-        let (lines, source) = self.lines(windows, trees, &question, ocr, &mut limits, cancelled)?;
+        let (lines, source) = self.lines(windows, trees, &scope, ocr, &mut limits, cancelled)?;
         let (outline, is_cut) = if let Some(before) = before {
             let changes = difference(&before, &lines, is_complete);
             let shown = changes.len().min(options.max_elements);
@@ -160,7 +160,7 @@ impl Elements {
         };
         limits.extend(is_cut.then_some(Limit::MaxElements));
         Ok(Outline {
-            snapshot_id: self.snapshots.lock().keep(question, lines),
+            snapshot_id: self.snapshots.lock().keep(scope, lines),
             outline,
             source,
             truncated: !limits.is_empty(),
@@ -180,18 +180,18 @@ impl Elements {
     ) -> Result<Fetched> {
         let home = windows.iter().position(|window| window.handle == entry.window);
         let home = home.ok_or_else(|| stale("other_window", "`within` is not in this window"))?;
-        let root = self.examine(entry, walk.patience())?.inspection.node;
+        let root = self.examine(entry, walk.timeouts())?.inspection.node;
         let mut trees: Vec<Vec<Kept>> = windows.iter().map(|_| Vec::new()).collect();
-        trees[home] = prune(&walk.tree(root)?, &entry.lineage);
+        trees[home] = prune(&walk.tree(root)?, &entry.ancestry);
         Ok((trees, walk.limits))
     }
 
-    /// Gives a reference to each element that answers `question`, with OCR where a tree is bare.
+    /// Gives a reference to each element that answers `scope`, with OCR where a tree is bare.
     fn lines(
         &self,
         windows: &[WindowFacts],
         trees: Vec<Vec<Kept>>,
-        question: &Question,
+        scope: &Scope,
         ocr: Option<ReadText<'_>>,
         limits: &mut Vec<Limit>,
         cancelled: Cancelled<'_>,
@@ -218,15 +218,15 @@ impl Elements {
                     }
                 },
             };
-            let is_filtered = question.role.is_some() || question.name.is_some();
+            let is_filtered = scope.role.is_some() || scope.name.is_some();
             let mut references = self.references.lock();
             for (subject, mut kept) in elements {
                 let is_node = matches!(subject, Subject::Node { .. });
                 (from_trees, from_ocr) = (from_trees || is_node, from_ocr || !is_node);
                 limits.extend(limit_of(&kept).filter(|limit| !limits.contains(limit)));
-                if answers(question, &kept.node) {
+                if is_in_scope(scope, &kept.node) {
                     kept.depth = if is_filtered { 0 } else { kept.depth };
-                    let reference = references.assign(window, subject, kept.lineage.clone());
+                    let reference = references.assign(window, subject, kept.ancestry.clone());
                     lines.push(Line::new(reference, &kept));
                 }
             }
@@ -245,7 +245,7 @@ fn fetch_windows(mut walk: Walk<'_>, windows: &[WindowFacts]) -> Result<Fetched>
     // Popups go first, to own the nodes that their owner's tree lists as well.
     for window in windows.iter().rev() {
         let tree = walk.window(window)?;
-        trees.push(tree.map(|tree| prune(&tree, &Lineage::default())).unwrap_or_default());
+        trees.push(tree.map(|tree| prune(&tree, &Ancestry::default())).unwrap_or_default());
     }
     trees.reverse();
     Ok((trees, walk.limits))
@@ -259,13 +259,13 @@ fn limit_of(kept: &Kept) -> Option<Limit> {
     kept.node.states.has(State::Sheet).then_some(Limit::Sheet)
 }
 
-fn answers(question: &Question, node: &Node) -> bool {
-    question.role.is_none_or(|role| role == node.role)
-        && question.name.as_ref().is_none_or(|name| node.mentions(name))
+fn is_in_scope(scope: &Scope, node: &Node) -> bool {
+    scope.role.is_none_or(|role| role == node.role)
+        && scope.name.as_ref().is_none_or(|name| node.mentions(name))
 }
 
 /// False while some document has neither a title nor anything in it.
-fn is_awake((trees, _): &Fetched) -> bool {
+fn is_loaded((trees, _): &Fetched) -> bool {
     trees.iter().all(|tree| {
         tree.iter().enumerate().all(|(index, kept)| {
             kept.node.role != Role::Document

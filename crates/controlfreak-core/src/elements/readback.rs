@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Cancelled, Elements, State};
-use crate::backend::{INSPECTED_CHARACTERS, Inspection, Node, NodeId, Patience, WindowFacts};
+use super::{Cancelled, Elements};
+use crate::backend::{
+    INSPECTED_CHARACTERS, Inspection, Node, NodeId, State, Timeouts, WindowFacts,
+};
 
 /// How long one look at a field may hold up typing.
 const LOOK_TIMEOUT: Duration = Duration::from_secs(2);
@@ -41,8 +43,8 @@ pub struct Field {
 impl Elements {
     /// The field that has the keyboard in `window`, unless it is a password or cannot be read.
     pub fn focused_field(&self, window: &WindowFacts, cancelled: Cancelled<'_>) -> Option<Field> {
-        let patience = Patience { timeout: LOOK_TIMEOUT, cancelled };
-        let node = self.backend.focused(&window.into(), patience).ok()??;
+        let timeouts = Timeouts { timeout: LOOK_TIMEOUT, cancelled };
+        let node = self.backend.focused(&window.into(), timeouts).ok()??;
         let field = self.look_at(&node, cancelled)?;
         let is_relay = match field.bounds {
             Some(bounds) => bounds.width < RELAY_WIDTH && bounds.width <= bounds.height,
@@ -73,7 +75,7 @@ impl Elements {
     ) -> Readback {
         self.await_text(node, old_value, false, cancelled, |after| match value {
             _ if plain_breaks(after) == value => Readback::Verified,
-            "" if skeleton(after).trim_matches('0').is_empty() => Readback::Unverified,
+            "" if without_formatting(after).trim_matches('0').is_empty() => Readback::Unverified,
             "" => Readback::Contradicted,
             // It went in beside the old value, as it does where Ctrl+A selects nothing.
             _ if after.len() == old_value.len() + value.len()
@@ -99,8 +101,8 @@ impl Elements {
             let is_final = |text: &Option<String>| {
                 text.as_ref().is_none_or(|t| text != &last || judge(t) == Readback::Verified)
             };
-            let patience = if last.as_deref() == Some(before) { SILENCE } else { LAG };
-            let Ok(Some(text)) = self.poll(patience, cancelled, look, is_final) else { break };
+            let wait = if last.as_deref() == Some(before) { SILENCE } else { LAG };
+            let Ok(Some(text)) = self.poll(wait, cancelled, look, is_final) else { break };
             match judge(&text) {
                 _ if cancelled() => break,
                 Readback::Contradicted if last.as_ref() != Some(&text) => last = Some(text),
@@ -111,8 +113,8 @@ impl Elements {
     }
 
     fn look_at(&self, node: &NodeId, cancelled: Cancelled<'_>) -> Option<Inspection> {
-        let patience = Patience { timeout: LOOK_TIMEOUT, cancelled };
-        self.inspect_one(node, patience).ok()?
+        let timeouts = Timeouts { timeout: LOOK_TIMEOUT, cancelled };
+        self.inspect_one(node, timeouts).ok()?
     }
 }
 
@@ -169,7 +171,7 @@ fn is_reformatted(before: &str, after: &str, text: &str) -> bool {
     if before == after {
         return after.contains(text);
     }
-    let [before, after, text] = [before, after, text].map(skeleton);
+    let [before, after, text] = [before, after, text].map(without_formatting);
     changed_part(&before, &after, text.len().saturating_sub(1)).contains(&text)
 }
 
@@ -201,8 +203,8 @@ fn shared_ends(one: &str, other: &str) -> (usize, usize) {
     (head, tail)
 }
 
-/// What masks, automatic indentation and changes of case leave as it is.
-fn skeleton(text: &str) -> String {
+/// `text` without what masks, automatic indentation and changes of case can alter.
+fn without_formatting(text: &str) -> String {
     let is_filler = |c: char| c.is_whitespace() || "()-./,:_".contains(c);
     text.chars().filter(|&c| !is_filler(c)).flat_map(char::to_lowercase).collect()
 }

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use super::Role;
-use crate::backend::{Node, NodeId, WindowFacts, WindowHandle};
+use crate::backend::{Node, NodeId, Role, WindowFacts, WindowHandle, stale};
 use crate::geometry::Rect;
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, Result};
 
 /// When the store holds this many, it forgets the half that was seen longest ago.
 const CAPACITY: usize = 50_000;
@@ -16,20 +15,21 @@ const CAPACITY: usize = 50_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Reference(u64);
 
-/// A name that must stay as it is for an element to be the same one.
+/// A name in a row. Lists reuse their rows for other content, so an element is the same one only
+/// while these names are.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Witness {
+pub(super) struct RowLabel {
     pub node: NodeId,
     pub name: String,
 }
 
 /// What an element has from its place in the tree.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Lineage {
-    /// The ancestors that cut it off.
+pub(super) struct Ancestry {
+    /// The ancestors that clip it.
     pub viewports: Arc<[NodeId]>,
     /// The names of the row that it is, or is in.
-    pub witnesses: Arc<[Witness]>,
+    pub row_labels: Arc<[RowLabel]>,
     /// Whether that row is one of cells.
     pub in_row: bool,
     /// Whether it is part of a document, whose parts may lie over each other.
@@ -38,12 +38,12 @@ pub(super) struct Lineage {
     pub in_popup: bool,
 }
 
-impl Lineage {
+impl Ancestry {
     /// For an option that was found by name, below `ancestors`.
     pub(super) fn of_option<'a>(option: &Node, ancestors: impl Iterator<Item = &'a Node>) -> Self {
-        let witness = Witness { node: option.id.clone(), name: option.name.clone() };
+        let label = RowLabel { node: option.id.clone(), name: option.name.clone() };
         let viewports = ancestors.filter(|it| it.role.clips()).map(|it| it.id.clone()).collect();
-        Self { viewports, witnesses: [witness].into(), ..Self::default() }
+        Self { viewports, row_labels: [label].into(), ..Self::default() }
     }
 }
 
@@ -67,7 +67,7 @@ pub(super) enum Subject {
 pub(super) struct Entry {
     pub window: WindowHandle,
     pub subject: Subject,
-    pub lineage: Lineage,
+    pub ancestry: Ancestry,
     last_seen: u64,
 }
 
@@ -77,7 +77,7 @@ struct Identity {
     /// Only for OCR lines: a menu's nodes outlive the windows that it opens in.
     window: Option<WindowHandle>,
     subject: Subject,
-    witnesses: Arc<[Witness]>,
+    row_labels: Arc<[RowLabel]>,
 }
 
 #[derive(Default)]
@@ -94,7 +94,7 @@ impl References {
         &mut self,
         window: &WindowFacts,
         subject: Subject,
-        lineage: Lineage,
+        ancestry: Ancestry,
     ) -> Reference {
         if self.entries.len() >= CAPACITY {
             self.forget_older_half();
@@ -103,14 +103,14 @@ impl References {
             process: (window.process.id, window.process.started),
             window: matches!(subject, Subject::Ocr { .. }).then_some(window.handle),
             subject: subject.clone(),
-            witnesses: Arc::clone(&lineage.witnesses),
+            row_labels: Arc::clone(&ancestry.row_labels),
         };
         let reference = *self.by_identity.entry(identity).or_insert_with(|| {
             self.issued += 1;
             Reference(self.issued)
         });
         self.sightings += 1;
-        let entry = Entry { window: window.handle, subject, lineage, last_seen: self.sightings };
+        let entry = Entry { window: window.handle, subject, ancestry, last_seen: self.sightings };
         self.entries.insert(reference, entry);
         reference
     }
@@ -139,14 +139,4 @@ impl Display for Reference {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "e{}", self.0)
     }
-}
-
-pub(super) fn stale(reason: &str, what_happened: &str) -> Error {
-    let message = format!("{what_happened}. Call `read_window` for a current reference.");
-    Error::new(ErrorCode::ElementStale, message).with("reason", reason)
-}
-
-/// The error for an element that no longer exists.
-pub fn gone() -> Error {
-    stale("gone", "That element is gone")
 }

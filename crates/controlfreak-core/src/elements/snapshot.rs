@@ -3,16 +3,15 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
-use super::Role;
 use super::line::Line;
-use crate::backend::WindowHandle;
+use crate::backend::{Role, WindowHandle};
 use crate::{Error, Result};
 
 const CAPACITY: usize = 16;
 
-/// What was asked. Only answers to the same question can be compared.
+/// What an outline covers. Only outlines of the same scope can be compared.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Question {
+pub(super) struct Scope {
     pub window: WindowHandle,
     pub role: Option<Role>,
     /// In lower case.
@@ -22,29 +21,29 @@ pub(super) struct Question {
 
 #[derive(Default)]
 pub(super) struct Snapshots {
-    kept: VecDeque<(String, Question, Arc<[Line]>)>,
+    kept: VecDeque<(String, Scope, Arc<[Line]>)>,
     issued: u64,
 }
 
 impl Snapshots {
     /// Returns the new `snapshot_id`.
-    pub(super) fn keep(&mut self, question: Question, lines: Arc<[Line]>) -> String {
+    pub(super) fn keep(&mut self, scope: Scope, lines: Arc<[Line]>) -> String {
         if self.kept.len() == CAPACITY {
             self.kept.pop_front();
         }
         self.issued += 1;
         let id = format!("s{}", self.issued);
-        self.kept.push_back((id.clone(), question, lines));
+        self.kept.push_back((id.clone(), scope, lines));
         id
     }
 
     pub(super) fn has_read(&self, window: WindowHandle) -> bool {
-        self.kept.iter().any(|(_, question, _)| question.window == window)
+        self.kept.iter().any(|(_, scope, _)| scope.window == window)
     }
 
-    pub(super) fn get(&self, id: &str, question: &Question) -> Result<Arc<[Line]>> {
+    pub(super) fn get(&self, id: &str, scope: &Scope) -> Result<Arc<[Line]>> {
         match self.kept.iter().find(|(kept, ..)| kept == id.trim()) {
-            Some((_, asked, lines)) if asked == question => Ok(Arc::clone(lines)),
+            Some((_, asked, lines)) if asked == scope => Ok(Arc::clone(lines)),
             Some(_) => Err(Error::invalid_arguments(
                 "`since` names a snapshot of another window, or with another `role`, `name` or \
                  `within`. Repeat those, or leave `since` out.",

@@ -3,8 +3,8 @@
 use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
 
-use super::{Cancelled, Elements, Limit, Role, State, prune};
-use crate::backend::{Node, NodeId, Page, Patience, WindowFacts};
+use super::{Cancelled, Elements, Limit, prune};
+use crate::backend::{Node, NodeId, Page, Role, State, Timeouts, WindowFacts};
 use crate::{ErrorCode, Result};
 
 /// The most nodes that one read fetches.
@@ -54,17 +54,17 @@ pub(super) fn ancestors(tree: &Tree, index: usize) -> impl Iterator<Item = &Node
 
 /// How much of a long run of children to fetch.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
-    /// One page around those on screen, long enough to fill this many lines.
-    Glance(usize),
+pub(super) enum Coverage {
+    /// One page around the children that are on screen, long enough to fill this many lines.
+    NearScreen(usize),
     /// All of them.
-    Search,
+    All,
 }
 
 /// One read's budgets, shared by its windows.
 pub(super) struct Walk<'a> {
     elements: &'a Elements,
-    reach: Reach,
+    coverage: Coverage,
     deadline: Duration,
     cancelled: Cancelled<'a>,
     /// A node that is listed twice, by a popup and its owner or by a cycle, counts once.
@@ -75,21 +75,21 @@ pub(super) struct Walk<'a> {
 impl<'a> Walk<'a> {
     pub(super) fn new(
         elements: &'a Elements,
-        reach: Reach,
+        coverage: Coverage,
         deadline: Duration,
         cancelled: Cancelled<'a>,
     ) -> Self {
-        Self { elements, reach, deadline, cancelled, seen: HashSet::new(), limits: Vec::new() }
+        Self { elements, coverage, deadline, cancelled, seen: HashSet::new(), limits: Vec::new() }
     }
 
-    pub(super) fn patience(&self) -> Patience<'a> {
+    pub(super) fn timeouts(&self) -> Timeouts<'a> {
         let left = self.deadline.saturating_sub(self.elements.clock.now());
-        Patience { timeout: left + GRACE, cancelled: self.cancelled }
+        Timeouts { timeout: left + GRACE, cancelled: self.cancelled }
     }
 
     /// The window's tree, if it has one.
     pub(super) fn window(&mut self, window: &WindowFacts) -> Result<Option<Tree>> {
-        let root = match self.elements.backend.root(&window.into(), self.patience()) {
+        let root = match self.elements.backend.root(&window.into(), self.timeouts()) {
             Err(error) if error.code == ErrorCode::AccessibilityUnavailable => None,
             root => root?,
         };
@@ -99,10 +99,10 @@ impl<'a> Walk<'a> {
     /// Fetches what matters below `root`. A budget that runs out leaves the tree partial.
     pub(super) fn tree(&mut self, root: Node) -> Result<Tree> {
         self.seen.insert(root.id.clone());
-        let first = (self.reach == Reach::Search).then_some(0);
-        let length = match self.reach {
-            Reach::Glance(lines) => lines.max(PAGE_LENGTH),
-            Reach::Search => PAGE_LENGTH,
+        let first = (self.coverage == Coverage::All).then_some(0);
+        let length = match self.coverage {
+            Coverage::NearScreen(lines) => lines.max(PAGE_LENGTH),
+            Coverage::All => PAGE_LENGTH,
         };
         let mut queue = VecDeque::from_iter((root.role != Role::Password).then_some((0, first)));
         let mut tree = vec![Branch::new(root, None, 0, false)];
@@ -122,7 +122,7 @@ impl<'a> Walk<'a> {
                 length,
             };
             let pages: Vec<_> = asked.iter().map(page).collect();
-            let answers = match self.elements.backend.children(&pages, self.patience()) {
+            let answers = match self.elements.backend.children(&pages, self.timeouts()) {
                 Err(error) if error.code == ErrorCode::TargetNotResponding && tree.len() > 1 => {
                     self.reached(Limit::Time);
                     break;
@@ -137,7 +137,9 @@ impl<'a> Walk<'a> {
                 let covered = start.unwrap_or(0) + length;
                 tree[parent].unread = children.total.saturating_sub(covered);
                 for node in children.nodes {
-                    queue.extend(self.graft(&mut tree, parent, node).map(|index| (index, first)));
+                    queue.extend(
+                        self.add_child(&mut tree, parent, node).map(|index| (index, first)),
+                    );
                 }
                 if start.is_some() && tree[parent].unread > 0 {
                     queue.push_back((parent, Some(covered)));
@@ -148,7 +150,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Adds a child, and returns its index if its own children are wanted.
-    fn graft(&mut self, tree: &mut Tree, parent: usize, node: Node) -> Option<usize> {
+    fn add_child(&mut self, tree: &mut Tree, parent: usize, node: Node) -> Option<usize> {
         let Branch { depth, keeps_hidden, .. } = tree[parent];
         let keeps_hidden = keeps_hidden || prune::is_closed_popover(&node, &tree[parent].node);
         if (node.states.has(State::Hidden) && !keeps_hidden) || !self.seen.insert(node.id.clone()) {

@@ -2,6 +2,7 @@
 
 use controlfreak_pixels::Frame;
 
+use super::shared::AfterStop;
 use super::{Call, Engine};
 use crate::report::{Capabilities, Capability, CapabilityState};
 use crate::task::Task;
@@ -21,9 +22,9 @@ impl Engine {
     /// loads the OCR engine.
     pub fn capabilities(&self) -> Capabilities {
         let probe = |look: &dyn Fn(&Task<'_>) -> Result<()>| {
-            self.state.perform(&Call::new(), self.state.clock.now(), false, look)
+            self.shared.perform(&Call::new(), self.shared.clock.now(), AfterStop::Allowed, look)
         };
-        let screen = probe(&|task| task.check_seat().and_then(|()| task.layout().map(drop)));
+        let screen = probe(&|task| task.check_seat().and_then(|()| task.displays().map(drop)));
         let windows = screen.clone().and_then(|()| probe(&|task| task.desktop.windows.catch_up()));
         let desktops = probe(&|task| {
             if task.desktop.desktops.list()?.desktops.is_empty() {
@@ -32,7 +33,7 @@ impl Engine {
             Ok(())
         });
         let blank = Frame::filled(64, 64, [u8::MAX; 3]);
-        let ocr = self.state.recognizer.recognize(&blank, None, &|| false).map(drop);
+        let ocr = self.shared.recognizer.recognize(&blank, None, &|| false).map(drop);
         let capabilities = [
             ("screen_capture", &screen, TO_SEE),
             ("window_listing", &windows, TO_SEE),
@@ -41,7 +42,7 @@ impl Engine {
             ("keyboard_input", &windows, TO_ACT),
             ("virtual_desktops", &desktops, TO_ACT),
             ("ocr", &screen.clone().and(ocr), TO_READ),
-            ("elements", &windows.clone().and_then(|()| self.state.elements.probe()), TO_ACT),
+            ("elements", &windows.clone().and_then(|()| self.shared.elements.probe()), TO_ACT),
         ];
         let capabilities = capabilities.map(|(name, outcome, required_permissions)| Capability {
             name,
@@ -53,9 +54,9 @@ impl Engine {
             required_permissions,
         });
         Capabilities {
-            backend: self.state.connection.platform.name(),
+            backend: self.shared.connection.platform.name(),
             capabilities: capabilities.into(),
-            privilege: self.state.privilege_report(),
+            privilege: self.shared.privilege_report(),
         }
     }
 }

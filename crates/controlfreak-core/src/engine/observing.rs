@@ -1,29 +1,31 @@
 //! The calls that only look. Captures and lists survive a stop; waits and reading do not.
 
+use super::message::Message;
+use super::shared::AfterStop;
 use super::{Call, Engine};
+use crate::Result;
 use crate::elements::{Outline, ReadOptions};
+use crate::observe::{self, Observer};
 use crate::report::{
     Baseline, Change, DisplayList, Shot, TextMatches, TextReading, TextWaited, VirtualDesktopList,
     WindowList, WindowMatch, WindowShot,
 };
 use crate::request::{CaptureOptions, ChangeWait, RegionSpec, TextSearch, TextWait, WindowWait};
-use crate::task::Task;
-use crate::{Result, observe};
 
 impl Engine {
     /// The displays.
     pub fn list_displays(&self, call: &Call) -> Result<DisplayList> {
-        self.glance(call, observe::list_displays)
+        self.observe(call, observe::list_displays)
     }
 
     /// The windows of the current virtual desktop.
     pub fn list_windows(&self, call: &Call) -> Result<WindowList> {
-        self.glance(call, observe::list_windows)
+        self.observe(call, observe::list_windows)
     }
 
     /// The virtual desktops and their windows.
     pub fn list_virtual_desktops(&self, call: &Call) -> Result<VirtualDesktopList> {
-        self.glance(call, observe::list_virtual_desktops)
+        self.observe(call, observe::list_virtual_desktops)
     }
 
     /// An image of a display or a part of one.
@@ -33,7 +35,7 @@ impl Engine {
         options: CaptureOptions,
         call: &Call,
     ) -> Result<Shot> {
-        self.glance(call, |task| observe::capture_region(task, region, options))
+        self.observe(call, |it| observe::capture_region(it, region, options))
     }
 
     /// An image of one window.
@@ -43,12 +45,15 @@ impl Engine {
         options: CaptureOptions,
         call: &Call,
     ) -> Result<WindowShot> {
-        self.glance(call, |task| observe::capture_window(task, window_id, options))
+        self.observe(call, |it| observe::capture_window(it, window_id, options))
     }
 
     /// Keeps a region's pixels for [`Engine::wait_for_change_since`].
     pub fn capture_baseline(&self, region: &RegionSpec, call: &Call) -> Result<Baseline> {
-        self.glance(call, |task| observe::capture_baseline(task, region))
+        let baseline = self.observe(call, |it| observe::capture_baseline(it, region));
+        // The worker frees it when it expires.
+        self.shared.send(Message::Wake);
+        baseline
     }
 
     /// Waits for a region to differ from how it is now.
@@ -58,7 +63,7 @@ impl Engine {
         wait: ChangeWait,
         call: &Call,
     ) -> Result<Change> {
-        self.study(call, |task| observe::wait_for_change(task, region, wait))
+        self.observe_unless_stopped(call, |it| observe::wait_for_change(it, region, wait))
     }
 
     /// Waits for a region to differ from a baseline.
@@ -68,12 +73,14 @@ impl Engine {
         wait: ChangeWait,
         call: &Call,
     ) -> Result<Change> {
-        self.study(call, |task| observe::wait_for_change_since(task, baseline_id, wait))
+        self.observe_unless_stopped(call, |it| {
+            observe::wait_for_change_since(it, baseline_id, wait)
+        })
     }
 
     /// Waits for a window.
     pub fn wait_for_window(&self, wait: &WindowWait, call: &Call) -> Result<WindowMatch> {
-        self.study(call, |task| observe::wait_for_window(task, wait))
+        self.observe_unless_stopped(call, |it| observe::wait_for_window(it, wait))
     }
 
     /// The text in a region.
@@ -83,17 +90,17 @@ impl Engine {
         language: Option<&str>,
         call: &Call,
     ) -> Result<TextReading> {
-        self.study(call, |task| observe::read_text(task, region, language))
+        self.observe_unless_stopped(call, |it| observe::read_text(it, region, language))
     }
 
     /// Where a text is.
     pub fn find_text(&self, search: &TextSearch, call: &Call) -> Result<TextMatches> {
-        self.study(call, |task| observe::find_text(task, search))
+        self.observe_unless_stopped(call, |it| observe::find_text(it, search))
     }
 
     /// Waits for a text to come or go.
     pub fn wait_for_text(&self, wait: &TextWait, call: &Call) -> Result<TextWaited> {
-        self.study(call, |task| observe::wait_for_text(task, wait))
+        self.observe_unless_stopped(call, |it| observe::wait_for_text(it, wait))
     }
 
     /// An outline of a window and its open popups.
@@ -103,25 +110,31 @@ impl Engine {
         options: &ReadOptions,
         call: &Call,
     ) -> Result<Outline> {
-        self.study(call, |task| observe::read_window(task, window_id, options))
+        self.observe_unless_stopped(call, |it| observe::read_window(it, window_id, options))
     }
 
-    fn glance<T>(&self, call: &Call, look: impl FnOnce(&Task<'_>) -> Result<T>) -> Result<T> {
-        self.observe(call, false, look)
+    fn observe<T>(&self, call: &Call, look: impl FnOnce(&Observer<'_>) -> Result<T>) -> Result<T> {
+        self.run_observer(call, AfterStop::Allowed, look)
     }
 
-    fn study<T>(&self, call: &Call, look: impl FnOnce(&Task<'_>) -> Result<T>) -> Result<T> {
-        self.observe(call, true, look)
-    }
-
-    fn observe<T>(
+    fn observe_unless_stopped<T>(
         &self,
         call: &Call,
-        obeys_stop: bool,
-        look: impl FnOnce(&Task<'_>) -> Result<T>,
+        look: impl FnOnce(&Observer<'_>) -> Result<T>,
     ) -> Result<T> {
-        let seen = self.state.perform(call, self.state.clock.now(), obeys_stop, look);
-        self.state.connection.note_outcome(seen.as_ref().err());
+        self.run_observer(call, AfterStop::Refused, look)
+    }
+
+    fn run_observer<T>(
+        &self,
+        call: &Call,
+        after_stop: AfterStop,
+        look: impl FnOnce(&Observer<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let shared = &self.shared;
+        let seen = shared
+            .perform(call, shared.clock.now(), after_stop, |task| look(&shared.observer(task)));
+        shared.connection.note_outcome(seen.as_ref().err());
         call.check().and(seen)
     }
 }

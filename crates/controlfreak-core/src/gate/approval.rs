@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Objection, check_rights};
-use crate::backend::{Device, ShellPart, WindowFacts, WindowHandle, WindowRole, WindowState};
+use super::{Gate, Purpose, Refusal};
+use crate::backend::{ShellPart, WindowFacts, WindowHandle, WindowRole, WindowState};
+use crate::displays::Displays;
+use crate::error::Mismatch;
 use crate::geometry::Point;
-use crate::layout::Layout;
-use crate::targets::{Mismatch, Reference, Survey, belongs_to, is_shell, shares_process};
+use crate::targets::{Reference, Survey, belongs_to, is_part_of, is_shell, shares_process};
 use crate::task::Task;
 use crate::{Error, Result};
 
@@ -20,108 +21,62 @@ pub(crate) struct Approval {
     pub allow_popups: bool,
 }
 
-/// What is about to be done.
-#[derive(Clone, Copy)]
-pub(crate) enum Purpose<'a> {
-    /// Bringing the window to the front, wherever it now is.
-    Activate,
-    /// Asking the system to do something with the window, which need not be in front.
-    Arrange,
-    /// Asking the system to do something while the window is in front.
-    Command,
-    /// Operating an element of this window.
-    Element(WindowHandle),
-    /// Sending keys; if a window is given, it must still be the one that has the keyboard.
-    Keys(Option<WindowHandle>),
-    /// Moving towards this point, with no press to follow.
-    Hover(Point),
-    /// Moving towards this point, to press there.
-    Approach(Point),
-    /// Pressing, releasing or scrolling at this point.
-    Press(Point),
-    /// Dragging over this point.
-    Drag(Point),
-    /// Dragging over any window, on the way to this one.
-    Carry(&'a Reference),
-    /// Dropping at this point of this window.
-    Drop(&'a Reference, Point),
-}
-
-impl Purpose<'_> {
-    pub(super) fn device(self) -> Option<Device> {
-        match self {
-            Self::Activate | Self::Arrange | Self::Command | Self::Element(_) => None,
-            Self::Keys(_) => Some(Device::Keyboard),
-            _ => Some(Device::Pointer),
-        }
-    }
-}
-
-/// The approval, and its windows as they are now.
-struct Present<'a> {
+/// The approved windows as they are now.
+struct Approved<'a> {
+    gate: &'a Gate<'a>,
     task: &'a Task<'a>,
     allow_popups: bool,
-    layout: Layout,
+    displays: Displays,
     root: WindowFacts,
     named: WindowFacts,
 }
 
 impl Approval {
     /// Fails unless the approved windows are still what and where they were.
-    pub(crate) fn check_unchanged(&self, task: &Task<'_>) -> Result<()> {
-        self.present(task).map(drop)
+    pub(crate) fn check_unchanged(&self, gate: &Gate<'_>) -> Result<()> {
+        self.inspect(gate).map(drop)
     }
 
     /// Checks everything about the target, and returns the foreground window where it matters.
-    pub(super) fn examine(
+    pub(super) fn check(
         &self,
-        task: &Task<'_>,
+        gate: &Gate<'_>,
         purpose: Purpose<'_>,
-    ) -> Result<Option<WindowFacts>, Objection> {
+    ) -> Result<Option<WindowFacts>, Refusal> {
         if let Purpose::Activate = purpose {
-            task.desktop.windows.catch_up()?;
-            check_rights(task, &self.named.follow_here(task)?)?;
+            gate.task.desktop.windows.catch_up()?;
+            gate.check_rights(&gate.targets.follow_here(&gate.task, &self.named)?)?;
             return Ok(None);
         }
-        let present = self.present(task)?;
-        let foreground = match purpose {
-            Purpose::Activate | Purpose::Arrange => return Ok(None),
-            Purpose::Command => present.foreground()?,
-            Purpose::Element(window) => return Ok(present.element(window)?),
-            Purpose::Keys(pinned) => present.keyboard_window(pinned)?,
-            Purpose::Hover(point) | Purpose::Approach(point) => {
-                return present.pointer(present.hit(point)?, false);
-            }
-            Purpose::Drag(point) => return present.pointer(present.drop_site(point)?, false),
-            Purpose::Press(point) => return present.pointer(present.hit(point)?, true),
-            Purpose::Carry(drop) => return present.carry(drop, None),
-            Purpose::Drop(drop, point) => return present.carry(drop, Some(point)),
-        };
-        Ok(Some(foreground))
+        let now = self.inspect(gate)?;
+        match purpose {
+            Purpose::Activate | Purpose::InBackground => Ok(None),
+            Purpose::InForeground => Ok(Some(now.foreground()?)),
+            Purpose::Element(window) => Ok(now.element(window)?),
+            Purpose::Keys(pinned) => Ok(Some(now.keyboard_window(pinned)?)),
+            Purpose::Hover(point) | Purpose::Approach(point) => now.pointer(now.hit(point)?, false),
+            Purpose::Drag(point) => now.pointer(now.drop_site(point)?, false),
+            Purpose::Press(point) => now.pointer(now.hit(point)?, true),
+            Purpose::DragTowards(drop) => now.drag_towards(drop, None),
+            Purpose::Drop(drop, point) => now.drag_towards(drop, Some(point)),
+        }
     }
 
-    /// Whether `window` is the session's window or goes with it, approved or not.
-    pub(crate) fn is_related(&self, task: &Task<'_>, window: &WindowFacts) -> Result<bool> {
-        let root = &self.root.window;
-        Ok(is_part_of(window, root)
-            || belongs_to(task, window, root)?
-            || (root.is_menu() && belongs_to(task, root, window)?))
-    }
-
-    fn present<'a>(&self, task: &'a Task<'a>) -> Result<Present<'a>> {
+    fn inspect<'a>(&self, gate: &'a Gate<'a>) -> Result<Approved<'a>> {
+        let task = &gate.task;
         task.desktop.windows.catch_up()?;
-        let layout = task.layout()?;
-        let root = unchanged(task, &self.root, &layout)?;
+        let displays = task.displays()?;
+        let root = unchanged(gate, &self.root, &displays)?;
         let named = if self.named.id == self.root.id {
             root.clone()
         } else {
-            unchanged(task, &self.named, &layout)?
+            unchanged(gate, &self.named, &displays)?
         };
-        Ok(Present { task, allow_popups: self.allow_popups, layout, root, named })
+        Ok(Approved { gate, task, allow_popups: self.allow_popups, displays, root, named })
     }
 }
 
-impl Present<'_> {
+impl Approved<'_> {
     fn foreground(&self) -> Result<WindowFacts> {
         if [self.root.state, self.named.state].contains(&WindowState::Minimized) {
             return Err(Mismatch::WindowMinimized.into());
@@ -132,27 +87,27 @@ impl Present<'_> {
         if self.root.is_menu() && belongs_to(self.task, &self.root, &window)? {
             return Ok(window);
         }
-        self.admit(&window, Mismatch::NotForeground).map(|()| window)
+        self.check_approved(&window, Mismatch::NotForeground).map(|()| window)
     }
 
     fn keyboard_window(&self, pinned: Option<WindowHandle>) -> Result<WindowFacts> {
         let window = self.foreground()?;
         if pinned.is_some_and(|pinned| pinned != window.handle) {
-            return Err(self.naming(&window, Mismatch::ForegroundChanged));
+            return Err(self.refusal(&window, Mismatch::ForegroundChanged));
         }
         // Keys that are meant for a dialog must not reach the window behind it.
         let is_meant = self.named.role != WindowRole::Ordinary
             || window.handle == self.named.handle
             || belongs_to(self.task, &window, &self.named)?;
         if !is_meant {
-            return Err(self.naming(&window, Mismatch::NotForeground));
+            return Err(self.refusal(&window, Mismatch::NotForeground));
         }
         enabled(&window).map(|()| window)
     }
 
     fn element(&self, handle: WindowHandle) -> Result<Option<WindowFacts>> {
         let window = self.inspect(Some(handle))?.ok_or(Mismatch::ElementOutsideTarget)?;
-        self.admit(&window, Mismatch::ElementOutsideTarget)?;
+        self.check_approved(&window, Mismatch::ElementOutsideTarget)?;
         let foreground = self.foreground_for(&window)?;
         enabled(&window).map(|()| foreground)
     }
@@ -161,8 +116,8 @@ impl Present<'_> {
         self.inspect(self.task.desktop.windows.window_at(point)?)
     }
 
-    /// The window that a drop at `point` goes to. The image of what is dragged can be a window
-    /// right under the pointer, which the application looks through.
+    /// The window that a drop at `point` goes to. GTK shows the dragged item in a window right
+    /// under the pointer, and drops on the window below that.
     fn drop_site(&self, point: Point) -> Result<Option<WindowFacts>> {
         let hit = self.hit(point)?;
         if !hit.as_ref().is_some_and(|hit| self.is_own_decoration(hit)) {
@@ -170,7 +125,7 @@ impl Present<'_> {
         }
         let is_solid =
             |it: &&WindowFacts| it.role != WindowRole::Indicator && !self.is_own_decoration(it);
-        let survey = Survey::take(self.task)?;
+        let survey = Survey::take(self.task, self.gate.targets)?;
         Ok(survey.on_screen().filter(is_solid).find(|it| it.bounds.contains(point)).cloned())
     }
 
@@ -182,24 +137,24 @@ impl Present<'_> {
         &self,
         hit: Option<WindowFacts>,
         presses: bool,
-    ) -> Result<Option<WindowFacts>, Objection> {
+    ) -> Result<Option<WindowFacts>, Refusal> {
         let foreground = self.foreground_for(hit.as_ref().unwrap_or(&self.root))?;
         let hit = hit.ok_or(Mismatch::PointOutsideTarget)?;
         if self.is_own_decoration(&hit) {
-            let obstacle = Objection::Passing(Mismatch::PointOutsideTarget.into());
+            let obstacle = Refusal::Temporary(Mismatch::PointOutsideTarget.into());
             return if presses { Err(obstacle) } else { Ok(foreground) };
         }
-        self.admit(&hit, Mismatch::PointOutsideTarget)?;
+        self.check_approved(&hit, Mismatch::PointOutsideTarget)?;
         enabled(&hit)?;
         Ok(foreground)
     }
 
-    fn carry(
+    fn drag_towards(
         &self,
         drop: &Reference,
         point: Option<Point>,
-    ) -> Result<Option<WindowFacts>, Objection> {
-        let destination = unchanged(self.task, drop, &self.layout)?;
+    ) -> Result<Option<WindowFacts>, Refusal> {
+        let destination = unchanged(self.gate, drop, &self.displays)?;
         // Hovering over the drop window may raise it.
         let foreground = if self.task.desktop.windows.foreground()? == Some(destination.handle) {
             Some(destination.clone())
@@ -209,9 +164,9 @@ impl Present<'_> {
         if let Some(point) = point {
             let hit = self.drop_site(point)?.ok_or(Mismatch::PointOutsideTarget)?;
             if !is_part_of(&hit, &destination) {
-                return Err(self.naming(&hit, Mismatch::PointOutsideTarget).into());
+                return Err(self.refusal(&hit, Mismatch::PointOutsideTarget).into());
             }
-            check_rights(self.task, &hit)?;
+            self.gate.check_rights(&hit)?;
             enabled(&hit)?;
         }
         Ok(foreground)
@@ -224,17 +179,17 @@ impl Present<'_> {
         needs_foreground.then(|| self.foreground()).transpose()
     }
 
-    /// Fails unless `window` may receive input; with `foreign` if it is not the target's at all.
-    fn admit(&self, window: &WindowFacts, foreign: Mismatch) -> Result<()> {
+    /// Fails unless `window` may receive input. `foreign` is the reason if it is not the target's.
+    fn check_approved(&self, window: &WindowFacts, foreign: Mismatch) -> Result<()> {
         if !is_part_of(window, &self.root) {
             if !window.takes_input() || !belongs_to(self.task, window, &self.root)? {
-                return Err(self.naming(window, foreign));
+                return Err(self.refusal(window, foreign));
             }
             if !self.allow_popups {
-                return Err(self.naming(window, Mismatch::PopupNotApproved));
+                return Err(self.refusal(window, Mismatch::PopupNotApproved));
             }
         }
-        check_rights(self.task, window)
+        self.gate.check_rights(window)
     }
 
     fn inspect(&self, handle: Option<WindowHandle>) -> Result<Option<WindowFacts>> {
@@ -245,21 +200,18 @@ impl Present<'_> {
     }
 
     /// The refusal, with the window that is in the way.
-    fn naming(&self, window: &WindowFacts, mismatch: Mismatch) -> Error {
-        let survey = Survey::take(self.task).ok();
+    fn refusal(&self, window: &WindowFacts, mismatch: Mismatch) -> Error {
+        let survey = Survey::take(self.task, self.gate.targets).ok();
         let described = survey.and_then(|it| Some(it.describe(it.find(Some(window.handle))?)));
         Error::from(mismatch).with("window", described)
     }
 }
 
-fn is_part_of(window: &WindowFacts, target: &WindowFacts) -> bool {
-    window.handle == target.handle || (is_shell(window) && is_shell(target))
-}
-
-fn unchanged(task: &Task<'_>, reference: &Reference, layout: &Layout) -> Result<WindowFacts> {
-    let window = reference.follow_here(task)?;
-    check_rights(task, &window)?;
-    reference.check_place(&window, layout)?;
+/// The window of `reference`, provided that it is where it was and may be sent input.
+fn unchanged(gate: &Gate<'_>, reference: &Reference, displays: &Displays) -> Result<WindowFacts> {
+    let window = gate.targets.follow_here(&gate.task, reference)?;
+    gate.check_rights(&window)?;
+    reference.check_place(&window, displays)?;
     Ok(window)
 }
 

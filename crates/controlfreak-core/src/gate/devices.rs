@@ -1,8 +1,8 @@
 //! Whether the keyboard and the pointer are free for a batch.
 
-use super::{Approval, Objection, Purpose};
+use super::{Approval, Purpose, Refusal};
 use crate::backend::{
-    Control, Device, Grab, HeldKind, InputEvent, ShellPart, WindowFacts, WindowRole,
+    Device, Grab, HeldKind, InputCode, InputEvent, ShellPart, WindowFacts, WindowRole,
 };
 use crate::input::pressed_by;
 use crate::targets::{is_shell, shares_process};
@@ -14,7 +14,7 @@ use crate::{Error, ErrorCode, Result};
 pub(crate) struct Batch<'a> {
     pub events: &'a [InputEvent],
     /// What this action already holds.
-    pub ours: &'a [Control],
+    pub ours: &'a [InputCode],
 }
 
 /// Refuses a batch whose meaning would be changed by what somebody else holds.
@@ -23,13 +23,13 @@ pub(super) fn check_held(task: &Task<'_>, purpose: Purpose<'_>, batch: Batch<'_>
     let pressed = pressed_by(batch.events);
     let only_moves = matches!(purpose, Purpose::Hover(_));
     let held = task.desktop.input.held(&pressed)?;
-    let mut theirs = held.iter().filter(|held| !batch.ours.contains(&held.control));
+    let mut theirs = held.iter().filter(|held| !batch.ours.contains(&held.code));
     let conflict = theirs.find_map(|held| match held.kind {
         HeldKind::Modifier => (!only_moves).then_some(("modifier_held", "A modifier key")),
         HeldKind::Button => {
             (device == Device::Pointer).then_some(("button_held", "A mouse button"))
         }
-        HeldKind::Key => pressed.contains(&held.control).then_some(("key_held", "A requested key")),
+        HeldKind::Key => pressed.contains(&held.code).then_some(("key_held", "A requested key")),
     });
     let Some((reason, what)) = conflict else { return Ok(()) };
     let message = format!("{what} is held down, probably by the user. Wait until it is released.");
@@ -42,10 +42,10 @@ pub(super) fn check_grab(
     approval: Option<&Approval>,
     purpose: Purpose<'_>,
     batch: Batch<'_>,
-) -> Result<(), Objection> {
-    // Our own press is itself a grab.
+) -> Result<(), Refusal> {
+    // X11: our own press is itself a grab.
     let Some(device) = purpose.device().filter(|_| batch.ours.is_empty()) else { return Ok(()) };
-    // A window manager replays a click late, and keys that are sent meanwhile would overtake it.
+    // X11: a window manager replays a click late, and keys that are sent meanwhile would overtake it.
     if device == Device::Keyboard && batch.events.is_empty() {
         check_free(task, approval, device)?;
         return check_free(task, approval, Device::Pointer);
@@ -53,11 +53,7 @@ pub(super) fn check_grab(
     check_free(task, approval, device)
 }
 
-fn check_free(
-    task: &Task<'_>,
-    approval: Option<&Approval>,
-    device: Device,
-) -> Result<(), Objection> {
+fn check_free(task: &Task<'_>, approval: Option<&Approval>, device: Device) -> Result<(), Refusal> {
     let Grab::Held { process_id } = task.desktop.input.grab(device)? else { return Ok(()) };
     if let Some(target) = approval.map(|approval| &approval.named.window) {
         let is_targets = if let Some(id) = process_id {
@@ -82,5 +78,5 @@ fn check_free(
         "Another program has taken the {name}, as a menu or a screen locker does. Observe, and \
          wait for it or ask the user."
     );
-    Err(Objection::Passing(Error::new(ErrorCode::KeyHeld, message).with("reason", reason)))
+    Err(Refusal::Temporary(Error::new(ErrorCode::KeyHeld, message).with("reason", reason)))
 }

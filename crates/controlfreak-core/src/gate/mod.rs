@@ -2,80 +2,183 @@
 
 mod approval;
 mod devices;
+mod purpose;
 mod rights;
-mod seat;
 
+use std::cell::Cell;
 use std::time::Duration;
 
-use parking_lot::MutexGuard;
+use parking_lot::Mutex;
 
-pub(crate) use approval::{Approval, Purpose};
+pub(crate) use approval::Approval;
 pub(crate) use devices::Batch;
-pub(crate) use rights::check_rights;
-pub(crate) use seat::SeatMemory;
+pub(crate) use purpose::Purpose;
 
-use crate::backend::{GlowLevel, WindowFacts};
+use crate::backend::{
+    ActivationRequest, Clearance, ElementCommand, GlowLevel, InputEvent, Integrity, Keys,
+    Placement, PlacementRequest, Staging, WindowFacts, WindowHandle,
+};
 use crate::indicator::BAR_TEXT;
+use crate::stop::StopLatch;
+use crate::targets::{Targets, blocking_dialog};
 use crate::task::Task;
 use crate::{Error, ErrorCode, Result};
 
-/// How long an obstacle that usually clears by itself is given to do so.
-const PASSING_OBSTACLE: Duration = Duration::from_millis(500);
+/// How long a [`Refusal::Temporary`] is given to clear.
+const TEMPORARY_REFUSAL_LIMIT: Duration = Duration::from_millis(500);
 const RECHECK: Duration = Duration::from_millis(2);
 
-/// Proof that every check has just passed. Nothing changes the desktop without one, and a stop
-/// waits for it to be dropped.
-#[derive(Debug)]
-pub struct Clearance<'a> {
-    _dispatch: MutexGuard<'a, ()>,
-    /// The window that has the keyboard, where the check had to know.
-    pub(crate) foreground: Option<WindowFacts>,
+/// Decides whether the desktop may be changed now, and issues the [`Clearance`] for it.
+#[derive(Clone, Copy)]
+pub(crate) struct Gate<'a> {
+    pub task: Task<'a>,
+    pub targets: &'a Targets,
+    pub stop: &'a StopLatch,
+    /// This process's own.
+    pub integrity: Integrity,
+    /// Why the glow or the bar could not be shown last time, for status.
+    pub indicator_fault: &'a Mutex<Option<String>>,
 }
 
-/// Why a batch may not be sent.
-enum Objection {
+/// Why a change may not be made.
+enum Refusal {
     Final(Error),
-    /// A window manager's brief grab, or a tooltip that is about to go.
-    Passing(Error),
+    /// It usually clears by itself, as a window manager's grab or a tooltip does.
+    Temporary(Error),
 }
 
-impl<E: Into<Error>> From<E> for Objection {
+impl<E: Into<Error>> From<E> for Refusal {
     fn from(error: E) -> Self {
         Self::Final(error.into())
     }
 }
 
-/// May `batch` be sent now, for this `purpose`? Without an approval, every check is made but the
-/// target's.
-pub(crate) fn clear<'a>(
-    task: &Task<'a>,
-    approval: Option<&Approval>,
-    purpose: Purpose<'_>,
-    batch: Batch<'_>,
-) -> Result<Clearance<'a>> {
-    let give_up = task.now() + PASSING_OBSTACLE;
-    loop {
-        task.check()?;
-        show_indicator(task, GlowLevel::Acting)?;
-        match examine(task, approval, purpose, batch) {
-            Ok(foreground) => {
-                task.check()?;
-                return Ok(Clearance { _dispatch: task.state.stop.dispatch()?, foreground });
+impl<'a> Gate<'a> {
+    /// Makes every check for `purpose` and authorizes nothing. Without an approval, the checks of
+    /// the target are left out. Returns the window in front, if the check had to look at it.
+    pub(crate) fn check(
+        &self,
+        approval: Option<&Approval>,
+        purpose: Purpose<'_>,
+        batch: Batch<'_>,
+    ) -> Result<Option<WindowFacts>> {
+        let temporary = Cell::new(None);
+        let passed = self.task.poll(TEMPORARY_REFUSAL_LIMIT, RECHECK, || {
+            self.task.check()?;
+            self.show_indicator(GlowLevel::Acting)?;
+            match self.check_once(approval, purpose, batch) {
+                Ok(foreground) => Ok(Some(foreground)),
+                Err(Refusal::Final(error)) => Err(error),
+                Err(Refusal::Temporary(error)) => {
+                    temporary.set(Some(error));
+                    Ok(None)
+                }
             }
-            Err(Objection::Passing(_)) if task.now() < give_up => {
-                task.sleep_until(task.now() + RECHECK)?;
-            }
-            Err(Objection::Passing(error) | Objection::Final(error)) => return Err(error),
+        })?;
+        match (passed, temporary.take()) {
+            (None, Some(error)) => Err(error),
+            (passed, _) => self.task.check().map(|()| passed.flatten()),
         }
     }
-}
 
-/// Has the glow and the bar on screen, and Esc watched.
-pub(crate) fn show_indicator(task: &Task<'_>, level: GlowLevel) -> Result<()> {
-    let bar = task.desktop.bar.show(BAR_TEXT).map_err(without_bar);
-    let shown = bar.and_then(|()| task.desktop.glow.show(level));
-    *task.state.indicator_fault.lock() = shown.as_ref().err().map(|error| error.message.clone());
-    shown
+    pub(crate) fn authorize_events<'e>(
+        &self,
+        approval: Option<&Approval>,
+        purpose: Purpose<'_>,
+        batch: Batch<'e>,
+    ) -> Result<Clearance<'a, &'e [InputEvent]>> {
+        assert!(purpose.covers(batch.events), "the events go where they were not checked");
+        self.check(approval, purpose, batch)?;
+        self.issue(batch.events)
+    }
+
+    /// Authorizes preparing the keyboard for the window that has it, which must be `window` if
+    /// that is given.
+    pub(crate) fn authorize_staging<'k>(
+        &self,
+        approval: Option<&Approval>,
+        window: Option<WindowHandle>,
+        keys: Keys<'k>,
+    ) -> Result<Clearance<'a, Staging<'k>>> {
+        let window = self.check(approval, Purpose::Keys(window), Batch::default())?;
+        self.issue(Staging { window, keys })
+    }
+
+    /// Authorizes a command for an element that was read from `window`.
+    pub(crate) fn authorize_element<'c>(
+        &self,
+        approval: &Approval,
+        window: WindowHandle,
+        command: &'c ElementCommand,
+    ) -> Result<Clearance<'a, &'c ElementCommand>> {
+        self.check(Some(approval), Purpose::Element(window), Batch::default())?;
+        self.issue(command)
+    }
+
+    pub(crate) fn authorize_activation(
+        &self,
+        approval: &Approval,
+    ) -> Result<Clearance<'a, ActivationRequest>> {
+        self.check(Some(approval), Purpose::Activate, Batch::default())?;
+        let window = self.targets.follow(&self.task, &approval.named)?;
+        let dialog = blocking_dialog(&self.task, &window)?.map(|dialog| dialog.handle);
+        self.issue(ActivationRequest { window: window.handle, dialog })
+    }
+
+    pub(crate) fn authorize_placement(
+        &self,
+        approval: &Approval,
+        placement: Placement,
+    ) -> Result<Clearance<'a, PlacementRequest>> {
+        self.check(Some(approval), Purpose::InBackground, Batch::default())?;
+        self.issue(PlacementRequest { window: approval.named.window.handle, placement })
+    }
+
+    pub(crate) fn authorize_desktop_switch<'d>(
+        &self,
+        approval: Option<&Approval>,
+        desktop_id: &'d str,
+    ) -> Result<Clearance<'a, &'d str>> {
+        self.check(approval, Purpose::InForeground, Batch::default())?;
+        self.issue(desktop_id)
+    }
+
+    /// Puts the glow and the bar on screen, with Esc watched.
+    pub(crate) fn show_indicator(&self, level: GlowLevel) -> Result<()> {
+        let desktop = self.task.desktop;
+        let bar = desktop.bar.show(BAR_TEXT).map_err(without_bar);
+        let shown = bar.and_then(|()| desktop.glow.show(level));
+        *self.indicator_fault.lock() = shown.as_ref().err().map(|error| error.message.clone());
+        shown
+    }
+
+    #[expect(clippy::disallowed_methods, reason = "this is the gate")]
+    fn issue<Command>(&self, command: Command) -> Result<Clearance<'a, Command>> {
+        Ok(Clearance::issue(command, self.stop.dispatch()?))
+    }
+
+    /// The slow facts come first, so that the foreground and the hit test are the freshest.
+    fn check_once(
+        &self,
+        approval: Option<&Approval>,
+        purpose: Purpose<'_>,
+        batch: Batch<'_>,
+    ) -> Result<Option<WindowFacts>, Refusal> {
+        self.task.check_seat()?;
+        devices::check_held(&self.task, purpose, batch)?;
+        let foreground = if let Some(approval) = approval {
+            approval.check(self, purpose)?
+        } else {
+            let foreground = self.task.foreground()?;
+            foreground.iter().try_for_each(|window| self.check_integrity(window))?;
+            foreground
+        };
+        if foreground.is_none() && purpose.device().is_some() {
+            self.check_input_arrives()?;
+        }
+        devices::check_grab(&self.task, approval, purpose, batch)?;
+        Ok(foreground)
+    }
 }
 
 fn without_bar(cause: Error) -> Error {
@@ -85,24 +188,4 @@ fn without_bar(cause: Error) -> Error {
     let message =
         format!("Input is refused because the bar or its watch for Esc is missing. {cause}");
     Error::new(ErrorCode::IndicatorUnavailable, message)
-}
-
-/// The slow facts come first, so that the foreground and the hit test are the freshest.
-fn examine(
-    task: &Task<'_>,
-    approval: Option<&Approval>,
-    purpose: Purpose<'_>,
-    batch: Batch<'_>,
-) -> Result<Option<WindowFacts>, Objection> {
-    task.check_seat()?;
-    devices::check_held(task, purpose, batch)?;
-    let foreground = if let Some(approval) = approval {
-        approval.examine(task, purpose)?
-    } else {
-        let foreground = task.foreground()?;
-        foreground.iter().try_for_each(|window| rights::check_integrity(task, window))?;
-        foreground
-    };
-    devices::check_grab(task, approval, purpose, batch)?;
-    Ok(foreground)
 }

@@ -1,6 +1,7 @@
 //! Keys that are pressed together.
 
-use super::{Key, NamedKey, key_names};
+use super::key_names;
+use crate::backend::{Key, NamedKey};
 use crate::{Error, Result};
 
 /// One to [`Chord::MAX_KEYS`] different keys, modifiers first.
@@ -68,7 +69,7 @@ fn split(entry: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::Modifier;
+    use crate::backend::Modifier;
 
     const CTRL: Key = Key::Modifier(Modifier::Ctrl);
 

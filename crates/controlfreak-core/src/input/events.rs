@@ -1,36 +1,40 @@
 //! The events that clicks, chords, text and wheel turns are made of. Each list is one batch.
 
-use super::NamedKey;
-use crate::backend::{Axis, Control, InputEvent, Keystroke, WHEEL_NOTCH};
+use crate::backend::{Axis, InputCode, InputEvent, Keystroke, NamedKey, WHEEL_NOTCH};
 use crate::geometry::Point;
 
-/// Each control that `events` press, once.
-pub(crate) fn pressed_by(events: &[InputEvent]) -> Vec<Control> {
+/// Each code that `events` press, once.
+pub(crate) fn pressed_by(events: &[InputEvent]) -> Vec<InputCode> {
     distinct(events.iter().filter_map(|event| match event {
-        InputEvent::Press(control) => Some(*control),
+        InputEvent::Press(code) => Some(*code),
         _ => None,
     }))
 }
 
-/// The controls that hold all of `keystrokes` down together, in the order that they go down.
-pub(crate) fn controls_of(keystrokes: &[Keystroke]) -> Vec<Control> {
+/// The codes that hold all of `keystrokes` down together, in the order that they go down.
+pub(crate) fn codes_of(keystrokes: &[Keystroke]) -> Vec<InputCode> {
     distinct(keystrokes.iter().flat_map(|it| it.modifiers.iter().chain(&it.keys)).copied())
 }
 
-pub(crate) fn press(controls: &[Control]) -> impl Iterator<Item = InputEvent> {
-    controls.iter().copied().map(InputEvent::Press)
+pub(crate) fn press(codes: &[InputCode]) -> impl Iterator<Item = InputEvent> {
+    codes.iter().copied().map(InputEvent::Press)
 }
 
-pub(crate) fn release(controls: &[Control]) -> impl Iterator<Item = InputEvent> {
-    controls.iter().rev().copied().map(InputEvent::Release)
+pub(crate) fn release(codes: &[InputCode]) -> impl Iterator<Item = InputEvent> {
+    codes.iter().rev().copied().map(InputEvent::Release)
 }
 
-pub(crate) fn chord(controls: &[Control]) -> Vec<InputEvent> {
-    press(controls).chain(release(controls)).collect()
+pub(crate) fn chord(codes: &[InputCode]) -> Vec<InputEvent> {
+    press(codes).chain(release(codes)).collect()
 }
 
 /// It starts with a move, so that a nudge of the user's mouse cannot divert it.
-pub(crate) fn click(at: Point, button: Control, count: u8, held: &[Control]) -> Vec<InputEvent> {
+pub(crate) fn click(
+    at: Point,
+    button: InputCode,
+    count: u8,
+    held: &[InputCode],
+) -> Vec<InputEvent> {
     let clicks = (0..count).flat_map(|_| tap(button));
     [InputEvent::Move(at)]
         .into_iter()
@@ -74,14 +78,14 @@ pub(crate) fn text_batch(text: &[char], most: usize) -> &[char] {
     text.split_inclusive(|&character| NamedKey::typing(character).is_some()).next().unwrap_or(text)
 }
 
-fn tap(control: Control) -> [InputEvent; 2] {
-    [InputEvent::Press(control), InputEvent::Release(control)]
+fn tap(code: InputCode) -> [InputEvent; 2] {
+    [InputEvent::Press(code), InputEvent::Release(code)]
 }
 
-fn distinct(controls: impl Iterator<Item = Control>) -> Vec<Control> {
-    controls.fold(Vec::new(), |mut seen, control| {
-        if !seen.contains(&control) {
-            seen.push(control);
+fn distinct(codes: impl Iterator<Item = InputCode>) -> Vec<InputCode> {
+    codes.fold(Vec::new(), |mut seen, code| {
+        if !seen.contains(&code) {
+            seen.push(code);
         }
         seen
     })

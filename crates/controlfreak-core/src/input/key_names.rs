@@ -1,6 +1,6 @@
 //! The names that clients may call keys by.
 
-use super::{Key, Modifier, NamedKey};
+use crate::backend::{Key, Modifier, NamedKey};
 
 /// The key called `name`, in any case and with any `_`, `-` and spaces.
 pub(super) fn parse(name: &str) -> Option<Key> {

@@ -2,12 +2,10 @@
 
 mod chord;
 pub(crate) mod events;
-mod key;
 mod key_names;
 pub(crate) mod scan_codes;
 mod text;
 
 pub use chord::Chord;
 pub(crate) use events::pressed_by;
-pub use key::{Key, Modifier, NamedKey};
 pub use text::Text;

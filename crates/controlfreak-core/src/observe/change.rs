@@ -2,109 +2,109 @@
 
 use controlfreak_pixels::Difference;
 
-use super::camera::{difference, is_change};
-use super::watcher::{Tempo, Watcher};
-use super::{capture_area, resolve_region, true_pixels};
-use crate::backend::Sample;
-use crate::geometry::Rect;
-use crate::layout::Layout;
+use super::Observer;
+use super::capture::capture_area;
+use super::picture::Picture;
+use super::pixels::true_pixels;
+use super::region::resolve_region;
+use super::watcher::{Sampling, Watcher, is_change};
+use crate::displays::Displays;
+use crate::error::Mismatch;
 use crate::report::{Baseline, Change, milliseconds};
 use crate::request::{CaptureOptions, ChangeWait, RegionSpec};
-use crate::session::Order;
 use crate::store::{LIFETIME, Store};
-use crate::targets::{Mismatch, Survey};
-use crate::task::Task;
 use crate::{Error, Result};
 
-pub(crate) type Baselines = Store<Kept, 16>;
+pub(crate) type Baselines = Store<StoredBaseline, 16>;
 
 /// Pixels to compare with.
-pub(crate) struct Kept {
-    sample: Sample,
-    area: Rect,
-    layout: Layout,
+pub(crate) struct StoredBaseline {
+    picture: Picture,
+    displays: Displays,
 }
 
-pub(crate) fn capture_baseline(task: &Task<'_>, region: &RegionSpec) -> Result<Baseline> {
-    let survey = Survey::take(task)?;
-    let area = resolve_region(task, &survey, region)?;
-    let sample = Sample { frame: true_pixels(task, area)?, spoiled: Vec::new() };
-    let baseline_id = task.state.ids.issue('b');
-    let kept = Kept { sample, area, layout: survey.layout };
-    task.state.baselines.insert(baseline_id.clone(), kept, task.now());
-    // The worker frees it when it expires.
-    task.state.order(Order::Wake);
+pub(crate) fn capture_baseline(observer: &Observer<'_>, region: &RegionSpec) -> Result<Baseline> {
+    let survey = observer.survey()?;
+    let area = resolve_region(observer, &survey, region)?;
+    let picture = true_pixels(observer, area)?;
+    let baseline_id = observer.ids.issue('b');
+    let stored = StoredBaseline { picture, displays: survey.displays };
+    observer.baselines.insert(baseline_id.clone(), stored, observer.task.now());
     Ok(Baseline { baseline_id, source_bounds: area, expires_in_ms: milliseconds(LIFETIME) })
 }
 
 pub(crate) fn wait_for_change(
-    task: &Task<'_>,
+    observer: &Observer<'_>,
     region: &RegionSpec,
     wait: ChangeWait,
 ) -> Result<Change> {
-    let survey = Survey::take(task)?;
-    let area = resolve_region(task, &survey, region)?;
-    let watcher = Watcher::start(task, area)?;
-    let Sample { frame, spoiled } = &watcher.latest;
-    let sample = Sample { frame: frame.clone(), spoiled: spoiled.clone() };
-    await_difference(task, watcher, &Kept { sample, area, layout: survey.layout }, wait)
+    let survey = observer.survey()?;
+    let area = resolve_region(observer, &survey, region)?;
+    let watcher = Watcher::start(observer, area)?;
+    let picture = watcher.latest.clone();
+    await_difference(
+        observer,
+        watcher,
+        &StoredBaseline { picture, displays: survey.displays },
+        wait,
+    )
 }
 
 pub(crate) fn wait_for_change_since(
-    task: &Task<'_>,
+    observer: &Observer<'_>,
     baseline_id: &str,
     wait: ChangeWait,
 ) -> Result<Change> {
-    let baseline = task.state.baselines.get(baseline_id, task.now()).ok_or_else(|| {
+    let baseline = observer.baselines.get(baseline_id, observer.task.now()).ok_or_else(|| {
         Error::invalid_arguments(
             "There is no such baseline: the last 16 are kept for five minutes. Take another with \
              `capture_visual_baseline`.",
         )
     })?;
-    check_layout(&task.layout()?, &baseline)?;
-    await_difference(task, Watcher::start(task, baseline.area)?, &baseline, wait)
+    check_displays(&observer.task.displays()?, &baseline)?;
+    await_difference(observer, Watcher::start(observer, baseline.picture.area)?, &baseline, wait)
 }
 
 fn await_difference(
-    task: &Task<'_>,
+    observer: &Observer<'_>,
     mut watcher: Watcher<'_>,
-    baseline: &Kept,
+    baseline: &StoredBaseline,
     wait: ChangeWait,
 ) -> Result<Change> {
-    let started = task.now();
+    let started = observer.task.now();
     let (deadline, mut still_since) = (started + wait.timeout, started);
     let counts = |difference: &Difference| match wait.threshold {
         Some(threshold) => difference.mean >= threshold,
         None => is_change(difference),
     };
-    let measure =
-        |watcher: &Watcher<'_>| difference(&baseline.sample, &watcher.latest, baseline.area);
+    let measure = |watcher: &Watcher<'_>| baseline.picture.difference(&watcher.latest);
     let (last, timed_out) = loop {
         let now = measure(&watcher);
         let (changed, rests_at) = (counts(&now), still_since + wait.stable);
-        if changed && task.now() >= rests_at {
+        if changed && observer.task.now() >= rests_at {
             break (now, false);
         }
-        if task.now() >= deadline {
+        if observer.task.now() >= deadline {
             break (now, true);
         }
-        let (until, tempo) = if changed {
-            (rests_at.min(deadline), Tempo::Brisk)
+        let (until, sampling) = if changed {
+            (rests_at.min(deadline), Sampling::Frequent)
         } else {
-            (deadline, Tempo::Thrifty)
+            (deadline, Sampling::Sparing)
         };
         watcher.counts_carets = wait.threshold.is_some() && !changed;
-        if watcher.await_change(until, tempo)? {
-            still_since = task.now();
+        if watcher.await_change(until, sampling)? {
+            still_since = observer.task.now();
         }
     };
-    let elapsed_ms = milliseconds(task.now().saturating_sub(started));
-    let survey = Survey::take(task)?;
-    check_layout(&survey.layout, baseline)?;
-    let screenshot = capture_area(task, &survey, baseline.area, CaptureOptions::default())?;
+    let elapsed_ms = milliseconds(observer.task.now().saturating_sub(started));
+    let survey = observer.survey()?;
+    check_displays(&survey.displays, baseline)?;
+    let screenshot =
+        capture_area(observer, &survey, baseline.picture.area, CaptureOptions::default())?;
     Ok(Change { changed: counts(&last), timed_out, difference: last.mean, elapsed_ms, screenshot })
 }
 
-fn check_layout(layout: &Layout, baseline: &Kept) -> Result<()> {
-    if *layout == baseline.layout { Ok(()) } else { Err(Mismatch::DisplayLayoutChanged.into()) }
+fn check_displays(displays: &Displays, baseline: &StoredBaseline) -> Result<()> {
+    if *displays == baseline.displays { Ok(()) } else { Err(Mismatch::DisplayLayoutChanged.into()) }
 }

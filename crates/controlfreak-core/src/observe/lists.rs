@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Observer;
 use crate::Result;
 use crate::backend::{WindowFacts, WindowHandle};
 use crate::report::{
@@ -9,32 +10,31 @@ use crate::report::{
 };
 use crate::request::{WindowFilter, WindowWait};
 use crate::targets::{Survey, is_shell};
-use crate::task::Task;
 
 const MOST_WINDOWS: usize = 256;
 
 /// Some systems raise no event for some changes.
 const WINDOW_POLL: Duration = Duration::from_millis(100);
 
-pub(crate) fn list_displays(task: &Task<'_>) -> Result<DisplayList> {
-    let displays = task.layout()?.displays().to_vec();
+pub(crate) fn list_displays(observer: &Observer<'_>) -> Result<DisplayList> {
+    let displays = observer.task.displays()?.all().to_vec();
     Ok(DisplayList { count: displays.len(), displays })
 }
 
-pub(crate) fn list_windows(task: &Task<'_>) -> Result<WindowList> {
-    let survey = Survey::take(task)?;
+pub(crate) fn list_windows(observer: &Observer<'_>) -> Result<WindowList> {
+    let survey = observer.survey()?;
     let mut listed: Vec<_> = survey.listed().collect();
     listed.sort_by_key(|window| Some(window.handle) != survey.foreground);
     let windows: Vec<_> = listed.iter().take(MOST_WINDOWS).map(|it| survey.describe(it)).collect();
     Ok(WindowList { count: windows.len(), truncated: windows.len() < listed.len(), windows })
 }
 
-pub(crate) fn list_virtual_desktops(task: &Task<'_>) -> Result<VirtualDesktopList> {
-    let survey = Survey::take(task)?;
-    let list = task.desktop.desktops.list()?;
+pub(crate) fn list_virtual_desktops(observer: &Observer<'_>) -> Result<VirtualDesktopList> {
+    let survey = observer.survey()?;
+    let list = observer.task.desktop.desktops.list()?;
     let windows = survey.windows.iter().filter(|window| window.takes_input()).take(MOST_WINDOWS);
     let handles: Vec<_> = windows.clone().map(|window| window.handle).collect();
-    let homes = task.desktop.desktops.desktops_of(&handles)?;
+    let homes = observer.task.desktop.desktops.desktops_of(&handles)?;
     let desktops = list.desktops.into_iter().map(|desktop| {
         let lives_here = |(window, home): &(&WindowFacts, &Option<String>)| match home {
             Some(home) => *home == desktop.id,
@@ -53,12 +53,12 @@ pub(crate) fn list_virtual_desktops(task: &Task<'_>) -> Result<VirtualDesktopLis
     })
 }
 
-pub(crate) fn wait_for_window(task: &Task<'_>, wait: &WindowWait) -> Result<WindowMatch> {
-    let started = task.now();
-    let window = task.poll(wait.timeout, WINDOW_POLL, || {
-        let survey = Survey::take(task)?;
+pub(crate) fn wait_for_window(observer: &Observer<'_>, wait: &WindowWait) -> Result<WindowMatch> {
+    let started = observer.task.now();
+    let window = observer.task.poll(wait.timeout, WINDOW_POLL, || {
+        let survey = observer.survey()?;
         let named = wait.filter.window_id.as_ref();
-        let named = named.map(|id| task.state.references.lock().get(id, task.now())).transpose()?;
+        let named = named.map(|id| observer.targets.get(&observer.task, id)).transpose()?;
         let handle = named.map(|reference| reference.window.handle);
         let found = survey.listed().find(|window| matches(&survey, window, &wait.filter, handle));
         Ok(found.map(|window| survey.describe(window)))
@@ -66,7 +66,7 @@ pub(crate) fn wait_for_window(task: &Task<'_>, wait: &WindowWait) -> Result<Wind
     Ok(WindowMatch {
         matched: window.is_some(),
         timed_out: window.is_none(),
-        elapsed_ms: milliseconds(task.now().saturating_sub(started)),
+        elapsed_ms: milliseconds(observer.task.now().saturating_sub(started)),
         window,
     })
 }

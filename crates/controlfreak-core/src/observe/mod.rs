@@ -2,25 +2,53 @@
 
 mod blank_frame;
 mod blanking;
-mod camera;
 mod capture;
 mod change;
+mod images;
 mod lists;
 mod ocr;
 mod outline;
+mod picture;
+mod pixels;
 mod region;
 mod settle;
-mod shots;
 mod text_search;
 mod watcher;
+mod window_text;
 
-pub(crate) use camera::true_pixels;
 pub(crate) use capture::{capture_area, capture_region, capture_window};
 pub(crate) use change::{Baselines, capture_baseline, wait_for_change, wait_for_change_since};
+pub(crate) use images::{ImageRecord, Images};
 pub(crate) use lists::{list_displays, list_virtual_desktops, list_windows, wait_for_window};
-pub(crate) use ocr::{Reading, read_window_text, text_box};
-pub(crate) use outline::{aim_at_element, locate_element, outline, outlined, read_window};
-pub(crate) use region::{resolve_region, visible_window};
+pub(crate) use ocr::{Reading, text_box};
+pub(crate) use outline::{aim_at_element, locate_element, outline, read_window};
+pub(crate) use pixels::true_pixels;
+pub(crate) use region::resolve_region;
 pub(crate) use settle::Settling;
-pub(crate) use shots::{ShotRecord, Shots};
 pub(crate) use text_search::{find_text, limited_boxes, read_text, wait_for_text};
+pub(crate) use window_text::{Presence, TextSource, find_in_window};
+
+use crate::Result;
+use crate::backend::TextRecognizer;
+use crate::elements::Elements;
+use crate::ids::Ids;
+use crate::targets::{Survey, Targets};
+use crate::task::Task;
+
+/// What one call needs to look at the desktop. Nothing in it can change the desktop.
+#[derive(Clone, Copy)]
+pub(crate) struct Observer<'a> {
+    pub task: Task<'a>,
+    pub targets: &'a Targets,
+    pub elements: &'a Elements,
+    pub recognizer: &'a dyn TextRecognizer,
+    pub images: &'a Images,
+    pub baselines: &'a Baselines,
+    pub ids: &'a Ids,
+}
+
+impl<'a> Observer<'a> {
+    pub(crate) fn survey(&self) -> Result<Survey<'a>> {
+        Survey::take(&self.task, self.targets)
+    }
+}

@@ -1,20 +1,21 @@
 //! Turning a client's region into a rectangle of the virtual desktop.
 
+use super::Observer;
 use crate::backend::WindowFacts;
+use crate::error::Mismatch;
 use crate::geometry::Rect;
 use crate::request::RegionSpec;
-use crate::targets::{Mismatch, Survey};
-use crate::task::Task;
+use crate::targets::Survey;
 use crate::{Error, Result};
 
 pub(crate) fn resolve_region(
-    task: &Task<'_>,
+    observer: &Observer<'_>,
     survey: &Survey<'_>,
     region: &RegionSpec,
 ) -> Result<Rect> {
     let area = match region {
         RegionSpec::Display { display_id, area } => {
-            let display = survey.layout.named(display_id.as_deref())?.bounds;
+            let display = survey.displays.named(display_id.as_deref())?.bounds;
             let area = area.map_or(display, |area| area.offset_by(display.origin()));
             if !display.encloses(area) {
                 return Err(Error::invalid_arguments(format!(
@@ -24,27 +25,28 @@ pub(crate) fn resolve_region(
             }
             area
         }
-        RegionSpec::Window(id) => visible_window(task, id)?.bounds,
+        RegionSpec::Window(id) => visible_window(observer, id)?.bounds,
         RegionSpec::Image { observation_id, area } => {
-            let shot = task.state.shots.recall(observation_id, &survey.layout, task.now())?;
+            let shot =
+                observer.images.recall(observation_id, &survey.displays, observer.task.now())?;
             shot.subject.iter().try_for_each(|&subject| shot.check_unmoved(survey, subject))?;
             shot.source_area(*area)?
         }
     };
-    survey.layout.clip(area).ok_or_else(|| {
+    survey.displays.clip(area).ok_or_else(|| {
         Error::invalid_arguments("That is on no display. Move the window with `arrange_window`.")
     })
 }
 
 /// The window that `id` names, wherever it has moved, provided that the client may see it.
-pub(super) fn permitted_window(task: &Task<'_>, id: &str) -> Result<WindowFacts> {
-    let reference = task.state.references.lock().get(id, task.now())?;
-    let window = reference.follow_here(task)?;
-    task.state.policy.check_visible(&window).map(|()| window)
+pub(super) fn permitted_window(observer: &Observer<'_>, id: &str) -> Result<WindowFacts> {
+    let reference = observer.targets.get(&observer.task, id)?;
+    let window = observer.targets.follow_here(&observer.task, &reference)?;
+    observer.targets.policy.check_visible(&window).map(|()| window)
 }
 
 /// Like [`permitted_window`], for one that must have pixels.
-pub(crate) fn visible_window(task: &Task<'_>, id: &str) -> Result<WindowFacts> {
-    let window = permitted_window(task, id)?;
+pub(super) fn visible_window(observer: &Observer<'_>, id: &str) -> Result<WindowFacts> {
+    let window = permitted_window(observer, id)?;
     if window.is_on_screen() { Ok(window) } else { Err(Mismatch::WindowMinimized.into()) }
 }

@@ -1,37 +1,38 @@
 //! Reading, finding and waiting for text on the screen.
 
-use super::watcher::{Tempo, Watcher};
-use super::{Reading, resolve_region, text_box};
+use super::Observer;
+use super::ocr::{Reading, text_box};
+use super::region::resolve_region;
+use super::watcher::{Sampling, Watcher};
 use crate::Result;
 use crate::backend::TextLine;
+use crate::displays::Displays;
 use crate::geometry::Rect;
-use crate::layout::Layout;
 use crate::report::{TextBox, TextMatches, TextReading, TextReadingLine, TextWaited, milliseconds};
 use crate::request::{RegionSpec, TextCondition, TextSearch, TextWait};
 use crate::targets::Survey;
-use crate::task::Task;
 use crate::text::{self, Found, Match};
 
 /// The most lines and words together in one result, which keeps a reply under its size limit.
 const MOST_BOXES: usize = 3000;
 
 pub(crate) fn read_text(
-    task: &Task<'_>,
+    observer: &Observer<'_>,
     region: &RegionSpec,
     language: Option<&str>,
 ) -> Result<TextReading> {
-    let survey = Survey::take(task)?;
-    let area = resolve_region(task, &survey, region)?;
+    let survey = observer.survey()?;
+    let area = resolve_region(observer, &survey, region)?;
     let Reading { recognition, some_cut, target_ref, .. } =
-        Reading::take(task, &survey, area, language)?;
+        Reading::take(observer, &survey, area, language)?;
     let (line_count, mut boxes) = (recognition.lines.len(), 0);
     let fitting = recognition.lines.into_iter().take_while(|line| {
         boxes += 1 + line.words.len();
         boxes <= MOST_BOXES
     });
     let lines = fitting.map(|TextLine { text, bounds, words }| TextReadingLine {
-        line: text_box(text, bounds, &survey.layout),
-        words: words.into_iter().map(|it| text_box(it.text, it.bounds, &survey.layout)).collect(),
+        line: text_box(text, bounds, &survey.displays),
+        words: words.into_iter().map(|it| text_box(it.text, it.bounds, &survey.displays)).collect(),
     });
     let lines: Vec<_> = lines.collect();
     Ok(TextReading {
@@ -45,37 +46,40 @@ pub(crate) fn read_text(
     })
 }
 
-pub(crate) fn find_text(task: &Task<'_>, search: &TextSearch) -> Result<TextMatches> {
-    let survey = Survey::take(task)?;
-    find_in(task, &survey, resolve_region(task, &survey, &search.region)?, search)
+pub(crate) fn find_text(observer: &Observer<'_>, search: &TextSearch) -> Result<TextMatches> {
+    let survey = observer.survey()?;
+    find_in(observer, &survey, resolve_region(observer, &survey, &search.region)?, search)
 }
 
-pub(crate) fn wait_for_text(task: &Task<'_>, wait: &TextWait) -> Result<TextWaited> {
-    let started = task.now();
+pub(crate) fn wait_for_text(observer: &Observer<'_>, wait: &TextWait) -> Result<TextWaited> {
+    let started = observer.task.now();
     let deadline = started + wait.timeout;
     loop {
-        let survey = Survey::take(task)?;
-        let area = resolve_region(task, &survey, &wait.search.region)?;
+        let survey = observer.survey()?;
+        let area = resolve_region(observer, &survey, &wait.search.region)?;
         // It starts before the reading, so that a change during that is not missed.
-        let mut watcher = Watcher::start(task, area)?;
-        let found = find_in(task, &survey, area, &wait.search)?;
+        let mut watcher = Watcher::start(observer, area)?;
+        let found = find_in(observer, &survey, area, &wait.search)?;
         let satisfied = (found.candidate_count > 0) == (wait.condition == TextCondition::Appears);
-        if satisfied || task.now() >= deadline || !watcher.await_change(deadline, Tempo::Thrifty)? {
-            let elapsed_ms = milliseconds(task.now().saturating_sub(started));
+        if satisfied
+            || observer.task.now() >= deadline
+            || !watcher.await_change(deadline, Sampling::Sparing)?
+        {
+            let elapsed_ms = milliseconds(observer.task.now().saturating_sub(started));
             return Ok(TextWaited { found, satisfied, timed_out: !satisfied, elapsed_ms });
         }
     }
 }
 
 fn find_in(
-    task: &Task<'_>,
+    observer: &Observer<'_>,
     survey: &Survey<'_>,
     area: Rect,
     search: &TextSearch,
 ) -> Result<TextMatches> {
-    let reading = Reading::take(task, survey, area, search.language.as_deref())?;
+    let reading = Reading::take(observer, survey, area, search.language.as_deref())?;
     let Found { tier, matches: all } = text::find(&reading.recognition.lines, &search.query);
-    let (matches, text_truncated) = limited_boxes(&all, search.max_results, &survey.layout);
+    let (matches, text_truncated) = limited_boxes(&all, search.max_results, &survey.displays);
     Ok(TextMatches {
         count: matches.len(),
         match_tier: tier,
@@ -89,12 +93,16 @@ fn find_in(
 }
 
 /// The first `most` matches as a client sees them, and whether any text had to be shortened.
-pub(crate) fn limited_boxes(all: &[Match], most: usize, layout: &Layout) -> (Vec<TextBox>, bool) {
+pub(crate) fn limited_boxes(
+    all: &[Match],
+    most: usize,
+    displays: &Displays,
+) -> (Vec<TextBox>, bool) {
     let mut any_shortened = false;
     let boxes = all.iter().take(most).map(|found| {
         let (text, is_shortened) = text::shorten(&found.text);
         any_shortened |= is_shortened;
-        text_box(text, found.bounds, layout)
+        text_box(text, found.bounds, displays)
     });
     (boxes.collect(), any_shortened)
 }

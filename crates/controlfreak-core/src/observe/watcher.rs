@@ -3,11 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::camera::{self, difference, is_change};
+use controlfreak_pixels::Difference;
+
+use super::picture::Picture;
+use super::{Observer, pixels};
 use crate::Result;
-use crate::backend::{RepaintWatch, Sample};
+use crate::backend::RepaintWatch;
 use crate::geometry::Rect;
-use crate::task::{POLL, Task};
+use crate::task::POLL;
 use crate::time::Signal;
 
 /// The longest pause between two samples, however slow the last one was.
@@ -15,19 +18,19 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
 /// How eagerly to sample.
 #[derive(Clone, Copy)]
-pub(super) enum Tempo {
+pub(super) enum Sampling {
     /// Something is expected at any moment.
-    Brisk,
-    /// This may go on for long, so sampling gets a seventeenth of the time.
-    Thrifty,
+    Frequent,
+    /// The wait may be long, so each sample is followed by a pause 16 times as long as it took.
+    Sparing,
 }
 
 /// Samples an area when it is repainted, or by polling where the system does not say.
 pub(super) struct Watcher<'a> {
-    task: Task<'a>,
+    observer: Observer<'a>,
     pub area: Rect,
     /// As of the last change, so that many small steps add up to one.
-    pub latest: Sample,
+    pub latest: Picture,
     /// Whether something as thin as a caret is a change.
     pub counts_carets: bool,
     repainted: Arc<Signal>,
@@ -38,14 +41,14 @@ pub(super) struct Watcher<'a> {
 }
 
 impl<'a> Watcher<'a> {
-    pub(super) fn start(task: &Task<'a>, area: Rect) -> Result<Self> {
+    pub(super) fn start(observer: &Observer<'a>, area: Rect) -> Result<Self> {
         let repainted = Arc::new(Signal::default());
-        let watch = task.desktop.screen.watch(area, Arc::clone(&repainted))?;
-        let (seen, started) = (repainted.count(), task.now());
-        let latest = camera::sample(task, area)?;
-        let (sampled_at, cost) = (task.now(), task.now().saturating_sub(started));
+        let watch = observer.task.desktop.screen.watch(area, Arc::clone(&repainted))?;
+        let (seen, started) = (repainted.count(), observer.task.now());
+        let latest = pixels::sample(observer, area)?;
+        let (sampled_at, cost) = (observer.task.now(), observer.task.now().saturating_sub(started));
         Ok(Self {
-            task: *task,
+            observer: *observer,
             area,
             latest,
             counts_carets: false,
@@ -58,18 +61,20 @@ impl<'a> Watcher<'a> {
     }
 
     /// Waits for a change, and says whether that happened by `until`.
-    pub(super) fn await_change(&mut self, until: Duration, tempo: Tempo) -> Result<bool> {
+    pub(super) fn await_change(&mut self, until: Duration, sampling: Sampling) -> Result<bool> {
         loop {
             let is_announced = self.watch.is_some();
-            if is_announced && !self.task.await_signal(&self.repainted, self.seen, until)? {
+            if is_announced
+                && !self.observer.task.await_signal(&self.repainted, self.seen, until)?
+            {
                 return Ok(false);
             }
-            let pause = match tempo {
-                Tempo::Thrifty if !is_announced => (self.cost * 16).clamp(POLL, LONGEST_PAUSE),
+            let pause = match sampling {
+                Sampling::Sparing if !is_announced => (self.cost * 16).clamp(POLL, LONGEST_PAUSE),
                 _ => self.cost.clamp(POLL, LONGEST_PAUSE),
             };
-            self.task.sleep_until(until.min(self.sampled_at + pause))?;
-            let is_last = self.task.now() >= until;
+            self.observer.task.sleep_until(until.min(self.sampled_at + pause))?;
+            let is_last = self.observer.task.now() >= until;
             let has_changed = self.refresh()?;
             if has_changed || is_last {
                 return Ok(has_changed);
@@ -79,16 +84,21 @@ impl<'a> Watcher<'a> {
 
     /// Takes a new sample, and says whether it is a change.
     fn refresh(&mut self) -> Result<bool> {
-        let started = self.task.now();
+        let started = self.observer.task.now();
         self.seen = self.repainted.count();
-        let sample = camera::sample(&self.task, self.area)?;
-        let difference = difference(&self.latest, &sample, self.area);
+        let sample = pixels::sample(&self.observer, self.area)?;
+        let difference = self.latest.difference(&sample);
         let has_changed = is_change(&difference) || (self.counts_carets && difference.caret_only);
         if has_changed {
             self.latest = sample;
         }
-        self.sampled_at = self.task.now();
+        self.sampled_at = self.observer.task.now();
         self.cost = self.sampled_at.saturating_sub(started);
         Ok(has_changed)
     }
+}
+
+/// Whether a difference is more than a blinking caret.
+pub(super) fn is_change(difference: &Difference) -> bool {
+    difference.changed.is_some() && !difference.caret_only
 }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::{Expectation, ObservationOptions, PointSpec, RegionSpec, TextWait, WindowWait};
-use crate::backend::{Direction, MouseButton, WindowState};
+use crate::backend::{Direction, Modifier, MouseButton, WindowState};
 use crate::elements::ElementAction;
-use crate::input::{Chord, Modifier, Text};
+use crate::input::{Chord, Text};
 use crate::text::Query;
 
 /// A change to the desktop, and what to report afterwards.

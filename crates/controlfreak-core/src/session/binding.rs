@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::error::Mismatch;
 use crate::gate::Approval;
-use crate::targets::{Mismatch, Reference, belongs_to, is_shell};
+use crate::targets::{Reference, belongs_to, is_shell};
 use crate::task::Task;
 use crate::{Error, ErrorCode, Result};
 
@@ -41,16 +42,15 @@ impl Binding {
             if !(is_popup && allow_popups) {
                 let mut error = Error::from(Mismatch::DifferentTarget);
                 if is_popup {
-                    error.message +=
-                        " It is a popup of that window, so `allow_popups: true` works too.";
+                    error = error
+                        .adding("It is a popup of that window, so `allow_popups: true` works too.");
                 }
                 return Err(error.with("approved_target_ref", &self.root.id));
             }
         }
         // Approving the popup is the very remedy that its refusal named.
-        self.invalidated_by.take_if(|error| {
-            allow_popups && Mismatch::of(error) == Some(Mismatch::PopupNotApproved)
-        });
+        self.invalidated_by
+            .take_if(|error| allow_popups && error.mismatch == Some(Mismatch::PopupNotApproved));
         if let Some(earlier) = &self.invalidated_by {
             let mut error = earlier.clone().with("session_invalidated", true);
             error.message.insert_str(0, "An earlier refusal ended this session's approval. ");
@@ -62,7 +62,7 @@ impl Binding {
 
     /// Ends the approval if `error` shows that the window is not as it was approved.
     pub(super) fn note_failure(&mut self, error: &Error) {
-        let is_mismatch = Mismatch::of(error).is_some_and(Mismatch::ends_approval)
+        let is_mismatch = error.mismatch.is_some_and(Mismatch::ends_approval)
             || matches!(
                 error.code,
                 ErrorCode::HigherIntegrityTarget | ErrorCode::TargetIntegrityUnavailable

@@ -11,6 +11,40 @@ pub(crate) fn is_shell(window: &WindowFacts) -> bool {
     matches!(window.role, WindowRole::Shell(_))
 }
 
+/// Whether `window` is `target`. All the windows of the shell count as one.
+pub(crate) fn is_part_of(window: &WindowFacts, target: &WindowFacts) -> bool {
+    window.handle == target.handle || (is_shell(window) && is_shell(target))
+}
+
+/// Whether `target` counts as in front while `window` is: a window does when its dialog is, and a
+/// menu when the window that opened it is.
+pub(crate) fn is_related(
+    task: &Task<'_>,
+    window: &WindowFacts,
+    target: &WindowFacts,
+) -> Result<bool> {
+    Ok(is_part_of(window, target)
+        || (window.role != WindowRole::Decoration && belongs_to(task, window, target)?)
+        || (target.is_menu() && belongs_to(task, target, window)?))
+}
+
+/// The modal dialog that has disabled `window`: the topmost of its dialogs that takes input.
+pub(crate) fn blocking_dialog(
+    task: &Task<'_>,
+    window: &WindowFacts,
+) -> Result<Option<WindowFacts>> {
+    if window.is_enabled {
+        return Ok(None);
+    }
+    for other in task.desktop.windows.list()? {
+        let is_dialog = other.role == WindowRole::Ordinary && !other.is_tool_window;
+        if is_dialog && other.is_enabled && belongs_to(task, &other, window)? {
+            return Ok(Some(other));
+        }
+    }
+    Ok(None)
+}
+
 /// Whether both windows are known to come from one process.
 pub(crate) fn shares_process(a: &WindowFacts, b: &WindowFacts) -> bool {
     let key = |process: &Process| (process.id, process.started);

@@ -1,7 +1,6 @@
 //! The applications that the user has ruled out, and the server's own windows.
 
 use crate::backend::{ShellPart, WindowFacts, WindowRole};
-use crate::engine::Settings;
 use crate::{Error, ErrorCode, Result};
 
 /// Decides by executable name, in any case and with or without its folder and `.exe`.
@@ -13,14 +12,14 @@ pub(crate) struct Policy {
 }
 
 impl Policy {
-    pub(crate) fn new(settings: &Settings) -> Self {
+    pub(crate) fn new(
+        allowed: &[String],
+        denied: &[String],
+        own_process: u32,
+        own_executable: Option<String>,
+    ) -> Self {
         let stems = |names: &[String]| names.iter().map(|name| stem(name)).collect();
-        Self {
-            allowed: stems(&settings.allowed_apps),
-            denied: stems(&settings.denied_apps),
-            own_process: settings.own_process,
-            own_executable: settings.own_executable.clone(),
-        }
+        Self { allowed: stems(allowed), denied: stems(denied), own_process, own_executable }
     }
 
     pub(crate) fn is_restricted(&self) -> bool {

@@ -4,17 +4,15 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Mismatch;
-use crate::Result;
 use crate::backend::{WindowFacts, WindowHandle, WindowState};
+use crate::displays::Displays;
+use crate::error::Mismatch;
 use crate::ids::Ids;
-use crate::layout::Layout;
 use crate::store::LIFETIME;
-use crate::task::Task;
 
 const CAPACITY: usize = 2048;
 
-/// How many losses are remembered for observations that are still under way.
+/// How many destroyed windows are remembered, for the surveys that are still under way.
 const REMEMBERED_LOSSES: usize = 4096;
 
 /// A window as it was when a client first saw it there.
@@ -22,38 +20,18 @@ const REMEMBERED_LOSSES: usize = 4096;
 pub(crate) struct Reference {
     pub id: String,
     pub window: WindowFacts,
-    layout: Layout,
+    displays: Displays,
 }
 
 impl Reference {
-    /// The same window as it is now, wherever it has moved. The watcher must have caught up.
-    pub(crate) fn follow(&self, task: &Task<'_>) -> Result<WindowFacts> {
-        task.state.references.lock().get(&self.id, task.now())?;
-        let now = task.inspect(Some(self.window.handle))?.ok_or(Mismatch::WindowDestroyed)?;
-        if !self.is_same_window(&now) {
-            return Err(Mismatch::IdentityChanged.into());
-        }
-        if !now.is_shown {
-            return Err(Mismatch::WindowHidden.into());
-        }
-        Ok(now)
-    }
-
-    /// Like [`Reference::follow`], for a window that must be on the current desktop.
-    pub(crate) fn follow_here(&self, task: &Task<'_>) -> Result<WindowFacts> {
-        let now = self.follow(task)?;
-        // A system that has answered for this window before must answer again.
-        if now.on_current_desktop.unwrap_or(self.window.on_current_desktop.is_none()) {
-            Ok(now)
-        } else {
-            Err(Mismatch::OtherDesktop.into())
-        }
-    }
-
     /// Fails unless coordinates that were right for this reference still are. A minimized window
     /// takes no input and has no true place, so it is judged once it is back.
-    pub(crate) fn check_place(&self, now: &WindowFacts, layout: &Layout) -> Result<(), Mismatch> {
-        if self.layout != *layout {
+    pub(crate) fn check_place(
+        &self,
+        now: &WindowFacts,
+        displays: &Displays,
+    ) -> Result<(), Mismatch> {
+        if self.displays != *displays {
             Err(Mismatch::DisplayLayoutChanged)
         } else if now.state != WindowState::Minimized && self.window.bounds != now.bounds {
             Err(Mismatch::BoundsChanged)
@@ -62,16 +40,7 @@ impl Reference {
         }
     }
 
-    /// Whether the window has closed or been hidden.
-    pub(crate) fn is_closed(&self, task: &Task<'_>) -> Result<bool> {
-        task.desktop.windows.catch_up()?;
-        self.follow(task).map(|_| false).or_else(|error| match Mismatch::of(&error) {
-            Some(Mismatch::WindowDestroyed | Mismatch::WindowHidden) => Ok(true),
-            _ => Err(error),
-        })
-    }
-
-    fn is_same_window(&self, now: &WindowFacts) -> bool {
+    pub(super) fn is_same_window(&self, now: &WindowFacts) -> bool {
         let identity = |w: &WindowFacts| (w.handle, w.process.id, w.process.started, w.owner);
         // The application in a frame may be unknown while that is minimized.
         let hosts = self.window.hosted_process.as_ref().zip(now.hosted_process.as_ref());
@@ -88,13 +57,13 @@ struct Entry {
     retired: Option<Mismatch>,
 }
 
-/// A moment in the stream of losses, taken before windows are looked at.
+/// How many windows had been destroyed when a survey began.
 #[derive(Clone, Copy)]
-pub(crate) struct Mark(usize);
+pub(super) struct Mark(usize);
 
 /// A bounded cache of references.
-#[derive(Default)]
-pub(crate) struct References {
+pub(super) struct References {
+    ids: Arc<Ids>,
     entries: HashMap<String, Entry>,
     latest: HashMap<WindowHandle, String>,
     /// Recently destroyed windows; `None` is a desktop switch, which loses them all.
@@ -103,32 +72,39 @@ pub(crate) struct References {
 }
 
 impl References {
-    pub(crate) fn mark(&self) -> Mark {
+    pub(super) fn new(ids: Arc<Ids>) -> Self {
+        let (entries, latest) = (HashMap::new(), HashMap::new());
+        Self { ids, entries, latest, losses: VecDeque::new(), loss_count: 0 }
+    }
+
+    pub(super) fn mark(&self) -> Mark {
         Mark(self.loss_count)
     }
 
     /// The reference for a window that was seen after `mark`. An unchanged window keeps its own.
-    pub(crate) fn issue(
+    pub(super) fn issue(
         &mut self,
         window: &WindowFacts,
-        layout: &Layout,
+        displays: &Displays,
         mark: Mark,
-        ids: &Ids,
         now: Duration,
     ) -> Arc<Reference> {
         let retired = self.loss_since(mark, window.handle);
         let latest = self.latest.get(&window.handle).and_then(|id| self.entries.get_mut(id));
         if let Some(entry) = latest.filter(|entry| retired.is_none() && entry.check(now).is_ok())
             && entry.reference.is_same_window(window)
-            && entry.reference.check_place(window, layout).is_ok()
+            && entry.reference.check_place(window, displays).is_ok()
         {
             entry.observed = now;
             return Arc::clone(&entry.reference);
         }
         self.make_room();
-        let id = ids.issue('w');
-        let reference =
-            Arc::new(Reference { id: id.clone(), window: window.clone(), layout: layout.clone() });
+        let id = self.ids.issue('w');
+        let reference = Arc::new(Reference {
+            id: id.clone(),
+            window: window.clone(),
+            displays: displays.clone(),
+        });
         if retired.is_none() {
             self.latest.insert(window.handle, id.clone());
         }
@@ -137,13 +113,13 @@ impl References {
         reference
     }
 
-    pub(crate) fn get(&self, id: &str, now: Duration) -> Result<Arc<Reference>, Mismatch> {
+    pub(super) fn get(&self, id: &str, now: Duration) -> Result<Arc<Reference>, Mismatch> {
         let entry = self.entries.get(id).ok_or(Mismatch::UnknownReference)?;
         entry.check(now).map(|()| Arc::clone(&entry.reference))
     }
 
     /// Retires the references to a destroyed window, or with `None` all of them.
-    pub(crate) fn retire(&mut self, window: Option<WindowHandle>) {
+    pub(super) fn retire(&mut self, window: Option<WindowHandle>) {
         if self.losses.len() == REMEMBERED_LOSSES {
             self.losses.pop_front();
         }
@@ -154,8 +130,8 @@ impl References {
         }
     }
 
-    /// A window that was lost between being seen and being named must not lend its handle's next
-    /// holder a reference.
+    /// Whether `window` was destroyed after `mark`. Its reference is then issued already retired,
+    /// or it would name the next window that gets the same handle.
     fn loss_since(&self, Mark(mark): Mark, window: WindowHandle) -> Option<Mismatch> {
         let count = self.loss_count - mark;
         if count > self.losses.len() {

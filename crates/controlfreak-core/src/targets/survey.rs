@@ -3,32 +3,33 @@
 use std::sync::Arc;
 
 use super::references::Mark;
-use super::{Reference, belongs_to, is_shell};
+use super::{Reference, Targets, belongs_to, is_shell};
 use crate::Result;
 use crate::backend::{WindowFacts, WindowHandle, WindowRole, WindowState};
+use crate::displays::Displays;
 use crate::geometry::{Point, Rect};
-use crate::layout::Layout;
 use crate::report::{Window, WindowKind};
 use crate::task::Task;
 
-/// One look at the desktop. References are issued from nothing else.
+/// The displays and windows at one moment. Only a survey issues references.
 pub(crate) struct Survey<'a> {
     task: Task<'a>,
+    targets: &'a Targets,
     mark: Mark,
-    pub layout: Layout,
+    pub displays: Displays,
     pub foreground: Option<WindowHandle>,
     /// Topmost first, on every virtual desktop.
     pub windows: Vec<WindowFacts>,
 }
 
 impl<'a> Survey<'a> {
-    pub(crate) fn take(task: &Task<'a>) -> Result<Self> {
+    pub(crate) fn take(task: &Task<'a>, targets: &'a Targets) -> Result<Self> {
         task.check_seat()?;
         let windows = &task.desktop.windows;
         windows.catch_up()?;
-        let mark = task.state.references.lock().mark();
-        let (layout, foreground) = (task.layout()?, windows.foreground()?);
-        Ok(Self { task: *task, mark, layout, foreground, windows: windows.list()? })
+        let mark = targets.references.lock().mark();
+        let (displays, foreground) = (task.displays()?, windows.foreground()?);
+        Ok(Self { task: *task, targets, mark, displays, foreground, windows: windows.list()? })
     }
 
     pub(crate) fn find(&self, window: Option<WindowHandle>) -> Option<&WindowFacts> {
@@ -79,20 +80,19 @@ impl<'a> Survey<'a> {
     /// The part of the displays that holds `windows`.
     pub(crate) fn extent(&self, windows: &[WindowFacts]) -> Option<Rect> {
         let shown = windows.iter().filter(|window| window.is_on_screen());
-        shown.filter_map(|window| self.layout.clip(window.bounds)).reduce(Rect::union)
+        shown.filter_map(|window| self.displays.clip(window.bounds)).reduce(Rect::union)
     }
 
     /// The bounds of the display that shows the foreground window, or of the primary one.
     pub(crate) fn active_display(&self) -> Rect {
         let foreground = self.find(self.foreground).filter(|window| !is_shell(window));
-        let display = foreground.and_then(|window| self.layout.showing(window.bounds));
-        display.unwrap_or(self.layout.primary()).bounds
+        let display = foreground.and_then(|window| self.displays.showing(window.bounds));
+        display.unwrap_or(self.displays.primary()).bounds
     }
 
     /// Issues or refreshes the reference for a window that was inspected since this survey began.
     pub(crate) fn reference(&self, window: &WindowFacts) -> Arc<Reference> {
-        let Task { state, .. } = self.task;
-        state.references.lock().issue(window, &self.layout, self.mark, &state.ids, self.task.now())
+        self.targets.references.lock().issue(window, &self.displays, self.mark, self.task.now())
     }
 
     pub(crate) fn describe(&self, window: &WindowFacts) -> Window {
@@ -113,7 +113,7 @@ impl<'a> Survey<'a> {
             process_id: window.process.id.unwrap_or(0),
             process_name: application.name.clone().unwrap_or_default(),
             bounds: window.bounds,
-            display_id: self.layout.showing(window.bounds).map(|display| display.id.clone()),
+            display_id: self.displays.showing(window.bounds).map(|display| display.id.clone()),
             is_foreground: self.foreground == Some(window.handle),
             is_minimized: window.state == WindowState::Minimized,
             owner: owner.map(|owner| self.reference(owner).id.clone()),
@@ -127,6 +127,6 @@ impl<'a> Survey<'a> {
     }
 
     fn title<'w>(&self, window: &'w WindowFacts) -> Option<&'w str> {
-        self.task.state.policy.permits(window).then_some(&window.title)
+        self.targets.policy.permits(window).then_some(&window.title)
     }
 }

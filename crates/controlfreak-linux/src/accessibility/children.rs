@@ -1,8 +1,7 @@
 //! Listing an object's children, a page at a time.
 
 use atspi_common::{Role as NativeRole, State as Flag};
-use controlfreak_core::backend::{Children, Page};
-use controlfreak_core::elements::Role;
+use controlfreak_core::backend::{Children, Page, Role};
 use controlfreak_core::geometry::Rect;
 use futures_util::future::join_all;
 use futures_util::join;

@@ -1,8 +1,9 @@
 //! Turning an object into a node, with only the calls that its role needs.
 
 use atspi_common::{RelationType, Role as NativeRole, State as Flag, StateSet};
-use controlfreak_core::backend::{INSPECTED_CHARACTERS, Inspection, LISTED_CHARACTERS, Node};
-use controlfreak_core::elements::{Role, State, States};
+use controlfreak_core::backend::{
+    INSPECTED_CHARACTERS, Inspection, LISTED_CHARACTERS, Node, Role, State, States,
+};
 use futures_util::join;
 
 use super::application::{Toolkit, scaled};
@@ -62,7 +63,7 @@ impl Object<'_> {
         );
         let states = mapping::states(native_role, role, flags)
             .with(State::Unchecked, is_toggle && !flags.contains(Flag::Checked))
-            .with(State::Adorned, role == Role::TextBox && toolkit == Toolkit::Gtk3)
+            .with(State::HasIcons, role == Role::TextBox && toolkit == Toolkit::Gtk3)
             .with(State::Sheet, is_sheet)
             .with(State::Childless, self.cell.is_some());
         invisibility.map_or(states, |invisibility| states.with(invisibility, true))

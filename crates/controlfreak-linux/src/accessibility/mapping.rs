@@ -1,7 +1,7 @@
 //! Mapping AT-SPI's roles and states to ours.
 
 use atspi_common::{Role as NativeRole, State as Flag, StateSet};
-use controlfreak_core::elements::{Role, State, States};
+use controlfreak_core::backend::{Role, State, States};
 
 use super::application::Toolkit;
 

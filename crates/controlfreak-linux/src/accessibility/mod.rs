@@ -18,14 +18,14 @@ mod value;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use controlfreak_core::backend::{Children, Host, Inspection, Node, NodeId, Page, Primitive};
+use controlfreak_core::backend::{Children, ElementCommand, Host, Inspection, Node, NodeId, Page};
 use controlfreak_core::geometry::Point;
+use controlfreak_core::time::{RealClock, try_wait_until};
 use controlfreak_core::{Error, ErrorCode, Result};
 use controlfreak_helper::{Performed, Provider};
 use futures_util::future::join_all;
 use zbus::{Connection, block_on};
 
-use crate::patience::poll_until;
 use application::Application;
 use describe::LISTED;
 use object::Object;
@@ -88,7 +88,9 @@ impl AtSpi {
         if let Some(rest) =
             self.started_bus.and_then(|then| JOIN_TIMEOUT.checked_sub(then.elapsed()))
         {
-            poll_until(rest, || Ok(!block_on(self.applications_of(window))?.is_empty()))?;
+            try_wait_until(&RealClock, rest, || {
+                Ok(!block_on(self.applications_of(window))?.is_empty())
+            })?;
         }
         Ok(())
     }
@@ -131,9 +133,9 @@ impl Provider for AtSpi {
         })
     }
 
-    fn perform(&mut self, primitive: &Primitive) -> Result<Performed> {
+    fn perform(&mut self, primitive: &ElementCommand) -> Result<Performed> {
         let object = block_on(self.object(&primitive.node));
-        let object = object.ok_or_else(controlfreak_core::elements::gone)?;
+        let object = object.ok_or_else(controlfreak_core::backend::gone)?;
         block_on(object.perform(primitive.verb, &primitive.value))
     }
 }

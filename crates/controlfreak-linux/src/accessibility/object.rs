@@ -4,8 +4,7 @@
 use std::collections::HashMap;
 
 use atspi_common::{RelationType, Role as NativeRole, StateSet};
-use controlfreak_core::backend::NodeId;
-use controlfreak_core::elements::Role;
+use controlfreak_core::backend::{NodeId, Role};
 use controlfreak_core::geometry::{Point, Rect};
 use futures_util::join;
 use serde::Serialize;

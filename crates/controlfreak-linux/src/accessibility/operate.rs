@@ -1,8 +1,7 @@
 //! Operating an object through whichever interface it offers.
 
 use atspi_common::{ScrollType, State as Flag, StateSet};
-use controlfreak_core::backend::Verb;
-use controlfreak_core::elements::{Role, State, States, gone};
+use controlfreak_core::backend::{Role, State, States, Verb, gone};
 use controlfreak_core::{Error, Result};
 use controlfreak_helper::Performed;
 use futures_util::future::join_all;
@@ -186,7 +185,7 @@ impl<'a> Object<'a> {
                 self.send(connection, EDITABLE_TEXT, "SetTextContents", &value).await
             }
             Method::SetNumber => {
-                let number = Variant::from(controlfreak_core::elements::parse_number(value)?);
+                let number = Variant::from(controlfreak_core::backend::parse_number(value)?);
                 self.send(connection, PROPERTIES, "Set", &(VALUE, "CurrentValue", number)).await
             }
             Method::GrabFocus => self.send(connection, COMPONENT, "GrabFocus", &()).await,

@@ -1,7 +1,7 @@
 //! Workarounds for Qt, which leaves out or misreports several states.
 
 use atspi_common::{Role as NativeRole, State as Flag, StateSet};
-use controlfreak_core::elements::{Role, State, States};
+use controlfreak_core::backend::{Role, State, States};
 
 use super::mapping;
 use super::object::Object;

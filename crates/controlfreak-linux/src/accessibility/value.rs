@@ -1,7 +1,7 @@
 //! Reading a control's value and its limits.
 
 use atspi_common::{State as Flag, StateSet};
-use controlfreak_core::elements::{Role, Span, number_text};
+use controlfreak_core::backend::{Role, Span, number_text};
 use futures_util::join;
 
 use super::application::Toolkit;

@@ -1,6 +1,6 @@
 //! The X names of keys and characters.
 
-use controlfreak_core::input::{Key, Modifier, NamedKey};
+use controlfreak_core::backend::{Key, Modifier, NamedKey};
 use x11rb::protocol::xproto::Keycode;
 use xkeysym::Keysym;
 

@@ -24,7 +24,7 @@ const REDIRECT_GROUP: u8 = 0x80;
 
 /// A keyboard's keymap. Modifiers are bit masks, as the protocol has them.
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct XkbLayout {
     pub(super) device: u16,
     types: Vec<KeyType>,
     keys: Vec<(Keycode, KeySymMap)>,
@@ -56,7 +56,7 @@ impl From<Stroke> for Keystroke {
     }
 }
 
-impl Layout {
+impl XkbLayout {
     pub(super) fn of(link: &Link, device: u16) -> Result<Self> {
         let parts = MapPart::KEY_TYPES | MapPart::KEY_SYMS | MapPart::MODIFIER_MAP;
         let (none, no_mods) = (MapPart::default(), VMod::default());

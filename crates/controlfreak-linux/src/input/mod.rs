@@ -1,50 +1,52 @@
 //! The pointer and the keyboard, by XTEST.
 
-mod aids;
+mod accessx;
+mod active_layout;
+mod crash_cleanup;
 mod keyboard;
 mod keysyms;
 mod layout;
 mod method;
 mod recipient;
 mod remap;
-mod repairs;
 mod spares;
+mod staged;
 mod xtest;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Control, Delivery, Device, Grab, HeldControl, HeldKind, Input, InputEvent, Keyboard,
-    MouseButton, WHEEL_NOTCH, WindowFacts,
+    Clearance, Delivery, Device, Grab, HeldInput, HeldKind, Input, InputCode, InputEvent, Key,
+    Keyboard, Keymap, Keystroke, MouseButton, Pace, WHEEL_NOTCH, WindowFacts, await_release,
+    released_by,
 };
 use controlfreak_core::geometry::Point;
-use controlfreak_core::{Clearance, Error, Result};
+use controlfreak_core::time::RealClock;
 use controlfreak_helper::Guardian;
 use x11rb::protocol::xproto::{ConnectionExt as _, KeyButMask, Keycode};
 use xkeysym::Keysym;
 
+use self::active_layout::ActiveLayout;
+use self::crash_cleanup::CrashCleanup;
+pub(crate) use self::crash_cleanup::run_guardian;
 use self::keyboard::X11Keyboard;
-use self::repairs::Repairs;
-pub(crate) use self::repairs::run_guardian;
-use self::xtest::{Devices, Fake, Switch};
+use self::xtest::{Devices, FakeInput, Switch};
 use crate::grabs::GrabProbe;
 use crate::indicator::Bar;
-use crate::patience::poll_until;
 use crate::watcher::Watcher;
 use crate::x11::{Link, Query};
 
-/// A window manager freezes a device while it looks at a click, and later events queue behind it.
-const THAW_TIMEOUT: Duration = Duration::from_secs(1);
-/// A pointer that has not arrived by then is confined, or has been moved on.
-const ARRIVAL_TIMEOUT: Duration = Duration::from_millis(100);
+/// An application repaints after each batch, which is most of the time that typing takes.
+const BATCH_CHARACTERS: usize = 64;
 
 pub(crate) struct X11Input {
     link: Arc<Link>,
     watcher: Watcher,
     bar: Bar,
     devices: Devices,
-    guardian: Guardian<Repairs>,
+    guardian: Guardian<CrashCleanup>,
     grabs: GrabProbe,
 }
 
@@ -89,51 +91,28 @@ impl X11Input {
         Ok(if is_modifier { HeldKind::Modifier } else { HeldKind::Key })
     }
 
-    /// Turns the keyboard's aids off if `fakes` press a key, and returns those to turn on again.
-    fn suspend_aids(&self, fakes: &[Fake]) -> Result<u32> {
+    /// Turns AccessX's aids off if `fakes` press a key, and returns those to turn on again.
+    fn suspend_aids(&self, fakes: &[FakeInput]) -> Result<u32> {
         let Some(last_key) = fakes.iter().rev().find_map(|fake| fake.pressed_key()) else {
             return Ok(0);
         };
-        let aids::Obstacles { users, ours } = aids::obstacles(&self.link, self.devices, last_key)?;
+        let accessx::EnabledAids { users, ours } =
+            accessx::enabled(&self.link, self.devices, last_key)?;
         if users != 0 {
-            self.guardian.update(|repairs| repairs.aids = users)?;
+            self.guardian.update(|cleanup| cleanup.aids = users)?;
         }
-        aids::set(&self.link, users | ours, false)?;
+        accessx::set(&self.link, users | ours, false)?;
         Ok(users)
     }
 
-    fn resume_aids(&self, aids: u32) -> Result<()> {
+    fn resume_aids(&self, aids: u32, sent: &[InputEvent]) -> Result<()> {
         if aids == 0 {
             return Ok(());
         }
-        aids::set(&self.link, aids, true)?;
-        self.guardian.update(|repairs| repairs.aids = 0)
-    }
-
-    fn await_release(&self, controls: &[Control]) -> Result<bool> {
-        let all_up = || Ok(!self.down()?.into_iter().any(|down| controls.contains(&down.into())));
-        Ok(controls.is_empty() || poll_until(THAW_TIMEOUT, all_up)?)
-    }
-
-    /// Waits for a frozen device, so that the next check does not take our input for the user's.
-    fn await_effect(&self, events: &[InputEvent]) -> Result<()> {
-        let (mut released, mut destination) = (Vec::new(), None);
-        for &event in events {
-            match event {
-                InputEvent::Press(control) => released.retain(|&other| other != control),
-                InputEvent::Release(control) => released.push(control),
-                InputEvent::Move(point) => destination = Some(point),
-                InputEvent::Wheel(..) => {}
-            }
-        }
-        self.await_release(&released)?;
-        if matches!(events.last(), Some(InputEvent::Wheel(..))) {
-            poll_until(ARRIVAL_TIMEOUT, || Ok(self.grab(Device::Pointer)? == Grab::Free))?;
-        }
-        if let Some(destination) = destination {
-            poll_until(ARRIVAL_TIMEOUT, || Ok(self.pointer()? == destination))?;
-        }
-        Ok(())
+        // Keys that are queued behind a frozen keyboard must not meet the aids.
+        let are_through = await_release(self, &RealClock, &released_by(sent));
+        accessx::set(&self.link, aids, true)?;
+        self.guardian.update(|cleanup| cleanup.aids = 0).and(are_through.map(drop))
     }
 }
 
@@ -143,24 +122,38 @@ impl Input for X11Input {
         Ok(Point::new(pointer.root_x.into(), pointer.root_y.into()))
     }
 
-    fn button(&self, button: MouseButton) -> Result<Control> {
-        self.devices.buttons(&self.link)?.for_button(button).map(Control::from)
+    fn button(&self, button: MouseButton) -> Result<InputCode> {
+        self.devices.buttons(&self.link)?.for_button(button).map(InputCode::from)
     }
 
     fn wheel_resolution(&self) -> i32 {
         WHEEL_NOTCH
     }
 
-    fn keyboard(&self, window: Option<&WindowFacts>) -> Result<Box<dyn Keyboard + '_>> {
-        Ok(Box::new(X11Keyboard::new(self, window)))
+    fn find_keys(&self, _: &WindowFacts, keys: &[Key]) -> Result<Vec<Option<Keystroke>>> {
+        let active = ActiveLayout::read(&self.link, self.devices.keyboard)?;
+        keys.iter().map(|&key| Ok(active.stroke_for(key)?.map(Keystroke::from))).collect()
     }
 
-    fn held(&self, also: &[Control]) -> Result<Vec<HeldControl>> {
+    fn keymap(&self, _: &WindowFacts) -> Result<Keymap> {
+        ActiveLayout::read(&self.link, self.devices.keyboard)?.keymap(&self.link)
+    }
+
+    /// The X server queues events without limit, so no application loses any by being slow.
+    fn pace(&self, _: &WindowFacts) -> Result<Pace> {
+        Ok(Pace { batch_characters: BATCH_CHARACTERS, interval: Duration::ZERO })
+    }
+
+    fn keyboard(&self) -> Result<Box<dyn Keyboard + '_>> {
+        Ok(Box::new(X11Keyboard::new(&self.link, &self.watcher, self.devices, &self.guardian)))
+    }
+
+    fn held(&self, also: &[InputCode]) -> Result<Vec<HeldInput>> {
         let mut held = Vec::new();
         for switch in self.down()? {
-            let (control, kind) = (switch.into(), self.kind(switch)?);
-            if kind != HeldKind::Key || also.contains(&control) {
-                held.push(HeldControl { control, kind });
+            let (code, kind) = (switch.into(), self.kind(switch)?);
+            if kind != HeldKind::Key || also.contains(&code) {
+                held.push(HeldInput { code, kind });
             }
         }
         Ok(held)
@@ -171,12 +164,12 @@ impl Input for X11Input {
         Ok(if grabbed { Grab::Held { process_id: None } } else { Grab::Free })
     }
 
-    fn entrust(&self, controls: &[Control]) -> Result<()> {
-        self.guardian.update(|repairs| controls.clone_into(&mut repairs.held))
+    fn set_crash_cleanup(&self, codes: &[InputCode]) -> Result<()> {
+        self.guardian.update(|cleanup| codes.clone_into(&mut cleanup.held))
     }
 
-    fn send(&self, _: &Clearance<'_>, events: &[InputEvent]) -> Delivery {
-        let prepared = Fake::plan(&self.link, self.devices, events)
+    fn send(&self, events: Clearance<'_, &[InputEvent]>) -> Delivery {
+        let prepared = FakeInput::plan(&self.link, self.devices, &events)
             .and_then(|fakes| Ok((self.suspend_aids(&fakes)?, fakes)));
         let (aids, fakes) = match prepared {
             Ok(prepared) => prepared,
@@ -186,19 +179,14 @@ impl Input for X11Input {
         let outcome = if self.bar.watches_any(fakes.iter().filter_map(|fake| fake.pressed_key())) {
             self.bar.unwatched(|link| xtest::send(link, &fakes))
         } else {
-            xtest::send_unbroken(&self.link, &fakes)
+            xtest::send_exclusively(&self.link, &fakes)
         };
         outcome
-            .and_then(|()| self.await_effect(events))
-            .and(self.resume_aids(aids))
+            .and(self.resume_aids(aids, &events))
             .map_or_else(Delivery::Unknown, |()| Delivery::Complete)
     }
 
-    fn release(&self, controls: &[Control]) -> Result<()> {
-        repairs::release(&self.link, controls)?;
-        let all_up = self.await_release(controls)?;
-        all_up
-            .then_some(())
-            .ok_or_else(|| Error::platform("Releasing input", "a key or button is still down"))
+    fn release(&self, codes: &[InputCode]) -> Result<()> {
+        crash_cleanup::release(&self.link, codes)
     }
 }

@@ -6,16 +6,15 @@ use std::time::{Duration, Instant};
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::WindowFacts;
+use controlfreak_core::time::{RealClock, try_wait_until};
 
-use super::X11Input;
-use crate::patience::poll_until;
 use crate::process::Activity;
-use crate::watcher::Answer;
-use crate::x11;
+use crate::watcher::{Answer, Watcher};
+use crate::x11::{self, Link};
 
-/// Processes have nothing left to read once they have not run for this long,
+/// A process has nothing left to read once it has not run for this long.
 const QUIET_TIME: Duration = Duration::from_millis(20);
-/// and for this many round trips, since they also sleep while they wait for a busy X server.
+/// It must also sleep through this many round trips, since it may be waiting for a busy X server.
 const QUIET_LOOKS: u32 = 5;
 /// The wait for those that mostly sleep, but are woken all the time by timers.
 const TIMER_WAIT: Duration = Duration::from_secs(3);
@@ -23,103 +22,108 @@ const TIMER_WAIT: Duration = Duration::from_secs(3);
 const BLIND_WAIT: Duration = Duration::from_millis(250);
 
 /// The application that keys go to.
-pub(super) struct Recipient {
+pub(super) struct Recipient<'a> {
+    link: &'a Link,
+    watcher: &'a Watcher,
     window: u32,
     process: Option<u32>,
     /// What is left of a wait. It outlasts a timeout, so that asking again does not start again.
-    steps: VecDeque<Step>,
-    /// Whether the latest wait ended at once, for want of a sign.
+    waits: VecDeque<Wait>,
+    /// Whether the latest wait ended at once, because the application answers no pings.
     pub(super) was_not_awaited: bool,
 }
 
-enum Step {
+enum Wait {
     Ping,
     Answer(Arc<Answer>),
-    Rest(Rest),
+    IdleWait(IdleWait),
 }
 
 /// The wait for processes that answer no pings, such as xterm and input methods.
-struct Rest {
+struct IdleWait {
     processes: Vec<u32>,
     at_least: Duration,
     began: Instant,
-    stirred: Instant,
+    last_active: Instant,
     activity: Activity,
     quiet_looks: u32,
     /// The looks that found all asleep, less those that did not.
-    sleepiness: i32,
+    idle_surplus: i32,
 }
 
-impl Recipient {
-    pub(super) fn new(facts: Option<&WindowFacts>) -> Self {
+impl<'a> Recipient<'a> {
+    pub(super) fn new(link: &'a Link, watcher: &'a Watcher, facts: Option<&WindowFacts>) -> Self {
         Self {
+            link,
+            watcher,
             window: facts.map_or(x11rb::NONE, |facts| x11::window(facts.handle)),
             process: facts.and_then(|facts| facts.process.started.and(facts.process.id)),
-            steps: VecDeque::new(),
+            waits: VecDeque::new(),
             was_not_awaited: false,
         }
     }
 
-    /// Most keys mean the same whenever they are read. Only `perishable` ones are worth a wait for
-    /// an application that gives no sign, or for the `relays` that keys pass through.
-    pub(super) fn await_consumed(
+    /// Says whether the keys were read in time. An application that answers no pings, and the input
+    /// method's `relays`, are awaited only if `must_be_read`: other keys can be read at any time.
+    pub(super) fn await_read(
         &mut self,
-        input: &X11Input,
         relays: &[u32],
-        perishable: bool,
+        must_be_read: bool,
         timeout: Duration,
     ) -> Result<bool> {
         let deadline = Instant::now() + timeout;
-        if self.steps.is_empty() {
-            self.plan(input.watcher.send_ping(self.window)?, relays, perishable);
-            self.was_not_awaited = self.steps.is_empty();
+        if self.waits.is_empty() {
+            self.plan(self.watcher.send_ping(self.window)?, relays, must_be_read);
+            self.was_not_awaited = self.waits.is_empty();
         }
-        while let Some(step) = self.steps.front_mut() {
+        while let Some(wait) = self.waits.front_mut() {
             let timeout = deadline.saturating_duration_since(Instant::now());
-            let is_done = match step {
-                Step::Ping => {
-                    self.steps.extend(input.watcher.send_ping(self.window)?.map(Step::Answer));
+            let is_done = match wait {
+                Wait::Ping => {
+                    self.waits.extend(self.watcher.send_ping(self.window)?.map(Wait::Answer));
                     true
                 }
-                Step::Answer(answer) => answer.wait(timeout) != Some(false),
-                Step::Rest(rest) => {
-                    poll_until(timeout, || input.link.sync().map(|()| rest.is_reached()))?
-                }
+                Wait::Answer(answer) => answer.wait(timeout) != Some(false),
+                Wait::IdleWait(rest) => try_wait_until(&RealClock, timeout, || {
+                    self.link.sync().map(|()| rest.is_reached())
+                })?,
             };
             if !is_done {
                 return Ok(false);
             }
-            self.steps.pop_front();
+            self.waits.pop_front();
         }
         Ok(true)
     }
 
-    fn plan(&mut self, answer: Option<Arc<Answer>>, relays: &[u32], perishable: bool) {
+    fn plan(&mut self, answer: Option<Arc<Answer>>, relays: &[u32], must_be_read: bool) {
         if let Some(answer) = answer {
-            self.steps.push_back(Step::Answer(answer));
-            if perishable && !relays.is_empty() {
-                self.steps
-                    .extend([Step::Rest(Rest::new(relays.into(), Duration::ZERO)), Step::Ping]);
+            self.waits.push_back(Wait::Answer(answer));
+            if must_be_read && !relays.is_empty() {
+                self.waits.extend([
+                    Wait::IdleWait(IdleWait::new(relays.into(), Duration::ZERO)),
+                    Wait::Ping,
+                ]);
             }
-        } else if perishable {
+        } else if must_be_read {
             let processes = relays.iter().copied().chain(self.process).collect();
             let at_least = if self.process.is_some() { Duration::ZERO } else { BLIND_WAIT };
-            self.steps.push_back(Step::Rest(Rest::new(processes, at_least)));
+            self.waits.push_back(Wait::IdleWait(IdleWait::new(processes, at_least)));
         }
     }
 }
 
-impl Rest {
+impl IdleWait {
     fn new(processes: Vec<u32>, at_least: Duration) -> Self {
         let now = Instant::now();
         Self {
             processes,
             at_least,
             began: now,
-            stirred: now,
+            last_active: now,
             activity: Activity::default(),
             quiet_looks: 0,
-            sleepiness: 0,
+            idle_surplus: 0,
         }
     }
 
@@ -128,13 +132,13 @@ impl Rest {
         if std::mem::replace(&mut self.activity, activity) == activity && !activity.is_running {
             self.quiet_looks += 1;
         } else {
-            (self.stirred, self.quiet_looks) = (Instant::now(), 0);
+            (self.last_active, self.quiet_looks) = (Instant::now(), 0);
         }
-        self.sleepiness += if activity.is_running { -1 } else { 1 };
-        let is_quiet = self.quiet_looks >= QUIET_LOOKS && self.stirred.elapsed() >= QUIET_TIME;
+        self.idle_surplus += if activity.is_running { -1 } else { 1 };
+        let is_quiet = self.quiet_looks >= QUIET_LOOKS && self.last_active.elapsed() >= QUIET_TIME;
         let waited = self.began.elapsed();
         !activity.is_stopped
             && waited >= self.at_least
-            && (is_quiet || (waited >= TIMER_WAIT && self.sleepiness > 0))
+            && (is_quiet || (waited >= TIMER_WAIT && self.idle_surplus > 0))
     }
 }

@@ -9,7 +9,7 @@ use x11rb::protocol::xkb::{ConnectionExt as _, KeySymMap, SetMapAux, SetMapFlags
 use x11rb::protocol::xproto::{ConnectionExt as _, Keycode};
 use xkeysym::Keysym;
 
-use super::layout::Layout;
+use super::layout::XkbLayout;
 use crate::x11::{Command, Link};
 
 /// From this release on, a change to the keyboard that was last used reaches applications.
@@ -21,7 +21,7 @@ const TWO_LEVEL: u8 = 1;
 pub(super) type Assignment = (Keycode, Option<[Keysym; 2]>);
 
 /// Makes those of `keys` that `layout`, which is the XTEST keyboard's, does not have yet.
-pub(super) fn remap(link: &Link, layout: &Layout, mut keys: Vec<Assignment>) -> Result<()> {
+pub(super) fn remap(link: &Link, layout: &XkbLayout, mut keys: Vec<Assignment>) -> Result<()> {
     keys.retain(|&(keycode, keysyms)| {
         layout.key(keycode).map(|key| &key.syms) != Some(&symbols(keysyms).syms)
     });
@@ -34,7 +34,7 @@ pub(super) fn remap(link: &Link, layout: &Layout, mut keys: Vec<Assignment>) -> 
 }
 
 /// One change that spans all of `keys`, and leaves the user's own keyboards alone.
-fn remap_ours(link: &Link, layout: &Layout, keys: &[Assignment]) -> Result<()> {
+fn remap_ours(link: &Link, layout: &XkbLayout, keys: &[Assignment]) -> Result<()> {
     let (Some(&(first, _)), Some(&(last, _))) = (keys.first(), keys.last()) else { return Ok(()) };
     let key = |keycode| match keys.iter().find(|&&(changed, _)| changed == keycode) {
         Some(&(_, keysyms)) => symbols(keysyms),

@@ -6,7 +6,7 @@ use xkeysym::Keysym;
 use super::remap::Assignment;
 
 /// Each spare key holds two symbols, the second under Shift.
-pub(super) struct Spares {
+pub(super) struct SpareKeys {
     /// The plain level of every key, then the shifted one.
     slots: Vec<Slot>,
     batch: u64,
@@ -21,7 +21,7 @@ struct Slot {
     used: u64,
 }
 
-impl Spares {
+impl SpareKeys {
     pub(super) fn new(keycodes: &[Keycode], has_shift: bool) -> Self {
         let level = |shifted| {
             keycodes.iter().map(move |&keycode| Slot { keycode, shifted, keysym: None, used: 0 })
@@ -29,8 +29,8 @@ impl Spares {
         Self { slots: level(false).chain(level(true).filter(|_| has_shift)).collect(), batch: 1 }
     }
 
-    /// Lets every symbol so far be replaced. Applications look a key up when they come to it, so
-    /// they must have come to all of them.
+    /// Lets every symbol so far be replaced. The application must have read the previous batch,
+    /// since it looks each key up only then.
     pub(super) fn begin_batch(&mut self) {
         self.batch += 1;
     }
@@ -80,7 +80,7 @@ mod tests {
 
     #[test]
     fn a_batch_never_replaces_a_symbol_that_it_uses() {
-        let mut spares = Spares::new(&[8, 9], true);
+        let mut spares = SpareKeys::new(&[8, 9], true);
         let lent = LETTERS.map(|keysym| spares.lend(keysym));
         assert_eq!(
             lent,
@@ -102,7 +102,7 @@ mod tests {
 
     #[test]
     fn a_lone_symbol_fills_both_levels() {
-        let mut spares = Spares::new(&[8, 9], true);
+        let mut spares = SpareKeys::new(&[8, 9], true);
         spares.lend(Keysym::Eacute);
         assert_eq!(spares.assignments(), [(8, Some([Keysym::Eacute; 2]))]);
     }

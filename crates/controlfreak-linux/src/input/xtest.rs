@@ -1,6 +1,6 @@
 //! Controls, and the XTEST requests that work them.
 
-use controlfreak_core::backend::{Axis, Control, InputEvent, MouseButton};
+use controlfreak_core::backend::{Axis, InputCode, InputEvent, MouseButton};
 use controlfreak_core::{Error, Result};
 use x11rb::protocol::xinput::{ConnectionExt as _, Device, DeviceType};
 use x11rb::protocol::xproto::{
@@ -12,10 +12,10 @@ use x11rb::{CURRENT_TIME, NONE};
 
 use crate::x11::{self, Command, Link, Query};
 
-/// Sets a button's [`Control`] apart from a key's, which is its keycode.
+/// Sets a button's [`InputCode`] apart from a key's, which is its keycode.
 const BUTTON: u32 = 0x100;
 
-/// What a [`Control`] stands for.
+/// What a [`InputCode`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Switch {
     Key(Keycode),
@@ -23,7 +23,7 @@ pub(super) enum Switch {
     Button(u8),
 }
 
-impl From<Switch> for Control {
+impl From<Switch> for InputCode {
     fn from(switch: Switch) -> Self {
         match switch {
             Switch::Key(keycode) => Self(keycode.into()),
@@ -32,8 +32,8 @@ impl From<Switch> for Control {
     }
 }
 
-impl From<Control> for Switch {
-    fn from(Control(code): Control) -> Self {
+impl From<InputCode> for Switch {
+    fn from(InputCode(code): InputCode) -> Self {
         let [number, ..] = code.to_le_bytes();
         if code & BUTTON == 0 { Self::Key(number) } else { Self::Button(number) }
     }
@@ -103,13 +103,13 @@ impl Buttons {
 
 /// One XTEST request.
 #[derive(Clone, Copy)]
-pub(super) struct Fake {
+pub(super) struct FakeInput {
     kind: u8,
     detail: u8,
     at: (i16, i16),
 }
 
-impl Fake {
+impl FakeInput {
     pub(super) fn switch(switch: Switch, down: bool) -> Self {
         let (kind, detail) = match switch {
             Switch::Key(keycode) => {
@@ -132,8 +132,8 @@ impl Fake {
                     let at = (x11::coordinate(to.x), x11::coordinate(to.y));
                     fakes.push(Self { kind: MOTION_NOTIFY_EVENT, detail: 0, at });
                 }
-                InputEvent::Press(control) => fakes.push(Self::switch(control.into(), true)),
-                InputEvent::Release(control) => fakes.push(Self::switch(control.into(), false)),
+                InputEvent::Press(code) => fakes.push(Self::switch(code.into(), true)),
+                InputEvent::Release(code) => fakes.push(Self::switch(code.into(), false)),
                 InputEvent::Wheel(axis, distance) => {
                     let wheel = buttons.for_wheel(axis, distance)?;
                     fakes.extend([true, false].map(|down| Self::switch(wheel, down)));
@@ -149,18 +149,18 @@ impl Fake {
 }
 
 /// Returns once the server has taken all of `fakes`.
-pub(super) fn send(link: &Link, fakes: &[Fake]) -> Result<()> {
+pub(super) fn send(link: &Link, fakes: &[FakeInput]) -> Result<()> {
     post(link, fakes).into_iter().try_for_each(Command::confirm)
 }
 
 /// As [`send`], with no other client's input in between. Nothing is awaited while the server is
 /// held, so it is held only for as long as it takes over the requests.
-pub(super) fn send_unbroken(link: &Link, fakes: &[Fake]) -> Result<()> {
+pub(super) fn send_exclusively(link: &Link, fakes: &[FakeInput]) -> Result<()> {
     link.exclusively(|| Ok(post(link, fakes)))?.into_iter().try_for_each(Command::confirm)
 }
 
-fn post<'a>(link: &'a Link, fakes: &[Fake]) -> Vec<impl Command + use<'a>> {
-    let request = |&Fake { kind, detail, at: (x, y) }| {
+fn post<'a>(link: &'a Link, fakes: &[FakeInput]) -> Vec<impl Command + use<'a>> {
+    let request = |&FakeInput { kind, detail, at: (x, y) }| {
         let root = if kind == MOTION_NOTIFY_EVENT { link.root } else { NONE };
         link.xtest_fake_input(kind, detail, CURRENT_TIME, root, x, y, 0)
     };

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use controlfreak_core::time::{RealClock, try_wait_until};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, getpgid, kill_process, test_kill_process};
 
 use super::descendants;
 use super::startup::Services;
-use crate::patience::poll_until;
 
 /// How long a process has between `SIGTERM` and `SIGKILL`.
 const TIME_TO_QUIT: Duration = Duration::from_secs(10);
@@ -58,7 +58,7 @@ fn signal(processes: &[Pid], signal: Signal) {
 }
 
 fn wait_for_exit(processes: &[Pid], deadline: Instant) {
-    drop(poll_until(deadline.saturating_duration_since(Instant::now()), || {
+    drop(try_wait_until(&RealClock, deadline.saturating_duration_since(Instant::now()), || {
         descendants::reap();
         Ok(processes.iter().all(|&id| test_kill_process(id) == Err(Errno::SRCH)))
     }));

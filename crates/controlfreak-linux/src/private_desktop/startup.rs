@@ -8,13 +8,13 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use controlfreak_core::time::{RealClock, try_wait_until};
 use parking_lot::Mutex;
 use rustix::process::{Pid, Signal};
 
 use super::descendants;
 use super::protocol::{Environment, Request, read_line};
 use crate::launcher::end_with_this_thread;
-use crate::patience::poll_until;
 use crate::x11::{COOKIE_PROTOCOL, Link};
 
 pub(super) const START_TIMEOUT: Duration = Duration::from_secs(30);
@@ -121,7 +121,7 @@ fn read_address(server: Child, command: &Command) -> Result<String, Failure> {
 /// So this waits until it answers a request.
 fn await_window_manager(link: &Link) -> Result<(), Failure> {
     let probe = link.create_hidden_window()?;
-    let answered = poll_until(START_TIMEOUT, || {
+    let answered = try_wait_until(&RealClock, START_TIMEOUT, || {
         link.ask_manager(probe, link.atoms._NET_REQUEST_FRAME_EXTENTS, [0; 5])?;
         Ok(link.property(probe, link.atoms._NET_FRAME_EXTENTS).word()?.is_some())
     })?;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use controlfreak_core::backend::{Activation, Placement, WindowState};
 use controlfreak_core::geometry::Rect;
+use controlfreak_core::time::{RealClock, try_wait_until};
 use controlfreak_core::{Error, Result};
 use x11rb::CURRENT_TIME;
 use x11rb::protocol::xproto::{
@@ -11,7 +12,6 @@ use x11rb::protocol::xproto::{
 };
 
 use super::bounds;
-use crate::patience::poll_until;
 use crate::window_tree::WmState;
 use crate::x11::{Command, Link};
 
@@ -88,7 +88,7 @@ fn restore(link: &Link, window: Window) -> Result<()> {
     let before = bounds::of(link, window)?;
     set_maximized(link, window, false)?;
     let mut previous = before;
-    poll_until(RESTORE_TIMEOUT, || {
+    try_wait_until(&RealClock, RESTORE_TIMEOUT, || {
         let now = bounds::of(link, window)?;
         Ok(std::mem::replace(&mut previous, now) == now && now != before)
     })

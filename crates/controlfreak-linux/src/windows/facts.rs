@@ -130,6 +130,7 @@ impl Describer<'_> {
             is_shown: attributes.map_state == MapState::VIEWABLE
                 || wm_state != WmState::Withdrawn
                 || is_on_hidden_workspace,
+            is_tool_window: types.contains(&self.link.atoms._NET_WM_WINDOW_TYPE_UTILITY),
             is_enabled: !context.blocked.contains(&window),
             on_current_desktop: Some(on_current_desktop),
         }))

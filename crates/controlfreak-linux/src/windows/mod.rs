@@ -7,11 +7,12 @@ mod facts;
 use std::sync::Arc;
 use std::time::Duration;
 
+use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Activation, Device, Placement, ShellPart, WindowFacts, WindowHandle, WindowRole, Windows,
+    Activation, ActivationRequest, Clearance, Device, PlacementRequest, ShellPart, WindowFacts,
+    WindowHandle, WindowRole, Windows,
 };
 use controlfreak_core::geometry::Point;
-use controlfreak_core::{Clearance, Result};
 use parking_lot::Mutex;
 
 use self::facts::Describer;
@@ -126,16 +127,16 @@ impl Windows for X11Windows {
 
     fn activate(
         &self,
-        _: &Clearance<'_>,
-        window: WindowHandle,
+        request: Clearance<'_, ActivationRequest>,
         _attempt: u32,
         _budget: Duration,
         _cancelled: &dyn Fn() -> bool,
     ) -> Result<Activation> {
-        arrange::activate(&self.link, x11::window(window))
+        // The window manager passes the keyboard on to a modal dialog.
+        arrange::activate(&self.link, x11::window(request.window))
     }
 
-    fn place(&self, _: &Clearance<'_>, window: WindowHandle, placement: Placement) -> Result<()> {
-        arrange::place(&self.link, x11::window(window), placement)
+    fn place(&self, request: Clearance<'_, PlacementRequest>) -> Result<()> {
+        arrange::place(&self.link, x11::window(request.window), request.placement)
     }
 }

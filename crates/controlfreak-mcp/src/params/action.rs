@@ -1,8 +1,8 @@
 //! The arguments of each input action, which serve its tool and its step alike.
 
-use controlfreak_core::backend::{MouseButton, Verb};
+use controlfreak_core::backend::{Modifier, MouseButton, Verb};
 use controlfreak_core::elements::ElementAction;
-use controlfreak_core::input::{Chord, Modifier, Text};
+use controlfreak_core::input::{Chord, Text};
 use controlfreak_core::request::{self, Action, Job};
 use controlfreak_core::text::{MatchMode, Query};
 use controlfreak_core::{Error, Result};

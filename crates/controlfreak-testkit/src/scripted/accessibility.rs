@@ -1,12 +1,11 @@
 //! Each window as a tree of two levels: itself, and its widgets.
 
 use controlfreak_core::backend::{
-    Accessibility, Children, Delivery, Host, Inspection, Node, NodeId, Page, Patience, Primitive,
-    Verb, WindowHandle,
+    Accessibility, Children, Clearance, Delivery, ElementCommand, Host, Inspection, Node, NodeId,
+    Page, Role, State, States, Timeouts, Verb, WindowHandle,
 };
-use controlfreak_core::elements::{Role, State, States};
 use controlfreak_core::geometry::Point;
-use controlfreak_core::{Clearance, Error, ErrorCode, Result};
+use controlfreak_core::{Error, ErrorCode, Result};
 
 use super::{Call, ScriptedDesktop, Window, World};
 
@@ -26,12 +25,12 @@ impl Place {
 }
 
 impl Accessibility for ScriptedDesktop {
-    fn root(&self, window: &Host, patience: Patience<'_>) -> Result<Option<Node>> {
-        self.await_answer(window.handle, patience)?;
+    fn root(&self, window: &Host, timeouts: Timeouts<'_>) -> Result<Option<Node>> {
+        self.await_answer(window.handle, timeouts)?;
         self.call(Call::Root, |world| Some(world.inspect(Place(window.handle, None))?.node))
     }
 
-    fn children(&self, pages: &[Page], _: Patience<'_>) -> Result<Vec<Option<Children>>> {
+    fn children(&self, pages: &[Page], _: Timeouts<'_>) -> Result<Vec<Option<Children>>> {
         self.call(Call::Children, |world| {
             let list = |page: &Page| {
                 let Place(window, widget) = Place::of(&page.parent);
@@ -43,37 +42,37 @@ impl Accessibility for ScriptedDesktop {
         })
     }
 
-    fn inspect(&self, nodes: &[NodeId], patience: Patience<'_>) -> Result<Vec<Option<Inspection>>> {
-        nodes.iter().try_for_each(|node| self.await_answer(Place::of(node).0, patience))?;
+    fn inspect(&self, nodes: &[NodeId], timeouts: Timeouts<'_>) -> Result<Vec<Option<Inspection>>> {
+        nodes.iter().try_for_each(|node| self.await_answer(Place::of(node).0, timeouts))?;
         self.call(Call::InspectNodes, |world| {
             nodes.iter().map(|node| world.inspect(Place::of(node))).collect()
         })
     }
 
-    fn is_covered(&self, _: &NodeId, _: Point, _: Patience<'_>) -> Result<bool> {
+    fn is_covered(&self, _: &NodeId, _: Point, _: Timeouts<'_>) -> Result<bool> {
         Ok(false)
     }
 
-    fn focused(&self, window: &Host, patience: Patience<'_>) -> Result<Option<NodeId>> {
-        self.await_answer(window.handle, patience)?;
+    fn focused(&self, window: &Host, timeouts: Timeouts<'_>) -> Result<Option<NodeId>> {
+        self.await_answer(window.handle, timeouts)?;
         self.call(Call::Focused, |world| {
             let focus = world.find(window.handle).filter(|window| window.has_tree)?.focus?;
             Some(Place(window.handle, Some(focus)).id())
         })
     }
 
-    fn perform(&self, _: &Clearance<'_>, primitive: &Primitive, _: Patience<'_>) -> Delivery {
+    fn perform(&self, command: Clearance<'_, &ElementCommand>, _: Timeouts<'_>) -> Delivery {
         let (taken, delivery) = self.delivery(Call::Perform, 1);
         self.with(|world| {
             world.expect_safeguards("an element action");
-            let place = Place::of(&primitive.node);
+            let place = Place::of(&command.node);
             let (Place(window, Some(index)), 1, Some(_)) = (place, taken, world.inspect(place))
             else {
                 return;
             };
-            match primitive.verb {
+            match command.verb {
                 Verb::SetValue => {
-                    world.window(window).widgets[index].value = Some(primitive.value.clone());
+                    world.window(window).widgets[index].value = Some(command.value.clone());
                 }
                 Verb::Focus => world.window(window).focus = Some(index),
                 _ => world.use_widget(window, index),
@@ -84,8 +83,8 @@ impl Accessibility for ScriptedDesktop {
 }
 
 impl ScriptedDesktop {
-    fn await_answer(&self, window: WindowHandle, patience: Patience<'_>) -> Result<()> {
-        if self.answers_within(window, patience.timeout) {
+    fn await_answer(&self, window: WindowHandle, timeouts: Timeouts<'_>) -> Result<()> {
+        if self.answers_within(window, timeouts.timeout) {
             return Ok(());
         }
         Err(Error::new(ErrorCode::TargetNotResponding, "The application does not answer."))

@@ -22,4 +22,8 @@ impl Clock for ScriptedDesktop {
         let deadline = self.now().saturating_add(timeout);
         while signal.count() <= seen && self.with(|world| world.run_next_timer(deadline)) {}
     }
+
+    fn sleep(&self, duration: Duration) {
+        self.advance(duration);
+    }
 }

@@ -2,22 +2,22 @@
 
 use std::time::Duration;
 
+use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Axis, Control, Delivery, Device, Grab, HeldControl, HeldKind, Input, InputEvent, Keyboard,
-    MouseButton, SwitchMethod, WindowFacts, WindowHandle, WindowRole,
+    Axis, Clearance, Delivery, Device, Grab, HeldInput, HeldKind, Input, InputCode, InputEvent,
+    Key, Keyboard, Keymap, Keystroke, Modifier, MouseButton, NamedKey, Pace, SwitchMethod,
+    WindowFacts, WindowHandle, WindowRole,
 };
 use controlfreak_core::geometry::Point;
-use controlfreak_core::input::{Key, Modifier, NamedKey};
-use controlfreak_core::{Clearance, Result};
 
-use super::keyboard::BorrowedKeyboard;
+use super::keyboard::{self, BorrowedKeyboard};
 use super::{Call, Fault, ScriptedDesktop, World};
 
 const BUTTONS: [MouseButton; 3] = [MouseButton::Left, MouseButton::Right, MouseButton::Middle];
 const FIRST_BUTTON: u32 = 0x1_0000;
 const FIRST_KEY: u32 = 0x2_0000;
 
-/// What a [`Control`] stands for.
+/// What a [`InputCode`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pressed {
     /// A mouse button.
@@ -58,26 +58,39 @@ impl Input for ScriptedDesktop {
         self.call(Call::Pointer, |world| world.pointer)
     }
 
-    fn button(&self, button: MouseButton) -> Result<Control> {
-        self.call(Call::Button, |world| world.control(Pressed::Button(button)))
+    fn button(&self, button: MouseButton) -> Result<InputCode> {
+        self.call(Call::Button, |world| world.code(Pressed::Button(button)))
     }
 
     fn wheel_resolution(&self) -> i32 {
         self.with(|world| world.wheel_resolution)
     }
 
-    fn keyboard(&self, window: Option<&WindowFacts>) -> Result<Box<dyn Keyboard + '_>> {
-        self.call(Call::Keyboard, |_| ())?;
-        Ok(Box::new(BorrowedKeyboard::new(self, window.map(|window| window.handle))))
+    fn find_keys(&self, _: &WindowFacts, keys: &[Key]) -> Result<Vec<Option<Keystroke>>> {
+        let keystrokes = self.call(Call::FindKeys, |world| keyboard::chord(world, keys))??;
+        Ok(keystrokes.into_iter().map(Some).collect())
     }
 
-    fn held(&self, also: &[Control]) -> Result<Vec<HeldControl>> {
+    fn keymap(&self, _: &WindowFacts) -> Result<Keymap> {
+        self.call(Call::Keymap, keyboard::keymap)
+    }
+
+    fn pace(&self, _: &WindowFacts) -> Result<Pace> {
+        self.call(Call::Pace, |world| world.pace)
+    }
+
+    fn keyboard(&self) -> Result<Box<dyn Keyboard + '_>> {
+        self.call(Call::Keyboard, |_| ())?;
+        Ok(Box::new(BorrowedKeyboard::new(self)))
+    }
+
+    fn held(&self, also: &[InputCode]) -> Result<Vec<HeldInput>> {
         self.call(Call::Held, |world| {
             let mut down = world.held.clone();
-            down.extend(world.user_holds.clone().into_iter().map(|held| world.control(held)));
-            let describe = |control| HeldControl { control, kind: world.meaning(control).kind() };
+            down.extend(world.user_holds.clone().into_iter().map(|held| world.code(held)));
+            let describe = |code| HeldInput { code, kind: world.meaning(code).kind() };
             let down = down.into_iter().map(describe);
-            down.filter(|held| held.kind != HeldKind::Key || also.contains(&held.control)).collect()
+            down.filter(|held| held.kind != HeldKind::Key || also.contains(&held.code)).collect()
         })
     }
 
@@ -88,11 +101,11 @@ impl Input for ScriptedDesktop {
         })
     }
 
-    fn entrust(&self, controls: &[Control]) -> Result<()> {
-        self.call(Call::Entrust, |world| world.entrusted = controls.to_vec())
+    fn set_crash_cleanup(&self, codes: &[InputCode]) -> Result<()> {
+        self.call(Call::SetCrashCleanup, |world| world.crash_cleanup = codes.to_vec())
     }
 
-    fn send(&self, _: &Clearance<'_>, events: &[InputEvent]) -> Delivery {
+    fn send(&self, events: Clearance<'_, &[InputEvent]>) -> Delivery {
         let (taken, delivery) = self.delivery(Call::Send, events.len());
         self.with(|world| {
             world.expect_safeguards("input");
@@ -104,10 +117,10 @@ impl Input for ScriptedDesktop {
         delivery
     }
 
-    fn release(&self, controls: &[Control]) -> Result<()> {
+    fn release(&self, codes: &[InputCode]) -> Result<()> {
         self.call(Call::Release, |world| {
-            for &control in controls {
-                world.take(InputEvent::Release(control), None);
+            for &code in codes {
+                world.take(InputEvent::Release(code), None);
             }
         })
     }
@@ -144,19 +157,19 @@ impl Pressed {
 impl World {
     /// What the server holds down.
     pub fn held(&self) -> Vec<Pressed> {
-        self.held.iter().map(|&control| self.meaning(control)).collect()
+        self.held.iter().map(|&code| self.meaning(code)).collect()
     }
 
     /// Releases what the guardian was last told of, as after the server's death, and returns that.
     pub fn run_guardian(&mut self) -> Vec<Pressed> {
-        let entrusted = std::mem::take(&mut self.entrusted);
-        self.held.retain(|control| !entrusted.contains(control));
-        entrusted.into_iter().map(|control| self.meaning(control)).collect()
+        let crash_cleanup = std::mem::take(&mut self.crash_cleanup);
+        self.held.retain(|code| !crash_cleanup.contains(code));
+        crash_cleanup.into_iter().map(|code| self.meaning(code)).collect()
     }
 
-    pub(super) fn control(&mut self, pressed: Pressed) -> Control {
+    pub(super) fn code(&mut self, pressed: Pressed) -> InputCode {
         let numbered = |first: u32, index| first + u32::try_from(index).unwrap_or(0);
-        Control(match pressed {
+        InputCode(match pressed {
             Pressed::Text(unit) => unit.into(),
             Pressed::Button(button) => FIRST_BUTTON + button as u32,
             Pressed::Key(key) => {
@@ -168,7 +181,7 @@ impl World {
         })
     }
 
-    fn meaning(&self, Control(code): Control) -> Pressed {
+    fn meaning(&self, InputCode(code): InputCode) -> Pressed {
         match (u16::try_from(code), code.checked_sub(FIRST_KEY)) {
             (Ok(unit), _) => Pressed::Text(unit),
             (_, Some(index)) => Pressed::Key(self.keys[index as usize]),
@@ -183,15 +196,15 @@ impl World {
                 Event::Move
             }
             InputEvent::Wheel(axis, distance) => Event::Wheel(axis, distance),
-            InputEvent::Press(control) => {
-                if !self.entrusted.contains(&control) {
-                    let pressed = self.meaning(control);
+            InputEvent::Press(code) => {
+                if !self.crash_cleanup.contains(&code) {
+                    let pressed = self.meaning(code);
                     self.misuse.push(format!("{pressed:?} went down unknown to the guardian"));
                 }
-                self.held.push(control);
-                Event::Down(self.meaning(control))
+                self.held.push(code);
+                Event::Down(self.meaning(code))
             }
-            InputEvent::Release(control) => Event::Up(self.meaning(control)),
+            InputEvent::Release(code) => Event::Up(self.meaning(code)),
         };
         let window = match event {
             Event::Down(pressed) | Event::Up(pressed) if pressed.kind() != HeldKind::Button => {
@@ -200,8 +213,8 @@ impl World {
             _ => self.window_at(self.pointer),
         };
         self.received.push(Received { event, window, pointer: self.pointer, at: self.now, batch });
-        if let InputEvent::Release(control) = input {
-            let Some(index) = self.held.iter().position(|&held| held == control) else { return };
+        if let InputEvent::Release(code) = input {
+            let Some(index) = self.held.iter().position(|&held| held == code) else { return };
             self.held.remove(index);
         }
         self.react(event, window.filter(|&window| self.find(window).is_some()));

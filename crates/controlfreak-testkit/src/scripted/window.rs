@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use controlfreak_core::backend::{
-    Integrity, Process, WindowFacts, WindowHandle, WindowRole, WindowState,
+    Integrity, Process, Role, WindowFacts, WindowHandle, WindowRole, WindowState,
 };
-use controlfreak_core::elements::Role;
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_pixels::Rgb;
 
@@ -77,6 +76,7 @@ impl Window {
             owner: None,
             is_shown: true,
             is_enabled: true,
+            is_tool_window: false,
             on_current_desktop: Some(true),
         };
         Self {

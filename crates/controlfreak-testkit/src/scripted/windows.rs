@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
+use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Activation, DesktopEvent, DesktopList, Direction, Placement, SwitchMethod, VirtualDesktop,
-    VirtualDesktops, WindowFacts, WindowHandle, WindowRole, WindowState, Windows,
+    Activation, ActivationRequest, Clearance, DesktopEvent, DesktopList, Direction, Key, NamedKey,
+    Placement, PlacementRequest, SwitchMethod, VirtualDesktop, VirtualDesktops, WindowFacts,
+    WindowHandle, WindowRole, WindowState, Windows,
 };
 use controlfreak_core::geometry::{Point, Rect};
-use controlfreak_core::input::{Key, NamedKey};
 use controlfreak_core::time::Clock;
-use controlfreak_core::{Clearance, Result};
 
 use super::{Call, ScriptedDesktop, Window, World};
 
@@ -57,12 +57,12 @@ impl Windows for ScriptedDesktop {
 
     fn activate(
         &self,
-        _: &Clearance<'_>,
-        window: WindowHandle,
+        request: Clearance<'_, ActivationRequest>,
         _: u32,
         budget: Duration,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Activation> {
+        let ActivationRequest { window, dialog } = *request;
         if self.with(|world| world.activation_hangs) {
             let deadline = self.now() + budget;
             while self.now() < deadline {
@@ -80,14 +80,15 @@ impl Windows for ScriptedDesktop {
                     if world.find(window).is_some_and(|w| w.facts.state == WindowState::Minimized) {
                         world.window(window).facts.state = WindowState::Normal;
                     }
-                    world.raise(window);
+                    world.raise(dialog.unwrap_or(window));
                 });
             }
             world.activation
         })
     }
 
-    fn place(&self, _: &Clearance<'_>, window: WindowHandle, placement: Placement) -> Result<()> {
+    fn place(&self, request: Clearance<'_, PlacementRequest>) -> Result<()> {
+        let PlacementRequest { window, placement } = *request;
         self.call(Call::Place, |world| {
             world.expect_safeguards("placement");
             world.after(world.latency, move |world| world.place(window, placement));
@@ -127,8 +128,8 @@ impl VirtualDesktops for ScriptedDesktop {
         method
     }
 
-    fn request(&self, _: &Clearance<'_>, id: &str) -> Result<()> {
-        let index = DESKTOP_IDS.iter().position(|&known| known == id).expect("no such desktop");
+    fn request(&self, id: Clearance<'_, &str>) -> Result<()> {
+        let index = DESKTOP_IDS.iter().position(|&known| known == *id).expect("no such desktop");
         self.call(Call::RequestDesktop, |world| {
             world.expect_safeguards("a desktop switch");
             world.after(world.latency, move |world| world.switch_desktop(index));

@@ -4,11 +4,10 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use controlfreak_core::backend::{
-    Activation, Control, DesktopEvent, Display, GlowLevel, Grab, Pace, Privilege, SeatConditions,
-    ShellPart, SwitchMethod, WindowHandle, WindowRole,
+    Activation, DesktopEvent, Display, GlowLevel, Grab, InputCode, Key, Pace, Privilege,
+    SeatConditions, ShellPart, SwitchMethod, WindowHandle, WindowRole,
 };
 use controlfreak_core::geometry::{Point, Rect};
-use controlfreak_core::input::Key;
 use controlfreak_core::time::Signal;
 
 use super::window::MEDIUM_INTEGRITY;
@@ -75,8 +74,8 @@ pub struct World {
     pub(super) windows: Vec<Window>,
     pub(super) current_desktop: usize,
     pub(super) now: Duration,
-    pub(super) held: Vec<Control>,
-    pub(super) entrusted: Vec<Control>,
+    pub(super) held: Vec<InputCode>,
+    pub(super) crash_cleanup: Vec<InputCode>,
     pub(super) keys: Vec<Key>,
     pub(super) borrowed_keyboards: usize,
     pub(super) labels: Vec<String>,
@@ -134,7 +133,7 @@ impl Default for World {
             current_desktop: 0,
             now: Duration::from_hours(1),
             held: Vec::new(),
-            entrusted: Vec::new(),
+            crash_cleanup: Vec::new(),
             keys: Vec::new(),
             borrowed_keyboards: 0,
             labels: Vec::new(),

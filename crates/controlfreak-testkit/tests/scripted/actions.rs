@@ -1,7 +1,6 @@
 //! One sample of every kind of action, for the tests that sweep over all of them.
 
-use controlfreak_core::backend::SwitchMethod;
-use controlfreak_core::input::{Key, Modifier};
+use controlfreak_core::backend::{Key, Modifier, SwitchMethod};
 use controlfreak_testkit::scripted::Call;
 use controlfreak_testkit::with;
 use serde_json::{Value, json};

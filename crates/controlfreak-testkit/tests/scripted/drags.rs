@@ -1,8 +1,7 @@
 //! Drags within a window and between two.
 
-use controlfreak_core::backend::{Integrity, WindowRole};
+use controlfreak_core::backend::{Integrity, Key, Modifier, WindowRole};
 use controlfreak_core::geometry::{Point, Rect};
-use controlfreak_core::input::{Key, Modifier};
 use controlfreak_testkit::eventually;
 use controlfreak_testkit::scripted::{Call, Event, Pressed, Window, World};
 use controlfreak_testkit::with;

@@ -1,7 +1,6 @@
 //! An effect is verified or contradicted only on evidence.
 
-use controlfreak_core::backend::DesktopEvent;
-use controlfreak_core::elements::Role;
+use controlfreak_core::backend::{DesktopEvent, Role};
 use controlfreak_testkit::scripted::{Call, Fault, Widget, World};
 use controlfreak_testkit::with;
 use serde_json::{Value, json};

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use controlfreak_core::backend::{Key, Modifier};
 use controlfreak_core::geometry::Point;
 use controlfreak_core::indicator::BAR_CLEANUP_FAILED_TEXT;
-use controlfreak_core::input::{Key, Modifier};
 use controlfreak_testkit::scripted::{Call, Event, Fault, Pressed, World};
 use serde_json::{Value, json};
 
@@ -97,15 +97,15 @@ fn every_step_of_every_action_can_fail_truthfully() {
 #[test]
 fn a_check_that_cannot_be_made_refuses_the_input() {
     use Call::{
-        Acquire, CatchUp, Conditions, Displays, Entrust, Foreground, Grab, Held, InspectWindow,
-        ShowBar, ShowGlow, WindowAt,
+        Acquire, CatchUp, Conditions, Displays, Foreground, Grab, Held, InspectWindow,
+        SetCrashCleanup, ShowBar, ShowGlow, WindowAt,
     };
     for check in [
         Acquire,
         CatchUp,
         Conditions,
         Displays,
-        Entrust,
+        SetCrashCleanup,
         Foreground,
         Grab,
         Held,
@@ -191,7 +191,7 @@ fn a_handler_that_blocks_holds_up_no_other_tool() {
 
 #[test]
 fn a_bug_costs_one_call_and_leaves_the_keyboard_as_it_was() {
-    let cases = [(Call::AwaitConsumed, "unknown"), (Call::Capture, "completed_unverified")];
+    let cases = [(Call::AwaitRead, "unknown"), (Call::Capture, "completed_unverified")];
     for (call, status) in cases {
         let rig = Rig::new();
         rig.desktop.before(call, 1, |_| panic!("a scripted bug"));

@@ -151,7 +151,7 @@ fn activate_serves_each_call_of_a_user_who_approves_in_a_terminal() {
 #[test]
 fn activate_never_takes_the_foreground_back_after_a_mismatch() {
     let rig = behind(|_| {});
-    rig.desktop.before(Call::AwaitConsumed, 1, |world| world.raise(OTHER));
+    rig.desktop.before(Call::AwaitRead, 1, |world| world.raise(OTHER));
     let typing = json!({"text": "x".repeat(100), "activate": true});
     assert_has!(rig.act("type_text", typing.clone()), {"status": "partially_sent"});
     assert_has!(rig.act("type_text", typing), {"status": "not_started"});

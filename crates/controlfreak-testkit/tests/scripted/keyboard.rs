@@ -1,7 +1,6 @@
 //! Text and chords.
 
-use controlfreak_core::backend::Pace;
-use controlfreak_core::input::{Key, Modifier};
+use controlfreak_core::backend::{Key, Modifier, Pace};
 use controlfreak_testkit::scripted::{Call, Event, Fault, Pressed};
 use controlfreak_testkit::with;
 use proptest::prelude::*;
@@ -67,7 +66,7 @@ fn text_after_an_enter_that_opens_another_window_is_withheld() {
     let rig = Rig::new();
     rig.desktop.intercept(|desktop, call| {
         let entered =
-            call == Call::AwaitConsumed && desktop.with(|w| w.window(APP).typed().contains('\n'));
+            call == Call::AwaitRead && desktop.with(|w| w.window(APP).typed().contains('\n'));
         entered.then(|| desktop.with(|world| world.raise(OTHER))).and(None)
     });
     assert_has!(rig.act("type_text", json!({"text": "go\nsecret"})), {"status": "partially_sent"});

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use controlfreak_core::elements::Role;
+use controlfreak_core::backend::Role;
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_testkit::scripted::{Event, Widget};
 use controlfreak_testkit::with;

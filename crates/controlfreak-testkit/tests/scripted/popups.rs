@@ -1,7 +1,6 @@
 //! Menus and dialogs are approved only on request, and only if they provably belong to the target.
 
-use controlfreak_core::backend::{Grab, Integrity, WindowHandle, WindowRole};
-use controlfreak_core::elements::Role;
+use controlfreak_core::backend::{Grab, Integrity, Role, WindowHandle, WindowRole};
 use controlfreak_core::geometry::Rect;
 use controlfreak_testkit::scripted::{Widget, Window, World};
 use controlfreak_testkit::with;

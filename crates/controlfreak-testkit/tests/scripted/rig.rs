@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use controlfreak_core::backend::{MouseButton, WindowHandle};
-use controlfreak_core::elements::Role;
+use controlfreak_core::backend::{MouseButton, Role, WindowHandle};
 use controlfreak_core::engine::Settings;
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_core::time::Clock;

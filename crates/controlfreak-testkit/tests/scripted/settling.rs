@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use controlfreak_core::elements::Role;
+use controlfreak_core::backend::Role;
 use controlfreak_core::geometry::Rect;
 use controlfreak_testkit::scripted::{Call, Widget, World};
 use serde_json::{Value, json};

@@ -92,7 +92,7 @@ fn any_mismatch_ends_text_and_drags_at_the_next_batch() {
 
 #[test]
 fn a_mismatch_while_the_indicator_starts_or_text_is_read_is_caught() {
-    for slow_call in [Call::ShowGlow, Call::ShowBar, Call::Entrust, Call::Recognize] {
+    for slow_call in [Call::ShowGlow, Call::ShowBar, Call::SetCrashCleanup, Call::Recognize] {
         let rig = Rig::new();
         rig.desktop.before(slow_call, 1, |world| world.raise(OTHER));
         assert_has!(rig.act("click_text", json!({"query": "Idle"})), {"error": {"code": INVALID}}, "{slow_call:?}");

@@ -1,6 +1,6 @@
 //! What a text click refuses, and what it then tells.
 
-use controlfreak_core::elements::Role;
+use controlfreak_core::backend::Role;
 use controlfreak_core::geometry::Rect;
 use controlfreak_testkit::scripted::Widget;
 use serde_json::json;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use controlfreak_core::elements::Role;
+use controlfreak_core::backend::Role;
 use controlfreak_core::geometry::Rect;
 use controlfreak_testkit::scripted::{Call, Widget, Window, World};
 use serde_json::{Value, json};

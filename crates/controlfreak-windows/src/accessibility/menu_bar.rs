@@ -1,8 +1,7 @@
 //! A window's menu bar under Wine, whose MSAA cannot describe another process's menus.
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{Node, Verb};
-use controlfreak_core::elements::{Role, State, States, gone};
+use controlfreak_core::backend::{Node, Role, State, States, Verb, gone};
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::Performed;
 use windows::Win32::Foundation::POINT;

@@ -14,10 +14,9 @@ mod variant;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Children, Host, INSPECTED_CHARACTERS, Inspection, Integrity, Node, NodeId, Page, Primitive,
-    Verb,
+    Children, ElementCommand, Host, INSPECTED_CHARACTERS, Inspection, Integrity, Node, NodeId,
+    Page, Verb, gone,
 };
-use controlfreak_core::elements::gone;
 use controlfreak_core::geometry::Point;
 use controlfreak_helper::{Performed, Provider};
 use windows::Win32::System::Com::{COINIT_MULTITHREADED, CoInitializeEx};
@@ -92,7 +91,7 @@ impl Provider for Sources {
         Ok(edit.or_else(|| self.automation.as_ref()?.focused(window)))
     }
 
-    fn perform(&mut self, primitive: &Primitive) -> Result<Performed> {
+    fn perform(&mut self, primitive: &ElementCommand) -> Result<Performed> {
         self.element(&primitive.node).ok_or_else(gone)?.perform(primitive.verb, &primitive.value)
     }
 }

@@ -3,8 +3,7 @@
 use std::ptr;
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{Children, Node, NodeId, Page, Verb};
-use controlfreak_core::elements::{Role, State, States};
+use controlfreak_core::backend::{Children, Node, NodeId, Page, Role, State, States, Verb};
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::Performed;
 use windows::Win32::Foundation::S_FALSE;

@@ -5,10 +5,10 @@ mod manager;
 mod registry;
 
 use controlfreak_core::backend::{
-    DesktopList, Direction, SwitchMethod, VirtualDesktops, WindowHandle,
+    Clearance, DesktopList, Direction, Key, Modifier, NamedKey, SwitchMethod, VirtualDesktops,
+    WindowHandle,
 };
-use controlfreak_core::input::{Key, Modifier, NamedKey};
-use controlfreak_core::{Clearance, Error, Result};
+use controlfreak_core::{Error, Result};
 use parking_lot::Mutex;
 use windows::Win32::System::Com::{CLSCTX_ALL, CoCreateInstance};
 use windows::Win32::UI::Shell::VirtualDesktopManager;
@@ -85,7 +85,7 @@ impl VirtualDesktops for ExplorerDesktops {
         SwitchMethod::Chord(held.into_iter().chain([Key::Named(arrow)]).collect())
     }
 
-    fn request(&self, _: &Clearance<'_>, _: &str) -> Result<()> {
+    fn request(&self, _: Clearance<'_, &str>) -> Result<()> {
         Err(Error::unsupported("Windows switches virtual desktops only by its keyboard shortcut."))
     }
 }

@@ -177,6 +177,7 @@ mod tests {
     use std::sync::{Arc, mpsc};
 
     use controlfreak_core::geometry::Rect;
+    use controlfreak_core::time::wait_until;
     use windows::Win32::UI::Input::KeyboardAndMouse::{
         KEYBD_EVENT_FLAGS, KEYEVENTF_KEYUP, keybd_event,
     };
@@ -185,7 +186,6 @@ mod tests {
     use super::*;
     use crate::pump::Pump;
     use crate::stand_in::{PATIENCE, StandIn, take_turn};
-    use crate::sys::poll;
 
     #[test]
     fn the_stop_key_is_consumed_to_its_release_even_after_the_session() {
@@ -219,7 +219,7 @@ mod tests {
         // SAFETY: takes no pointer.
         let escape = |flags| unsafe { keybd_event(0x1B, 1, flags, 0) };
         // It repeats as a held key does, since a late change of focus can reset the keys' state.
-        let heard = poll(PATIENCE, || {
+        let heard = wait_until(PATIENCE, || {
             escape(KEYBD_EVENT_FLAGS(0));
             told.recv_timeout(2 * POLL) == Ok(DesktopEvent::EscapePressed)
         });

@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 use controlfreak_core::Result;
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_core::indicator::Strip;
+use controlfreak_core::time::wait_until;
 
 use super::overlay::{Blending, Overlay, await_composition};
 use crate::grab::Grabber;
-use crate::sys::poll;
 
 const TITLE: &str = "ControlFreak probe";
 const SIDE: u32 = 4;
@@ -78,7 +78,7 @@ fn passes(blending: Blending, bounds: Rect) -> Result<bool> {
     }
     let grabber = Grabber::default();
     let captured_as = |shades: RangeInclusive<u8>| {
-        poll(TIMEOUT, || {
+        wait_until(TIMEOUT, || {
             await_composition();
             let pixel = grabber.grab(bounds).ok().and_then(|frame| frame.pixel(1, 1));
             pixel.is_some_and(|pixel| pixel.iter().all(|channel| shades.contains(channel)))

@@ -19,14 +19,13 @@ const BETWEEN_PINGS: Duration = Duration::from_millis(1);
 const MESSAGES_PER_KEY: usize = 3;
 
 /// Keys that may still be in an application's queue.
-#[derive(Default)]
 pub(super) struct Backlog {
     messages: usize,
 }
 
 impl Backlog {
-    pub(super) fn add(&mut self, keys: usize) {
-        self.messages += keys * MESSAGES_PER_KEY;
+    pub(super) fn of(keys: usize) -> Self {
+        Self { messages: keys * MESSAGES_PER_KEY }
     }
 
     /// Waits up to `timeout` for the thread of `focus` to read every key, and says whether it has.
@@ -75,7 +74,7 @@ mod tests {
     use controlfreak_core::geometry::Rect;
     use windows::Win32::UI::WindowsAndMessaging::{WINDOW_STYLE, WM_KEYUP, WM_PAINT};
 
-    use super::super::control::Native;
+    use super::super::code::Native;
     use super::super::inject;
     use super::*;
     use crate::stand_in::{PATIENCE, StandIn, take_turn};
@@ -104,9 +103,7 @@ mod tests {
         let key = Native::Unit(0xE9).into();
         let events = [InputEvent::Press(key), InputEvent::Release(key)].repeat(KEYS);
         assert_eq!(inject::send(&events), Delivery::Complete);
-        let mut backlog = Backlog::default();
-        backlog.add(KEYS);
-        backlog
+        Backlog::of(KEYS)
     }
 
     #[test]

@@ -24,14 +24,14 @@ impl InputMethod {
             return Ok(None);
         };
         let method = Self(window.handle());
-        Ok((method.control(IMC_GETOPENSTATUS, 0)? != 0).then_some(method))
+        Ok((method.code(IMC_GETOPENSTATUS, 0)? != 0).then_some(method))
     }
 
     pub(super) fn set_open(self, open: bool) -> Result<()> {
-        self.control(IMC_SETOPENSTATUS, open.into()).map(drop)
+        self.code(IMC_SETOPENSTATUS, open.into()).map(drop)
     }
 
-    fn control(self, command: usize, value: isize) -> Result<usize> {
+    fn code(self, command: usize, value: isize) -> Result<usize> {
         let window = Window::from(self.0);
         match window.ask(WM_IME_CONTROL, (command, value), TIMEOUT) {
             Some(answer) => Ok(answer),

@@ -1,10 +1,8 @@
 //! Events in the form that `SendInput` takes.
 
-use std::time::Duration;
-
-use controlfreak_core::backend::{Axis, Control, Delivery, InputEvent};
+use controlfreak_core::Result;
+use controlfreak_core::backend::{Axis, Delivery, InputCode, InputEvent};
 use controlfreak_core::geometry::{Point, Rect};
-use controlfreak_core::{Error, Result};
 use windows::Win32::UI::Input::KeyboardAndMouse::{
     INPUT, INPUT_0, INPUT_KEYBOARD, INPUT_MOUSE, KEYBD_EVENT_FLAGS, KEYBDINPUT,
     KEYEVENTF_EXTENDEDKEY, KEYEVENTF_KEYUP, KEYEVENTF_UNICODE, MOUSE_EVENT_FLAGS,
@@ -17,11 +15,8 @@ use windows::Win32::UI::WindowsAndMessaging::{
     GetSystemMetrics, SM_CXVIRTUALSCREEN, SM_CYVIRTUALSCREEN, SM_XVIRTUALSCREEN, SM_YVIRTUALSCREEN,
 };
 
-use super::control::{EXTENDED, Native};
-use crate::sys::{last_error, poll, size_of_u32};
-
-/// How long Windows may take to show the effect of input that it has accepted.
-pub(super) const EFFECT_TIMEOUT: Duration = Duration::from_millis(100);
+use super::code::{EXTENDED, Native};
+use crate::sys::{last_error, size_of_u32};
 
 /// Sends `events` in one call, so that no other input comes between them.
 pub(super) fn send(events: &[InputEvent]) -> Delivery {
@@ -38,21 +33,16 @@ pub(super) fn send(events: &[InputEvent]) -> Delivery {
     }
 }
 
-/// Lets `controls` up, and confirms it.
-pub(crate) fn release(controls: &[Control]) -> Result<()> {
+/// Sends a release of each of `codes`.
+pub(crate) fn release(codes: &[InputCode]) -> Result<()> {
     // One call each, so that a refusal of one does not keep the others down.
-    let deliveries: Vec<_> =
-        controls.iter().map(|&control| send(&[InputEvent::Release(control)])).collect();
+    let deliveries: Vec<_> = codes.iter().map(|&code| send(&[InputEvent::Release(code)])).collect();
     for delivery in deliveries {
         if let Delivery::Partial { cause, .. } = delivery {
             return Err(cause);
         }
     }
-    if poll(EFFECT_TIMEOUT, || controls.iter().all(|&control| !Native::from(control).is_down())) {
-        Ok(())
-    } else {
-        Err(Error::platform("Releasing input", "a key or button is still down"))
-    }
+    Ok(())
 }
 
 fn encode(event: InputEvent) -> INPUT {
@@ -64,16 +54,16 @@ fn encode(event: InputEvent) -> INPUT {
                 | MOUSEEVENTF_VIRTUALDESK;
             mouse(flags, normalize(point, virtual_screen()), 0)
         }
-        InputEvent::Press(control) => transition(control.into(), true),
-        InputEvent::Release(control) => transition(control.into(), false),
+        InputEvent::Press(code) => transition(code.into(), true),
+        InputEvent::Release(code) => transition(code.into(), false),
         InputEvent::Wheel(Axis::Vertical, turn) => mouse(MOUSEEVENTF_WHEEL, (0, 0), turn),
         InputEvent::Wheel(Axis::Horizontal, turn) => mouse(MOUSEEVENTF_HWHEEL, (0, 0), turn),
     }
 }
 
-fn transition(control: Native, down: bool) -> INPUT {
+fn transition(code: Native, down: bool) -> INPUT {
     let direction = if down { KEYBD_EVENT_FLAGS(0) } else { KEYEVENTF_KEYUP };
-    match control {
+    match code {
         Native::Key(key, scan_code) if scan_code & EXTENDED == EXTENDED => {
             keyboard(key, scan_code & 0xFF, direction | KEYEVENTF_EXTENDEDKEY)
         }

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use controlfreak_core::backend::{Keymap, Keystroke};
-use controlfreak_core::input::NamedKey;
+use controlfreak_core::backend::{Keymap, Keystroke, NamedKey};
 use windows::Win32::UI::Input::KeyboardAndMouse::{GetKeyState, VIRTUAL_KEY, VK_CAPITAL};
 
-use super::control::Native;
-use super::layout::{Layout, Output, SHIFT_STATES, named, plain};
+use super::code::Native;
+use super::layout::{KeyboardLayout, Output, SHIFT_STATES, named, plain};
 
 /// The scan codes of the four main rows and the space bar, and then of the keys that only ISO,
 /// Brazilian and Japanese keyboards have. The keypad is left out, since Num Lock changes it.
@@ -15,7 +14,7 @@ fn scan_codes() -> impl Iterator<Item = u16> {
     (0x02..=0x35).chain([0x39, 0x56, 0x73, 0x7D])
 }
 
-pub(super) fn of(layout: Layout) -> Keymap {
+pub(super) fn of(layout: KeyboardLayout) -> Keymap {
     let keys: Vec<_> = scan_codes().filter_map(|code| Some((layout.key_at(code)?, code))).collect();
     let keystrokes = keystrokes(&keys, |key, shift_state| layout.output(key, shift_state));
     Keymap { keystrokes, caps_lock: is_caps_lock_on() }
@@ -52,7 +51,7 @@ fn is_caps_lock_on() -> bool {
 mod tests {
     use windows::Win32::UI::Input::KeyboardAndMouse::{VK_OEM_5, VK_Q};
 
-    use super::super::control::{LEFT_CTRL, RIGHT_ALT};
+    use super::super::code::{LEFT_CTRL, RIGHT_ALT};
     use super::*;
 
     #[test]

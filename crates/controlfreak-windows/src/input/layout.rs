@@ -1,14 +1,13 @@
 //! Finding keys in a keyboard layout.
 
-use controlfreak_core::backend::Keystroke;
-use controlfreak_core::input::{Key, Modifier, NamedKey};
+use controlfreak_core::backend::{Key, Keystroke, Modifier, NamedKey};
 use controlfreak_core::{Error, Result};
 use windows::Win32::UI::Input::KeyboardAndMouse::{
     self as keys, GetKeyboardLayout, HKL, MAPVK_VK_TO_VSC, MAPVK_VSC_TO_VK, MapVirtualKeyExW,
     ToUnicodeEx, VIRTUAL_KEY, VkKeyScanExW,
 };
 
-use super::control::{
+use super::code::{
     EXTENDED, LEFT_ALT, LEFT_CTRL, LEFT_SHIFT, LEFT_WIN, Native, RIGHT_ALT, RIGHT_CTRL,
     RIGHT_SHIFT, RIGHT_WIN,
 };
@@ -35,9 +34,9 @@ pub(super) enum Output {
 
 /// Each thread has its own layout.
 #[derive(Clone, Copy)]
-pub(super) struct Layout(HKL);
+pub(super) struct KeyboardLayout(HKL);
 
-impl Layout {
+impl KeyboardLayout {
     /// The layout of the thread behind `window`, or ours where Windows will not say.
     pub(super) fn of(window: Option<Window>) -> Self {
         let thread = window.and_then(Window::input_thread).unwrap_or(0);
@@ -190,7 +189,7 @@ mod tests {
 
     #[test]
     fn a_shortcut_uses_the_letters_own_key_and_a_missing_key_is_refused() {
-        let layout = Layout::of(None);
+        let layout = KeyboardLayout::of(None);
         let chord = layout.chord(&[Key::Modifier(Modifier::Ctrl), Key::Character('s')]).unwrap();
         assert_eq!(chord, [plain(LEFT_CTRL), plain(layout.key(keys::VK_S.0))]);
         assert!(layout.chord(&['/', '?', '+'].map(Key::Character)).is_ok());

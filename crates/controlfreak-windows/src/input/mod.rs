@@ -1,7 +1,7 @@
 //! The pointer and the keyboard, through `SendInput`.
 
 mod backlog;
-mod control;
+mod code;
 mod ime;
 mod inject;
 mod keyboard;
@@ -9,11 +9,11 @@ mod keymap;
 mod layout;
 
 use controlfreak_core::backend::{
-    Control, Delivery, Device, Grab, HeldControl, Input, InputEvent, Integrity, Keyboard,
-    MouseButton, WindowFacts,
+    Clearance, Delivery, Device, Grab, HeldInput, Input, InputCode, InputEvent, Key, Keyboard,
+    Keymap, Keystroke, MouseButton, Pace, WindowFacts,
 };
 use controlfreak_core::geometry::Point;
-use controlfreak_core::{Clearance, Error, Result};
+use controlfreak_core::{Error, Result};
 use controlfreak_helper::Guardian;
 use serde::{Deserialize, Serialize};
 use windows::Win32::Foundation::{POINT, RECT};
@@ -22,30 +22,29 @@ use windows::Win32::UI::WindowsAndMessaging::{
     GetClipCursor, GetCursorPos, GetSystemMetrics, SM_SWAPBUTTON,
 };
 
-use self::control::{BUTTONS, MODIFIERS, Native};
+use self::code::{BUTTONS, MODIFIERS, Native};
 use self::ime::InputMethod;
-use self::inject::EFFECT_TIMEOUT;
-use self::keyboard::TargetKeyboard;
-use crate::isolation::Isolation;
+use self::keyboard::{TargetKeyboard, focus_in, pace_for};
+use self::layout::KeyboardLayout;
 use crate::launcher;
-use crate::sys::{self, failed, poll};
+use crate::sys::{self, failed};
+use crate::window::Window;
 
 pub(crate) struct InjectedInput {
-    guardian: Guardian<Leftovers>,
-    isolation: Isolation,
+    guardian: Guardian<CrashCleanup>,
 }
 
 /// What the guardian undoes if the server dies.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Leftovers {
-    held: Vec<Control>,
+pub(crate) struct CrashCleanup {
+    held: Vec<InputCode>,
     closed_input_methods: Vec<InputMethod>,
 }
 
-impl Leftovers {
+impl CrashCleanup {
     pub(crate) fn undo(mut self) {
         // It hears of a whole batch before that is sent, and a stray release can open a menu.
-        self.held.retain(|&control| Native::from(control).is_down());
+        self.held.retain(|&code| Native::from(code).is_down());
         _ = inject::release(&self.held);
         for method in self.closed_input_methods {
             _ = method.set_open(true);
@@ -54,8 +53,8 @@ impl Leftovers {
 }
 
 impl InjectedInput {
-    pub(crate) fn new(integrity: Integrity) -> Self {
-        Self { guardian: Guardian::new(launcher()), isolation: Isolation::new(integrity) }
+    pub(crate) fn new() -> Self {
+        Self { guardian: Guardian::new(launcher()) }
     }
 }
 
@@ -67,7 +66,7 @@ impl Input for InjectedInput {
         Ok(Point::new(point.x, point.y))
     }
 
-    fn button(&self, button: MouseButton) -> Result<Control> {
+    fn button(&self, button: MouseButton) -> Result<InputCode> {
         // SAFETY: takes no pointer.
         let swapped = unsafe { GetSystemMetrics(SM_SWAPBUTTON) } != 0;
         Ok(physical_button(button, swapped).into())
@@ -77,21 +76,32 @@ impl Input for InjectedInput {
         1
     }
 
-    fn keyboard(&self, window: Option<&WindowFacts>) -> Result<Box<dyn Keyboard + '_>> {
-        Ok(Box::new(TargetKeyboard::new(window.map(|facts| facts.handle.into()), &self.guardian)))
+    fn find_keys(&self, window: &WindowFacts, keys: &[Key]) -> Result<Vec<Option<Keystroke>>> {
+        let keystrokes = KeyboardLayout::of(focus_in(Some(window))).chord(keys)?;
+        Ok(keystrokes.into_iter().map(Some).collect())
     }
 
-    fn held(&self, also: &[Control]) -> Result<Vec<HeldControl>> {
-        let mut controls = [&MODIFIERS[..], &BUTTONS].concat();
-        for control in also.iter().map(|&control| Native::from(control)) {
-            if !controls.contains(&control) {
-                controls.push(control);
+    fn keymap(&self, window: &WindowFacts) -> Result<Keymap> {
+        Ok(keymap::of(KeyboardLayout::of(focus_in(Some(window)))))
+    }
+
+    fn pace(&self, window: &WindowFacts) -> Result<Pace> {
+        Ok(pace_for(&focus_in(Some(window)).map(Window::class_name).unwrap_or_default()))
+    }
+
+    fn keyboard(&self) -> Result<Box<dyn Keyboard + '_>> {
+        Ok(Box::new(TargetKeyboard::new(&self.guardian)))
+    }
+
+    fn held(&self, also: &[InputCode]) -> Result<Vec<HeldInput>> {
+        let mut codes = [&MODIFIERS[..], &BUTTONS].concat();
+        for code in also.iter().map(|&code| Native::from(code)) {
+            if !codes.contains(&code) {
+                codes.push(code);
             }
         }
-        let down = controls.into_iter().filter(|control| control.is_down());
-        Ok(down
-            .map(|control| HeldControl { control: control.into(), kind: control.kind() })
-            .collect())
+        let down = codes.into_iter().filter(|code| code.is_down());
+        Ok(down.map(|code| HeldInput { code: code.into(), kind: code.kind() }).collect())
     }
 
     /// Windows has no grabs. A mouse capture reaches other windows only while a button is down.
@@ -99,30 +109,23 @@ impl Input for InjectedInput {
         Ok(Grab::Free)
     }
 
-    fn entrust(&self, controls: &[Control]) -> Result<()> {
-        self.guardian.update(|leftovers| controls.clone_into(&mut leftovers.held))
+    fn set_crash_cleanup(&self, codes: &[InputCode]) -> Result<()> {
+        self.guardian.update(|cleanup| codes.clone_into(&mut cleanup.held))
     }
 
-    fn send(&self, _: &Clearance<'_>, events: &[InputEvent]) -> Delivery {
-        let mut destinations = events.iter().filter_map(|event| match event {
-            InputEvent::Move(point) => Some(*point),
-            _ => None,
+    fn send(&self, events: Clearance<'_, &[InputEvent]>) -> Delivery {
+        let reachable = events.iter().try_for_each(|event| match event {
+            InputEvent::Move(point) => require_reachable(*point),
+            _ => Ok(()),
         });
-        let reachable = destinations.clone().try_for_each(require_reachable);
-        if let Err(cause) = self.isolation.require_passage().and(reachable) {
-            return Delivery::Partial { accepted: 0, cause };
+        match reachable {
+            Ok(()) => inject::send(&events),
+            Err(cause) => Delivery::Partial { accepted: 0, cause },
         }
-        let delivery = inject::send(events);
-        if let (Delivery::Complete, Some(last)) = (&delivery, destinations.next_back()) {
-            // The user may move it on at once, so arrival is awaited but not required.
-            poll(EFFECT_TIMEOUT, || self.pointer().is_ok_and(|pointer| pointer == last));
-        }
-        delivery
     }
 
-    fn release(&self, controls: &[Control]) -> Result<()> {
-        let passage = self.isolation.require_passage();
-        inject::release(controls).and(passage)
+    fn release(&self, codes: &[InputCode]) -> Result<()> {
+        inject::release(codes)
     }
 }
 

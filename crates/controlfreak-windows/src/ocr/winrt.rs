@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use controlfreak_core::time::wait_until;
 use controlfreak_core::{Error, ErrorCode, Result};
 use controlfreak_helper::CallError;
 use controlfreak_pixels::Frame;
@@ -13,7 +14,7 @@ use windows::core::RuntimeType;
 use windows_future::{AsyncStatus, IAsyncOperation};
 
 use super::tile::{Reading, SeenWord};
-use crate::sys::{failed, poll};
+use crate::sys::failed;
 
 pub(super) struct Engine {
     native: OcrEngine,
@@ -90,7 +91,9 @@ pub(super) fn finish<T: RuntimeType>(
     operation: &IAsyncOperation<T>,
     cancelled: &dyn Fn() -> bool,
 ) -> Result<T> {
-    poll(Duration::from_hours(1), || cancelled() || operation.Status() != Ok(AsyncStatus::Started));
+    wait_until(Duration::from_hours(1), || {
+        cancelled() || operation.Status() != Ok(AsyncStatus::Started)
+    });
     if cancelled() {
         _ = operation.Cancel();
         return Err(CallError::Cancelled.into());

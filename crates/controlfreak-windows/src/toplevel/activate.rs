@@ -5,17 +5,14 @@
 //! attached to the input queues of both windows. Attaching hangs if either window does, so it
 //! happens in a helper.
 
-use std::iter::successors;
 use std::time::Duration;
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{Activation, WindowHandle, WindowState};
+use controlfreak_core::backend::{Activation, ActivationRequest, WindowHandle, WindowState};
 use controlfreak_helper::{CallError, Helper, Role};
 use serde::{Deserialize, Serialize};
 use windows::Win32::System::Threading::{AttachThreadInput, GetCurrentThreadId};
-use windows::Win32::UI::WindowsAndMessaging::{
-    SW_RESTORE, SetForegroundWindow, WS_DISABLED, WS_EX_TOOLWINDOW, WS_VISIBLE,
-};
+use windows::Win32::UI::WindowsAndMessaging::{SW_RESTORE, SetForegroundWindow};
 
 use crate::launcher::launcher;
 use crate::pump::dispatch_messages;
@@ -28,17 +25,18 @@ pub(crate) struct Request {
 }
 
 pub(super) fn activate(
-    window: Window,
+    ActivationRequest { window, dialog }: ActivationRequest,
     attempt: u32,
     budget: Duration,
     cancelled: &dyn Fn() -> bool,
 ) -> Result<Activation> {
+    let window = Window::from(window);
     // Restore only once: a slow window would get a second request, which would unmaximize it.
     if attempt <= 1 && window.state() == WindowState::Minimized {
         window.request_show(SW_RESTORE);
     }
-    let window = blocking_dialog(window).unwrap_or(window);
-    let request = Request { window: window.handle(), share_queues: attempt > 2 };
+    // Windows would activate the disabled window itself, and leave its dialog without the keyboard.
+    let request = Request { window: dialog.unwrap_or(window.handle()), share_queues: attempt > 2 };
     let accepted = if attempt <= 1 {
         take_foreground(request)
     } else {
@@ -48,21 +46,6 @@ pub(super) fn activate(
         }
     };
     Ok(if accepted { Activation::Accepted } else { Activation::Refused })
-}
-
-/// The dialog that has disabled `window`. Windows would activate the disabled window itself, and
-/// leave the dialog without the keyboard.
-fn blocking_dialog(window: Window) -> Option<Window> {
-    /// Also ends a cycle of owners.
-    const DEEPEST: usize = 16;
-    let process = |window: Window| window.creator().map(|creator| creator.process);
-    let blocks = |dialog: &Window| {
-        dialog.style() & (WS_VISIBLE | WS_DISABLED) == WS_VISIBLE
-            && !dialog.extended_style().contains(WS_EX_TOOLWINDOW)
-            && process(*dialog) == process(window)
-            && successors(dialog.owner(), |it| it.owner()).take(DEEPEST).any(|it| it == window)
-    };
-    window.style().contains(WS_DISABLED).then(|| Window::all().ok()?.into_iter().find(blocks))?
 }
 
 /// Asks for the foreground from this thread, and says whether Windows has granted it.
@@ -98,23 +81,11 @@ mod tests {
     use std::thread;
 
     use controlfreak_core::geometry::Rect;
+    use controlfreak_core::time::wait_until;
     use windows::Win32::UI::WindowsAndMessaging::WINDOW_STYLE;
 
     use super::*;
     use crate::stand_in::{PATIENCE, StandIn, take_turn};
-    use crate::sys::poll;
-
-    #[test]
-    fn a_disabled_window_yields_the_foreground_to_its_innermost_dialog() {
-        let _turn = take_turn();
-        let [main, dialog, question] = [WS_DISABLED, WS_DISABLED, WINDOW_STYLE(0)]
-            .map(|style| StandIn::new(Rect::new(0, 0, 100, 100), style));
-        dialog.be_owned_by(&main);
-        question.be_owned_by(&dialog);
-        assert_eq!(blocking_dialog(main.window), Some(question.window));
-        assert_eq!(blocking_dialog(question.window), None);
-        drop((question, dialog, main));
-    }
 
     #[test]
     fn the_last_resort_brings_a_window_to_the_front() {
@@ -125,6 +96,6 @@ mod tests {
         let request = Request { window: target.window.handle(), share_queues: true };
         // The rival's own activation may still be under way, so ask again as the server does.
         let ask = || thread::spawn(move || take_foreground(request)).join().unwrap();
-        assert!(poll(PATIENCE, || ask() && Window::foreground() == Some(target.window)));
+        assert!(wait_until(PATIENCE, || ask() && Window::foreground() == Some(target.window)));
     }
 }

@@ -2,7 +2,7 @@
 
 use controlfreak_core::backend::{WindowFacts, WindowState};
 use windows::Win32::Graphics::Dwm::DWM_CLOAKED_APP;
-use windows::Win32::UI::WindowsAndMessaging::{WS_DISABLED, WS_VISIBLE};
+use windows::Win32::UI::WindowsAndMessaging::{WS_DISABLED, WS_EX_TOOLWINDOW, WS_VISIBLE};
 
 use super::role::{self, Attributes, CORE_WINDOW};
 use super::{ghost, place, uwp};
@@ -37,6 +37,7 @@ pub(super) fn gather(window: Window, processes: &Processes) -> Option<WindowFact
         },
         owner: window.owner().map(Window::handle),
         is_shown: style.contains(WS_VISIBLE) && !is_hidden_by_cloak(cloaking, is_empty_uwp_shell),
+        is_tool_window: attributes.extended_style.contains(WS_EX_TOOLWINDOW),
         is_enabled: !style.contains(WS_DISABLED) && ghost.is_none(),
         on_current_desktop: cloaking.map(|reasons| reasons == 0),
         title,

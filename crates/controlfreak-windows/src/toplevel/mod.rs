@@ -13,11 +13,12 @@ mod watcher;
 use std::collections::HashSet;
 use std::time::Duration;
 
+use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Activation, Listener, Placement, ShellPart, WindowFacts, WindowHandle, WindowRole, Windows,
+    Activation, ActivationRequest, Clearance, Listener, PlacementRequest, ShellPart, WindowFacts,
+    WindowHandle, WindowRole, Windows,
 };
 use controlfreak_core::geometry::Point;
-use controlfreak_core::{Clearance, Result};
 use rayon::prelude::*;
 use windows::Win32::UI::WindowsAndMessaging::WS_VISIBLE;
 
@@ -114,17 +115,16 @@ impl Windows for TopLevelWindows {
 
     fn activate(
         &self,
-        _: &Clearance<'_>,
-        window: WindowHandle,
+        request: Clearance<'_, ActivationRequest>,
         attempt: u32,
         budget: Duration,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Activation> {
-        activate::activate(window.into(), attempt, budget, cancelled)
+        activate::activate(*request, attempt, budget, cancelled)
     }
 
-    fn place(&self, _: &Clearance<'_>, window: WindowHandle, placement: Placement) -> Result<()> {
-        place::request(window.into(), placement)
+    fn place(&self, request: Clearance<'_, PlacementRequest>) -> Result<()> {
+        place::request(request.window.into(), request.placement)
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use controlfreak_core::Result;
 use controlfreak_core::backend::{Placement, WindowState};
 use controlfreak_core::geometry::Rect;
+use controlfreak_core::time::wait_until;
 use windows::Win32::UI::WindowsAndMessaging::{
     GetWindowPlacement, SW_MAXIMIZE, SW_MINIMIZE, SW_RESTORE, SWP_ASYNCWINDOWPOS, SWP_NOACTIVATE,
     SWP_NOOWNERZORDER, SWP_NOZORDER, SetWindowPos, WINDOW_EX_STYLE, WINDOWPLACEMENT,
@@ -12,7 +13,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 
 use crate::monitors::Monitor;
-use crate::sys::{self, failed, poll, size_of_u32};
+use crate::sys::{self, failed, size_of_u32};
 use crate::window::Window;
 
 /// How long to wait for a step whose outcome the next step depends on.
@@ -75,7 +76,7 @@ fn move_to(window: Window, bounds: Rect) -> Result<()> {
 }
 
 fn await_step(window: Window, begun: impl FnMut() -> bool) {
-    if poll(STEP_TIMEOUT, begun) {
+    if wait_until(STEP_TIMEOUT, begun) {
         window.answers(STEP_TIMEOUT);
     }
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use controlfreak_core::ErrorCode;
-use controlfreak_core::backend::DesktopEvent;
+use controlfreak_core::backend::{DesktopEvent, Placement};
 use controlfreak_core::geometry::Rect;
 use parking_lot::Mutex;
 use windows::Win32::UI::WindowsAndMessaging::{WINDOW_STYLE, WS_DISABLED};

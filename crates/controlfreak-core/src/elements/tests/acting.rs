@@ -1,7 +1,7 @@
 use super::{App, ROOT, reason, window};
 use crate::ErrorCode;
-use crate::backend::{NodeId, Primitive, Verb};
-use crate::elements::{ElementAction, Readback, Role, State, States, Step};
+use crate::backend::{ElementCommand, NodeId, Role, State, States, Verb};
+use crate::elements::{ElementAction, OperationStep, Readback};
 use crate::geometry::{Point, Rect};
 
 fn app_with(role: Role, verbs: &[Verb]) -> App {
@@ -12,14 +12,14 @@ fn app_with(role: Role, verbs: &[Verb]) -> App {
     app
 }
 
-fn perform(node: &str, verb: Verb) -> Step {
-    Step::Perform(Primitive { node: NodeId(node.into()), verb, value: String::new() })
+fn perform(node: &str, verb: Verb) -> OperationStep {
+    OperationStep::Perform(ElementCommand { node: NodeId(node.into()), verb, value: String::new() })
 }
 
 #[test]
 fn a_drop_down_that_fills_when_opened_is_opened_chosen_from_and_closed() {
     let app = app_with(Role::ComboBox, &[Verb::Expand, Verb::Collapse]);
-    let fill = |step: &Step| {
+    let fill = |step: &OperationStep| {
         for name in ["Peru", "Japan"].into_iter().filter(|_| *step == perform("it", Verb::Expand)) {
             app.add("it", name, Role::ListItem, name);
             app.change(name, |it| it.verbs = vec![Verb::Select]);
@@ -48,13 +48,13 @@ fn an_option_that_only_a_click_chooses_has_its_list_opened_first() {
         app.add("list", name, Role::ListItem, name);
         app.set(name, State::Hidden);
     }
-    let open = |_: &Step| app.change("Peru", |it| it.node.states = States::default());
+    let open = |_: &OperationStep| app.change("Peru", |it| it.node.states = States::default());
     assert_eq!(
         app.steps("e2", Verb::Select, Some("Peru"), open).unwrap(),
-        [perform("it", Verb::Expand), Step::Click(Point::new(20, 50))]
+        [perform("it", Verb::Expand), OperationStep::Click(Point::new(20, 50))]
     );
     let is_open = std::cell::Cell::new(false);
-    let note = |step: &Step| is_open.set(*step == perform("it", Verb::Expand));
+    let note = |step: &OperationStep| is_open.set(*step == perform("it", Verb::Expand));
     let far = app.steps("e2", Verb::Select, Some("Far below"), note);
     assert_eq!((reason(far).as_str(), is_open.get()), ("element_not_visible", false));
 }
@@ -68,7 +68,7 @@ fn a_field_without_a_setter_is_typed_over_only_once_it_has_the_keyboard() {
     );
     assert_eq!(
         app.steps("e2", Verb::SetValue, Some("Ada"), |_| app.set("it", State::Focused)).unwrap(),
-        [perform("it", Verb::Focus), Step::ReplaceText("Ada".into())]
+        [perform("it", Verb::Focus), OperationStep::ReplaceText("Ada".into())]
     );
 }
 
@@ -77,7 +77,7 @@ fn a_click_stands_in_only_where_it_does_the_same() {
     let app = app_with(Role::MenuItem, &[]);
     assert_eq!(
         app.steps("e2", Verb::Invoke, None, |_| {}).unwrap(),
-        [Step::Click(Point::new(50, 50))]
+        [OperationStep::Click(Point::new(50, 50))]
     );
     for (verb, value) in
         [(Verb::Expand, None), (Verb::Toggle, None), (Verb::Focus, None), (Verb::Select, Some("x"))]

@@ -10,14 +10,15 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::{ElementAction, Elements, Located, Outline, ReadOptions, Role, State, States, Step};
+use super::{ElementAction, Elements, Located, OperationStep, Outline, ReadOptions};
+use crate::Result;
 use crate::backend::{
-    Accessibility, Children, Delivery, Host, Inspection, Integrity, Node, NodeId, Page, Patience,
-    Primitive, Process, TextLine, Verb, WindowFacts, WindowHandle, WindowRole, WindowState,
+    Accessibility, Children, Clearance, Delivery, ElementCommand, Host, Inspection, Integrity,
+    Node, NodeId, Page, Process, Role, State, States, TextLine, Timeouts, Verb, WindowFacts,
+    WindowHandle, WindowRole, WindowState,
 };
 use crate::geometry::{Point, Rect};
 use crate::time::{Clock, Signal};
-use crate::{Clearance, Result};
 
 const ROOT: &str = "root";
 
@@ -40,16 +41,20 @@ impl Clock for Shared {
     }
 
     fn wait(&self, _: &Signal, _: u64, timeout: Duration) {
-        self.0.lock().now += timeout;
+        self.sleep(timeout);
+    }
+
+    fn sleep(&self, duration: Duration) {
+        self.0.lock().now += duration;
     }
 }
 
 impl Accessibility for Shared {
-    fn root(&self, _: &Host, _: Patience<'_>) -> Result<Option<Node>> {
+    fn root(&self, _: &Host, _: Timeouts<'_>) -> Result<Option<Node>> {
         Ok(self.0.lock().nodes.get(ROOT).map(|root| root.node.clone()))
     }
 
-    fn children(&self, pages: &[Page], _: Patience<'_>) -> Result<Vec<Option<Children>>> {
+    fn children(&self, pages: &[Page], _: Timeouts<'_>) -> Result<Vec<Option<Children>>> {
         let world = &mut *self.0.lock();
         world.now += world.delay;
         let list = |page: &Page| {
@@ -61,21 +66,21 @@ impl Accessibility for Shared {
         Ok(pages.iter().map(list).collect())
     }
 
-    fn inspect(&self, nodes: &[NodeId], _: Patience<'_>) -> Result<Vec<Option<Inspection>>> {
+    fn inspect(&self, nodes: &[NodeId], _: Timeouts<'_>) -> Result<Vec<Option<Inspection>>> {
         Ok(nodes.iter().map(|id| self.0.lock().nodes.get(&id.0).cloned()).collect())
     }
 
-    fn is_covered(&self, _: &NodeId, _: Point, _: Patience<'_>) -> Result<bool> {
+    fn is_covered(&self, _: &NodeId, _: Point, _: Timeouts<'_>) -> Result<bool> {
         Ok(self.0.lock().nodes.contains_key("banner"))
     }
 
-    fn focused(&self, _: &Host, _: Patience<'_>) -> Result<Option<NodeId>> {
+    fn focused(&self, _: &Host, _: Timeouts<'_>) -> Result<Option<NodeId>> {
         let world = self.0.lock();
         let focused = world.nodes.values().find(|it| it.node.states.has(State::Focused));
         Ok(focused.map(|it| it.node.id.clone()))
     }
 
-    fn perform(&self, _: &Clearance<'_>, _: &Primitive, _: Patience<'_>) -> Delivery {
+    fn perform(&self, _: Clearance<'_, &ElementCommand>, _: Timeouts<'_>) -> Delivery {
         unreachable!("these tests take the steps themselves")
     }
 }
@@ -131,8 +136,8 @@ impl App {
         reference: &str,
         verb: Verb,
         value: Option<&str>,
-        effect: impl Fn(&Step),
-    ) -> Result<Vec<Step>> {
+        effect: impl Fn(&OperationStep),
+    ) -> Result<Vec<OperationStep>> {
         let action = ElementAction::new(verb, value.map(Into::into))?;
         let mut operation = self.elements.begin(reference, &action)?;
         let mut steps = Vec::new();
@@ -162,11 +167,12 @@ fn window() -> WindowFacts {
         owner: None,
         is_shown: true,
         is_enabled: true,
+        is_tool_window: false,
         on_current_desktop: None,
     }
 }
 
 #[track_caller]
 fn reason<T: std::fmt::Debug>(outcome: Result<T>) -> String {
-    outcome.unwrap_err().detail("reason").unwrap().as_str().unwrap().into()
+    outcome.unwrap_err().details.unwrap()["reason"].as_str().unwrap().into()
 }

@@ -4,7 +4,8 @@ use proptest::proptest;
 
 use super::{App, ROOT};
 use crate::ErrorCode;
-use crate::elements::{Limit, ReadOptions, Role, State};
+use crate::backend::{Role, State};
+use crate::elements::{Limit, ReadOptions};
 
 fn with_long_list() -> App {
     let app = App::new();

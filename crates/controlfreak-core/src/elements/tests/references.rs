@@ -1,7 +1,7 @@
 use super::{App, ROOT, reason, window};
-use crate::backend::{TextLine, Verb};
-use crate::elements::references::{Lineage, References, Subject};
-use crate::elements::{ReadOptions, Role, Source, State};
+use crate::backend::{Role, State, TextLine, Verb};
+use crate::elements::references::{Ancestry, References, Subject};
+use crate::elements::{ReadOptions, Source};
 use crate::geometry::{Point, Rect};
 
 #[test]
@@ -87,7 +87,7 @@ fn a_forgotten_reference_is_never_given_out_again() {
     let (mut references, window) = (References::default(), window());
     let mut assign = |number: u32| {
         let subject = Subject::Ocr { text: number.to_string(), bounds: Rect::default() };
-        references.assign(&window, subject, Lineage::default()).to_string()
+        references.assign(&window, subject, Ancestry::default()).to_string()
     };
     (0..60_000).for_each(|number| drop(assign(number)));
     assert_eq!((assign(59_999), assign(0)), ("e60000".into(), "e60001".into()));

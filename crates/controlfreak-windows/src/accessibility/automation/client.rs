@@ -4,8 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use controlfreak_core::backend::{Node, NodeId};
-use controlfreak_core::elements::Role;
+use controlfreak_core::backend::{Node, NodeId, Role};
 use controlfreak_core::geometry::Point;
 use windows::Win32::System::Com::{CLSCTX_INPROC_SERVER, CoCreateInstance};
 use windows::Win32::UI::Accessibility::{

@@ -4,8 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{Children, Node, NodeId, Page, Verb};
-use controlfreak_core::elements::{Role, gone, parse_number};
+use controlfreak_core::backend::{Children, Node, NodeId, Page, Role, Verb, gone, parse_number};
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::Performed;
 use windows::Win32::UI::Accessibility::{

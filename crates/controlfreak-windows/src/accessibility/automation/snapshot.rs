@@ -1,7 +1,6 @@
 //! An element with cached properties, which are read without a call to its application.
 
-use controlfreak_core::backend::{Node, NodeId};
-use controlfreak_core::elements::{Role, Span, State, States, number_text};
+use controlfreak_core::backend::{Node, NodeId, Role, Span, State, States, number_text};
 use controlfreak_core::geometry::Rect;
 use windows::Win32::System::Ole::{
     SafeArrayDestroy, SafeArrayGetElement, SafeArrayGetLBound, SafeArrayGetUBound,

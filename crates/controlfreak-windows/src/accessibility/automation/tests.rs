@@ -1,5 +1,6 @@
-use controlfreak_core::backend::{Inspection, Node, NodeId, Page, Primitive, Verb};
-use controlfreak_core::elements::{Role, Span, State};
+use controlfreak_core::backend::{
+    ElementCommand, Inspection, Node, NodeId, Page, Role, Span, State, Verb,
+};
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::{Performed, Provider};
 use windows::Win32::UI::Accessibility::{self as uia, UIA_CONTROLTYPE_ID};
@@ -94,7 +95,7 @@ fn verbs_are_the_patterns_and_call_them() {
     for (verb, call) in
         [(Verb::Invoke, "Invoke"), (Verb::SetValue, "SetValue é😀"), (Verb::Focus, "SetFocus")]
     {
-        let primitive = Primitive { node: nodes[0].id.clone(), verb, value: "é😀".into() };
+        let primitive = ElementCommand { node: nodes[0].id.clone(), verb, value: "é😀".into() };
         assert_eq!(sources.perform(&primitive), Ok(Performed::Taken));
         assert_eq!(calls(&field).last().unwrap(), call);
     }
@@ -141,8 +142,8 @@ fn an_element_that_is_gone_or_unknown_is_not_operated() {
     field.0.lock().is_gone = true;
     assert_eq!(inspect(&mut sources, &nodes[0].id), None);
     let primitive =
-        Primitive { node: nodes[0].id.clone(), verb: Verb::Invoke, value: String::new() };
-    assert_eq!(sources.perform(&primitive), Err(controlfreak_core::elements::gone()));
+        ElementCommand { node: nodes[0].id.clone(), verb: Verb::Invoke, value: String::new() };
+    assert_eq!(sources.perform(&primitive), Err(controlfreak_core::backend::gone()));
 }
 
 #[test]
@@ -195,7 +196,7 @@ fn an_edit_control_is_set_as_a_user_would_change_it() {
     field.0.lock().window = Some(window.0);
     for (value, lines) in [("one\ntwo", 2), ("", 1)] {
         let primitive =
-            Primitive { node: nodes[0].id.clone(), verb: Verb::SetValue, value: value.into() };
+            ElementCommand { node: nodes[0].id.clone(), verb: Verb::SetValue, value: value.into() };
         assert_eq!(sources.perform(&primitive), Ok(Performed::Taken));
         let ask = |message| standard::send(window.0, message, 0, 0);
         assert_eq!((ask(EM_GETLINECOUNT), ask(EM_GETMODIFY) != 0), (lines, true));

@@ -1,6 +1,6 @@
 //! The kinds of standard control that have items.
 
-use controlfreak_core::elements::Role;
+use controlfreak_core::backend::Role;
 use windows::Win32::UI::{Controls as cc, WindowsAndMessaging as wm};
 
 use super::messages::send;

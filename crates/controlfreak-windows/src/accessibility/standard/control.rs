@@ -1,7 +1,6 @@
 //! Recognising a standard control, and finding its role and label.
 
-use controlfreak_core::backend::NodeId;
-use controlfreak_core::elements::Role;
+use controlfreak_core::backend::{NodeId, Role};
 use windows::Win32::UI::Controls::EM_GETPASSWORDCHAR;
 use windows::Win32::UI::WindowsAndMessaging::{
     self as wm, CB_GETDROPPEDSTATE, DLGC_HASSETSEL, GW_HWNDPREV, WM_GETDLGCODE, WS_DISABLED,

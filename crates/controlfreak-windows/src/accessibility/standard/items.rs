@@ -4,8 +4,7 @@ use std::mem::offset_of;
 use std::ops::Range;
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{Node, Verb};
-use controlfreak_core::elements::{Role, State, States, gone};
+use controlfreak_core::backend::{Node, Role, State, States, Verb, gone};
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::Performed;
 use windows::Win32::UI::Controls::{self as cc, LIST_VIEW_ITEM_STATE_FLAGS, LVITEMW, TCITEMW};

@@ -9,8 +9,7 @@ mod remote;
 mod trackbar;
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{Children, Node, Page, Verb};
-use controlfreak_core::elements::{Role, State, States};
+use controlfreak_core::backend::{Children, Node, Page, Role, State, States, Verb};
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::Performed;
 use windows::Win32::UI::Controls::EM_SETSEL;

@@ -1,6 +1,6 @@
 //! The standard slider.
 
-use controlfreak_core::elements::{Span, parse_number};
+use controlfreak_core::backend::{Span, parse_number};
 use controlfreak_core::{Error, Result};
 use controlfreak_helper::Performed;
 use windows::Win32::UI::Controls as cc;

@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, ErrorCode};
+use super::{Error, ErrorCode};
 
 /// A way in which the desktop differs from what the client approved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Mismatch {
+#[expect(missing_docs, reason = "`cause` describes each")]
+pub enum Mismatch {
     UnknownReference,
     ReferenceExpired,
     WindowDestroyed,
@@ -29,12 +30,6 @@ pub(crate) enum Mismatch {
 }
 
 impl Mismatch {
-    /// The reason that `error` gives, if it is one of these.
-    pub(crate) fn of(error: &Error) -> Option<Self> {
-        let reason = error.detail("reason").filter(|_| error.code == ErrorCode::TargetInvalidated);
-        Self::deserialize(reason?).ok()
-    }
-
     /// False where the fault lies in the request, and says nothing about the session's window.
     pub(crate) fn ends_approval(self) -> bool {
         !matches!(self, Self::UnknownReference | Self::DifferentTarget | Self::ObservationStale)
@@ -85,6 +80,7 @@ impl Mismatch {
 impl From<Mismatch> for Error {
     fn from(mismatch: Mismatch) -> Self {
         let message = format!("{} {}", mismatch.cause(), mismatch.remedy());
-        Self::new(ErrorCode::TargetInvalidated, message).with("reason", mismatch)
+        let error = Self::new(ErrorCode::TargetInvalidated, message).with("reason", mismatch);
+        Self { mismatch: Some(mismatch), ..error }
     }
 }

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use crate::backend::{Desktop, Listener, Platform};
 use crate::{Error, ErrorCode, Result};
 
-/// Displays are numbered, and numbers are reused: nothing says that the next is the user's.
+/// X11 reuses display numbers, so a new server with the same number may not be the user's.
 const LOST: &str = "The display server has gone, and its windows with it. One that starts in its \
                     place may be somebody else's desktop, so it is not used. Ask the user to \
                     restart ControlFreak.";
@@ -24,7 +24,7 @@ pub(crate) struct Connection {
 }
 
 impl Connection {
-    pub(super) fn new(platform: Arc<dyn Platform>, listener: Listener) -> Self {
+    pub(crate) fn new(platform: Arc<dyn Platform>, listener: Listener) -> Self {
         Self {
             platform,
             listener,
@@ -40,7 +40,7 @@ impl Connection {
     }
 
     /// Connects if need be. A failure is tried again next time, but a lost desktop is not replaced.
-    pub(super) fn desktop(&self) -> Result<&Desktop> {
+    pub(crate) fn desktop(&self) -> Result<&Desktop> {
         if self.is_lost() {
             return Err(Error::no_desktop(LOST));
         }
@@ -68,11 +68,11 @@ impl Connection {
         }
     }
 
-    pub(super) fn fault(&self) -> Option<String> {
+    pub(crate) fn fault(&self) -> Option<String> {
         if self.is_lost() { Some(LOST.into()) } else { self.fault.lock().clone() }
     }
 
-    pub(super) fn note_loss(&self) {
+    pub(crate) fn note_loss(&self) {
         self.is_lost.store(true, Ordering::SeqCst);
     }
 

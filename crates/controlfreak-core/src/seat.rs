@@ -1,4 +1,4 @@
-//! Judging the state of the login session.
+//! Checking that the login session is unlocked and in use.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -14,10 +14,10 @@ const CHECKS: [(&str, &str); 3] = [
 
 /// Which checks this system has ever answered. One that falls silent after that refuses.
 #[derive(Default)]
-pub(crate) struct SeatMemory([AtomicBool; CHECKS.len()]);
+pub(crate) struct SeatChecks([AtomicBool; CHECKS.len()]);
 
-impl SeatMemory {
-    pub(crate) fn judge(&self, conditions: SeatConditions) -> Result<()> {
+impl SeatChecks {
+    pub(crate) fn check(&self, conditions: SeatConditions) -> Result<()> {
         let answers = [conditions.unlocked, conditions.connected, conditions.on_default_desktop];
         for ((answer, has_answered), (name, meaning)) in answers.iter().zip(&self.0).zip(CHECKS) {
             let cause = match (answer, has_answered.fetch_or(answer.is_some(), Ordering::Relaxed)) {

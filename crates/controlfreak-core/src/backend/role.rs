@@ -99,18 +99,18 @@ impl Role {
     }
 
     /// Whether its children are cut off at its edges.
-    pub(super) fn clips(self) -> bool {
+    pub(crate) fn clips(self) -> bool {
         use Role::{Document, List, Table, Tree, Viewport, Window};
         matches!(self, Window | Viewport | Document | List | Tree | Table)
     }
 
     /// Whether its children open in a popup, outside whatever cuts off the element itself.
-    pub(super) fn opens_popup(self) -> bool {
+    pub(crate) fn opens_popup(self) -> bool {
         matches!(self, Self::ComboBox | Self::Menu | Self::MenuItem)
     }
 
     /// Whether it says nothing unless it has a name or children.
-    pub(super) fn is_container(self) -> bool {
+    pub(crate) fn is_container(self) -> bool {
         use Role::{Alert, Menu, MenuBar, Row, StatusBar, TabList, Toolbar};
         matches!(self, Alert | Toolbar | StatusBar | MenuBar | Menu | TabList | Row)
     }

@@ -27,15 +27,15 @@ pub enum State {
     Offscreen,
     /// Not on show, wherever one scrolls: in a closed menu, or on another tab.
     Hidden,
-    /// Known by its position alone, so that only its name tells it from a successor.
+    /// Its id is only its position in its parent, so another element can take the id over.
     Positional,
     /// Known to have no children.
     Childless,
-    /// A field whose children, if any, are its icons and not the parts of its text.
-    Adorned,
+    /// A field whose children are icons, such as a button that clears it, and not parts of its text.
+    HasIcons,
     /// A spreadsheet's grid, whose children are only the cells on screen that are filled or focused.
     Sheet,
-    /// Has contents that only its pixels tell.
+    /// Has contents that the tree leaves out, so that only OCR can read them.
     Undescribed,
 }
 
@@ -70,7 +70,7 @@ impl States {
     }
 
     /// Its words in an outline.
-    pub(super) fn words(self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn words(self) -> impl Iterator<Item = &'static str> {
         [
             (State::Checked, "checked"),
             (State::Unchecked, "unchecked"),

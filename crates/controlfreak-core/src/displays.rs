@@ -8,9 +8,9 @@ use crate::{Error, Result};
 
 /// At least one display, the primary one first.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Layout(Arc<[Display]>);
+pub(crate) struct Displays(Arc<[Display]>);
 
-impl Layout {
+impl Displays {
     pub(crate) fn read(screen: &dyn Screen) -> Result<Self> {
         let mut displays = screen.displays()?;
         if displays.is_empty() {
@@ -22,7 +22,7 @@ impl Layout {
         Ok(Self(displays.into()))
     }
 
-    pub(crate) fn displays(&self) -> &[Display] {
+    pub(crate) fn all(&self) -> &[Display] {
         &self.0
     }
 

@@ -1,10 +1,10 @@
 //! Looking for text among the elements that are on show.
 
 use super::prune::prune;
-use super::references::Lineage;
-use super::walk::{Reach, Walk};
-use super::{Cancelled, Elements, ReadOptions, State};
-use crate::backend::{INSPECTED_CHARACTERS, LISTED_CHARACTERS, Node, WindowFacts};
+use super::references::Ancestry;
+use super::walk::{Coverage, Walk};
+use super::{Cancelled, Elements, ReadOptions};
+use crate::backend::{INSPECTED_CHARACTERS, LISTED_CHARACTERS, Node, State, WindowFacts};
 use crate::{Error, ErrorCode, Result};
 
 impl Elements {
@@ -22,11 +22,11 @@ impl Elements {
             |node: &Node, most| node.value.as_ref().is_some_and(|v| v.chars().count() > most);
         let ReadOptions { max_elements, timeout, .. } = ReadOptions::default();
         let deadline = self.clock.now() + timeout;
-        let mut walk = Walk::new(self, Reach::Glance(max_elements), deadline, cancelled);
+        let mut walk = Walk::new(self, Coverage::NearScreen(max_elements), deadline, cancelled);
         let mut is_whole = true;
         for (index, window) in windows.iter().enumerate() {
             let tree = walk.window(window)?;
-            let Some(tree) = tree.filter(|tree| prune(tree, &Lineage::default()).len() > 1) else {
+            let Some(tree) = tree.filter(|tree| prune(tree, &Ancestry::default()).len() > 1) else {
                 if index == 0 {
                     let message = "This window lists no elements.";
                     return Err(Error::new(ErrorCode::AccessibilityUnavailable, message));
@@ -43,7 +43,7 @@ impl Elements {
                 return Ok(Some(true));
             }
             for long in shown.filter(|node| is_cut(node, LISTED_CHARACTERS)) {
-                let found = self.inspect_one(&long.id, walk.patience())?;
+                let found = self.inspect_one(&long.id, walk.timeouts())?;
                 if found.as_ref().is_some_and(|found| has_it(&found.node)) {
                     return Ok(Some(true));
                 }

@@ -1,4 +1,4 @@
-//! The keyboard's accessibility aids, which are made for hands and would garble our keys.
+//! AccessX, the X server's keyboard aids such as Sticky Keys, which would garble our keys.
 
 use controlfreak_core::Result;
 use x11rb::connection::RequestConnection;
@@ -10,7 +10,7 @@ use super::xtest::Devices;
 use crate::x11::{Command, Link, Query};
 
 /// The aids that are on and would garble a batch, as masks. Each keyboard has its own.
-pub(super) struct Obstacles {
+pub(super) struct EnabledAids {
     /// Those of the keyboard that was used last.
     pub(super) users: u32,
     /// Those of the XTEST keyboard, which does not hear when the user switches one off by gesture.
@@ -20,7 +20,7 @@ pub(super) struct Obstacles {
 /// Slow Keys and Bounce Keys drop keys, Sticky Keys carries a click's modifier over to the next
 /// key, and Mouse Keys makes clicks of the keypad's keys. The gestures switch them on when Shift,
 /// with no key after it, is held for eight seconds or tapped five times.
-pub(super) fn obstacles(link: &Link, devices: Devices, last_key: Keycode) -> Result<Obstacles> {
+pub(super) fn enabled(link: &Link, devices: Devices, last_key: Keycode) -> Result<EnabledAids> {
     let [users, ours] =
         [ID::USE_CORE_KBD.into(), devices.keyboard].map(|it| link.xkb_get_controls(it));
     let (users, ours) = (users.answer()?.enabled_controls, ours.answer()?.enabled_controls);
@@ -29,7 +29,7 @@ pub(super) fn obstacles(link: &Link, devices: Devices, last_key: Keycode) -> Res
     if (users | ours).contains(BoolCtrl::ACCESS_X_KEYS) && is_shift(link, last_key)? {
         aids |= BoolCtrl::ACCESS_X_KEYS;
     }
-    Ok(Obstacles { users: (users & aids).into(), ours: (ours & aids).into() })
+    Ok(EnabledAids { users: (users & aids).into(), ours: (ours & aids).into() })
 }
 
 fn is_shift(link: &Link, key: Keycode) -> Result<bool> {

@@ -1,102 +1,119 @@
-//! Opening and closing the session. This lives on the worker's thread, with the desktop's lock.
+//! Opening and closing the session.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Binding, OpenSession};
+use parking_lot::Mutex;
+
+use super::binding::Binding;
+use super::hold::{Hold, HoldLimits};
+use super::state::{OpenSession, Sessions};
 use crate::backend::{GlowLevel, Ownership};
-use crate::engine::State;
-use crate::gate::{self, Approval};
+use crate::connection::Connection;
+use crate::gate::{Approval, Gate};
 use crate::indicator::BAR_CLEANUP_FAILED_TEXT;
 use crate::report::{StopReason, StopState};
 use crate::request::SessionRequest;
+use crate::stop::StopLatch;
 use crate::targets::Reference;
-use crate::task::Task;
+use crate::time::Clock;
 use crate::{Error, ErrorCode, Result};
 
-/// The right to change the desktop.
-pub(crate) struct Control<'a> {
-    state: &'a State,
+/// Holds the desktop's lock while a session is open. It lives on the thread that changes the desktop.
+pub(crate) struct Owner<'a> {
+    sessions: &'a Mutex<Sessions>,
+    connection: &'a Connection,
+    stop: &'a StopLatch,
+    clock: &'a dyn Clock,
+    hold_limits: HoldLimits,
     ownership: Option<Box<dyn Ownership>>,
     /// Whether the call in progress opened the session.
     is_new: bool,
 }
 
-impl<'a> Control<'a> {
-    pub(super) fn new(state: &'a State) -> Self {
-        Self { state, ownership: None, is_new: false }
+impl<'a> Owner<'a> {
+    pub(crate) fn new(
+        sessions: &'a Mutex<Sessions>,
+        connection: &'a Connection,
+        stop: &'a StopLatch,
+        clock: &'a dyn Clock,
+        hold_limits: HoldLimits,
+    ) -> Self {
+        Self { sessions, connection, stop, clock, hold_limits, ownership: None, is_new: false }
     }
 
     /// Opens or extends a session that the client asked for by name.
-    pub(super) fn begin(&mut self, task: &Task<'_>, request: &SessionRequest) -> Result<()> {
-        task.check_seat()?;
-        let (approval, binding) = self.approve(task, &request.target_ref, request.allow_popups)?;
-        approval.check_unchanged(task).inspect_err(|error| self.note_failure(error))?;
-        self.open(task, Some(binding), GlowLevel::Armed)?;
+    pub(crate) fn begin(&mut self, gate: &Gate<'_>, request: &SessionRequest) -> Result<()> {
+        gate.task.check_seat()?;
+        let (approval, binding) = self.approve(gate, &request.target_ref, request.allow_popups)?;
+        approval.check_unchanged(gate).inspect_err(|error| self.note_failure(error))?;
+        self.open(gate, Some(binding), GlowLevel::Armed)?;
         self.update(|session| session.hold.begin(request.expected));
-        self.rest();
+        self.start_hold();
         Ok(())
     }
 
     /// Approves `target`, opens the session if need be, and marks it as acting.
-    pub(crate) fn enter(
+    pub(super) fn enter(
         &mut self,
-        task: &Task<'_>,
+        gate: &Gate<'_>,
         target: Option<(&str, bool)>,
     ) -> Result<Option<Approval>> {
-        task.check_seat()?;
-        let approved = target.map(|(id, allow_popups)| self.approve(task, id, allow_popups));
+        gate.task.check_seat()?;
+        let approved = target.map(|(id, allow_popups)| self.approve(gate, id, allow_popups));
         let (approval, binding) = approved.transpose()?.unzip();
-        self.open(task, binding, GlowLevel::Acting)?;
+        self.open(gate, binding, GlowLevel::Acting)?;
         Ok(approval)
     }
 
     /// Starts the hold after an action. A session that was opened for nothing closes at once.
-    pub(crate) fn leave(&mut self, started: Duration, did_anything: bool) {
+    pub(super) fn leave(&mut self, started: Duration, did_anything: bool) {
         if self.is_new && !did_anything {
             return self.close("refused");
         }
-        let now = self.state.clock.now();
+        let now = self.clock.now();
         if did_anything {
             self.update(|session| session.hold.record_action(started, now));
         }
-        self.rest();
+        self.start_hold();
     }
 
     /// Moves the approval to the same window's new reference.
-    pub(crate) fn rebind(&self, root: &Arc<Reference>) {
+    pub(super) fn rebind(&self, root: &Arc<Reference>) {
         self.update(|session| session.binding.iter_mut().for_each(|it| it.root = Arc::clone(root)));
     }
 
-    pub(crate) fn note_failure(&self, error: &Error) {
+    pub(super) fn note_failure(&self, error: &Error) {
         self.update(|session| session.binding.iter_mut().for_each(|it| it.note_failure(error)));
     }
 
     /// Stops all work and keeps the desktop, so that nobody acts while a key may be down.
     pub(crate) fn note_failed_cleanup(&self) {
-        self.state.stop.set(StopReason::CleanupFailed);
-        if let Some(desktop) = self.state.connection.current() {
+        self.stop.set(StopReason::CleanupFailed);
+        if let Some(desktop) = self.connection.current() {
             desktop.bar.set_text(BAR_CLEANUP_FAILED_TEXT);
         }
     }
 
     pub(crate) fn close(&mut self, reason: &'static str) {
-        if self.state.stop.state() == StopState::CleanupFailed {
+        if self.stop.state() == StopState::CleanupFailed {
             return self.update(|session| session.binding = None);
         }
         let Some(ownership) = self.ownership.take() else { return };
-        if let Some(desktop) = self.state.connection.current() {
+        if let Some(desktop) = self.connection.current() {
             desktop.glow.hide();
             desktop.bar.hide();
         }
         drop(ownership);
-        let mut sessions = self.state.sessions.lock();
+        let mut sessions = self.sessions.lock();
         (sessions.open, sessions.last_cleanup_reason) = (None, Some(reason));
     }
 
     /// Ends the session if its window is gone, and says whether it is.
-    pub(crate) fn close_if_target_closed(&mut self, task: &Task<'_>) -> bool {
-        let is_closed = self.binding().is_some_and(|it| it.root.is_closed(task) == Ok(true));
+    pub(super) fn close_if_target_closed(&mut self, gate: &Gate<'_>) -> bool {
+        let is_closed = self
+            .binding()
+            .is_some_and(|it| gate.targets.is_closed(&gate.task, &it.root) == Ok(true));
         if is_closed {
             self.close("target_closed");
         }
@@ -104,21 +121,19 @@ impl<'a> Control<'a> {
     }
 
     /// Closes a session that is stopped or has run out. Says how long an open one has left.
-    pub(super) fn close_if_due(&mut self) -> Option<Duration> {
-        let connection = &self.state.connection;
+    pub(crate) fn close_if_due(&mut self) -> Option<Duration> {
+        let connection = self.connection;
         if let Some(desktop) = connection.current().filter(|_| connection.is_lost()) {
             // Even after a failed cleanup, or the glow would come back on the next display.
             desktop.glow.hide();
             self.close("display_lost");
             return None;
         }
-        if self.state.stop.reason().is_some() {
+        if self.stop.reason().is_some() {
             self.close("stopped");
             return None;
         }
-        let closes_at =
-            self.state.sessions.lock().open.as_ref()?.closes_at(&self.state.settings)?;
-        let left = closes_at.saturating_sub(self.state.clock.now());
+        let left = self.sessions.lock().open.as_ref()?.time_left(self.clock.now())?;
         if left.is_zero() {
             self.close("hold_expired");
         }
@@ -127,36 +142,37 @@ impl<'a> Control<'a> {
 
     fn approve(
         &mut self,
-        task: &Task<'_>,
+        gate: &Gate<'_>,
         id: &str,
         allow_popups: bool,
     ) -> Result<(Approval, Binding)> {
         // A window may close just after the action that closed it has been reported.
         if self.binding().is_some_and(|it| it.root.id != id) {
-            self.close_if_target_closed(task);
+            self.close_if_target_closed(gate);
         }
-        let (binding, named) = (self.binding(), self.state.references.lock().get(id, task.now()));
-        let named = named.map_err(Error::from).inspect_err(|error| {
+        let binding = self.binding();
+        let named = gate.targets.get(&gate.task, id).inspect_err(|error| {
             if binding.as_ref().is_some_and(|it| it.root.id == id) {
                 self.note_failure(error);
             }
         })?;
-        gate::check_rights(task, &named.window)?;
+        gate.check_rights(&named.window)?;
         let mut binding = binding.unwrap_or_else(|| Binding::new(Arc::clone(&named)));
-        Ok((binding.approve(task, named, allow_popups)?, binding))
+        Ok((binding.approve(&gate.task, named, allow_popups)?, binding))
     }
 
-    fn open(&mut self, task: &Task<'_>, binding: Option<Binding>, level: GlowLevel) -> Result<()> {
+    fn open(&mut self, gate: &Gate<'_>, binding: Option<Binding>, level: GlowLevel) -> Result<()> {
         self.is_new = self.ownership.is_none();
         if self.is_new {
             let message = "Another ControlFreak server controls this desktop. You can still \
                            observe; act when its session has ended.";
-            let ownership = task.desktop.lock.try_acquire()?;
+            let ownership = gate.task.desktop.lock.try_acquire()?;
             self.ownership =
                 Some(ownership.ok_or_else(|| Error::new(ErrorCode::DesktopInUse, message))?);
-            self.state.sessions.lock().open = Some(OpenSession::default());
+            let hold = Hold::new(self.hold_limits);
+            self.sessions.lock().open = Some(OpenSession { binding: None, hold, idle_since: None });
         }
-        if let Err(error) = gate::show_indicator(task, level) {
+        if let Err(error) = gate.show_indicator(level) {
             if self.is_new {
                 self.close("indicator_unavailable");
             }
@@ -169,21 +185,20 @@ impl<'a> Control<'a> {
         Ok(())
     }
 
-    fn rest(&self) {
-        let now = self.state.clock.now();
+    fn start_hold(&self) {
+        let now = self.clock.now();
         self.update(|session| session.idle_since = Some(now));
-        if let Some(desktop) = self.state.connection.current().filter(|_| self.ownership.is_some())
-        {
+        if let Some(desktop) = self.connection.current().filter(|_| self.ownership.is_some()) {
             // Status reports a failure, and the next action is refused for it.
             desktop.glow.show(GlowLevel::Armed).ok();
         }
     }
 
     fn binding(&self) -> Option<Binding> {
-        self.state.sessions.lock().open.as_ref()?.binding.clone()
+        self.sessions.lock().open.as_ref()?.binding.clone()
     }
 
     fn update(&self, change: impl FnOnce(&mut OpenSession)) {
-        self.state.sessions.lock().open.as_mut().map(change);
+        self.sessions.lock().open.as_mut().map(change);
     }
 }

@@ -6,60 +6,62 @@ use std::time::Duration;
 
 use controlfreak_pixels::Area;
 
+use super::picture::rescale;
 use crate::backend::{WindowFacts, WindowHandle};
+use crate::displays::Displays;
+use crate::error::Mismatch;
 use crate::geometry::{Point, Rect};
-use crate::layout::Layout;
 use crate::store::Store;
-use crate::targets::{Mismatch, Survey};
+use crate::targets::Survey;
 use crate::task::Task;
 use crate::{Error, Result};
 
 /// The images that a client can still name.
 #[derive(Default)]
-pub(crate) struct Shots {
-    records: Store<ShotRecord, 256>,
-    has_altered_one: AtomicBool,
+pub(crate) struct Images {
+    records: Store<ImageRecord, 256>,
+    any_scaled_or_cropped: AtomicBool,
 }
 
 /// One image, without its pixels.
-pub(crate) struct ShotRecord {
+pub(crate) struct ImageRecord {
     pub source: Rect,
     pub width: u32,
     pub height: u32,
-    pub layout: Layout,
+    pub displays: Displays,
     /// The window that it was an image of, or that was in front.
     pub subject: Option<WindowHandle>,
     /// Where the windows that it could show were, topmost first.
     pub windows: Vec<(WindowHandle, Rect)>,
 }
 
-impl Shots {
-    pub(super) fn remember(&self, id: String, shot: ShotRecord, now: Duration) {
-        let primary = shot.layout.primary().bounds;
+impl Images {
+    pub(super) fn remember(&self, id: String, shot: ImageRecord, now: Duration) {
+        let primary = shot.displays.primary().bounds;
         let is_one_to_one = (shot.width, shot.height) == (shot.source.width, shot.source.height);
         if !is_one_to_one || shot.source != primary {
-            self.has_altered_one.store(true, Ordering::Relaxed);
+            self.any_scaled_or_cropped.store(true, Ordering::Relaxed);
         }
         self.records.insert(id, shot, now);
     }
 
     /// Whether the client has seen an image whose pixels are not the primary display's.
-    pub(crate) fn has_altered_one(&self) -> bool {
-        self.has_altered_one.load(Ordering::Relaxed)
+    pub(crate) fn any_scaled_or_cropped(&self) -> bool {
+        self.any_scaled_or_cropped.load(Ordering::Relaxed)
     }
 
     pub(crate) fn recall(
         &self,
         id: &str,
-        layout: &Layout,
+        displays: &Displays,
         now: Duration,
-    ) -> Result<Arc<ShotRecord>> {
-        let shot = self.records.get(id, now).filter(|shot| shot.layout == *layout);
+    ) -> Result<Arc<ImageRecord>> {
+        let shot = self.records.get(id, now).filter(|shot| shot.displays == *displays);
         shot.ok_or_else(|| Mismatch::ObservationStale.into())
     }
 }
 
-impl ShotRecord {
+impl ImageRecord {
     /// The screen pixel at the centre of an image pixel.
     pub(crate) fn source_point(&self, x: u32, y: u32) -> Result<Point> {
         if x >= self.width || y >= self.height {
@@ -76,16 +78,15 @@ impl ShotRecord {
     /// The screen pixels that any part of `area` was made from.
     pub(super) fn source_area(&self, area: Option<Area>) -> Result<Rect> {
         let Some(area) = area else { return Ok(self.source) };
-        let span = |start: u32, length: u32, image: u32, source: u32| {
-            let end = start.checked_add(length).filter(|&end| length > 0 && end <= image)?;
-            let first = scale(start.into(), source, image.into());
-            let past = source - scale((image - end).into(), source, image.into());
-            Some((first, past - first))
+        let fits = |start: u32, length: u32, image: u32| {
+            length > 0 && start.checked_add(length).is_some_and(|end| end <= image)
         };
-        let columns = span(area.x, area.width, self.width, self.source.width);
-        let rows = span(area.y, area.height, self.height, self.source.height);
-        let ((x, width), (y, height)) = columns.zip(rows).ok_or_else(|| self.outside())?;
-        Ok(Rect::from(Area { x, y, width, height }).offset_by(self.source.origin()))
+        if !(fits(area.x, area.width, self.width) && fits(area.y, area.height, self.height)) {
+            return Err(self.outside());
+        }
+        let Rect { width, height, .. } = self.source;
+        let area = rescale(area, (self.width, self.height), (width, height));
+        Ok(Rect::from(area).offset_by(self.source.origin()))
     }
 
     /// Fails if `window` is somewhere else now. One that has closed has not moved.
@@ -101,7 +102,7 @@ impl ShotRecord {
         if showed { Ok(()) } else { Err(Mismatch::ObservationStale.into()) }
     }
 
-    /// Fails if the image showed a window at `point`, such as a menu, that has since left `hit` bare.
+    /// Fails if the image showed another window at `point`, such as a menu, that has since gone.
     pub(crate) fn check_not_uncovered(
         &self,
         task: &Task<'_>,

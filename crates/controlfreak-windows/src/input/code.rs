@@ -1,6 +1,6 @@
-//! Keys and buttons as Windows names them, and their encoding as a [`Control`].
+//! Keys and buttons as Windows names them, and their encoding as an [`InputCode`].
 
-use controlfreak_core::backend::{Control, HeldKind};
+use controlfreak_core::backend::{HeldKind, InputCode};
 use windows::Win32::UI::Input::KeyboardAndMouse::{
     GetAsyncKeyState, VIRTUAL_KEY, VK_LBUTTON, VK_LCONTROL, VK_LMENU, VK_LSHIFT, VK_LWIN,
     VK_MBUTTON, VK_RBUTTON, VK_RCONTROL, VK_RMENU, VK_RSHIFT, VK_RWIN, VK_XBUTTON1, VK_XBUTTON2,
@@ -60,7 +60,7 @@ impl Native {
     }
 }
 
-impl From<Native> for Control {
+impl From<Native> for InputCode {
     fn from(native: Native) -> Self {
         let (tag, key, code) = match native {
             Native::Key(key, scan_code) => (KEY, key.0, scan_code),
@@ -71,9 +71,9 @@ impl From<Native> for Control {
     }
 }
 
-impl From<Control> for Native {
-    fn from(control: Control) -> Self {
-        let [tag, key, code @ ..] = control.0.to_be_bytes();
+impl From<InputCode> for Native {
+    fn from(code: InputCode) -> Self {
+        let [tag, key, code @ ..] = code.0.to_be_bytes();
         let (key, code) = (VIRTUAL_KEY(key.into()), u16::from_be_bytes(code));
         match tag {
             KEY => Self::Key(key, code),

@@ -4,16 +4,16 @@ use std::thread;
 use std::time::Duration;
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::Control;
+use controlfreak_core::backend::InputCode;
 use serde::{Deserialize, Serialize};
 use x11rb::protocol::xkb::{ConnectionExt as _, Group, ID};
 use x11rb::protocol::xproto::{Keycode, ModMask};
 
-use super::aids;
-use super::layout::Layout;
+use super::accessx;
+use super::layout::XkbLayout;
 use super::method::Engine;
 use super::remap::remap;
-use super::xtest::{self, Devices, Fake};
+use super::xtest::{self, Devices, FakeInput};
 use crate::x11::{Command, Link};
 
 /// The time that an application gets, after the server's death, to look up the keys sent to it.
@@ -21,8 +21,8 @@ const LAST_LOOKUPS: Duration = Duration::from_millis(250);
 
 /// What the guardian undoes.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Repairs {
-    pub(super) held: Vec<Control>,
+pub(super) struct CrashCleanup {
+    pub(super) held: Vec<InputCode>,
     /// Those that were on.
     pub(super) aids: u32,
     pub(super) keyboard: KeyboardChanges,
@@ -40,10 +40,10 @@ pub(super) struct KeyboardChanges {
 pub(crate) fn run_guardian() -> ! {
     controlfreak_helper::guard(Link::open().and_then(|link| {
         let devices = Devices::find(&link)?;
-        Ok(move |Repairs { held, aids, keyboard }| {
+        Ok(move |CrashCleanup { held, aids, keyboard }| {
             // Nobody is left to hear of a failure.
             drop(release(&link, &held));
-            drop(aids::set(&link, aids, true));
+            drop(accessx::set(&link, aids, true));
             if !keyboard.borrowed.is_empty() || keyboard.suspended.is_some() {
                 thread::sleep(LAST_LOOKUPS);
             }
@@ -52,9 +52,9 @@ pub(crate) fn run_guardian() -> ! {
     }))
 }
 
-pub(super) fn release(link: &Link, controls: &[Control]) -> Result<()> {
+pub(super) fn release(link: &Link, codes: &[InputCode]) -> Result<()> {
     let releases: Vec<_> =
-        controls.iter().map(|&control| Fake::switch(control.into(), false)).collect();
+        codes.iter().map(|&code| FakeInput::switch(code.into(), false)).collect();
     xtest::send(link, &releases)
 }
 
@@ -64,7 +64,7 @@ impl KeyboardChanges {
         let keys = if blank.is_empty() {
             Ok(())
         } else {
-            Layout::of(link, devices.keyboard).and_then(|layout| remap(link, &layout, blank))
+            XkbLayout::of(link, devices.keyboard).and_then(|layout| remap(link, &layout, blank))
         };
         // One failure does not keep the rest from being put back.
         keys.and(set_locked(link, self.unlocked, true))

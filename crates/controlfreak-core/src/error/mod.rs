@@ -1,10 +1,14 @@
 //! The one error type, which is also what a client sees.
 
+mod mismatch;
+
 use std::fmt::Display;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+
+pub use mismatch::Mismatch;
 
 /// The result of anything that a client can see fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -71,12 +75,16 @@ pub struct Error {
     /// Facts for recovery, such as `reason`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<Box<Map<String, Value>>>,
+    /// Why the target was invalidated. `details` repeats it for the client; code reads it here.
+    #[serde(skip)]
+    pub mismatch: Option<Mismatch>,
 }
 
 impl Error {
     /// An error without details.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), retryable: code.is_transient(), details: None }
+        let retryable = code.is_transient();
+        Self { code, message: message.into(), retryable, details: None, mismatch: None }
     }
 
     /// The caller's mistake.
@@ -109,8 +117,9 @@ impl Error {
         self
     }
 
-    /// One entry of `details`.
-    pub fn detail(&self, key: &str) -> Option<&Value> {
-        self.details.as_ref()?.get(key)
+    /// Appends a sentence to the message.
+    pub(crate) fn adding(mut self, sentence: &str) -> Self {
+        self.message = format!("{} {sentence}", self.message);
+        self
     }
 }

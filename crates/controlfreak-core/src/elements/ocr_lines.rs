@@ -1,9 +1,9 @@
 //! Filling in by OCR what a window's tree leaves unsaid.
 
 use super::prune::Kept;
-use super::references::{Lineage, Subject};
-use super::{Cancelled, Elements, ReadText, Role, State, States, one_call};
-use crate::backend::{Node, NodeId, TextLine, WindowFacts};
+use super::references::{Ancestry, Subject};
+use super::{Cancelled, Elements, ReadText, one_call};
+use crate::backend::{Node, NodeId, Role, State, States, TextLine, WindowFacts};
 use crate::{ErrorCode, Result};
 
 /// What has a line in an outline, and what its reference will name.
@@ -62,5 +62,5 @@ fn of_line(TextLine { text, bounds, .. }: TextLine, depth: usize) -> Element {
 fn plain(role: Role, name: String, depth: usize) -> Kept {
     let (id, states) = (NodeId(String::new()), States::default());
     let node = Node { id, role, name, value: None, range: None, states };
-    Kept { node, depth, lineage: Lineage::default(), options: Vec::new(), unread: 0 }
+    Kept { node, depth, ancestry: Ancestry::default(), options: Vec::new(), unread: 0 }
 }

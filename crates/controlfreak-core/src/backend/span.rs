@@ -4,7 +4,9 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-/// Toolkits say "no limit" with the largest number of some type, of which this is the least.
+use crate::{Error, Result};
+
+/// A toolkit gives its integer or float type's maximum to mean "no limit". None is below this.
 const UNLIMITED: f64 = i32::MAX as f64;
 
 /// From the least number to the most.
@@ -36,6 +38,13 @@ pub fn number_text(number: f64) -> String {
     let narrow = number as f32;
     let is_widened = number.fract() != 0.0 && f64::from(narrow).total_cmp(&number).is_eq();
     if is_widened { narrow.to_string() } else { number.to_string() }
+}
+
+/// The value for an element that holds a number.
+pub fn parse_number(value: &str) -> Result<f64> {
+    let number = value.trim().parse::<f64>().ok().filter(|number| number.is_finite());
+    number
+        .ok_or_else(|| Error::invalid_arguments("This element's `value` is a number, such as 2.5."))
 }
 
 #[cfg(test)]

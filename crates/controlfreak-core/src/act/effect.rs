@@ -1,0 +1,58 @@
+//! Watching what an action does to its target. A whole job and each of its steps use the same watch.
+
+use std::time::Duration;
+
+use super::expect::Expected;
+use crate::Result;
+use crate::gate::Approval;
+use crate::observe::{Observer, Settling};
+use crate::report::{Settle, SettleOutcome, Verification};
+use crate::request::Expectation;
+
+/// The longest wait for the target to settle, where the client does not choose one.
+pub(super) const SETTLE_LIMIT: Duration = Duration::from_secs(2);
+
+/// Starts before the input, so that no reaction is missed.
+pub(super) struct Effect<'a> {
+    observer: Observer<'a>,
+    expected: Option<Expected>,
+    /// A failure to start does not keep the input back; [`Effect::settle`] reports it.
+    settling: Option<Result<Settling<'a>>>,
+}
+
+impl<'a> Effect<'a> {
+    /// Fails if `expectation` cannot be checked. Pixels are watched only if it `settles`.
+    pub(super) fn watch(
+        observer: &Observer<'a>,
+        approval: Option<&Approval>,
+        expectation: Option<&Expectation>,
+        settles: bool,
+    ) -> Result<Self> {
+        let expected = match expectation.zip(approval) {
+            Some((expectation, approval)) => {
+                Expected::start(observer, expectation, &approval.named)?
+            }
+            None => None,
+        };
+        let target = approval.map(|approval| approval.root.window.handle);
+        let settling = settles.then(|| Settling::start(observer, target));
+        Ok(Self { observer: *observer, expected, settling })
+    }
+
+    /// Waits for the expectation to come true.
+    pub(super) fn verdict(&self, approval: Option<&Approval>) -> Result<Verification> {
+        match self.expected.as_ref().zip(approval) {
+            Some((expected, approval)) => expected.verdict(&self.observer, &approval.named),
+            None => Ok(Verification::Unverified),
+        }
+    }
+
+    /// Waits up to `limit` for the target to be still. `has_changed` tells of a change that took
+    /// place before the watch began.
+    pub(super) fn settle(self, limit: Duration, has_changed: bool) -> Result<Settle> {
+        match self.settling {
+            Some(settling) => settling?.finish(limit, has_changed),
+            None => Ok(Settle { outcome: SettleOutcome::NotWatched, elapsed_ms: 0 }),
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! One job from its first input to its report.
+
+use std::time::Duration;
+
+use super::Executor;
+use super::accounting::Tally;
+use super::effect::{self, Effect};
+use super::observation::Before;
+use crate::gate::{Approval, Gate};
+use crate::observe::Observer;
+use crate::report::{
+    ActionReport, ActionStatus, Cleanup, Observation, ObservationStatus, Verification,
+};
+use crate::request::{ActionRequest, Job, ObservationMode};
+use crate::targets::is_related;
+use crate::task::{Task, contain_panic};
+use crate::{Error, Result};
+
+/// The end of a call that input may not use, so that what was sent can still be observed.
+const TIME_TO_OBSERVE: Duration = Duration::from_secs(3);
+
+/// A job whose input has been sent and cleaned up, and whose effect has not been looked at yet.
+pub(crate) struct Performed<'a> {
+    /// The approval as the job left it. Focusing or arranging a window gives it a new reference.
+    pub approval: Option<Approval>,
+    pub error: Option<Error>,
+    pub cleanup: Cleanup,
+    observer: Observer<'a>,
+    request: &'a ActionRequest,
+    tally: Tally,
+    watch: Option<Watch<'a>>,
+}
+
+/// What was noted just before the input.
+struct Watch<'a> {
+    effect: Effect<'a>,
+    /// `None` if no observation is wanted. A failure here does not keep the input back.
+    before: Option<Result<Before>>,
+}
+
+impl<'a> Performed<'a> {
+    /// Performs the job and releases whatever it left held.
+    pub(crate) fn run(
+        observer: &Observer<'a>,
+        gate: &Gate<'a>,
+        approval: Option<Approval>,
+        request: &'a ActionRequest,
+    ) -> Self {
+        let reads_back = request.observation.mode != ObservationMode::None;
+        let mut executor = Executor::new(observer, gate, approval, &request.job, reads_back);
+        let deadline = observer.task.deadline.saturating_sub(TIME_TO_OBSERVE);
+        executor.set_task(Task { deadline, ..observer.task });
+        let mut watch = None;
+        let outcome = executor.contain(|executor| {
+            let was_raised = executor.activate_if_asked(&request.job)?;
+            let approval = executor.approval.as_ref();
+            watch = Some(Watch::start(observer, gate, approval, request, was_raised)?);
+            executor.perform_job(&request.job)
+        });
+        let cleanup = executor.ledger.release_all(gate);
+        let Executor { approval, tally, .. } = executor;
+        Self { approval, error: outcome.err(), cleanup, observer: *observer, request, tally, watch }
+    }
+
+    pub(crate) fn did_anything(&self) -> bool {
+        self.error.is_none() || self.tally.has_acted()
+    }
+
+    /// Verifies and observes the effect, and reports everything.
+    pub(crate) fn into_report(self) -> ActionReport {
+        let did_anything = self.did_anything();
+        let Self { approval, error, cleanup, observer, request, tally, watch } = self;
+        let mut report = tally.into_report(error, cleanup);
+        if !did_anything {
+            return report;
+        }
+        if let Some(watch) = watch {
+            watch.finish(&observer, approval.as_ref(), request, &mut report);
+        }
+        if let Some(Approval { root, .. }) = &approval {
+            let task = &observer.task;
+            let is_in_front =
+                || task.foreground()?.map_or(Ok(false), |it| is_related(task, &it, &root.window));
+            report.input.target_remained_foreground = is_in_front().ok();
+        }
+        report
+    }
+}
+
+impl Executor<'_> {
+    /// Says whether the target had to be brought forward.
+    fn activate_if_asked(&mut self, job: &Job) -> Result<bool> {
+        match job {
+            Job::Single(target, _) | Job::Steps(target, _) | Job::Arrange(target, _)
+                if target.activate =>
+            {
+                self.activate(job)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    fn perform_job(&mut self, job: &Job) -> Result<()> {
+        match job {
+            Job::Single(_, action) => self.perform(action),
+            Job::Steps(_, steps) => self.perform_steps(steps),
+            Job::Focus { timeout, .. } => self.focus(*timeout),
+            Job::Arrange(_, arrangement) => self.arrange(arrangement),
+            Job::SwitchDesktop { direction, steps, .. } => self.switch_desktop(*direction, *steps),
+        }
+    }
+}
+
+impl<'a> Watch<'a> {
+    /// Fails, before any input, if the expectation cannot be checked.
+    fn start(
+        observer: &Observer<'a>,
+        gate: &Gate<'_>,
+        approval: Option<&Approval>,
+        request: &'a ActionRequest,
+        was_raised: bool,
+    ) -> Result<Self> {
+        let ActionRequest { observation: options, expectation, .. } = request;
+        if was_raised {
+            // It may not have painted the parts that were covered.
+            Effect::watch(observer, approval, None, true)?.settle(effect::SETTLE_LIMIT, true)?;
+        }
+        if let Some(approval) = approval.filter(|_| expectation.is_some()) {
+            approval.check_unchanged(gate)?;
+        }
+        let is_observed = options.mode != ObservationMode::None;
+        let before = is_observed.then(|| Before::note(observer, approval, options));
+        let settles = is_observed && !options.settle.is_zero();
+        let effect = Effect::watch(observer, approval, expectation.as_ref(), settles)?;
+        Ok(Self { effect, before })
+    }
+
+    /// Adds the verdict and the observation to `report`.
+    fn finish(
+        self,
+        observer: &Observer<'_>,
+        approval: Option<&Approval>,
+        request: &ActionRequest,
+        report: &mut ActionReport,
+    ) {
+        let (Self { effect, before }, task) = (self, &observer.task);
+        if report.error.is_none() {
+            let verdict = contain_panic(|| effect.verdict(approval)).flatten();
+            let verdict = verdict.unwrap_or_else(|error| {
+                warn(report, error);
+                Verification::Unverified
+            });
+            report.effect_verification = report.effect_verification.and(verdict);
+        }
+        let Some(before) = before else { return };
+        // After a stop or a cancellation nothing is observed, so that the indicator goes at once.
+        let is_wanted = task.check_wanted();
+        if is_wanted.is_err() && report.error.is_some() {
+            return;
+        }
+        let observe = |before: Before| {
+            let options = &request.observation;
+            let limit = options.settle.min(task.deadline.saturating_sub(task.now()) / 2);
+            before.compare(observer, approval, options, effect.settle(limit, false)?)
+        };
+        let observed = contain_panic(|| is_wanted.and(before).and_then(observe)).flatten();
+        add_observation(report, observed);
+    }
+}
+
+fn add_observation(report: &mut ActionReport, observed: Result<Observation>) {
+    match observed {
+        Ok(observation) => {
+            report.observation = Some(observation);
+            report.observation_status = ObservationStatus::Succeeded;
+        }
+        Err(error) => {
+            report.observation_status = ObservationStatus::Failed;
+            if report.status == ActionStatus::Completed {
+                report.status = ActionStatus::CompletedUnverified;
+            }
+            warn(report, error);
+        }
+    }
+}
+
+fn warn(report: &mut ActionReport, error: Error) {
+    report.warning.get_or_insert(Error { retryable: false, ..error });
+}

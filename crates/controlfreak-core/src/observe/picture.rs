@@ -1,0 +1,57 @@
+//! Pixels, together with the part of the desktop that they show.
+
+use controlfreak_pixels::{Area, Difference, Frame, compare};
+
+use crate::geometry::Rect;
+
+/// A frame that exactly covers `area`. It may have more pixels than the area has units, so only
+/// these methods convert between the two.
+#[derive(Clone)]
+pub(crate) struct Picture {
+    pub frame: Frame,
+    pub area: Rect,
+    /// The parts of the desktop where the frame may show the glow or the bar.
+    pub spoiled: Vec<Rect>,
+}
+
+impl Picture {
+    /// The pixels that show `part` of the desktop, if any do.
+    pub(crate) fn pixels_of(&self, part: Rect) -> Option<Area> {
+        let units = (self.area.width, self.area.height);
+        Some(rescale(part.area_in(self.area)?, units, (self.frame.width(), self.frame.height())))
+    }
+
+    /// The part of the desktop that these pixels of the frame show.
+    pub(crate) fn place_of(&self, pixels: Rect) -> Rect {
+        let size = (self.frame.width(), self.frame.height());
+        let pixels = pixels.area_in(self.frame.area().into()).unwrap_or_default();
+        Rect::from(rescale(pixels, size, (self.area.width, self.area.height)))
+            .offset_by(self.area.origin())
+    }
+
+    /// A copy of what it shows of `part`.
+    pub(crate) fn crop(&self, part: Rect) -> Option<Self> {
+        let area = part.intersection(self.area)?;
+        let frame = self.frame.crop(self.pixels_of(area)?);
+        Some(Self { frame, area, spoiled: self.spoiled.clone() })
+    }
+
+    /// How a later picture of the same area differs, apart from where either is spoiled.
+    pub(crate) fn difference(&self, later: &Self) -> Difference {
+        let spoiled = self.spoiled.iter().chain(&later.spoiled);
+        let ignored: Vec<_> = spoiled.filter_map(|&part| self.pixels_of(part)).collect();
+        compare(&self.frame, &later.frame, &ignored)
+    }
+}
+
+/// The smallest area of a grid of size `to` that holds `area` of a grid of size `from`.
+pub(super) fn rescale(area: Area, from: (u32, u32), to: (u32, u32)) -> Area {
+    let span = |start: u32, length: u32, from: u32, to: u32| {
+        let [start, length, from, to] = [start, length, from.max(1), to].map(u64::from);
+        let (first, past) = (start * to / from, ((start + length) * to).div_ceil(from));
+        [first, past - first].map(|value| u32::try_from(value).unwrap_or(u32::MAX))
+    };
+    let [x, width] = span(area.x, area.width, from.0, to.0);
+    let [y, height] = span(area.y, area.height, from.1, to.1);
+    Area { x, y, width, height }
+}

@@ -1,0 +1,87 @@
+//! The only place where pixels are taken from the backend.
+
+use controlfreak_pixels::Frame;
+
+use super::Observer;
+use super::blank_frame::{content_of, is_black, is_blank};
+use super::blanking::blanked;
+use super::picture::Picture;
+use crate::backend::{Sample, WindowFacts};
+use crate::geometry::Rect;
+use crate::targets::Survey;
+use crate::{Error, Result};
+
+/// A window's pixels.
+pub(super) struct WindowPixels {
+    pub picture: Picture,
+    /// False if they are whatever the screen shows at the window's place.
+    pub are_its_own: bool,
+}
+
+/// What the user sees in `area`, less the indicator.
+pub(crate) fn true_pixels(observer: &Observer<'_>, area: Rect) -> Result<Picture> {
+    let screen = &observer.task.desktop.screen;
+    blanked(observer, area, || picture_of(observer, screen.capture(area)?, area))
+}
+
+/// Pixels for comparing, which may still show the indicator.
+pub(super) fn sample(observer: &Observer<'_>, area: Rect) -> Result<Picture> {
+    observer.task.check_seat()?;
+    blanked(observer, area, || {
+        let Sample { frame, spoiled } = observer.task.desktop.screen.sample(area)?;
+        Ok(Picture { spoiled, ..picture_of(observer, frame, area)? })
+    })
+}
+
+/// The screen is the cheapest and surest source, so a window is asked only when that lacks some of
+/// it. Where one source gives a blank frame, the other is tried.
+pub(super) fn window_pixels(
+    observer: &Observer<'_>,
+    survey: &Survey<'_>,
+    window: &WindowFacts,
+) -> Result<WindowPixels> {
+    let (bounds, on_screen) = (window.bounds, survey.displays.clip(window.bounds));
+    let is_drawn = |pixels: &WindowPixels| !is_blank(&pixels.picture, Some(bounds));
+    if on_screen == Some(bounds) && survey.covering(window).next().is_none() {
+        let seen = screen_pixels(observer, bounds)?;
+        let own = if is_drawn(&seen) { None } else { own_pixels(observer, window)? };
+        return Ok(own.filter(is_drawn).unwrap_or(seen));
+    }
+    match (own_pixels(observer, window)?, on_screen) {
+        (Some(own), _) if is_drawn(&own) => Ok(own),
+        (own, Some(area)) => {
+            let seen = screen_pixels(observer, area)?;
+            Ok(own.filter(|_| is_seen_to_be_black(survey, window, &seen.picture)).unwrap_or(seen))
+        }
+        (own, None) => own.ok_or_else(|| {
+            Error::unsupported("The window is on no display. Move it with `arrange_window`.")
+        }),
+    }
+}
+
+pub(super) fn screen_pixels(observer: &Observer<'_>, area: Rect) -> Result<WindowPixels> {
+    Ok(WindowPixels { picture: true_pixels(observer, area)?, are_its_own: false })
+}
+
+fn own_pixels(observer: &Observer<'_>, window: &WindowFacts) -> Result<Option<WindowPixels>> {
+    let frame = observer.task.desktop.screen.capture_window(window.handle, window.bounds)?;
+    let picture = frame.map(|frame| picture_of(observer, frame, window.bounds)).transpose()?;
+    Ok(picture.map(|picture| WindowPixels { picture, are_its_own: true }))
+}
+
+/// Whether some of the window's content is in view, and all of that is black, as in a terminal.
+fn is_seen_to_be_black(survey: &Survey<'_>, window: &WindowFacts, seen: &Picture) -> bool {
+    let mut in_view = Vec::from_iter(content_of(window.bounds).intersection(seen.area));
+    for cover in survey.covering(window) {
+        in_view = in_view.into_iter().flat_map(|part| part.minus(cover.bounds)).collect();
+    }
+    !in_view.is_empty() && in_view.into_iter().all(|part| is_black(seen, part))
+}
+
+fn picture_of(observer: &Observer<'_>, frame: Frame, area: Rect) -> Result<Picture> {
+    if (frame.width(), frame.height()) == observer.task.desktop.screen.frame_size(area) {
+        Ok(Picture { frame, area, spoiled: Vec::new() })
+    } else {
+        Err(Error::platform("Capturing the screen", "the size changed meanwhile"))
+    }
+}
