@@ -38,7 +38,7 @@ fn await_locked(server: &Client, is_locked: bool) {
 
 #[track_caller]
 fn assert_sees_nothing(server: &Client) {
-    for tool in ["capture_display", "list_windows"] {
+    for tool in ["capture_display", "list_windows", "read_text_in_region"] {
         let message: String = server.call(tool, json!({})).refused(REFUSAL).at("/error/message");
         assert!(message.contains("locked"), "{message}");
     }
