@@ -4,7 +4,7 @@
 
 The stand-in calls `list_windows`, then `click_mouse` with the JSON `ARGUMENTS` on the window called
 `TITLE`, and writes the request that brings the result to the file `RECORD`. Like OpenAI's models,
-it fills every other parameter that the client shows it with an empty value.
+it fills the other parameters that the client shows it with empty values.
 """
 
 import json
@@ -46,22 +46,32 @@ def declared_tools(
             yield value, namespace
 
 
-def padding(schema: Json) -> object:
-    if schema["type"] == "object":
-        return {name: padding(one) for name, one in schema.get("properties", {}).items()}
-    return EMPTY[schema["type"]]
+def padded(schema: Json) -> Json:
+    """An empty value for each parameter that allows one. Gemini CLI and Pi enforce the schema."""
+    return {
+        name: padded(one) if one["type"] == "object" else EMPTY[one["type"]]
+        for name, one in schema.get("properties", {}).items()
+        if "enum" not in one and one.get("minimum", 0) <= 0
+    }
 
 
 class Script:
     def __init__(self, record: Path, title: str, click: Json) -> None:
         self.record, self.title, self.click = record, title, click
         self.pending = ["list_windows", "click_mouse"]
+        self.has_searched = False
 
     def next_call(self, body: str) -> Call | None:
         """The call to answer with, or None for a plain answer."""
         tools = list(declared_tools(json.loads(body).get("tools")))
-        # Clients also ask for other things, such as a title for the conversation.
-        if not any(tool.get("name", "").endswith("click_mouse") for tool, _ in tools):
+        names = [tool.get("name", "") for tool, _ in tools]
+        if not any(name.endswith("click_mouse") for name in names):
+            # Claude Code shows a server's tools only once the model has searched for them.
+            if "ToolSearch" in names and not self.has_searched:
+                self.has_searched = True
+                wanted = ",".join(f"mcp__controlfreak__{name}" for name in self.pending)
+                return Call("call_search", "ToolSearch", None, {"query": f"select:{wanted}"})
+            # Clients also ask for other things, such as a title for the conversation.
             return None
         self.record.write_text(body)
         if not self.pending:
@@ -69,7 +79,7 @@ class Script:
         name = self.pending.pop(0)
         tool, namespace = next(it for it in tools if it[0].get("name", "").endswith(name))
         schema = tool.get("input_schema") or tool.get("parameters") or tool["parametersJsonSchema"]
-        arguments = {key: padding(one) for key, one in schema.get("properties", {}).items()}
+        arguments = padded(schema)
         if name == "click_mouse":
             arguments |= self.click | {"target_ref": self.window_id(body)}
         return Call(f"call_{name}", tool["name"], namespace, arguments)

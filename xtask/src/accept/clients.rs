@@ -17,12 +17,8 @@ use crate::{provision, shell};
 
 const CLICKED: Point = Point::new(211, 137);
 
-/// What the model must have been sent by the end, and how to recognise it in a request.
-const EVIDENCE: [(&str, &str); 3] = [
-    ("the click's result", r#""input_outcome":"input_sent""#),
-    ("the screenshot", "iVBORw0KGgo"), // A PNG's signature in base64.
-    ("the safety rules", "After Esc, ask the user"),
-];
+/// The start of a PNG as a JSON value of its own, which an image dumped into text does not have.
+const IMAGE_STARTS: [&str; 2] = [r#":"iVBORw0KGgo"#, r#":"data:image/png;base64,iVBORw0KGgo"#];
 
 pub(super) fn try_all(scratch: &Path) -> Result<()> {
     provision::desktop()?;
@@ -82,10 +78,11 @@ fn try_one(client: &Client, programs: &Programs, scratch: &Path) -> Result<()> {
 
     let request = fs::read_to_string(record).context("the model was never shown the tools")?;
     // Each client wraps and escapes a result in its own way.
-    let request = request.replace('\\', "");
-    for (what, sign) in EVIDENCE {
-        ensure!(request.contains(sign), "the model did not get {what}");
-    }
+    let has_result = request.replace('\\', "").contains(r#""input_outcome":"input_sent""#);
+    ensure!(has_result, "the model did not get the click's result");
+    let has_image = IMAGE_STARTS.iter().any(|start| request.contains(start));
+    ensure!(has_image, "the model did not get the screenshot as an image");
+    ensure!(request.contains("After Esc, ask the user"), "the model did not get the safety rules");
     let left = MouseButton::Left;
     let click = [Event::ButtonDown(left, CLICKED, Vec::new()), Event::ButtonUp(left, CLICKED)];
     app.assert_input(Pane::Main, &click);
