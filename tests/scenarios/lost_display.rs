@@ -8,6 +8,7 @@ scenarios!(simulated(Setup::STANDARD):
     status_and_stop_answer_while_the_display_server_and_every_other_call_are_stuck,
     losing_the_display_server_in_mid_text_leaves_no_process,
 );
+scenarios!(wine(Setup::STANDARD): captures_on_many_threads_open_no_connection_to_the_display);
 scenarios!(x11(Setup::STANDARD): without_a_display_the_server_answers_and_says_what_is_missing);
 
 #[track_caller]
@@ -82,13 +83,32 @@ fn status_and_stop_answer_while_the_display_server_and_every_other_call_are_stuc
     assert!(!captures.iter().any(Pending::is_answered), "the display server was not stuck");
 
     display.signal("CONT");
-    assert_ne!(typing.wait().ok()["status"], "completed");
+    assert_eq!(typing.wait().ok()["status"], "partially_sent");
     assert!(chords.into_iter().all(|chord| chord.wait()["status"] == "not_started"));
     for capture in captures {
         capture.wait().ok();
     }
     scene.app.assert_nothing_held();
     assert!(!scene.app.pane(Pane::Main).text.contains('y'));
+}
+
+/// Wine aborts when threads open or close their connections at the same time.
+fn captures_on_many_threads_open_no_connection_to_the_display(desktop: &Desktop) {
+    let server = desktop.server(&[]);
+    server.call("list_displays", json!({})).ok();
+    let connections = || desktop.console().client_count().expect("a count");
+    let (before, display) = (connections(), display_server(desktop));
+
+    display.signal("STOP");
+    let region = json!({"display_id": "primary", "x": 200, "y": 200, "width": 16, "height": 16});
+    let captures = [(); 20].map(|()| server.begin("capture_region", region.clone()));
+    server.call("get_server_status", json!({})).ok();
+    display.signal("CONT");
+    for capture in captures {
+        capture.wait().ok();
+    }
+    // An earlier test's program may still be closing its own.
+    assert!(connections() <= before, "{before} connections became {}", connections());
 }
 
 fn losing_the_display_server_in_mid_text_leaves_no_process(desktop: &Desktop) {

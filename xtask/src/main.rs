@@ -7,6 +7,8 @@ mod accept;
 mod bench;
 mod check;
 mod demo;
+#[cfg(target_os = "linux")]
+mod freeze;
 mod package;
 mod provision;
 mod shell;
@@ -35,6 +37,9 @@ enum Task {
     /// Does everyday tasks in applications that are too big or too slow for the check.
     #[cfg(target_os = "linux")]
     Work(work::Options),
+    /// Freezes and resumes the display under many Windows servers, looking for a crash.
+    #[cfg(target_os = "linux")]
+    Freeze(freeze::Options),
     /// Installs what the tests need, and nothing else.
     Provision,
     /// Runs Cargo for Windows, with Wine as its runner: `cargo xtask wine test -p CRATE`.
@@ -54,6 +59,8 @@ fn main() -> Result<()> {
         Task::Demo(options) => demo::run(&options),
         #[cfg(target_os = "linux")]
         Task::Work(options) => work::run(&options),
+        #[cfg(target_os = "linux")]
+        Task::Freeze(options) => freeze::run(&options),
         Task::Provision => provision::for_tests(),
         Task::Wine { arguments } => wine::run(&arguments),
     }

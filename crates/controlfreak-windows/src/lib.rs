@@ -18,6 +18,7 @@ mod monitors;
 mod ocr;
 mod parent;
 mod platform;
+mod pointer;
 mod process;
 mod pump;
 mod screen;

@@ -17,7 +17,7 @@ use crate::lock::DesktopMutex;
 use crate::screen::GdiScreen;
 use crate::seat::LoginSession;
 use crate::toplevel::TopLevelWindows;
-use crate::{dpi, process};
+use crate::{dpi, pointer, process};
 
 /// The desktop of the login session that this process runs in.
 #[derive(Debug, Default)]
@@ -46,6 +46,7 @@ impl Platform for Win32 {
 
     fn connect(&self, listener: Listener) -> Result<Desktop> {
         dpi::require_physical_pixels()?;
+        pointer::start_reader()?;
         let privilege = self.privilege()?;
         let palette = Palette::new(privilege.elevated);
         Ok(Desktop {

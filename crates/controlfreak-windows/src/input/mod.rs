@@ -16,17 +16,16 @@ use controlfreak_core::geometry::Point;
 use controlfreak_core::{Error, Result};
 use controlfreak_helper::Guardian;
 use serde::{Deserialize, Serialize};
-use windows::Win32::Foundation::{POINT, RECT};
+use windows::Win32::Foundation::RECT;
 use windows::Win32::UI::Input::KeyboardAndMouse::{VK_LBUTTON, VK_MBUTTON, VK_RBUTTON};
-use windows::Win32::UI::WindowsAndMessaging::{
-    GetClipCursor, GetCursorPos, GetSystemMetrics, SM_SWAPBUTTON,
-};
+use windows::Win32::UI::WindowsAndMessaging::{GetClipCursor, GetSystemMetrics, SM_SWAPBUTTON};
 
 use self::code::{BUTTONS, MODIFIERS, Native};
 use self::ime::InputMethod;
 use self::keyboard::{TargetKeyboard, focus_in, pace_for};
 use self::layout::KeyboardLayout;
 use crate::launcher;
+use crate::pointer;
 use crate::sys::{self, failed};
 use crate::window::Window;
 
@@ -60,10 +59,7 @@ impl InjectedInput {
 
 impl Input for InjectedInput {
     fn pointer(&self) -> Result<Point> {
-        let mut point = POINT::default();
-        // SAFETY: writes one `POINT`.
-        unsafe { GetCursorPos(&raw mut point) }.map_err(failed("GetCursorPos"))?;
-        Ok(Point::new(point.x, point.y))
+        pointer::position()
     }
 
     fn button(&self, button: MouseButton) -> Result<InputCode> {

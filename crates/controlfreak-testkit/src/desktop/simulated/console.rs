@@ -86,6 +86,11 @@ impl Console {
         Ok(total)
     }
 
+    /// How many connections the X server has.
+    pub fn client_count(&self) -> Result<usize> {
+        Ok(self.connection.res_query_clients()?.reply()?.clients.len())
+    }
+
     /// Presses and releases a key.
     pub fn tap(&self, key: Keysym) {
         self.key(key, true);
