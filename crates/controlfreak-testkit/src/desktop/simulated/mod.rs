@@ -7,7 +7,7 @@ mod wine_prefix;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::Result;
 
@@ -37,11 +37,8 @@ impl Host {
         let missing = format!("unix:path={}/no-system-bus", group.folder().display());
         group.export("DBUS_SYSTEM_BUS_ADDRESS", missing);
 
-        group.start_and_read_line(group.command("openbox").args([
-            "--sm-disable",
-            "--startup",
-            "echo up",
-        ]))?;
+        group.start(group.command("openbox").arg("--sm-disable").stdout(Stdio::null()))?;
+        console.wait_for_manager()?;
         if setup.has_compositor {
             group.start(&mut group.command("xcompmgr"))?;
             console.wait_for_compositor()?;
