@@ -9,7 +9,7 @@ scenarios!(both:
     an_application_that_hangs_in_mid_text_blocks_neither_status_nor_stop,
     two_hundred_calls_at_once_are_all_answered_and_actions_keep_their_order,
     a_client_that_stops_reading_loses_no_answer,
-    cancelling_at_random_never_garbles_text_or_leaves_a_key_down,
+    cancelling_in_mid_text_never_garbles_text_or_leaves_a_key_down,
     lines_that_are_no_requests_do_not_end_the_connection,
     two_servers_that_act_at_once_never_mix_their_text,
 );
@@ -99,20 +99,23 @@ fn a_client_that_stops_reading_loses_no_answer(desktop: &Desktop) {
     }
 }
 
-fn cancelling_at_random_never_garbles_text_or_leaves_a_key_down(desktop: &Desktop) {
+fn cancelling_in_mid_text_never_garbles_text_or_leaves_a_key_down(desktop: &Desktop) {
     let scene = Scene::new(desktop);
-    let word = "AbCdEfGhIj";
-    for round in 0..25 {
-        let typing = scene.begin("type_text", json!({"text": word, "interval_ms": 2}));
-        std::thread::sleep(std::time::Duration::from_millis(round * 7 % 40));
+    // It would take 20 seconds, so every cancellation finds it under way.
+    let text = "AbCdEfGhIj".repeat(1000);
+    let field = |state: &State| state.panes[&Pane::Main].text.clone();
+    for least in 1..=10 {
+        let typing = scene.begin("type_text", json!({"text": text, "interval_ms": 2}));
+        scene.app.wait_until("typing is under way", |state| field(state).len() >= least);
         typing.cancel();
-        scene.act("type_text", json!({"text": "\n"})).completed();
+        // Actions run in order, so this one marks the end of the first.
+        scene.act("type_text", json!({"text": "."})).completed();
+        let state = scene.app.wait_until("the mark has come", |state| field(state).ends_with('.'));
+        let typed = field(&state).replace('.', "");
+        assert!(typed.len() < text.len() && text.starts_with(&typed), "{typed}");
+        scene.app.assert_nothing_held();
+        scene.app.tell(Command::Erase(Pane::Main));
     }
-    let lines = |state: &State| state.panes[&Pane::Main].text.matches('\n').count();
-    let state = scene.app.wait_until("every line has ended", |state| lines(state) == 25);
-    let text = &state.panes[&Pane::Main].text;
-    assert!(text.lines().all(|line| word.starts_with(line)), "{text}");
-    scene.app.assert_nothing_held();
 }
 
 fn lines_that_are_no_requests_do_not_end_the_connection(desktop: &Desktop) {

@@ -102,7 +102,10 @@ fn a_covered_window_shows_its_own_pixels_or_says_that_it_cannot(desktop: &Deskto
     let shot = scene.server.call("capture_window", arguments).ok();
 
     let hidden = scene.app.on_screen(Pane::Main, Point::new(560, 370));
-    let expected = if shot.at("/occluded") { Pane::Rival } else { Pane::Main };
+    // Wine cannot print another process's window.
+    let is_occluded = desktop.platform.is_wine();
+    assert_eq!(shot["occluded"], is_occluded, "{shot:?}");
+    let expected = if is_occluded { Pane::Rival } else { Pane::Main };
     assert_eq!(colour_in(&shot, &shot.image(), hidden), Some(expected.colour()), "{shot:?}");
 }
 

@@ -11,7 +11,8 @@ scenarios!(simulated(Setup::TWO_DISPLAYS):
 );
 scenarios!(simulated(Setup::SCALED): at_150_percent_captures_are_whole_and_clicks_exact);
 scenarios!(simulated(Setup::LARGE): a_point_in_a_shrunken_screenshot_lands_where_it_shows);
-scenarios!(simulated(Setup::STANDARD): swapped_buttons_still_give_a_left_click);
+scenarios!(x11(Setup::STANDARD): swapped_buttons_still_give_a_left_click);
+scenarios!(wine(Setup::STANDARD): with_swapped_buttons_a_left_click_uses_the_physical_right_button);
 
 fn scene_at(desktop: &Desktop, spec: Spec) -> Scene<'_> {
     let app = desktop.bare_fixture();
@@ -117,13 +118,22 @@ fn a_point_in_a_shrunken_screenshot_lands_where_it_shows(desktop: &Desktop) {
     scene.app.assert_input(Pane::Main, &click_at(Point::new(2701 - 2500, 1561 - 1400)));
 }
 
-fn swapped_buttons_still_give_a_left_click(desktop: &Desktop) {
+#[track_caller]
+fn assert_swapped_left_click_arrives_as(desktop: &Desktop, button: MouseButton) {
     desktop.prevent_reuse();
     let scene = Scene::new(desktop);
     scene.app.tell(Command::SwapButtons(true));
     scene.act("click_mouse", scene.spot()).completed();
-    // Windows turns the physical right button into a left click. Wine passes it on as it was sent.
-    let button = if desktop.platform.is_wine() { MouseButton::Right } else { MouseButton::Left };
     let click = [Event::ButtonDown(button, SPOT, vec![]), Event::ButtonUp(button, SPOT)];
     scene.app.assert_input(Pane::Main, &click);
+}
+
+fn swapped_buttons_still_give_a_left_click(desktop: &Desktop) {
+    assert_swapped_left_click_arrives_as(desktop, MouseButton::Left);
+}
+
+/// Windows would turn that button into a left click. Wine has the setting but swaps nothing, so
+/// the window gets the button that was sent.
+fn with_swapped_buttons_a_left_click_uses_the_physical_right_button(desktop: &Desktop) {
+    assert_swapped_left_click_arrives_as(desktop, MouseButton::Right);
 }

@@ -81,5 +81,7 @@ fn a_cancelled_drag_lets_go_where_it_started(desktop: &Desktop) {
 
     scene.app.assert_nothing_held();
     assert!(scene.app.input(Pane::Main).contains(&Event::ButtonUp(MouseButton::Left, SPOT)));
+    // Actions run in order, so an answer to the drag would come before this one.
+    scene.act("move_mouse", scene.spot()).completed();
     assert!(!dragging.is_answered(), "a cancelled request gets no answer");
 }

@@ -24,7 +24,8 @@ fn a_switch_ends_the_session_and_can_be_undone_with_no_target(desktop: &Desktop)
 fn a_switch_that_nothing_confirms_is_not_claimed(desktop: &Desktop) {
     let scene = Scene::new(desktop);
     let result = scene.act("switch_virtual_desktop", json!({"direction": "right"}));
-    assert_ne!(result["action"]["changed"], true, "{result:?}");
-    assert_ne!(result["action"]["completed_steps"], 1, "{result:?}");
+    assert_eq!(result["input"]["sent_events"], 6, "{result:?}");
+    assert_eq!(result["action"]["changed"], false, "{result:?}");
+    assert_eq!(result["action"]["completed_steps"], 0, "{result:?}");
     scene.app.assert_nothing_held();
 }

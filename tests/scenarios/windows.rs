@@ -125,7 +125,7 @@ fn virtual_desktops_are_listed_where_the_system_has_them(desktop: &Desktop) {
     let listing = scene.server.call("list_virtual_desktops", json!({})).ok();
     let desktops: Vec<Value> = listing.at("/desktops");
     assert_eq!(listing["count"], desktops.len());
-    assert!(!desktops.is_empty() || desktop.platform == Platform::Windows);
+    assert_eq!(desktops.is_empty(), desktop.platform.is_wine(), "{listing:?}");
     for entry in desktops {
         assert_eq!(
             entry["windows"].to_string().contains(&scene.target),

@@ -44,12 +44,17 @@ fn text_is_refused_while_another_client_has_the_keyboard(desktop: &Desktop) {
 
 fn a_click_is_refused_while_another_client_has_the_pointer(desktop: &Desktop) {
     desktop.prevent_reuse();
-    let (scene, connection) = (Scene::new(desktop), desktop.console().connection());
+    let (mut scene, connection) = (Scene::new(desktop), desktop.console().connection());
     let clicks = EventMask::BUTTON_PRESS;
     let grab =
         connection.grab_pointer(false, root(desktop), clicks, MODE, MODE, NONE, NONE, CURRENT_TIME);
     assert_eq!(grab.expect("a request").reply().expect("a reply").status, GrabStatus::SUCCESS);
     assert_eq!(scene.click()["status"], "not_started");
+
+    connection.ungrab_pointer(CURRENT_TIME).expect("a request").check().expect("no grab");
+    scene.start_over(Pane::Main);
+    scene.click().completed();
+    scene.app.assert_input(Pane::Main, &click_at(SPOT));
 }
 
 fn escape_stops_the_server_while_another_client_has_the_keyboard(desktop: &Desktop) {

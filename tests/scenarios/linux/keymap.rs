@@ -60,8 +60,8 @@ fn text_and_chords_arrive_in_a_second_group_which_stays_active(desktop: &Desktop
 
     let scene = Scene::new(desktop);
     scene.act("press_keys", json!({"keys": ["ctrl", "s"]})).completed();
-    let chord = chords(&scene, 1).remove(0);
-    assert!(["ctrl+s", "ctrl+ы"].contains(&&*chord), "{chord}");
+    // The key that has S in the first group, which is how toolkits match shortcuts.
+    assert_eq!(chords(&scene, 1), ["ctrl+ы"]);
     assert_types(&scene, "Hello, Мир! №1 [x]");
     let state = connection.xkb_get_state(keyboard).expect("a request").reply().expect("the state");
     assert_eq!(state.locked_group, Group::M2);

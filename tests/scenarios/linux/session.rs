@@ -119,17 +119,28 @@ fn input_is_refused_while_the_session_is_locked(desktop: &Desktop) {
 }
 
 fn only_root_on_another_users_desktop_is_elevated(desktop: &Desktop) {
+    const USER: u32 = 65_534;
     assert_eq!(desktop.server(&[]).call("get_server_status", json!({}))["server_elevated"], false);
 
     let cookies = desktop.folder().join("another-users-cookies");
     fs::write(&cookies, "").expect("a file");
-    // For anybody but root, the file is a user's as it is.
-    let is_root = cookies.metadata().expect("a file").uid() == 0;
-    chown(&cookies, is_root.then_some(65_534), None).expect("a new owner");
-    let output = desktop.server_command().env("XAUTHORITY", &cookies).output().expect("a server");
-    let refused =
-        String::from_utf8_lossy(&output.stderr).contains("elevated_operation_requires_opt_in");
-    assert_eq!((refused, output.status.success()), (is_root, !is_root), "{output:?}");
+    if cookies.metadata().expect("a file").uid() == 0 {
+        chown(&cookies, Some(USER), None).expect("an owner who is not root");
+    }
+    // strace makes up the answer to `geteuid`, so whoever runs the test can be both users.
+    let run_as = |user: u32, arguments: &[&str]| {
+        let mut command = desktop.linux_command("strace");
+        command.args(["-f", "-o", "/dev/null", "-e", "trace=geteuid", "-e"]);
+        command.arg(format!("inject=geteuid:retval={user}"));
+        command.arg(build::server(Platform::X11).expect("the server")).args(arguments);
+        let output = command.env("XAUTHORITY", &cookies).output().expect("strace");
+        (output.status.success(), String::from_utf8_lossy(&output.stderr).into_owned())
+    };
+    let (has_served, said) = run_as(0, &[]);
+    assert!(!has_served && said.contains("elevated_operation_requires_opt_in"), "{said}");
+    for (has_served, said) in [run_as(USER, &[]), run_as(0, &["--allow-elevated"])] {
+        assert!(has_served && said.contains("server_started"), "{said}");
+    }
 }
 
 fn a_server_whose_display_has_gone_says_so_and_rests(desktop: &Desktop) {

@@ -1,7 +1,6 @@
 //! The glow and the bar: always there for the user, never there for the agent.
 
-use std::time::Duration;
-use std::{fs, thread};
+use std::fs;
 
 use controlfreak_core::indicator::{BAR_BACKGROUND, BAR_FOREGROUND, Palette};
 use controlfreak_pixels::{Frame, Rgb};
@@ -10,7 +9,7 @@ use crate::prelude::*;
 
 scenarios!(simulated(Setup::STANDARD):
     the_indicator_shows_only_during_a_session_and_takes_neither_focus_nor_clicks,
-    input_waits_for_the_glow,
+    no_input_is_sent_until_the_glow_shows,
     a_killed_glow_comes_back_and_is_counted_and_logged,
     no_server_captures_the_indicator,
     the_indicator_is_no_change_to_a_wait,
@@ -89,23 +88,27 @@ fn the_indicator_shows_only_during_a_session_and_takes_neither_focus_nor_clicks(
     wait_until_gone(desktop);
 }
 
-fn input_waits_for_the_glow(desktop: &Desktop) {
-    let scene = Scene::of(desktop.server(&[]), backdrop(desktop));
-    scene.open_session();
-    scene.end_session();
-    wait_until_gone(desktop);
+fn no_input_is_sent_until_the_glow_shows(desktop: &Desktop) {
+    let mut scene = Scene::of(desktop.server(&[]), backdrop(desktop));
+    let run_a_session = || {
+        scene.open_session();
+        wait_until_shown(desktop);
+        scene.end_session();
+        wait_until_gone(desktop);
+        scene.helper("glow")
+    };
+    let glow = run_a_session();
+    assert_eq!(run_a_session(), glow, "the helper is reused");
 
-    let glow = scene.helper("glow");
     glow.signal("STOP");
-    let click = scene.begin_click(SPOT);
-    thread::sleep(Duration::from_millis(300));
-    let early = scene.app.input(Pane::Main);
-    glow.signal("CONT");
-    assert_eq!(early, []);
-    click.wait().completed();
+    scene.begin_click(SPOT).wait().refused("indicator_unavailable");
+    scene.app.assert_input(Pane::Main, &[]);
+
+    eventually("the frozen helper is ended", || !scene.server.processes().contains(&glow));
+    scene.start_over(Pane::Main);
+    scene.begin_click(SPOT).wait().completed();
     assert_eq!(desktop.console().pixel(ON_EDGE), BLUE);
     scene.app.assert_input(Pane::Main, &click_at(SPOT));
-    assert_eq!(scene.helper("glow"), glow, "the helper is reused");
 }
 
 fn a_killed_glow_comes_back_and_is_counted_and_logged(desktop: &Desktop) {

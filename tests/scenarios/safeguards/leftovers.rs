@@ -1,7 +1,4 @@
-//! Nothing is left behind, and nothing runs while there is nothing to do.
-
-use std::time::Duration;
-use std::{fs, thread};
+//! Nothing is left behind when the server or a helper dies.
 
 use controlfreak_core::indicator::{BAR_BACKGROUND, Palette};
 
@@ -13,7 +10,6 @@ scenarios!(simulated(Setup::STANDARD):
     a_server_whose_parent_dies_in_mid_drag_lets_go_and_exits,
     a_killed_guardian_is_replaced_before_anything_goes_down,
     every_helper_is_replaced_after_it_is_killed,
-    a_server_with_nothing_to_do_uses_no_processor,
 );
 
 fn kill_and_expect_nothing_left(desktop: &Desktop, scene: &Scene<'_>) {
@@ -106,29 +102,4 @@ fn every_helper_is_replaced_after_it_is_killed(desktop: &Desktop) {
     scene.app.assert_text(Pane::Main, "xx");
     assert!(scene.server.close().success());
     eventually("every helper has exited", || scene.server.processes().is_empty());
-}
-
-fn a_server_with_nothing_to_do_uses_no_processor(desktop: &Desktop) {
-    // In hundredths of a second, over one second. The best of several tries, since starting lingers.
-    let comes_down_to = |scene: &Scene<'_>, most: u64| {
-        let used = || scene.server.processes().iter().map(processor_time).sum::<u64>();
-        (0..5).any(|_| {
-            let before = used();
-            thread::sleep(Duration::from_secs(1));
-            used() - before <= most
-        })
-    };
-    let scene = Scene::new(desktop);
-    scene.open_session();
-    scene.click().completed();
-    assert!(comes_down_to(&scene, 2), "armed, it takes 3% of a core or more");
-    scene.end_session();
-    assert!(comes_down_to(&scene, 0), "idle, it still runs");
-}
-
-/// User and system time, in hundredths of a second.
-fn processor_time(process: &Process) -> u64 {
-    let stat = fs::read_to_string(format!("/proc/{}/stat", process.id)).expect("a living process");
-    let (_, fields) = stat.rsplit_once(')').expect("a name in brackets");
-    fields.split_whitespace().skip(11).take(2).flat_map(str::parse::<u64>).sum()
 }

@@ -67,7 +67,7 @@ fn a_label_that_changes_before_the_press_is_not_clicked(desktop: &Desktop) {
     scene.app.tell(Command::On(Trigger::Motion, vec![Command::Patch(SAVE, WHITE)]));
     let click = scene.act("click_text", json!({"query": "Save", "duration_ms": 2000}));
     assert_eq!(click["error"]["details"]["reason"], "text_changed", "{click:?}");
-    assert_ne!(click["status"], "completed");
+    assert_eq!(click["status"], "partially_sent", "the pointer has moved");
     scene.app.assert_input(Pane::Main, &[]);
 }
 

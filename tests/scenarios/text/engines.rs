@@ -45,15 +45,16 @@ fn missing_and_damaged_models_are_explained_and_can_be_mended(desktop: &Desktop)
 fn a_cancelled_text_click_sends_nothing(desktop: &Desktop) {
     let scene = form(desktop);
     let steps = json!([
-        {"action": "wait_for_text", "query": "Saved", "window_id": scene.target, "timeout_ms": 30000},
+        {"action": "wait_for_text", "query": "Save As", "condition": "disappears", "window_id": scene.target, "timeout_ms": 30000},
         {"action": "click_text", "query": "Save"},
     ]);
     let pending = scene.begin("run_actions", json!({"steps": steps}));
     eventually("it has begun", || scene.status()["session"]["active_mutations"] == 1);
     pending.cancel();
-    let next = scene.begin("click_text", json!({"query": "Missing"})).wait();
-    assert!(next.elapsed.as_secs() < 25, "the cancelled wait ran its course");
-    next.refused("ocr_no_match");
+    // Messages are handled in order. If the wait went on, the patch would end it and the click come.
+    scene.status();
+    scene.app.tell(Command::Patch(SAVE_AS, WHITE));
+    scene.act("click_text", json!({"query": "Missing"})).refused("ocr_no_match");
     scene.app.assert_input(Pane::Main, &[]);
 }
 

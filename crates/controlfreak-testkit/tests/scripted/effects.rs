@@ -54,7 +54,7 @@ fn what_was_true_already_proves_nothing() {
     ] {
         assert_eq!(verdict(&rig, "Idle", &expect), "unverified", "{expect}");
     }
-    assert_ne!(verdict(&rig, "Idle", &json!({"window_appears": "Other"})), "verified");
+    assert_eq!(verdict(&rig, "Idle", &json!({"window_appears": "Other"})), "unverified");
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn another_window_covering_the_target_is_no_evidence() {
     for expect in [json!({"text_disappears": "Agree"}), json!({"text_appears": "Secret"})] {
         let rig = Rig::on(|world| world.prints_windows = false);
         rig.desktop.before(Call::Send, 1, cover);
-        assert_ne!(verdict(&rig, "Idle", &expect), "verified", "{expect}");
+        assert_eq!(verdict(&rig, "Idle", &expect), "unverified", "{expect}");
     }
 }
 

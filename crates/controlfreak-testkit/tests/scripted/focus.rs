@@ -183,19 +183,14 @@ fn a_place_is_on_the_primary_display_unless_another_is_named_but_a_resize_stays_
 fn a_window_that_ignores_its_new_place_is_no_success() {
     let rig = Rig::on(|world| world.latency = ms(600_000));
     let result = rig.act("arrange_window", json!({"state": "maximized"}));
-    assert!(
-        ["unknown", "partially_sent", "completed_unverified"]
-            .contains(&result["status"].as_str().unwrap()),
-        "{result}"
-    );
+    assert_has!(result, {"status": "unknown"});
 }
 
 #[test]
 fn switching_desktops_counts_real_steps_and_retires_references() {
     let rig = Rig::new();
     let result = rig.act("switch_virtual_desktop", json!({"direction": "right", "steps": 5}));
-    assert_has!(result, {"action": {"requested_steps": 5, "changed": true}});
-    assert_ne!(result["status"], "not_started");
+    assert_has!(result, {"status": "completed", "action": {"requested_steps": 5, "changed": true}});
     let desktops = rig.call("list_virtual_desktops", json!({}));
     let current =
         desktops["desktops"].as_array().unwrap().iter().position(|d| d["is_current"] == true);

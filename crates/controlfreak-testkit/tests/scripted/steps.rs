@@ -129,8 +129,8 @@ fn a_long_list_of_steps_and_its_expectation_end_within_50_seconds() {
         "run_actions",
         json!({"steps": steps, "expect": expect, "observation": {"settle_ms": 10_000}}),
     );
-    assert_ne!(result["status"], "not_started", "{result}");
-    assert!(rig.now() <= began + ms(50_000), "{result}");
+    assert_eq!(statuses(&result), ["completed"; 6]);
+    assert!((began + ms(44_000)..=began + ms(50_000)).contains(&rig.now()), "{result}");
 }
 
 #[test]
