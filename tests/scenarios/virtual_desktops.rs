@@ -3,7 +3,7 @@
 use crate::prelude::*;
 
 scenarios!(x11(Setup::STANDARD): a_switch_ends_the_session_and_can_be_undone_with_no_target);
-scenarios!(wine(Setup::STANDARD): a_switch_that_nothing_confirms_is_not_claimed);
+scenarios!(wine(Setup::STANDARD): without_virtual_desktops_a_switch_is_refused);
 
 fn a_switch_ends_the_session_and_can_be_undone_with_no_target(desktop: &Desktop) {
     desktop.prevent_reuse();
@@ -21,11 +21,9 @@ fn a_switch_ends_the_session_and_can_be_undone_with_no_target(desktop: &Desktop)
     scene.app.assert_text(Pane::Main, "back");
 }
 
-fn a_switch_that_nothing_confirms_is_not_claimed(desktop: &Desktop) {
+fn without_virtual_desktops_a_switch_is_refused(desktop: &Desktop) {
     let scene = Scene::new(desktop);
     let result = scene.act("switch_virtual_desktop", json!({"direction": "right"}));
-    assert_eq!(result["input"]["sent_events"], 6, "{result:?}");
-    assert_eq!(result["action"]["changed"], false, "{result:?}");
-    assert_eq!(result["action"]["completed_steps"], 0, "{result:?}");
-    scene.app.assert_nothing_held();
+    assert_eq!(result.refused("unsupported_platform_operation")["action"]["changed"], false);
+    scene.app.assert_input(Pane::Main, &[]);
 }

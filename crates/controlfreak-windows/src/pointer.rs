@@ -23,7 +23,7 @@ static READER: LazyLock<Result<ThreadPool>> = LazyLock::new(|| {
 
 /// Starts the thread, and has Wine connect it now, before another thread can be doing the same.
 pub(crate) fn start_reader() -> Result<()> {
-    // Wine always connects for this call. For `GetCursorPos` it does not if the pointer has just moved.
+    // Wine always connects for this call, but not for `GetCursorPos` just after a move.
     // SAFETY: takes no pointer.
     on_reader(|| _ = unsafe { MapVirtualKeyW(0, MAPVK_VK_TO_VSC) })
 }

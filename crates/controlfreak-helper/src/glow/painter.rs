@@ -51,11 +51,15 @@ pub fn serve_glow(painter: Result<impl Painter>) -> ! {
         Err(error) => serve(|_: GlowRequest, _| Err::<NarrowReason, _>(error.clone())),
     };
     let inbox = Inbox::open(waker);
-    let mut stage =
-        Stage { painter, born: Instant::now(), brightness: Brightness::default(), shown: None };
+    let mut animation = Animation {
+        painter,
+        started: Instant::now(),
+        brightness: Brightness::default(),
+        shown: None,
+    };
     loop {
-        inbox.requests.try_iter().for_each(|look| reply(stage.apply(&look)));
-        if let Err(error) = stage.play_frame() {
+        inbox.requests.try_iter().for_each(|request| reply(animation.apply(&request)));
+        if let Err(error) = animation.play_frame() {
             // The server takes the exit to mean that the glow is gone, and starts another helper.
             drop(writeln!(io::stderr(), "the glow helper gave up: {error}"));
             process::exit(1);
@@ -63,9 +67,9 @@ pub fn serve_glow(painter: Result<impl Painter>) -> ! {
     }
 }
 
-struct Stage<P> {
+struct Animation<P> {
     painter: P,
-    born: Instant,
+    started: Instant,
     brightness: Brightness,
     shown: Option<Shown>,
 }
@@ -79,23 +83,23 @@ struct Shown {
     next_frame: Duration,
 }
 
-impl<P: Painter> Stage<P> {
-    fn apply(&mut self, look: &GlowRequest) -> Result<NarrowReason> {
-        let now = self.born.elapsed();
-        self.brightness.set(look.level, now);
-        let wanted = look.level.is_some();
+impl<P: Painter> Animation<P> {
+    fn apply(&mut self, request: &GlowRequest) -> Result<NarrowReason> {
+        let now = self.started.elapsed();
+        self.brightness.set(request.level, now);
+        let wanted = request.level.is_some();
         match &mut self.shown {
             Some(shown) if shown.wanted || !wanted => {
                 (shown.wanted, shown.next_frame) = (wanted, now);
             }
             None if !wanted => {}
-            _ => self.show(look.palette, true)?,
+            _ => self.show(request.palette, true)?,
         }
         Ok(self.shown.as_ref().and_then(|shown| shown.narrow_because.clone()))
     }
 
     fn show(&mut self, palette: Palette, wanted: bool) -> Result<()> {
-        let now = self.born.elapsed();
+        let now = self.started.elapsed();
         let opacity = self.brightness.opacity(now);
         let narrow_because = self.painter.show(palette, opacity)?;
         self.shown = Some(Shown { palette, narrow_because, opacity, wanted, next_frame: now });
@@ -113,7 +117,7 @@ impl<P: Painter> Stage<P> {
     /// Returns the time until there is more to paint, if there will be.
     fn paint(&mut self) -> Result<Option<Duration>> {
         let Some(shown) = &mut self.shown else { return Ok(None) };
-        let now = self.born.elapsed();
+        let now = self.started.elapsed();
         let frame = self.brightness.next_frame(now).filter(|_| shown.narrow_because.is_none());
         let Some(frame) = frame else {
             if !shown.wanted {

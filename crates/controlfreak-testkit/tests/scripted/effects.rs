@@ -54,7 +54,8 @@ fn what_was_true_already_proves_nothing() {
     ] {
         assert_eq!(verdict(&rig, "Idle", &expect), "unverified", "{expect}");
     }
-    assert_eq!(verdict(&rig, "Idle", &json!({"window_appears": "Other"})), "unverified");
+    // Only a new window counts, and none has come.
+    assert_eq!(verdict(&rig, "Idle", &json!({"window_appears": "Other"})), "contradicted");
 }
 
 #[test]

@@ -187,10 +187,22 @@ fn a_window_that_ignores_its_new_place_is_no_success() {
 }
 
 #[test]
+fn a_desktop_switch_that_nothing_confirms_is_not_claimed() {
+    let rig = Rig::on(|world| world.latency = ms(600_000));
+    assert_has!(rig.call("switch_virtual_desktop", json!({"direction": "right"})), {
+        "status": "unknown", "action": {"completed_steps": 0, "changed": false},
+    });
+}
+
+#[test]
 fn switching_desktops_counts_real_steps_and_retires_references() {
     let rig = Rig::new();
-    let result = rig.act("switch_virtual_desktop", json!({"direction": "right", "steps": 5}));
-    assert_has!(result, {"status": "completed", "action": {"requested_steps": 5, "changed": true}});
+    let result = rig.call("switch_virtual_desktop", json!({"direction": "right", "steps": 5}));
+    assert_has!(result, {
+        "status": "completed",
+        "action": {"requested_steps": 5, "completed_steps": 2, "changed": true},
+        "warning": {"code": "request_adjusted"},
+    });
     let desktops = rig.call("list_virtual_desktops", json!({}));
     let current =
         desktops["desktops"].as_array().unwrap().iter().position(|d| d["is_current"] == true);
