@@ -12,7 +12,9 @@ use std::process::Command;
 use anyhow::Result;
 use controlfreak_testkit::{WINDOWS_TARGET, cargo, typescript};
 
-pub(crate) use self::install::{apt, cached, npm};
+#[cfg(target_os = "linux")]
+pub(crate) use self::install::cached;
+pub(crate) use self::install::{apt, npm};
 pub(crate) use self::python::{ocr_models, ocr_screens, python_tools};
 pub(crate) use self::tools::{actionlint, cargo_deny, recent_node};
 use crate::shell;
