@@ -17,6 +17,7 @@ mod platform;
 mod private_desktop;
 mod privilege;
 mod process;
+mod programs;
 mod screen;
 mod seat;
 mod watcher;

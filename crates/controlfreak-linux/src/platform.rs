@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{Desktop, Listener, Platform, Privilege};
+use controlfreak_core::backend::{Desktop, Listener, Platform, Privilege, Programs};
 use controlfreak_core::indicator::Palette;
 use controlfreak_core::time::Clock;
 use controlfreak_helper::SupervisedGlow;
@@ -18,6 +18,7 @@ use crate::input::X11Input;
 use crate::launcher::launcher;
 use crate::privilege::privilege;
 use crate::process::Processes;
+use crate::programs::LinuxPrograms;
 use crate::screen::X11Screen;
 use crate::seat::X11Seat;
 use crate::watcher::Watcher;
@@ -50,6 +51,10 @@ impl Platform for Linux {
 
     fn privilege(&self) -> Result<Privilege> {
         Ok(privilege())
+    }
+
+    fn programs(&self) -> Arc<dyn Programs> {
+        Arc::new(LinuxPrograms::default())
     }
 
     fn connect(&self, listener: Listener) -> Result<Desktop> {

@@ -1,6 +1,7 @@
 //! What `/proc` says about processes.
 
 use std::fs;
+use std::path::PathBuf;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{Integrity, Process};
@@ -8,7 +9,7 @@ use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _, Query
 
 use crate::x11::{Link, Pending, Query};
 
-/// The fields in use of `/proc/PID/stat`.
+/// The fields of `/proc/PID/stat` that we use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Status {
     pub(crate) parent: u32,
@@ -22,7 +23,7 @@ impl Status {
     }
 
     fn parse(line: &str) -> Option<Self> {
-        // The name before it may hold anything, parentheses too.
+        // The process's name comes first, in parentheses, and may itself contain ") ".
         let mut fields = line.rsplit_once(") ")?.1.split(' ');
         Some(Self { parent: fields.nth(1)?.parse().ok()?, started: fields.nth(17)?.parse().ok()? })
     }
@@ -40,7 +41,7 @@ pub(crate) struct Activity {
     pub(crate) is_running: bool,
     /// By a signal or a debugger.
     pub(crate) is_stopped: bool,
-    /// How often they have left a processor. It stays the same for as long as all of them sleep.
+    /// Their context switches, which stay the same while all of them sleep.
     switches: u64,
 }
 
@@ -68,8 +69,8 @@ impl Activity {
     }
 }
 
-/// The process behind a window. The server has its id from the kernel, so unlike `_NET_WM_PID` it
-/// is not the application's own claim.
+/// A query for the process behind a window. The X server has the id from the kernel, so an
+/// application cannot fake it as it can `_NET_WM_PID`.
 pub(crate) struct ProcessId<'a>(Pending<'a, QueryClientIdsReply>);
 
 impl<'a> ProcessId<'a> {
@@ -88,18 +89,21 @@ impl<'a> ProcessId<'a> {
 /// Looks up the processes that the X server names.
 #[derive(Clone, Copy)]
 pub(crate) struct Processes {
-    /// False in a container or on another machine, where the server's ids are not those of `/proc`.
-    visible: bool,
+    /// Whether the X server's process ids are those of our `/proc`. They are not when it runs in
+    /// another container or on another machine.
+    shares_ids: bool,
 }
 
 impl Processes {
     /// `own_window` is any window that `link` made.
     pub(crate) fn new(link: &Link, own_window: u32) -> Result<Self> {
-        Ok(Self { visible: ProcessId::ask(link, own_window).read()? == Some(std::process::id()) })
+        Ok(Self {
+            shares_ids: ProcessId::ask(link, own_window).read()? == Some(std::process::id()),
+        })
     }
 
     pub(crate) fn describe(self, id: Option<u32>) -> Process {
-        let local_id = id.filter(|_| self.visible);
+        let local_id = id.filter(|_| self.shares_ids);
         let started = local_id.and_then(Status::of).map(|status| status.started);
         let name = started.and(local_id).and_then(executable_name);
         Process { id, started, name, integrity: Integrity::NotApplicable }
@@ -107,10 +111,15 @@ impl Processes {
 }
 
 fn executable_name(id: u32) -> Option<String> {
+    Some(executable(id)?.file_name()?.to_string_lossy().into_owned())
+}
+
+pub(crate) fn executable(id: u32) -> Option<PathBuf> {
     let path = fs::read_link(format!("/proc/{id}/exe")).ok()?;
-    let name = path.file_name()?.to_string_lossy();
-    // An upgrade replaces the file of a running program.
-    Some(name.strip_suffix(" (deleted)").unwrap_or(&name).to_owned())
+    // Linux adds this once an upgrade has replaced the file of a running program.
+    let replaced =
+        path.to_str().and_then(|path| path.strip_suffix(" (deleted)")).map(PathBuf::from);
+    Some(replaced.unwrap_or(path))
 }
 
 #[cfg(test)]

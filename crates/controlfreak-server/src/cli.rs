@@ -61,13 +61,8 @@ pub(crate) struct ServeOptions {
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     tools: Vec<String>,
 
-    /// Let the agent see and use only this executable (repeatable)
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = executable)]
-    allow_app: Vec<String>,
-
-    /// Hide this executable's windows from the agent, and send them no input (repeatable)
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = executable)]
-    deny_app: Vec<String>,
+    #[command(flatten)]
+    app_rules: crate::app_rules::Options,
 
     /// Serve even though the client started this process elevated
     #[arg(long)]
@@ -93,19 +88,8 @@ impl ServeOptions {
     pub(crate) fn settings(&self) -> Result<Settings> {
         Ok(Settings {
             allow_elevated: self.allow_elevated,
-            allowed_apps: self.allow_app.clone(),
-            denied_apps: self.deny_app.clone(),
             own_executable: Some(env!("CARGO_BIN_NAME").to_owned()),
-            ..settings::from_environment()?
+            ..self.app_rules.added_to(settings::from_environment()?)
         })
     }
-}
-
-/// Refuses a name that no program can have, since its rule would silently match nothing.
-fn executable(name: &str) -> Result<String, &'static str> {
-    let name = name.trim().trim_matches(['"', '\'']);
-    if name.is_empty() || name.ends_with(['/', '\\']) || name.contains(['*', '?']) {
-        return Err("give an executable's name, such as keepass.exe, without wildcards");
-    }
-    Ok(name.to_owned())
 }

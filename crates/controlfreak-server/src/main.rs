@@ -1,6 +1,7 @@
 //! A local MCP server that lets an AI agent see and drive a desktop.
 #![forbid(unsafe_code)]
 
+mod app_rules;
 mod cli;
 mod doctor;
 mod ocr;

@@ -20,6 +20,7 @@ mod parent;
 mod platform;
 mod pointer;
 mod process;
+mod programs;
 mod pump;
 mod screen;
 mod seat;

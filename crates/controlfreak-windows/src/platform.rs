@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{Desktop, Listener, Platform, Privilege};
+use controlfreak_core::backend::{Desktop, Listener, Platform, Privilege, Programs};
 use controlfreak_core::indicator::Palette;
 use controlfreak_core::time::Clock;
 use controlfreak_helper::SupervisedGlow;
@@ -14,6 +14,7 @@ use crate::indicator::SessionBar;
 use crate::input::InjectedInput;
 use crate::launcher::launcher;
 use crate::lock::DesktopMutex;
+use crate::programs::WindowsPrograms;
 use crate::screen::GdiScreen;
 use crate::seat::LoginSession;
 use crate::toplevel::TopLevelWindows;
@@ -42,6 +43,10 @@ impl Platform for Win32 {
 
     fn privilege(&self) -> Result<Privilege> {
         process::privilege()
+    }
+
+    fn programs(&self) -> Arc<dyn Programs> {
+        Arc::new(WindowsPrograms)
     }
 
     fn connect(&self, listener: Listener) -> Result<Desktop> {

@@ -1,4 +1,4 @@
-//! Who a process is, and how far Windows trusts it.
+//! A process's name, creation time and integrity level.
 
 use std::collections::VecDeque;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
@@ -22,13 +22,13 @@ use crate::sys::{self, failed, size_of_u32};
 
 /// The processes that were asked about lately, oldest first.
 ///
-/// What is remembered cannot go stale. An open handle keeps a process's id from being reused, its
-/// name and creation time never change, and its integrity can only fall.
+/// An entry cannot go stale: its open handle keeps Windows from reusing the id, the name and
+/// creation time never change, and the integrity can only fall.
 #[derive(Default)]
 pub(crate) struct Processes(Mutex<VecDeque<(Process, OwnedHandle)>>);
 
 impl Processes {
-    const REMEMBERED: usize = 64;
+    const CAPACITY: usize = 64;
 
     /// What Windows will tell about the process with this id.
     pub(crate) fn describe(&self, id: u32) -> Process {
@@ -46,7 +46,7 @@ impl Processes {
             integrity: token.map_or(Integrity::Unreadable, |token| token.integrity()),
         };
         if let Some(handle) = handle.filter(|_| process.integrity != Integrity::Unreadable) {
-            if known.len() == Self::REMEMBERED {
+            if known.len() == Self::CAPACITY {
                 known.pop_front();
             }
             known.push_back((process.clone(), handle));
@@ -55,7 +55,7 @@ impl Processes {
     }
 }
 
-fn open(id: u32) -> Option<OwnedHandle> {
+pub(crate) fn open(id: u32) -> Option<OwnedHandle> {
     // SAFETY: the handle is new, so nothing else owns it.
     unsafe {
         let handle = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, false, id).ok()?;
@@ -83,14 +83,18 @@ pub(crate) fn creation_time(process: HANDLE) -> Option<u64> {
 }
 
 fn executable_name(process: HANDLE) -> Option<String> {
-    // Nearly every path fits the first size, and every path the second.
+    executable_path(process)?.rsplit('\\').next().map(str::to_owned)
+}
+
+pub(crate) fn executable_path(process: HANDLE) -> Option<String> {
+    // Try a small buffer first. The second size is the longest path that Windows allows.
     [512, 32_768].into_iter().find_map(|mut length: u32| {
         let mut path = vec![0; length as usize];
         let buffer = PWSTR(path.as_mut_ptr());
         // SAFETY: writes at most `length` units.
         unsafe { QueryFullProcessImageNameW(process, PROCESS_NAME_WIN32, buffer, &raw mut length) }
             .ok()?;
-        sys::text(&path).rsplit('\\').next().map(str::to_owned)
+        Some(sys::text(&path))
     })
 }
 

@@ -1,8 +1,10 @@
 //! What only Linux and X11 have.
 
 mod aids;
+mod app_names;
 mod grabs;
 mod keymap;
+mod leftover_pixels;
 mod lockers;
 mod managers;
 mod private_desktop;

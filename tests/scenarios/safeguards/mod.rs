@@ -1,5 +1,6 @@
 //! The person at the desk always sees the agent, and can always stop it.
 
+pub(crate) mod app_rules;
 #[cfg(target_os = "linux")]
 mod escape;
 #[cfg(target_os = "linux")]

@@ -34,6 +34,7 @@ const TEST_PACKAGES: &[&str] = &[
     "mousepad",
     "nsis",
     "strace",
+    "tk",
     "x11-utils",
     "x11-xserver-utils",
     "xcompmgr",

@@ -24,6 +24,7 @@ mod desktops;
 mod input;
 mod key;
 mod keyboard;
+mod programs;
 mod recognizer;
 mod role;
 mod safeguards;
@@ -48,10 +49,11 @@ pub use input::{
 };
 pub use key::{Key, Modifier, NamedKey};
 pub use keyboard::{Keyboard, Keymap, Keys, Keystroke, Pace, StagedKeys, Staging};
+pub use programs::{Installed, Launch, Programs};
 pub use recognizer::{Recognition, TextLine, TextRecognizer, Word};
 pub use role::Role;
 pub use safeguards::{DesktopLock, Glow, GlowHealth, GlowLevel, Ownership, StopBar};
-pub use screen::{Display, RepaintWatch, Sample, Screen};
+pub use screen::{Display, RepaintWatch, Sample, Screen, Surface};
 pub use seat::{Integrity, Privilege, Seat, SeatConditions};
 pub use span::{Span, number_text, parse_number};
 pub use states::{State, States};
@@ -73,6 +75,9 @@ pub trait Platform: Send + Sync {
 
     /// The rights that this process runs with.
     fn privilege(&self) -> Result<Privilege>;
+
+    /// What the system knows about running and installed programs. This call does no work.
+    fn programs(&self) -> Arc<dyn Programs>;
 
     /// Connects to the desktop and starts telling `listener` what happens on it.
     ///

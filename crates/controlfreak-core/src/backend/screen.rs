@@ -41,6 +41,13 @@ pub trait Screen: Send + Sync {
     /// `None` if the system says that they cannot be had. A hung window does not hang the call.
     fn capture_window(&self, window: WindowHandle, bounds: Rect) -> Result<Option<Frame>>;
 
+    /// What each of `windows` draws on the screen now, in any order. One that draws nothing is left
+    /// out. It is called only while some application is ruled out, before and after each capture.
+    ///
+    /// It may ask windows to repaint, and wait a moment for that. A hung window delays only the
+    /// first call that meets it.
+    fn surfaces(&self, windows: &[WindowHandle]) -> Result<Vec<Surface>>;
+
     /// Raises `repainted` whenever pixels in `area` may have changed, until the watch is dropped.
     /// `None` where the system gives no such events, so that the caller has to poll.
     fn watch(&self, area: Rect, repainted: Arc<Signal>) -> Result<Option<RepaintWatch>>;
@@ -48,6 +55,22 @@ pub trait Screen: Send + Sync {
 
 /// Keeps a [`Screen::watch`] alive.
 pub type RepaintWatch = Box<dyn Send>;
+
+/// What a window draws on the screen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Surface {
+    /// The window.
+    pub window: WindowHandle,
+    /// The parts of the virtual desktop that it fills, unless it is covered there.
+    pub shape: Vec<Rect>,
+    /// The parts of `shape` that it is not known to have painted. They may hold another window's
+    /// pixels, on the screen and in [`Screen::capture_window`].
+    pub unpainted: Vec<Rect>,
+    /// False if what lies behind it may show through.
+    pub is_opaque: bool,
+    /// Changes whenever the system discards what the window had painted, where the system tells.
+    pub generation: u64,
+}
 
 /// One monitor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

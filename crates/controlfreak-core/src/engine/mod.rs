@@ -1,5 +1,6 @@
 //! The way in: one method for each thing that a client can ask.
 
+mod app_rules;
 mod capabilities;
 mod message;
 mod observing;

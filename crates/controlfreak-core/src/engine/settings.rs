@@ -26,9 +26,9 @@ pub struct Settings {
     pub hold: Option<Duration>,
     /// Bounds every hold.
     pub max_hold: Duration,
-    /// If there are any, the only executables whose windows may be seen and used.
+    /// If there are any, the only applications whose windows may be seen and used.
     pub allowed_apps: Vec<String>,
-    /// Executables whose windows may not.
+    /// Applications whose windows may not.
     pub denied_apps: Vec<String>,
     /// This process, whose windows never get input.
     pub own_process: u32,

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
+use super::app_rules::RuleCheck;
 use super::message::Message;
 use super::settings::{Parts, Settings};
 use crate::Result;
@@ -50,6 +51,7 @@ pub(super) struct Shared {
     pub baselines: Baselines,
     pub indicator_fault: Mutex<Option<String>>,
     pub is_probing: AtomicBool,
+    pub rule_check: Mutex<Option<RuleCheck>>,
     pub on_user_stop: OnceLock<Box<dyn Fn(StopState) + Send + Sync>>,
     ids: Arc<Ids>,
     images: Images,
@@ -65,7 +67,13 @@ impl Shared {
         messages: Sender<Message>,
     ) -> Arc<Self> {
         let Settings { allowed_apps, denied_apps, own_process, own_executable, .. } = settings;
-        let policy = Policy::new(allowed_apps, denied_apps, *own_process, own_executable.clone());
+        let policy = Policy::new(
+            allowed_apps,
+            denied_apps,
+            *own_process,
+            own_executable.clone(),
+            parts.platform.programs(),
+        );
         let (ids, clock) = (Arc::new(Ids::new(settings.seed)), parts.platform.clock());
         Arc::new_cyclic(|shared: &Weak<Self>| {
             let shared = Weak::clone(shared);
@@ -85,6 +93,7 @@ impl Shared {
                 windows_changed: Signal::default(),
                 indicator_fault: Mutex::default(),
                 is_probing: AtomicBool::new(false),
+                rule_check: Mutex::default(),
                 on_user_stop: OnceLock::new(),
                 ids,
                 clock,

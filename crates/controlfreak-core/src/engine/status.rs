@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, mpsc};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::message::Message;
 use super::shared::{AfterStop, Shared};
@@ -20,7 +20,9 @@ const PROBE_TIMEOUT: Duration = Duration::from_millis(70);
 impl Engine {
     /// The engine's state. It answers promptly even if the desktop does not.
     pub fn status(&self) -> EngineStatus {
+        let deadline = Instant::now() + PROBE_TIMEOUT;
         self.probe();
+        let app_rules = self.app_rules_by(deadline);
         let shared = &self.shared;
         shared.send(Message::Wake);
         let (session, glow) = (shared.session_report(), shared.glow_health());
@@ -48,6 +50,7 @@ impl Engine {
             },
             stop_state,
             stop_reason: shared.stop.reason(),
+            app_rules,
             privilege: shared.privilege_report(),
         }
     }

@@ -1,75 +1,231 @@
 //! Keeping the pixels of ruled-out windows from the client.
+//!
+//! They can be in three places: in the window itself, behind a permitted window that is translucent
+//! or has holes, and left over in a permitted window that has not painted since. Nothing says where
+//! leftover pixels came from, so every unpainted part is blanked.
 
 use controlfreak_pixels::Rgb;
 
 use super::Observer;
+use super::blank_frame::is_black;
 use super::picture::Picture;
 use crate::Result;
-use crate::backend::WindowFacts;
-use crate::geometry::{Point, Rect};
+use crate::backend::{Surface, WindowHandle};
+use crate::geometry::Rect;
 
 const BLANK: Rgb = [0x80; 3];
 
-/// Runs `capture` for `area`, and blanks what shows of ruled-out windows in the frame it gives.
+/// Runs `capture` for `area`, and blanks whatever may be a ruled-out window's in the picture.
+/// `capture_window` gives a window's own pixels within these bounds.
 pub(super) fn blanked(
     observer: &Observer<'_>,
     area: Rect,
-    capture: impl FnOnce() -> Result<Picture>,
+    capture: impl Fn() -> Result<Picture>,
+    capture_window: impl Fn(WindowHandle, Rect) -> Result<Option<Picture>>,
 ) -> Result<Picture> {
     if !observer.targets.policy.is_restricted() {
         return capture();
     }
-    let before = observer.task.desktop.windows.list()?;
-    let mut captured = capture()?;
-    let after = observer.task.desktop.windows.list()?;
-    let mut hidden = hidden_parts(observer, &before, area)?;
-    if after != before {
-        hidden.extend(hidden_parts(observer, &after, area)?);
-        // A window that moved meanwhile may have been caught anywhere on its way.
-        let ruled_out = after.iter().filter(|window| !observer.targets.policy.permits(window));
-        hidden.extend(ruled_out.filter_map(|now| {
-            let then = before.iter().find(|then| then.handle == now.handle)?;
-            (then.bounds != now.bounds).then(|| then.bounds.union(now.bounds))
-        }));
-    }
-    for part in hidden {
-        if let Some(pixels) = captured.pixels_of(part) {
-            captured.frame.fill(pixels, BLANK);
+    let mut before = stack(observer, area)?;
+    let mut is_retry = false;
+    loop {
+        let mut picture = capture()?;
+        let Plan { mut hidden, translucent } = Plan::of(&before);
+        let mut replacements = Vec::new();
+        for (window, parts) in translucent {
+            // An invisible window's own pixels are all black, and replace nothing.
+            let own = capture_window(window.handle, window.bounds)?;
+            replacements.extend(own.filter(|own| !is_black(own, own.area)).map(|own| (own, parts)));
         }
+        let after = stack(observer, area)?;
+        if !is_same_arrangement(&before, &after) {
+            if !is_retry {
+                (before, is_retry) = (after, true);
+                continue;
+            }
+            replacements.clear();
+            hidden.extend(Plan::of(&after).hidden);
+            hidden.extend(changed_parts(&before, &after));
+        }
+        fill(&mut picture, &hidden);
+        for (own, parts) in replacements {
+            paste(&mut picture, &own, &parts);
+        }
+        return Ok(picture);
     }
-    Ok(captured)
 }
 
-/// The parts of `area` where a ruled-out window is not behind a permitted one.
-fn hidden_parts(
+/// Runs `capture` for a permitted window's own pixels, and blanks the parts that are unpainted.
+pub(super) fn blanked_window(
     observer: &Observer<'_>,
-    topmost_first: &[WindowFacts],
-    area: Rect,
-) -> Result<Vec<Rect>> {
-    let mut hidden: Vec<Rect> = Vec::new();
-    for window in topmost_first.iter().rev().filter(|window| window.is_on_screen()) {
-        let Some(bounds) = window.bounds.intersection(area) else { continue };
-        if !observer.targets.policy.permits(window) {
-            hidden.push(bounds);
-        } else if hidden.iter().any(|part| part.intersection(bounds).is_some())
-            && is_solid(observer, window, bounds)?
-        {
-            hidden = hidden.into_iter().flat_map(|part| part.minus(bounds)).collect();
-        }
+    window: WindowHandle,
+    capture: impl FnOnce() -> Result<Option<Picture>>,
+) -> Result<Option<Picture>> {
+    if !observer.targets.policy.is_restricted() {
+        return capture();
     }
-    Ok(hidden)
+    let screen = &observer.task.desktop.screen;
+    let before = screen.surfaces(&[window])?.pop();
+    let Some(mut picture) = capture()? else { return Ok(None) };
+    if !is_same_surface(before.as_ref(), screen.surfaces(&[window])?.first()) {
+        return Ok(None);
+    }
+    if let Some(surface) = before {
+        fill(&mut picture, &surface.unpainted);
+    }
+    Ok(Some(picture))
 }
 
-/// A window that lets every click through is an overlay, and hides nothing.
-fn is_solid(observer: &Observer<'_>, window: &WindowFacts, part: Rect) -> Result<bool> {
-    let inner = Rect::new(0, 0, part.width / 2, part.height / 2);
-    let corners = [part.origin(), part.centre()];
-    let quarters = corners.iter().flat_map(|a| corners.map(|b| Point::new(a.x, b.y)));
-    let probes = quarters.map(|corner| inner.offset_by(corner).centre()).chain([part.centre()]);
-    for probe in probes.filter(|_| window.takes_input()) {
-        if observer.task.desktop.windows.window_at(probe)? == Some(window.handle) {
-            return Ok(true);
+/// A window that has pixels in the captured area.
+struct Layer {
+    handle: WindowHandle,
+    bounds: Rect,
+    is_permitted: bool,
+    takes_input: bool,
+    /// `None` for a ruled-out window, of which all of `bounds` counts.
+    surface: Option<Surface>,
+}
+
+/// The windows that have pixels in `area`, bottom first.
+fn stack(observer: &Observer<'_>, area: Rect) -> Result<Vec<Layer>> {
+    let (desktop, policy) = (observer.task.desktop, &observer.targets.policy);
+    let windows = desktop.windows.list()?;
+    let judged: Vec<_> = windows.iter().rev().map(|it| (it, policy.permits(it))).collect();
+    // A window that counts as minimized may still be drawn on its way down, so those are asked too.
+    let asked =
+        judged.iter().filter(|(window, is_permitted)| *is_permitted || !window.is_on_screen());
+    let asked = asked.filter(|(it, _)| !it.is_on_screen() || is_near(it.bounds, area));
+    let surfaces = desktop.screen.surfaces(&asked.map(|(it, _)| it.handle).collect::<Vec<_>>())?;
+
+    let mut layers = Vec::new();
+    for (window, is_permitted) in judged {
+        let surface = surfaces.iter().find(|surface| surface.window == window.handle);
+        let drawn = surface.and_then(|it| it.shape.iter().copied().reduce(Rect::union));
+        let whole = (!is_permitted && window.is_on_screen()).then_some(window.bounds);
+        let Some(extent) = whole.or(drawn).filter(|it| it.intersection(area).is_some()) else {
+            continue;
+        };
+        layers.push(Layer {
+            handle: window.handle,
+            bounds: if is_permitted { window.bounds } else { extent },
+            is_permitted,
+            takes_input: window.takes_input(),
+            surface: surface.filter(|_| is_permitted).cloned(),
+        });
+    }
+    Ok(layers)
+}
+
+/// A window's surface may reach past its bounds, by a shadow or an invisible margin.
+fn is_near(bounds: Rect, area: Rect) -> bool {
+    const WIDEST_MARGIN: u32 = 256;
+    bounds.grown(WIDEST_MARGIN).intersection(area).is_some()
+}
+
+/// What to do to a capture of the screen.
+#[derive(Default)]
+struct Plan<'a> {
+    hidden: Vec<Rect>,
+    /// The hidden parts that a translucent window lies over, bottom first. They are taken from its
+    /// own pixels, which have nothing mixed in.
+    translucent: Vec<(&'a Layer, Vec<Rect>)>,
+}
+
+impl<'a> Plan<'a> {
+    fn of(bottom_first: &'a [Layer]) -> Self {
+        let mut plan = Self::default();
+        for layer in bottom_first {
+            let Some(surface) = &layer.surface else {
+                plan.cover(&[layer.bounds]);
+                plan.hidden.push(layer.bounds);
+                continue;
+            };
+            if surface.is_opaque {
+                plan.cover(&surface.shape);
+            } else if layer.takes_input {
+                let shape = common(&surface.shape, &[layer.bounds]);
+                let parts = without(common(&shape, &plan.hidden), &surface.unpainted);
+                plan.translucent.push((layer, parts));
+            }
+            plan.hidden.extend(&surface.unpainted);
+        }
+        plan.translucent.retain(|(_, parts)| !parts.is_empty());
+        plan
+    }
+
+    /// Forgets what lies beneath `shape`.
+    fn cover(&mut self, shape: &[Rect]) {
+        let translucent = self.translucent.iter_mut().map(|(_, parts)| parts);
+        for parts in translucent.chain([&mut self.hidden]) {
+            *parts = without(std::mem::take(parts), shape);
         }
     }
-    Ok(false)
+}
+
+fn is_same_arrangement(before: &[Layer], after: &[Layer]) -> bool {
+    before.len() == after.len() && before.iter().zip(after).all(|(then, now)| then.is_same(now))
+}
+
+impl Layer {
+    fn is_same(&self, later: &Self) -> bool {
+        (self.handle, self.bounds, self.is_permitted)
+            == (later.handle, later.bounds, later.is_permitted)
+            && is_same_surface(self.surface.as_ref(), later.surface.as_ref())
+    }
+
+    fn extent(&self) -> Rect {
+        self.surface.iter().flat_map(|it| it.shape.iter().copied()).fold(self.bounds, Rect::union)
+    }
+}
+
+/// Painting is no change, since it only makes more of a surface safe.
+fn is_same_surface(then: Option<&Surface>, now: Option<&Surface>) -> bool {
+    let (Some(then), Some(now)) = (then, now) else { return then.is_none() == now.is_none() };
+    (then.generation, &then.shape, then.is_opaque) == (now.generation, &now.shape, now.is_opaque)
+        && without(now.unpainted.clone(), &then.unpainted).is_empty()
+}
+
+/// Where a window that changed during the capture may have shown pixels that are not permitted.
+fn changed_parts(before: &[Layer], after: &[Layer]) -> Vec<Rect> {
+    let mut parts = Vec::new();
+    for now in after {
+        let Some(then) = before.iter().find(|then| then.handle == now.handle) else {
+            parts.push(now.extent());
+            continue;
+        };
+        let has_only_moved =
+            then.surface.as_ref().zip(now.surface.as_ref()).is_some_and(|(a, b)| {
+                a.generation == b.generation && a.unpainted.is_empty() && b.unpainted.is_empty()
+            });
+        // It may have been caught anywhere on its way.
+        if !then.is_same(now) && !has_only_moved {
+            parts.push(then.extent().union(now.extent()));
+        }
+    }
+    parts
+}
+
+fn without(parts: Vec<Rect>, holes: &[Rect]) -> Vec<Rect> {
+    let cut = |parts: Vec<Rect>, &hole| parts.into_iter().flat_map(|it| it.minus(hole)).collect();
+    holes.iter().fold(parts, cut)
+}
+
+fn common(ours: &[Rect], theirs: &[Rect]) -> Vec<Rect> {
+    ours.iter().flat_map(|our| theirs.iter().filter_map(|&their| our.intersection(their))).collect()
+}
+
+fn fill(picture: &mut Picture, parts: &[Rect]) {
+    for &part in parts {
+        if let Some(pixels) = picture.pixels_of(part) {
+            picture.frame.fill(pixels, BLANK);
+        }
+    }
+}
+
+fn paste(picture: &mut Picture, source: &Picture, parts: &[Rect]) {
+    for part in common(parts, &[picture.area]) {
+        if let (Some(from), Some(to)) = (source.pixels_of(part), picture.pixels_of(part)) {
+            picture.frame.paste(&source.frame.crop(from), to.x, to.y);
+        }
+    }
 }

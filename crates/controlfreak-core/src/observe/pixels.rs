@@ -4,9 +4,9 @@ use controlfreak_pixels::Frame;
 
 use super::Observer;
 use super::blank_frame::{content_of, is_black, is_blank};
-use super::blanking::blanked;
+use super::blanking::{blanked, blanked_window};
 use super::picture::Picture;
-use crate::backend::{Sample, WindowFacts};
+use crate::backend::{Sample, WindowFacts, WindowHandle};
 use crate::geometry::Rect;
 use crate::targets::Survey;
 use crate::{Error, Result};
@@ -21,16 +21,18 @@ pub(super) struct WindowPixels {
 /// What the user sees in `area`, less the indicator.
 pub(crate) fn true_pixels(observer: &Observer<'_>, area: Rect) -> Result<Picture> {
     let screen = &observer.task.desktop.screen;
-    blanked(observer, area, || picture_of(observer, screen.capture(area)?, area))
+    let capture = || picture_of(observer, screen.capture(area)?, area);
+    blanked(observer, area, capture, |window, bounds| own_picture(observer, window, bounds))
 }
 
 /// Pixels for comparing, which may still show the indicator.
 pub(super) fn sample(observer: &Observer<'_>, area: Rect) -> Result<Picture> {
     observer.task.check_seat()?;
-    blanked(observer, area, || {
+    let capture = || {
         let Sample { frame, spoiled } = observer.task.desktop.screen.sample(area)?;
         Ok(Picture { spoiled, ..picture_of(observer, frame, area)? })
-    })
+    };
+    blanked(observer, area, capture, |window, bounds| own_picture(observer, window, bounds))
 }
 
 /// The screen is the cheapest and surest source, so a window is asked only when that lacks some of
@@ -64,9 +66,18 @@ pub(super) fn screen_pixels(observer: &Observer<'_>, area: Rect) -> Result<Windo
 }
 
 fn own_pixels(observer: &Observer<'_>, window: &WindowFacts) -> Result<Option<WindowPixels>> {
-    let frame = observer.task.desktop.screen.capture_window(window.handle, window.bounds)?;
-    let picture = frame.map(|frame| picture_of(observer, frame, window.bounds)).transpose()?;
+    let capture = || own_picture(observer, window.handle, window.bounds);
+    let picture = blanked_window(observer, window.handle, capture)?;
     Ok(picture.map(|picture| WindowPixels { picture, are_its_own: true }))
+}
+
+fn own_picture(
+    observer: &Observer<'_>,
+    window: WindowHandle,
+    bounds: Rect,
+) -> Result<Option<Picture>> {
+    let frame = observer.task.desktop.screen.capture_window(window, bounds)?;
+    frame.map(|frame| picture_of(observer, frame, bounds)).transpose()
 }
 
 /// Whether some of the window's content is in view, and all of that is black, as in a terminal.

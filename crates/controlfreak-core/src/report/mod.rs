@@ -27,9 +27,10 @@ pub use desktop::{
 };
 pub use image::{Baseline, Change, Image, Pictured, Shot, ShotWarning, WindowShot};
 pub use status::{
-    BackendStatus, Capabilities, Capability, CapabilityState, Containment, EndStatus, EngineStatus,
-    Health, IndicatorState, IndicatorStatus, PrivilegeReport, Session, SessionBegun, SessionEnded,
-    SessionState, StopReason, StopState, Stopped,
+    AppRule, AppRuleKind, AppRuleState, BackendStatus, Capabilities, Capability, CapabilityState,
+    Containment, EndStatus, EngineStatus, Health, IndicatorState, IndicatorStatus, MatchedProcess,
+    PrivilegeReport, Session, SessionBegun, SessionEnded, SessionState, StopReason, StopState,
+    Stopped,
 };
 pub use text::{TextBox, TextMatches, TextReading, TextReadingLine, TextWaited};
 

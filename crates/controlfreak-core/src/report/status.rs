@@ -18,6 +18,9 @@ pub struct EngineStatus {
     pub stop_state: StopState,
     /// Why it has.
     pub stop_reason: Option<StopReason>,
+    /// The user's `--allow-app` and `--deny-app` rules. Absent if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub app_rules: Vec<AppRule>,
     /// The server's rights.
     #[serde(flatten)]
     pub privilege: PrivilegeReport,
@@ -32,6 +35,29 @@ pub struct PrivilegeReport {
     pub windows_integrity_level: Option<&'static str>,
     /// Whether it was started with `--allow-elevated`.
     pub elevated_operation_allowed: bool,
+}
+
+/// One name from `--allow-app` or `--deny-app`.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct AppRule {
+    /// Which option gave it.
+    pub kind: AppRuleKind,
+    /// As the user wrote it.
+    pub name: String,
+    /// `not_found` if it names nothing that is running or installed; `unknown` if the desktop did
+    /// not answer in time.
+    pub state: AppRuleState,
+    /// The processes with a window that it matches now.
+    pub matches: Vec<MatchedProcess>,
+}
+
+/// A process that a rule matches.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct MatchedProcess {
+    /// Its id.
+    pub process_id: u32,
+    /// The file name of its executable.
+    pub process_name: String,
 }
 
 /// The connection to the desktop.
@@ -132,6 +158,10 @@ pub struct Capability {
 }
 
 published! {
+    /// Whether a rule is from `--allow-app` or `--deny-app`.
+    AppRuleKind { Allow, Deny }
+    /// What a rule names.
+    AppRuleState { Running, Installed, NotFound, Unknown }
     /// Whether a capability works here.
     CapabilityState { Available, Unavailable }
     /// Whether everything that has been tried works.

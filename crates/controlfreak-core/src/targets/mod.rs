@@ -1,8 +1,11 @@
 //! Which window a reference means, which windows go with it, and which are ruled out.
 
 mod family;
+mod interpreters;
 mod policy;
+mod program;
 mod references;
+mod rule;
 mod survey;
 
 use std::sync::Arc;

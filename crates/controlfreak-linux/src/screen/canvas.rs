@@ -1,4 +1,4 @@
-//! An off-screen picture on which the server puts windows together.
+//! An off-screen picture on which the X server composes windows.
 
 use std::collections::HashMap;
 
@@ -22,13 +22,13 @@ pub(super) const DEPTH: u8 = 24;
 pub(super) struct Canvas {
     pub(super) pixmap: u32,
     picture: u32,
-    /// The part of the screen that the top left of the pixmap stands for.
+    /// The part of the screen that is being painted. It starts at the top left of the pixmap.
     area: Rect,
     capacity: (u32, u32),
     /// The format of a frame's pixels.
     format: Pictformat,
     formats: HashMap<Visualid, Pictformat>,
-    /// An off-screen window whose children are born with the root's background.
+    /// An off-screen window whose children inherit the root's background.
     backdrop: Window,
     scratch: Scratch,
 }
@@ -81,7 +81,7 @@ impl Canvas {
         self.formats.get(&link.screen().root_visual) == Some(&self.format)
     }
 
-    /// Makes the canvas stand for `area` of the screen.
+    /// Prepares the canvas for painting `area` of the screen.
     pub(super) fn begin(&mut self, link: &Link, area: Rect) -> Result<()> {
         self.area = area;
         let needed = (area.width.max(self.capacity.0), area.height.max(self.capacity.1));
@@ -108,7 +108,7 @@ impl Canvas {
     pub(super) fn paint_screen(&self, link: &Link) -> Result<()> {
         let options = CreatePictureAux::new().subwindowmode(SubwindowMode::INCLUDE_INFERIORS);
         self.load(link, link.root, link.screen().root_visual, &options)?;
-        self.stamp(link, Point::default(), &[self.area], PictOp::SRC, NONE)
+        self.paint_loaded(link, Point::default(), &[self.area], PictOp::SRC, NONE)
     }
 
     pub(super) fn paint_black(&self, link: &Link) -> Result<()> {
@@ -126,18 +126,18 @@ impl Canvas {
     ) -> Result<()> {
         let options = CreatePictureAux::new().repeat(Repeat::NORMAL);
         self.load(link, wallpaper, link.screen().root_visual, &options)?;
-        self.stamp(link, Point::default(), parts, PictOp::SRC, NONE)
+        self.paint_loaded(link, Point::default(), parts, PictOp::SRC, NONE)
     }
 
-    /// Paints the root's background. No request reads it, but a redirected window that inherits it
-    /// is filled with it, even off screen.
+    /// Paints the root's background. X11 has no request that reads it, so this makes a redirected
+    /// window that inherits it, and reads that window's pixmap.
     pub(super) fn paint_background(&self, link: &Link, part: Rect) -> Result<()> {
         let window = self.scratch.window;
         create_backdrop(link, window, self.backdrop, part.offset_by(Point::new(1, 1)))?;
         link.composite_redirect_window(window, Redirect::MANUAL).queue()?;
         link.map_window(window).queue()?;
         self.load_window(link, window, link.screen().root_visual)?;
-        self.stamp(link, part.origin(), &[part], PictOp::SRC, NONE)?;
+        self.paint_loaded(link, part.origin(), &[part], PictOp::SRC, NONE)?;
         link.destroy_window(window).queue()
     }
 
@@ -158,7 +158,7 @@ impl Canvas {
         self.load_window(link, layer.window, layer.visual)?;
         let corner = layer.bounds.origin();
         let Some(opacity) = layer.opacity.filter(|_| blend) else {
-            return self.stamp(
+            return self.paint_loaded(
                 link,
                 corner,
                 &parts,
@@ -168,7 +168,7 @@ impl Canvas {
         };
         let (mask, alpha) = (self.scratch.mask, (opacity >> 16) as u16);
         link.render_create_solid_fill(mask, Color { red: 0, green: 0, blue: 0, alpha }).queue()?;
-        self.stamp(link, corner, &parts, PictOp::OVER, mask)?;
+        self.paint_loaded(link, corner, &parts, PictOp::OVER, mask)?;
         link.render_free_picture(mask).queue()
     }
 
@@ -190,7 +190,7 @@ impl Canvas {
     }
 
     /// Paints `parts` of the screen from the loaded picture, whose corner is at `corner`.
-    fn stamp(
+    fn paint_loaded(
         &self,
         link: &Link,
         corner: Point,

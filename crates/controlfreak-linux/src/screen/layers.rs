@@ -4,7 +4,7 @@ use controlfreak_core::Result;
 use controlfreak_core::geometry::{Point, Rect};
 use x11rb::protocol::shape::{ConnectionExt as _, SK};
 use x11rb::protocol::xproto::{
-    AtomEnum, ConnectionExt as _, MapState, Visualid, Window, WindowClass,
+    AtomEnum, ConnectionExt as _, GetGeometryReply, MapState, Visualid, Window, WindowClass,
 };
 
 use crate::x11::{self, INDICATOR_CLASS, Link, Query};
@@ -13,11 +13,14 @@ use crate::x11::{self, INDICATOR_CLASS, Link, Query};
 pub(crate) struct Layer {
     pub(super) window: Window,
     pub(super) visual: Visualid,
-    /// With its border, as its pixmap is.
+    pub(super) depth: u8,
+    /// Includes its border, as its pixmap does.
     pub(super) bounds: Rect,
+    /// The corner of the window itself, within the border.
+    pub(super) inside: Point,
     /// The parts of `bounds` that are drawn.
     pub(super) shape: Vec<Rect>,
-    /// What a compositor is asked to blend it with, unless that is opaque.
+    /// Its `_NET_WM_WINDOW_OPACITY`, or `None` if that is absent or fully opaque.
     pub(super) opacity: Option<u32>,
 }
 
@@ -60,15 +63,21 @@ pub(crate) fn layers(link: &Link, windows: &[Window]) -> Result<Vec<Layer>> {
         let (false, Some(shape), Some(geometry)) = (is_indicator, shape, geometry) else {
             continue;
         };
-        let (bounds, border) = (x11::outer_rect(&geometry), geometry.border_width.into());
-        let inside = Point::new(border, border).offset_by(bounds.origin());
+        let (bounds, inside) = (x11::outer_rect(&geometry), inner_corner(&geometry));
         let parts = shape.rectangles.into_iter().map(|part| x11::rect(part).offset_by(inside));
         let shape = if is_shaped {
             parts.filter_map(|part| part.intersection(bounds)).collect()
         } else {
             vec![bounds]
         };
-        layers.push(Layer { window, visual: attributes.visual, bounds, shape, opacity });
+        let (visual, depth) = (attributes.visual, geometry.depth);
+        layers.push(Layer { window, visual, depth, bounds, inside, shape, opacity });
     }
     Ok(layers)
+}
+
+/// Where a window's own coordinates start, as measured in its parent.
+pub(super) fn inner_corner(geometry: &GetGeometryReply) -> Point {
+    let border = geometry.border_width.into();
+    Point::new(border, border).offset_by(x11::outer_rect(geometry).origin())
 }

@@ -1,13 +1,14 @@
 //! Captures that never show a glow or a bar.
 //!
-//! X11 cannot keep a window out of a capture. So the server is asked to keep each top-level window's
-//! pixels off screen too, and wherever an indicator lies, the screen is put together again from
-//! those pixels.
+//! X11 cannot keep a window out of a capture. So the X server is asked to keep a pixmap of each
+//! top-level window, and wherever an indicator lies, the capture is composed from those pixmaps.
 
 mod canvas;
 mod displays;
 mod layers;
+mod paint_log;
 mod reader;
+mod surfaces;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{Display, RepaintWatch, Screen, WindowHandle};
+use controlfreak_core::backend::{Display, RepaintWatch, Screen, Surface, WindowHandle};
 use controlfreak_core::geometry::Rect;
 use controlfreak_core::time::Signal;
 use controlfreak_pixels::Frame;
@@ -27,11 +28,12 @@ use self::canvas::Canvas;
 pub(crate) use self::displays::displays;
 pub(crate) use self::layers::layers;
 use self::reader::Reader;
+use self::surfaces::Surfaces;
 use crate::watcher::{Watcher, WindowRegistry};
 use crate::window_tree::{self, TopLevel};
 use crate::x11::{self, Command, Compositor, Link, Query};
 
-/// How long after connecting applications get to paint the parts that were covered until then.
+/// How long applications get, after we connect, to paint the parts that were covered until then.
 const FIRST_PAINT: Duration = Duration::from_millis(200);
 const FIRST_PAINT_PING: Duration = Duration::from_secs(1);
 
@@ -39,14 +41,16 @@ pub(crate) struct X11Screen {
     link: Arc<Link>,
     watcher: Watcher,
     method: &'static str,
-    studio: Mutex<Studio>,
+    buffers: Mutex<CaptureBuffers>,
     connected: Instant,
     /// The frames that may still hold pixels of whatever covered them when we connected.
-    unpainted: Mutex<HashSet<Window>>,
+    covered_at_start: Mutex<HashSet<Window>>,
+    /// Started on first use, since only a server with ruled-out applications needs it.
+    surfaces: Mutex<Option<Arc<Surfaces>>>,
 }
 
 /// The buffers that every capture reuses.
-struct Studio {
+struct CaptureBuffers {
     canvas: Canvas,
     reader: Reader,
 }
@@ -54,31 +58,33 @@ struct Studio {
 impl X11Screen {
     pub(crate) fn new(link: Arc<Link>, watcher: Watcher) -> Result<Self> {
         link.composite_redirect_subwindows(link.root, Redirect::AUTOMATIC).confirm()?;
-        let studio = Studio { canvas: Canvas::new(&link)?, reader: Reader::new(&link)? };
+        let buffers = CaptureBuffers { canvas: Canvas::new(&link)?, reader: Reader::new(&link)? };
         Ok(Self {
-            method: if studio.reader.shares_memory() { "x11_shm" } else { "x11_get_image" },
-            studio: Mutex::new(studio),
+            method: if buffers.reader.shares_memory() { "x11_shm" } else { "x11_get_image" },
+            buffers: Mutex::new(buffers),
             connected: Instant::now(),
-            unpainted: Mutex::new(partly_hidden(&link)?),
+            covered_at_start: Mutex::new(partly_hidden(&link)?),
+            surfaces: Mutex::default(),
             link,
             watcher,
         })
     }
 
-    /// Whether all of the window's pixels are its own. A hung window never paints the rest.
+    /// Waits until the window has painted what was covered when we connected. False if it is hung.
     fn await_first_paint(&self, top: TopLevel) -> Result<bool> {
-        if self.unpainted.lock().contains(&top.frame) {
+        if self.covered_at_start.lock().contains(&top.frame) {
             if self.watcher.ping(top.window, FIRST_PAINT_PING)? == Some(false) {
                 return Ok(false);
             }
             thread::sleep(FIRST_PAINT.saturating_sub(self.connected.elapsed()));
-            self.unpainted.lock().remove(&top.frame);
+            self.covered_at_start.lock().remove(&top.frame);
         }
         Ok(true)
     }
 }
 
-/// The frames of which the server has so far kept only a part.
+/// The frames that are partly covered or off screen. Without a compositor, the X server has not
+/// kept their pixels there.
 fn partly_hidden(link: &Link) -> Result<HashSet<Window>> {
     if link.compositor()? != Compositor::Absent {
         return Ok(HashSet::new());
@@ -99,7 +105,7 @@ fn partly_hidden(link: &Link) -> Result<HashSet<Window>> {
     Ok(hidden.map(|(_, layer)| layer.window).collect())
 }
 
-impl Studio {
+impl CaptureBuffers {
     fn read_screen(&mut self, link: &Link, area: Rect) -> Result<Frame> {
         if self.canvas.matches_screen(link) {
             return self.reader.read(link, link.root, area);
@@ -148,28 +154,31 @@ impl Screen for X11Screen {
     }
 
     fn capture(&self, area: Rect) -> Result<Frame> {
-        let (link, studio) = (&*self.link, &mut *self.studio.lock());
+        let (link, buffers) = (&*self.link, &mut *self.buffers.lock());
         let compositor = link.compositor()?;
-        // Under a plain compositor every capture is composed, or the shadows that it draws would
-        // vanish when the glow appears, and count as a change.
+        // A compositor such as picom draws shadows, which a composed capture lacks. So compose every
+        // capture there: otherwise the shadows would vanish with the glow, and count as a change.
         if compositor != Compositor::Plain {
-            let (mut spoiled, moves) =
+            let (mut under_indicators, moves) =
                 self.watcher.current(|it| (it.indicator_areas(), it.indicator_moves()))?;
-            spoiled = spoiled.iter().filter_map(|indicator| indicator.intersection(area)).collect();
-            let mut frame = studio.read_screen(link, area)?;
+            under_indicators = under_indicators
+                .iter()
+                .filter_map(|indicator| indicator.intersection(area))
+                .collect();
+            let mut frame = buffers.read_screen(link, area)?;
             if self.watcher.current(WindowRegistry::indicator_moves)? == moves {
-                if !spoiled.is_empty() {
-                    studio.compose(link, area, &spoiled, compositor)?;
+                if !under_indicators.is_empty() {
+                    buffers.compose(link, area, &under_indicators, compositor)?;
                 }
-                for part in spoiled {
+                for part in under_indicators {
                     let (x, y) = (part.left.abs_diff(area.left), part.top.abs_diff(area.top));
-                    frame.paste(&studio.read_canvas(link, area, part)?, x, y);
+                    frame.paste(&buffers.read_canvas(link, area, part)?, x, y);
                 }
                 return Ok(frame);
             }
         }
-        studio.compose(link, area, &[area], compositor)?;
-        studio.read_canvas(link, area, area)
+        buffers.compose(link, area, &[area], compositor)?;
+        buffers.read_canvas(link, area, area)
     }
 
     fn capture_window(&self, window: WindowHandle, bounds: Rect) -> Result<Option<Frame>> {
@@ -183,15 +192,26 @@ impl Screen for X11Screen {
             return Ok(None);
         };
 
-        let studio = &mut *self.studio.lock();
-        studio.canvas.begin(link, bounds)?;
+        let buffers = &mut *self.buffers.lock();
+        buffers.canvas.begin(link, bounds)?;
         if before.shape != [before.bounds] {
-            studio.canvas.paint_black(link)?;
+            buffers.canvas.paint_black(link)?;
         }
-        studio.canvas.paint_layer(link, &before, &[bounds], false)?;
-        let frame = studio.read_canvas(link, bounds, bounds)?;
-        // A window that went meanwhile has left an earlier capture on the canvas.
+        buffers.canvas.paint_layer(link, &before, &[bounds], false)?;
+        let frame = buffers.read_canvas(link, bounds, bounds)?;
+        // If the window has gone meanwhile, nothing was painted and the canvas holds an older capture.
         layer().map(|after| after.filter(|after| after.bounds == before.bounds).map(|_| frame))
+    }
+
+    fn surfaces(&self, windows: &[WindowHandle]) -> Result<Vec<Surface>> {
+        let surfaces = match &mut *self.surfaces.lock() {
+            Some(started) => started.clone(),
+            none => {
+                let started = Surfaces::start(self.link.clone(), self.watcher.clone())?;
+                none.insert(Arc::new(started)).clone()
+            }
+        };
+        surfaces.of(windows)
     }
 
     fn watch(&self, area: Rect, repainted: Arc<Signal>) -> Result<Option<RepaintWatch>> {

@@ -21,8 +21,8 @@ const ALL_PLANES: u32 = u32::MAX;
 
 pub(super) struct Reader(Option<Segment>);
 
-/// A memory file that the server draws into. Reading it costs the same one copy as a mapping
-/// would, and keeps its pages out of this process.
+/// A memory file that the server draws into. It is read and not mapped: both take one copy,
+/// and reading keeps its pages out of this process's memory.
 struct Segment {
     id: shm::Seg,
     file: OwnedFd,

@@ -1,5 +1,6 @@
 //! `controlfreak doctor`: what works on this machine, and how to mend the rest.
 
+mod app_rules;
 mod clients;
 mod desktop;
 mod finding;
@@ -32,6 +33,8 @@ pub(crate) struct Options {
     /// Examine it as a server that has this option
     #[arg(long)]
     allow_elevated: bool,
+    #[command(flatten)]
+    app_rules: crate::app_rules::Options,
     #[command(flatten)]
     ocr: ocr::Options,
     /// Show the self-test's window, as its child process
@@ -75,5 +78,7 @@ fn examine(options: &Options) -> Result<Vec<Finding>, Box<dyn Error>> {
         findings.extend(self_test::run(&engine, &window));
     }
     engine.shut_down();
+    let settings = Settings { allow_elevated: options.allow_elevated, ..Settings::default() };
+    findings.extend(app_rules::examine(options.app_rules.added_to(settings), &options.ocr)?);
     Ok(findings)
 }

@@ -12,6 +12,7 @@ pub enum Call {
     Capture,
     Sample,
     CaptureWindow,
+    Surfaces,
     Watch,
     CatchUp,
     ListWindows,

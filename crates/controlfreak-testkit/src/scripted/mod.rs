@@ -9,6 +9,7 @@ mod call;
 mod clock;
 mod input;
 mod keyboard;
+mod programs;
 mod safeguards;
 mod screen;
 mod window;
@@ -22,7 +23,7 @@ use std::time::Duration;
 
 pub use blockage::Blockage;
 pub use call::{Call, Fault};
-use controlfreak_core::backend::{Desktop, Listener, Platform, Privilege};
+use controlfreak_core::backend::{Desktop, Listener, Platform, Privilege, Programs};
 use controlfreak_core::time::Clock;
 use controlfreak_core::{Error, Result};
 pub use input::{Event, Pressed, Received};
@@ -150,6 +151,10 @@ impl Platform for ScriptedDesktop {
 
     fn privilege(&self) -> Result<Privilege> {
         self.call(Call::Privilege, |world| world.privilege)
+    }
+
+    fn programs(&self) -> Arc<dyn Programs> {
+        Arc::new(programs::NothingInstalled)
     }
 
     fn connect(&self, listener: Listener) -> Result<Desktop> {

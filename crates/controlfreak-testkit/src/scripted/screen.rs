@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use controlfreak_core::backend::{
-    Display, Recognition, RepaintWatch, Sample, Screen, TextLine, TextRecognizer, WindowHandle,
-    Word,
+    Display, Recognition, RepaintWatch, Sample, Screen, Surface, TextLine, TextRecognizer,
+    WindowHandle, WindowRole, Word,
 };
 use controlfreak_core::geometry::Rect;
 use controlfreak_core::time::Signal;
@@ -53,6 +53,20 @@ impl Screen for ScriptedDesktop {
                 draw(&window, &mut frame, bounds, &mut world.labels);
             }
             Some(frame)
+        })
+    }
+
+    fn surfaces(&self, windows: &[WindowHandle]) -> Result<Vec<Surface>> {
+        let surface = |window: &Window| Surface {
+            window: window.facts.handle,
+            shape: vec![window.facts.bounds],
+            unpainted: Vec::new(),
+            is_opaque: window.facts.role != WindowRole::Decoration,
+            generation: 0,
+        };
+        self.call(Call::Surfaces, |world| {
+            let asked = world.windows.iter().filter(|it| windows.contains(&it.facts.handle));
+            asked.filter(|window| window.is_visible()).map(surface).collect()
         })
     }
 

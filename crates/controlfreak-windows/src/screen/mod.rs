@@ -1,17 +1,19 @@
 //! Displays and their pixels, through GDI.
 
 mod print;
+mod surfaces;
 
 use std::sync::Arc;
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{Display, RepaintWatch, Sample, Screen, WindowHandle};
+use controlfreak_core::backend::{Display, RepaintWatch, Sample, Screen, Surface, WindowHandle};
 use controlfreak_core::geometry::Rect;
 use controlfreak_core::time::Signal;
 use controlfreak_pixels::Frame;
 
 use self::print::Printer;
 pub(crate) use self::print::print;
+use self::surfaces::Surfaces;
 use crate::grab::Grabber;
 use crate::indicator;
 use crate::monitors::displays;
@@ -19,11 +21,12 @@ use crate::monitors::displays;
 pub(crate) struct GdiScreen {
     grabber: Grabber,
     printer: Printer,
+    surfaces: Surfaces,
 }
 
 impl GdiScreen {
     pub(crate) fn new() -> Self {
-        Self { grabber: Grabber::default(), printer: Printer::new() }
+        Self { grabber: Grabber::default(), printer: Printer::new(), surfaces: Surfaces::default() }
     }
 }
 
@@ -46,6 +49,10 @@ impl Screen for GdiScreen {
 
     fn capture_window(&self, window: WindowHandle, bounds: Rect) -> Result<Option<Frame>> {
         Ok(self.printer.print(window, bounds))
+    }
+
+    fn surfaces(&self, windows: &[WindowHandle]) -> Result<Vec<Surface>> {
+        self.surfaces.of(windows)
     }
 
     fn watch(&self, _: Rect, _: Arc<Signal>) -> Result<Option<RepaintWatch>> {

@@ -1,0 +1,74 @@
+//! How programs were started, and what is installed under a name.
+
+mod installed;
+mod running;
+mod wrapper;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use controlfreak_core::Result;
+use controlfreak_core::backend::{Installed, Launch, Process, Programs, WindowFacts};
+use parking_lot::Mutex;
+use x11rb::protocol::xproto::AtomEnum;
+
+use crate::process::Status;
+use crate::x11::{self, Link};
+
+/// How many of an application's other windows are asked for its id.
+const MOST_SIBLINGS: usize = 16;
+
+#[derive(Default)]
+pub(crate) struct LinuxPrograms {
+    /// Opened when it is first needed, and again after a failure.
+    link: Mutex<Option<Link>>,
+}
+
+impl Programs for LinuxPrograms {
+    fn launch(&self, process: &Process) -> Launch {
+        local_id(process).map(running::launch).unwrap_or_default()
+    }
+
+    fn parent_launch(&self, process: &Process) -> Option<Launch> {
+        Some(running::launch(Status::of(local_id(process)?)?.parent))
+    }
+
+    fn claimed_names(&self, window: &WindowFacts) -> Result<Vec<String>> {
+        let kept = self.link.lock().take();
+        let link = kept.map_or_else(Link::open, Ok)?;
+        let mut names = names_on_windows(&link, x11::window(window.handle))?;
+        *self.link.lock() = Some(link);
+        names.extend(local_id(&window.process).into_iter().flat_map(running::claimed_names));
+        Ok(names)
+    }
+
+    fn installed(&self, name: &str) -> Vec<Installed> {
+        installed::find(name)
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        fs::canonicalize(path).ok()
+    }
+}
+
+/// The id in `/proc`. A start time is known only for processes that are there.
+fn local_id(process: &Process) -> Option<u32> {
+    process.started.and(process.id)
+}
+
+/// GTK puts the application id on main windows only, so menus and dialogs take theirs from those.
+fn names_on_windows(link: &Link, window: u32) -> Result<Vec<String>> {
+    let managed = link.property(link.root, link.atoms._NET_CLIENT_LIST).words()?;
+    let siblings = managed.into_iter().filter(|&other| link.same_client(window, other));
+    let ids = [link.atoms._GTK_APPLICATION_ID, link.atoms._KDE_NET_WM_DESKTOP_FILE];
+    let mut asked = vec![link.property(window, AtomEnum::WM_CLASS)];
+    for window in siblings.take(MOST_SIBLINGS).chain([window]) {
+        asked.extend(ids.map(|id| link.property(window, id)));
+    }
+    let mut names = Vec::new();
+    for property in asked {
+        names
+            .extend(property.text()?.unwrap_or_default().split_terminator('\0').map(str::to_owned));
+    }
+    Ok(names)
+}
