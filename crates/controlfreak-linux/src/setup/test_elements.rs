@@ -60,8 +60,9 @@ async fn answer(
         (Some("GetRole"), _) => bus.reply(&header, &(role as u32)).await,
         (Some("GetState"), _) => {
             let flags = [State::Enabled, State::Sensitive, State::Showing, State::Visible];
-            let low = flags.into_iter().fold(0_u32, |set, flag| set | flag as u32);
-            bus.reply(&header, &vec![low, 0]).await
+            let set = flags.into_iter().fold(0, |set, flag| set | flag as u64);
+            let halves = [set, set >> 32].map(|half| (half & 0xFFFF_FFFF) as u32);
+            bus.reply(&header, &halves.to_vec()).await
         }
         (Some("GetChildren"), _) => {
             bus.reply(&header, &Vec::from_iter(child.map(|path| (own_name, path)))).await
