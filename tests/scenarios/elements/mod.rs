@@ -5,6 +5,7 @@ mod browser;
 mod forms;
 #[cfg(target_os = "linux")]
 mod gtk;
+mod masked;
 mod menus;
 mod rows;
 mod saving;

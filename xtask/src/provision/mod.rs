@@ -31,6 +31,7 @@ const TEST_PACKAGES: &[&str] = &[
     "ibus",
     "ibus-libpinyin",
     "icewm",
+    "libgtk-4-bin",
     "mousepad",
     "nsis",
     "strace",

@@ -6,7 +6,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Clearance, Delivery, Role, Span, States, WindowFacts, WindowHandle};
+use super::{Clearance, Delivery, Role, Span, State, States, WindowFacts, WindowHandle};
 use crate::geometry::{Point, Rect};
 use crate::{Error, ErrorCode, Result};
 
@@ -18,6 +18,9 @@ pub const INSPECTED_CHARACTERS: usize = 100_000;
 
 /// Reads and operates applications' controls. It starts nothing until it is first used, and never
 /// asks for the value or the children of a [`Role::Password`].
+///
+/// If a toolkit gives the value of a masked field of another role, the backend sets
+/// [`State::Masked`] or gives [the mask](is_mask) as the value.
 ///
 /// An application that does not answer in time is `target_not_responding`.
 pub trait Accessibility: Send + Sync {
@@ -90,9 +93,24 @@ pub struct Node {
     pub range: Option<Span>,
     /// How it is.
     pub states: States,
+    /// For a masked field: the nodes that it, or a node around it, is the label of.
+    pub label_for: Vec<NodeId>,
+}
+
+/// Whether `text` is only the symbols that a browser or GTK draws in place of a masked text.
+pub fn is_mask(text: &str) -> bool {
+    let mut symbols = text.chars().filter(|&character| character != '\n');
+    symbols.next().is_some_and(|first| "•●◦■".contains(first) && symbols.all(|it| it == first))
 }
 
 impl Node {
+    /// Whether this is a field whose contents the screen does not show.
+    pub fn is_masked(&self) -> bool {
+        self.role == Role::Password
+            || self.states.has(State::Masked)
+            || (self.role.is_field() && self.value.as_deref().is_some_and(is_mask))
+    }
+
     /// Whether its name or value, in lower case, contains `text`.
     pub(crate) fn mentions(&self, text: &str) -> bool {
         [&self.name].into_iter().chain(&self.value).any(|own| own.to_lowercase().contains(text))

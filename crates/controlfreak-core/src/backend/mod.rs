@@ -39,7 +39,7 @@ use std::sync::Arc;
 pub(crate) use accessibility::stale;
 pub use accessibility::{
     Accessibility, Children, ElementCommand, Host, INSPECTED_CHARACTERS, Inspection,
-    LISTED_CHARACTERS, Node, NodeId, Page, Timeouts, Verb, gone,
+    LISTED_CHARACTERS, Node, NodeId, Page, Timeouts, Verb, gone, is_mask,
 };
 pub use clearance::Clearance;
 pub use desktops::{DesktopList, Direction, SwitchMethod, VirtualDesktop, VirtualDesktops};

@@ -93,6 +93,15 @@ impl Role {
         matches!(self, Self::ListItem | Self::TreeItem | Self::Row | Self::Cell)
     }
 
+    /// Whether the text inside it is its name, unless it has another.
+    pub(crate) fn is_named_by_content(self) -> bool {
+        use Role::{Button, CheckBox, Header, Heading, Link, ListItem, MenuItem, Radio, TreeItem};
+        matches!(
+            self,
+            Button | CheckBox | Radio | Link | Header | Heading | ListItem | TreeItem | MenuItem
+        )
+    }
+
     /// Whether `select` can choose it by name.
     pub fn is_option(self) -> bool {
         self.is_row() || matches!(self, Self::MenuItem | Self::Tab | Self::Radio)

@@ -37,26 +37,30 @@ pub enum State {
     Sheet,
     /// Has contents that the tree leaves out, so that only OCR can read them.
     Undescribed,
+    /// A field that the screen shows masked, although its role is not `Password`.
+    Masked,
+    /// Its name may have been built from a masked field's value. Only core sets this.
+    QuotesMasked,
 }
 
 /// A set of [`State`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct States(u16);
+pub struct States(u32);
 
 impl States {
     /// This set, and `state` too if `holds`.
     pub fn with(self, state: State, holds: bool) -> Self {
-        Self(self.0 | u16::from(holds) << state as u16)
+        Self(self.0 | u32::from(holds) << state as u32)
     }
 
     /// This set, less `state`.
     pub fn without(self, state: State) -> Self {
-        Self(self.0 & !(1 << state as u16))
+        Self(self.0 & !(1 << state as u32))
     }
 
     /// Whether `state` holds.
     pub fn has(self, state: State) -> bool {
-        self.0 & 1 << state as u16 != 0
+        self.0 & 1 << state as u32 != 0
     }
 
     /// Whether it is ticked, if it can be and is not partly so.
@@ -72,6 +76,7 @@ impl States {
     /// Its words in an outline.
     pub(crate) fn words(self) -> impl Iterator<Item = &'static str> {
         [
+            (State::Masked, "value_withheld"),
             (State::Checked, "checked"),
             (State::Unchecked, "unchecked"),
             (State::Mixed, "mixed"),

@@ -17,6 +17,8 @@ pub(super) struct Line {
     pub offscreen: bool,
     /// The role, name, value and states.
     pub description: String,
+    /// For a field, the description without its value.
+    without_value: Option<String>,
     /// How many of its children were not fetched.
     pub unread: usize,
 }
@@ -24,14 +26,23 @@ pub(super) struct Line {
 impl Line {
     pub(super) fn new(reference: Reference, kept: &Kept) -> Self {
         let is_closed = !kept.options.is_empty();
+        let describe = |value| Description { kept, value }.to_string();
         Self {
             reference,
             depth: kept.depth,
             role: kept.node.role,
             offscreen: [State::Offscreen, State::Hidden].iter().any(|&s| kept.node.states.has(s)),
-            description: Description(kept).to_string(),
+            description: describe(kept.node.value.as_deref()),
+            without_value: kept.node.role.is_field().then(|| describe(None)),
             unread: if is_closed { 0 } else { kept.unread },
         }
+    }
+
+    /// The line for an element that has left the outline. A field's old value is not repeated: it
+    /// may have left because it is now masked.
+    pub(super) fn as_removed(&self) -> String {
+        let description = self.without_value.as_ref().unwrap_or(&self.description);
+        format!("{description} [{}]", self.reference)
     }
 }
 
@@ -41,17 +52,19 @@ impl Display for Line {
     }
 }
 
-struct Description<'a>(&'a Kept);
+struct Description<'a> {
+    kept: &'a Kept,
+    value: Option<&'a str>,
+}
 
 impl Display for Description<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Kept { node: Node { role, name, value, range, states, .. }, options, unread, .. } =
-            self.0;
+        let Kept { node: Node { role, name, range, states, .. }, options, unread, .. } = self.kept;
         out.write_str(role.name())?;
         if !name.trim().is_empty() {
             write!(out, " {}", Quoted(name.trim()))?;
         }
-        if let Some(value) = value.as_deref().filter(|value| !value.is_empty()) {
+        if let Some(value) = self.value.filter(|value| !value.is_empty()) {
             write!(out, " value={}", Quoted(value))?;
         }
         if let Some(range) = range {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::references::{Entry, Subject};
-use super::{Cancelled, Elements, ReadText, one_call};
+use super::{Cancelled, Elements, ReadText, masking, one_call};
 use crate::backend::{Inspection, Role, State, Timeouts, WindowHandle, gone, stale};
 use crate::geometry::{Point, Rect};
 use crate::{Error, Result};
@@ -22,7 +22,7 @@ pub struct Located {
     pub is_mixed: bool,
     /// Whether it is part of a menu or a drop-down.
     pub in_popup: bool,
-    /// Its value or, for an element that only shows text, that text. Never a password's.
+    /// Its value or, for an element that only shows text, that text. Never a masked field's.
     pub value: Option<String>,
 }
 
@@ -66,7 +66,7 @@ impl Elements {
         let (role, states) = (inspection.node.role, inspection.node.states);
         let selected = role.is_option().then(|| states.has(State::Selected));
         let value = match role {
-            Role::Password => None,
+            _ if inspection.node.is_masked() || states.has(State::QuotesMasked) => None,
             _ if role.has_value() => inspection.node.value,
             _ => inspection.node.value.or(Some(inspection.node.name)),
         };
@@ -126,9 +126,12 @@ impl Elements {
         let (row_labels, viewports) = (&entry.ancestry.row_labels, &entry.ancestry.viewports);
         let label_ids = row_labels.iter().map(|label| &label.node);
         let ids: Vec<_> = [id].into_iter().chain(label_ids).chain(&**viewports).cloned().collect();
-        let mut answers = self.backend.inspect(&ids, timeouts)?.into_iter();
+        let mut answers = self.inspect(&ids, timeouts)?.into_iter();
         let inspection = answers.next().flatten().filter(|found| found.node.role == *role);
-        let inspection = inspection.ok_or_else(gone)?;
+        let mut inspection = inspection.ok_or_else(gone)?;
+        if entry.ancestry.quotes_masked {
+            masking::withhold_quotation(&mut inspection.node);
+        }
         for label in row_labels.iter() {
             if answers.next().flatten().is_none_or(|found| found.node.name != label.name) {
                 return Err(stale("content_changed", "That item now shows something else"));

@@ -5,6 +5,7 @@ mod budget;
 mod goal;
 mod line;
 mod locate;
+mod masking;
 mod ocr_lines;
 mod operation;
 mod prune;
@@ -76,9 +77,16 @@ impl Elements {
         self.backend.root(&nowhere, timeouts).map(drop)
     }
 
+    /// Each node as it is now, without any masked value. `None` where it has gone.
+    fn inspect(&self, nodes: &[NodeId], timeouts: Timeouts<'_>) -> Result<Vec<Option<Inspection>>> {
+        let mut found = self.backend.inspect(nodes, timeouts)?;
+        found.iter_mut().flatten().for_each(|it| masking::withhold_value(&mut it.node));
+        Ok(found)
+    }
+
     /// `None` if the node has gone.
     fn inspect_one(&self, node: &NodeId, timeouts: Timeouts<'_>) -> Result<Option<Inspection>> {
-        Ok(self.backend.inspect(std::slice::from_ref(node), timeouts)?.pop().flatten())
+        Ok(self.inspect(std::slice::from_ref(node), timeouts)?.pop().flatten())
     }
 
     /// Repeats `look` until `is_final` accepts what it sees or `timeout` has passed, and returns

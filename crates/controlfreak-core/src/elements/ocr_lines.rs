@@ -61,6 +61,6 @@ fn of_line(TextLine { text, bounds, .. }: TextLine, depth: usize) -> Element {
 
 fn plain(role: Role, name: String, depth: usize) -> Kept {
     let (id, states) = (NodeId(String::new()), States::default());
-    let node = Node { id, role, name, value: None, range: None, states };
+    let node = Node { id, role, name, value: None, range: None, states, label_for: Vec::new() };
     Kept { node, depth, ancestry: Ancestry::default(), options: Vec::new(), unread: 0 }
 }

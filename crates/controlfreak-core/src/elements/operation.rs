@@ -123,7 +123,7 @@ impl Operation<'_> {
     }
 
     /// After the last step: whether the field holds the value that was set. Other verbs, and
-    /// passwords, are unverified.
+    /// masked fields, are unverified.
     pub fn read_back(&self, cancelled: Cancelled<'_>) -> Readback {
         match (&self.entry.subject, &self.value) {
             (Subject::Node { id, role }, Some(value)) if role.has_value() => {

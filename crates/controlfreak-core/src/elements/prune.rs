@@ -30,10 +30,11 @@ pub(super) struct Kept {
 
 /// Whether anything below `node` could be kept, or could name it.
 pub(super) fn children_matter(node: &Node) -> bool {
-    use Role::{Button, CheckBox, ComboBox, Header, Image, Ornament, Password, Radio, Text};
+    use Role::{Button, CheckBox, ComboBox, Header, Image, Ornament, Radio, Text};
     match node.role {
         _ if node.states.has(State::Childless) => false,
-        Ornament | Password => false,
+        _ if node.is_masked() && node.role != ComboBox => false,
+        Ornament => false,
         role if role.has_value() => role == ComboBox || node.states.has(State::HasIcons),
         Button | CheckBox | Radio | Header | Image | Text => is_blank(&node.name),
         _ => true,
@@ -83,6 +84,7 @@ fn visit(tree: &Tree, index: usize, parent: Option<usize>, above: &Ancestry, kep
     let branch = &tree[index];
     let verdict = parent.map_or(Verdict::Keep, |parent| judge(branch, &kept[parent].node));
     let mut ancestry = above.clone();
+    ancestry.quotes_masked = branch.node.states.has(State::QuotesMasked);
     let starts_row = branch.node.role.is_row() && (branch.node.role != Role::Cell || !above.in_row);
     if starts_row || (branch.node.states.has(State::Positional) && !above.in_row) {
         ancestry.row_labels = row_labels(tree, index);
@@ -118,7 +120,7 @@ fn visit(tree: &Tree, index: usize, parent: Option<usize>, above: &Ancestry, kep
 fn keep(tree: &Tree, index: usize, depth: usize, ancestry: Ancestry) -> Kept {
     let mut node = tree[index].node.clone();
     let below = || descendants(tree, index).skip(1).map(|index| &tree[index]);
-    if is_blank(&node.name) && is_named_by_content(node.role) {
+    if is_blank(&node.name) && node.role.is_named_by_content() {
         let label = below().map(|branch| &branch.node).find(|node| !is_blank(&node.name));
         let label = label.filter(|label| matches!(label.role, Role::Text | Role::Image));
         node.name = label.map(|label| label.name.clone()).unwrap_or_default();
@@ -137,14 +139,6 @@ fn keep(tree: &Tree, index: usize, depth: usize, ancestry: Ancestry) -> Kept {
         }
     }
     Kept { node, depth, ancestry, options, unread }
-}
-
-fn is_named_by_content(role: Role) -> bool {
-    use Role::{Button, CheckBox, Header, Heading, Link, ListItem, MenuItem, Radio, TreeItem};
-    matches!(
-        role,
-        Button | CheckBox | Radio | Link | Header | Heading | ListItem | TreeItem | MenuItem
-    )
 }
 
 /// The first names in a row, short of any rows that are nested in it.

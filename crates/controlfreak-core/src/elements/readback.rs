@@ -41,7 +41,7 @@ pub struct Field {
 }
 
 impl Elements {
-    /// The field that has the keyboard in `window`, unless it is a password or cannot be read.
+    /// The field that has the keyboard in `window`, unless it is masked or cannot be read.
     pub fn focused_field(&self, window: &WindowFacts, cancelled: Cancelled<'_>) -> Option<Field> {
         let timeouts = Timeouts { timeout: LOOK_TIMEOUT, cancelled };
         let node = self.backend.focused(&window.into(), timeouts).ok()??;

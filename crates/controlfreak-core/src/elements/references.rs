@@ -25,6 +25,7 @@ pub(super) struct RowLabel {
 
 /// What an element has from its place in the tree.
 #[derive(Clone, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "the facts are independent")]
 pub(super) struct Ancestry {
     /// The ancestors that clip it.
     pub viewports: Arc<[NodeId]>,
@@ -36,6 +37,8 @@ pub(super) struct Ancestry {
     pub in_document: bool,
     /// Whether it is part of a menu or a drop-down.
     pub in_popup: bool,
+    /// Whether a masked field is in it or in its label, so that its name may quote the value.
+    pub quotes_masked: bool,
 }
 
 impl Ancestry {

@@ -73,5 +73,5 @@ pub(super) fn difference(before: &[Line], after: &[Line], is_complete: bool) -> 
         }
         is_removed && (line.depth == 0 || !is_top_removed)
     });
-    added_or_changed.chain(removed.map(|line| format!("- {line}"))).collect()
+    added_or_changed.chain(removed.map(|line| format!("- {}", line.as_removed()))).collect()
 }

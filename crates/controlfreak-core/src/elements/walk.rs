@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
 
-use super::{Cancelled, Elements, Limit, prune};
+use super::{Cancelled, Elements, Limit, masking, prune};
 use crate::backend::{Node, NodeId, Page, Role, State, Timeouts, WindowFacts};
 use crate::{ErrorCode, Result};
 
@@ -104,7 +104,9 @@ impl<'a> Walk<'a> {
             Coverage::NearScreen(lines) => lines.max(PAGE_LENGTH),
             Coverage::All => PAGE_LENGTH,
         };
-        let mut queue = VecDeque::from_iter((root.role != Role::Password).then_some((0, first)));
+        let mut queue = VecDeque::from_iter(
+            (!root.is_masked() || root.role == Role::ComboBox).then_some((0, first)),
+        );
         let mut tree = vec![Branch::new(root, None, 0, false)];
         while !queue.is_empty() {
             if self.elements.clock.now() >= self.deadline {
@@ -146,6 +148,7 @@ impl<'a> Walk<'a> {
                 }
             }
         }
+        withhold_quotations(&mut tree);
         Ok(tree)
     }
 
@@ -174,9 +177,19 @@ impl<'a> Walk<'a> {
     }
 }
 
+fn withhold_quotations(tree: &mut Tree) {
+    let masked = (0..tree.len()).filter(|&index| tree[index].node.is_masked());
+    let quoting: HashSet<NodeId> = masked
+        .flat_map(|index| masking::quoting(&tree[index].node, ancestors(tree, index)))
+        .collect();
+    for branch in tree.iter_mut().filter(|branch| quoting.contains(&branch.node.id)) {
+        masking::withhold_quotation(&mut branch.node);
+    }
+}
+
 impl Branch {
     fn new(mut node: Node, parent: Option<usize>, depth: usize, keeps_hidden: bool) -> Self {
-        node.value.take_if(|_| node.role == Role::Password);
+        masking::withhold_value(&mut node);
         let keeps_hidden = keeps_hidden || node.role == Role::ComboBox;
         Self { node, parent, children: Vec::new(), unread: 0, depth, keeps_hidden }
     }

@@ -81,6 +81,19 @@ impl Column {
         self.add("Button", "Submit", 0, SUBMIT, 26).map(drop)
     }
 
+    /// Fields that are masked after they were created.
+    fn masked(&mut self) -> Result<()> {
+        let edit = self.labelled("PIN", "Edit", 0, OTHER, 22)?;
+        let combo_box = self.labelled("Token", "ComboBox", wm::CBS_DROPDOWN, OTHER, 120)?;
+        // SAFETY: takes no pointer.
+        let inner_edit = unsafe { wm::GetWindow(combo_box, wm::GW_CHILD) }?;
+        for field in [edit, inner_edit] {
+            send(field, wm::WM_SETTEXT, 0, h!("hunter2").as_ptr());
+            send(field, cc::EM_SETPASSWORDCHAR, b'*'.into(), std::ptr::null::<()>());
+        }
+        self.add("Button", "Submit", 0, SUBMIT, 26).map(drop)
+    }
+
     /// Each line of input is a row, and a form feed removes them all.
     fn rows(&mut self) -> Result<()> {
         let style = wm::LBS_NOTIFY | wm::WS_VSCROLL.0.cast_signed();
@@ -120,7 +133,8 @@ pub(crate) fn run(kind: &str) -> Result<()> {
         "sign-up" => (h!("Sign up"), Column::sign_up),
         "rows" => (h!("Rows"), Column::rows),
         "controls" => (h!("Controls"), Column::controls),
-        _ => bail!("the kinds are sign-up, rows and controls"),
+        "masked" => (h!("Masked"), Column::masked),
+        _ => bail!("the kinds are sign-up, rows, masked and controls"),
     };
     let (class, plain, style) = (h!("Form"), WINDOW_EX_STYLE(0), wm::WS_OVERLAPPEDWINDOW);
     register(class, Some(procedure));

@@ -2,12 +2,13 @@
 
 use atspi_common::{RelationType, Role as NativeRole, State as Flag, StateSet};
 use controlfreak_core::backend::{
-    INSPECTED_CHARACTERS, Inspection, LISTED_CHARACTERS, Node, Role, State, States,
+    INSPECTED_CHARACTERS, Inspection, LISTED_CHARACTERS, Node, NodeId, Role, State, States,
 };
+use futures_util::future::join_all;
 use futures_util::join;
 
 use super::application::{Toolkit, scaled};
-use super::object::Object;
+use super::object::{Contents, Object};
 use super::protocol::ACCESSIBLE;
 use super::{mapping, qt};
 
@@ -25,15 +26,38 @@ impl Object<'_> {
         let (native_role, flags) = join!(self.native_role(), self.flags());
         let (native_role, flags) = (native_role?, flags.filter(|f| !f.contains(Flag::Defunct))?);
         let role = mapping::role(self.application.toolkit, native_role, flags);
-        let (name, value, range, states) = join!(
+        let (name, contents, range, states) = join!(
             self.display_name(role),
-            self.value(role, flags, characters),
+            self.contents(role, flags, characters),
             self.range(role),
             self.states(native_role, role, flags),
         );
-        // GTK and Qt name an unlabelled combo box after its choice.
-        let name = if role == Role::ComboBox && value.as_ref() == Some(&name) { "" } else { &name };
-        Some(Node { id: self.id(), role, name: name.to_owned(), value, range, states })
+        let (value, states) = match contents {
+            Some(Contents::Text(text)) => (Some(text), states),
+            Some(Contents::Masked) => (None, states.with(State::Masked, true)),
+            None => (None, states),
+        };
+        // GTK and Qt name an unlabelled combo box after its value.
+        let name = match role {
+            Role::ComboBox if value.as_ref() == Some(&name) => String::new(),
+            Role::ComboBox if value.is_none() && self.application.toolkit == Toolkit::Qt => {
+                self.label().await.unwrap_or_default()
+            }
+            _ => name,
+        };
+        let mut node =
+            Node { id: self.id(), role, name, value, range, states, label_for: Vec::new() };
+        if node.is_masked() && role != Role::Password {
+            node.label_for = Box::pin(self.labelled_objects()).await;
+        }
+        Some(node)
+    }
+
+    /// What this field, or something around it in a web page, is the label of.
+    async fn labelled_objects(&self) -> Vec<NodeId> {
+        let path = self.path_to_document().await.unwrap_or_else(|| vec![self.clone()]);
+        let labelled = join_all(path.iter().map(|it| it.related(RelationType::LabelFor))).await;
+        labelled.iter().flatten().filter(|it| !it.is(self)).map(Self::id).collect()
     }
 
     pub(super) async fn inspect(&self) -> Option<Inspection> {

@@ -6,6 +6,7 @@ mod children;
 mod describe;
 mod discovery;
 mod focus;
+mod gtk4;
 mod hit_test;
 mod libreoffice;
 mod mapping;

@@ -24,6 +24,14 @@ pub(super) const MOST_ANCESTORS: usize = 128;
 /// A row and a column.
 pub(super) type CellPosition = (i32, i32);
 
+/// What a control holds, as far as it may be told.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Contents {
+    Text(String),
+    /// The screen does not show it.
+    Masked,
+}
+
 #[derive(Clone)]
 pub(super) struct Object<'a> {
     pub(super) application: &'a Application,

@@ -2,9 +2,10 @@
 
 use atspi_common::{Role as NativeRole, State as Flag, StateSet};
 use controlfreak_core::backend::{Role, State, States};
+use futures_util::join;
 
 use super::mapping;
-use super::object::Object;
+use super::object::{Contents, Object};
 
 impl Object<'_> {
     /// Every state, as far as Qt lets it be worked out.
@@ -40,6 +41,18 @@ impl Object<'_> {
             }
             _ => states,
         }
+    }
+
+    /// Qt gives a combo box's text as its name, even if the field in it is masked.
+    pub(super) async fn qt_choice(&self) -> Option<Contents> {
+        let (name, children) = join!(self.name(), self.children());
+        // The first child is the list. Only an editable combo box has a second.
+        if let Some(field) = children?.get(1)
+            && field.native_role().await? == NativeRole::PasswordText
+        {
+            return Some(Contents::Masked);
+        }
+        name.map(Contents::Text)
     }
 
     /// `None` if it has no menu or list.

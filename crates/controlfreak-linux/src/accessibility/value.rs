@@ -1,31 +1,46 @@
 //! Reading a control's value and its limits.
 
 use atspi_common::{State as Flag, StateSet};
-use controlfreak_core::backend::{Role, Span, number_text};
+use controlfreak_core::backend::{Role, Span, is_mask, number_text};
 use futures_util::join;
 
 use super::application::Toolkit;
-use super::object::Object;
+use super::object::{Contents, Object};
 use super::protocol::{SELECTION, VALUE};
 
 impl Object<'_> {
-    pub(super) async fn value(
+    /// `None` if it has no value, or that cannot be read.
+    pub(super) async fn contents(
         &self,
         role: Role,
         flags: StateSet,
         characters: usize,
-    ) -> Option<String> {
-        let is_browser = self.application.toolkit == Toolkit::Other;
+    ) -> Option<Contents> {
+        match (self.application.toolkit, role) {
+            (Toolkit::Gtk4, Role::TextBox | Role::SpinButton)
+                if !flags.contains(Flag::MultiLine) =>
+            {
+                self.gtk4_contents(characters).await
+            }
+            (Toolkit::Other, Role::SpinButton) if flags.contains(Flag::Editable) => {
+                self.typed_number(characters).await
+            }
+            (Toolkit::Qt, Role::ComboBox) => self.qt_choice().await,
+            _ => self.value(role, characters).await.map(Contents::Text),
+        }
+    }
+
+    async fn value(&self, role: Role, characters: usize) -> Option<String> {
         match role {
             _ if !role.has_value() && self.cell.is_none() => None,
-            Role::ComboBox if self.application.toolkit == Toolkit::Qt => self.name().await,
             Role::ComboBox => self.choice(characters).await,
             Role::Slider | Role::ProgressBar | Role::ScrollBar => self.number().await,
-            // The parts of a browser's date field have a number, and no text.
-            Role::SpinButton if is_browser && !flags.contains(Flag::Editable) => {
-                self.number().await
+            // The parts of a browser's date field have a number, and no text. A read-only number
+            // field has both, and only its text is masked.
+            Role::SpinButton if self.application.toolkit == Toolkit::Other => {
+                let (text, number) = join!(self.text(characters), self.number());
+                text.filter(|text| is_mask(text)).or(number)
             }
-            Role::SpinButton if is_browser => self.typed_number(characters).await,
             _ => self.text(characters).await,
         }
     }
@@ -33,13 +48,21 @@ impl Object<'_> {
     /// Chromium can keep reporting the old text of an `<input type=number>`, whose number is current.
     /// The text is preferred otherwise: only it tells an empty field from 0, and a spin button that
     /// a page has built itself may report no real number.
-    async fn typed_number(&self, characters: usize) -> Option<String> {
+    async fn typed_number(&self, characters: usize) -> Option<Contents> {
         let (text, number) = join!(self.text(characters), self.number());
         let narrow =
             |text: &str| if text.is_empty() { Some(0.0) } else { text.parse::<f32>().ok() };
         let numbers = text.as_deref().and_then(narrow).zip(number.as_deref().and_then(narrow));
         let differ = numbers.is_some_and(|(written, held)| written.total_cmp(&held).is_ne());
-        if differ && self.is_number_input().await { number } else { text }
+        if !differ || !self.is_number_input().await {
+            return text.map(Contents::Text);
+        }
+        // Only the text can show that CSS masks the field, and an empty one shows nothing.
+        let text = self.text(characters).await?;
+        if text.is_empty() || is_mask(&text) {
+            return Some(Contents::Masked);
+        }
+        number.map(Contents::Text)
     }
 
     async fn is_number_input(&self) -> bool {

@@ -104,6 +104,7 @@ impl World {
                 value: None,
                 range: None,
                 states: States::default(),
+                label_for: Vec::new(),
             };
             return Some(Inspection { node, bounds: Some(bounds), verbs: Vec::new() });
         };
@@ -121,8 +122,15 @@ impl World {
             _ => Vec::new(),
         };
         let value = widget.value.clone().filter(|_| widget.role != Role::Password);
-        let node =
-            Node { id, role: widget.role, name: widget.name.clone(), value, range: None, states };
+        let node = Node {
+            id,
+            role: widget.role,
+            name: widget.name.clone(),
+            value,
+            range: None,
+            states,
+            label_for: Vec::new(),
+        };
         Some(Inspection { node, bounds: Some(widget.bounds.offset_by(bounds.origin())), verbs })
     }
 }

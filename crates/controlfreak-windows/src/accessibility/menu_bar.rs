@@ -37,6 +37,7 @@ impl NativeElement for UndescribedMenuBar {
             value: None,
             range: None,
             states,
+            label_for: Vec::new(),
         })
     }
 

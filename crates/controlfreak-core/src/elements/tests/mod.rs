@@ -1,6 +1,7 @@
 //! The rules, against an application that is only a tree in memory.
 
 mod acting;
+mod masking;
 mod outlines;
 mod references;
 
@@ -101,7 +102,15 @@ impl App {
 
     fn add(&self, parent: &str, id: &str, role: Role, name: &str) {
         let (name, states) = (name.into(), States::default());
-        let node = Node { id: NodeId(id.into()), role, name, value: None, range: None, states };
+        let node = Node {
+            id: NodeId(id.into()),
+            role,
+            name,
+            value: None,
+            range: None,
+            states,
+            label_for: Vec::new(),
+        };
         let bounds = Some(Rect::new(0, 0, 100, 100));
         let mut world = self.world.0.lock();
         world.nodes.insert(id.into(), Inspection { node, bounds, verbs: Vec::new() });

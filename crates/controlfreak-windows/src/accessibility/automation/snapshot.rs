@@ -1,6 +1,6 @@
 //! An element with cached properties, which are read without a call to its application.
 
-use controlfreak_core::backend::{Node, NodeId, Role, Span, State, States, number_text};
+use controlfreak_core::backend::{Node, NodeId, Role, Span, State, States, is_mask, number_text};
 use controlfreak_core::geometry::Rect;
 use windows::Win32::System::Ole::{
     SafeArrayDestroy, SafeArrayGetElement, SafeArrayGetLBound, SafeArrayGetUBound,
@@ -12,7 +12,7 @@ use windows::Win32::UI::Accessibility::{
 };
 use windows::core::Interface;
 
-use super::super::variant;
+use super::super::{standard, variant};
 use crate::sys;
 use crate::window::Window;
 
@@ -110,8 +110,23 @@ impl Snapshot {
         use Role::{Button, CheckBox, Header, MenuItem, Radio, Tab};
         matches!(role, MenuItem | Tab | Button | CheckBox | Radio | Header)
             && self.window().is_none()
-            && variant::text(&self.cached(uia::UIA_FrameworkIdPropertyId)).as_deref()
-                == Some("Win32")
+            && self.framework() == "Win32"
+    }
+
+    fn framework(&self) -> String {
+        variant::text(&self.cached(uia::UIA_FrameworkIdPropertyId)).unwrap_or_default()
+    }
+
+    /// Whether a field is masked although `IsPassword` is false.
+    fn is_masked(&self) -> bool {
+        /// Enough characters to tell a mask from text that starts with a bullet.
+        const SAMPLE: usize = 16;
+        // Chromium and Firefox keep the value of a field that CSS masks, and mask only its text.
+        if matches!(self.framework().as_str(), "Chrome" | "Gecko") {
+            return self.document_text(SAMPLE).is_some_and(|text| is_mask(&text));
+        }
+        // A Win32 edit control can be masked by a message after it was created.
+        self.window().is_some_and(|it| standard::is_edit(it) && standard::is_masked_edit(it))
     }
 
     fn id(&self) -> Option<NodeId> {
@@ -148,10 +163,12 @@ impl Snapshot {
     pub(super) fn node(&self, in_combo_box: bool, characters: usize) -> Option<Node> {
         let role = self.role();
         let name = variant::text(&self.cached(uia::UIA_NamePropertyId)).unwrap_or_default();
-        let value = role.has_value().then(|| self.value(characters)).flatten();
+        let is_masked = role.is_field() && role.has_value() && self.is_masked();
+        let value = (role.has_value() && !is_masked).then(|| self.value(characters)).flatten();
         let value = value.map(|value| value.chars().take(characters).collect());
-        let (range, states) = (self.range(role), self.states(role, in_combo_box));
-        Some(Node { id: self.id()?, role, name, value, range, states })
+        let (range, states) =
+            (self.range(role), self.states(role, in_combo_box).with(State::Masked, is_masked));
+        Some(Node { id: self.id()?, role, name, value, range, states, label_for: Vec::new() })
     }
 
     fn range(&self, role: Role) -> Option<Span> {
@@ -209,17 +226,21 @@ impl Snapshot {
             let number = variant::number(&self.current(uia::UIA_RangeValueValuePropertyId));
             return number.map(number_text);
         }
-        // SAFETY: COM calls that take plain values.
-        let text = unsafe {
-            if let Ok(list) =
-                self.pattern::<IUIAutomationSelectionPattern>(uia::UIA_SelectionPatternId)
-            {
-                list.GetCurrentSelection().ok()?.GetElement(0).ok()?.CurrentName()
-            } else {
-                let text: IUIAutomationTextPattern = self.pattern(uia::UIA_TextPatternId).ok()?;
-                text.DocumentRange().ok()?.GetText((characters * 2).try_into().ok()?)
-            }
+        let Ok(list) = self.pattern::<IUIAutomationSelectionPattern>(uia::UIA_SelectionPatternId)
+        else {
+            return self.document_text(characters);
         };
+        // SAFETY: COM calls that take plain values.
+        let choice = unsafe { list.GetCurrentSelection().ok()?.GetElement(0).ok()?.CurrentName() };
+        Some(String::from_utf16_lossy(&choice.ok()?))
+    }
+
+    /// At least the first `characters` of what its text pattern has.
+    fn document_text(&self, characters: usize) -> Option<String> {
+        let pattern: IUIAutomationTextPattern = self.pattern(uia::UIA_TextPatternId).ok()?;
+        let units = (characters * 2).try_into().ok()?;
+        // SAFETY: COM calls that take plain values.
+        let text = unsafe { pattern.DocumentRange().ok()?.GetText(units) };
         Some(String::from_utf16_lossy(&text.ok()?))
     }
 }

@@ -4,7 +4,7 @@ use controlfreak_core::backend::{
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::{Performed, Provider};
 use windows::Win32::UI::Accessibility::{self as uia, UIA_CONTROLTYPE_ID};
-use windows::Win32::UI::Controls::{EM_GETLINECOUNT, EM_GETMODIFY};
+use windows::Win32::UI::Controls::{EM_GETLINECOUNT, EM_GETMODIFY, EM_SETPASSWORDCHAR};
 use windows::Win32::UI::WindowsAndMessaging::ES_MULTILINE;
 
 use super::super::test_window::TestWindow;
@@ -81,6 +81,17 @@ fn a_password_is_never_asked_for() {
     assert_eq!(inspect(&mut sources, &nodes[0].id).unwrap().node.value, None);
     assert_eq!(calls(&secret), ["BuildUpdatedCache"]);
     assert!(!PROPERTIES.contains(&uia::UIA_ValueValuePropertyId));
+}
+
+#[test]
+fn an_edit_control_that_is_masked_later_is_never_asked_for_its_value() {
+    let (window, field) = (TestWindow::new("Edit", 0), edit(1, "hunter2"));
+    let (mut sources, nodes) = list(uia::UIA_WindowControlTypeId, std::slice::from_ref(&field));
+    field.0.lock().window = Some(window.0);
+    let mut value = || inspect(&mut sources, &nodes[0].id).unwrap().node.value;
+    assert_eq!(value().as_deref(), Some("hunter2"));
+    standard::send(window.0, EM_SETPASSWORDCHAR, b'*'.into(), 0);
+    assert_eq!(value(), None);
 }
 
 #[test]

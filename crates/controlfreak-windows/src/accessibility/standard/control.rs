@@ -3,7 +3,8 @@
 use controlfreak_core::backend::{NodeId, Role};
 use windows::Win32::UI::Controls::EM_GETPASSWORDCHAR;
 use windows::Win32::UI::WindowsAndMessaging::{
-    self as wm, CB_GETDROPPEDSTATE, DLGC_HASSETSEL, GW_HWNDPREV, WM_GETDLGCODE, WS_DISABLED,
+    self as wm, CB_GETDROPPEDSTATE, DLGC_HASSETSEL, GW_CHILD, GW_HWNDPREV, WM_GETDLGCODE,
+    WS_DISABLED,
 };
 
 use super::super::id;
@@ -35,6 +36,17 @@ pub(in super::super) fn is_edit(window: Window) -> bool {
     let selects_text =
         || send(window, WM_GETDLGCODE, 0, 0).cast_unsigned() & DLGC_HASSETSEL as usize != 0;
     class == "edit" || ((class.contains("edit") || class.contains("textbox")) && selects_text())
+}
+
+/// Whether an edit control masks its text. A rich edit control that is masked by
+/// `EM_SETPASSWORDCHAR` does not gain the style.
+pub(in super::super) fn is_masked_edit(window: Window) -> bool {
+    window.style().0.cast_signed() & wm::ES_PASSWORD != 0
+        || send(window, EM_GETPASSWORDCHAR, 0, 0) != 0
+}
+
+pub(super) fn has_masked_edit(combo_box: Window) -> bool {
+    messages::relative(combo_box, GW_CHILD).is_some_and(|it| is_edit(it) && is_masked_edit(it))
 }
 
 impl Control {
@@ -74,8 +86,7 @@ impl Control {
                 wm::BS_GROUPBOX => Role::Group,
                 _ => Role::Button,
             },
-            Class::Edit if style & wm::ES_PASSWORD != 0 => Role::Password,
-            Class::Edit if send(self.window, EM_GETPASSWORDCHAR, 0, 0) != 0 => Role::Password,
+            Class::Edit if is_masked_edit(self.window) => Role::Password,
             Class::Edit => Role::TextBox,
             Class::Static if STATIC_TYPE.1.contains(&(style & STATIC_TYPE.0)) => Role::Text,
             Class::Static => Role::Layout,

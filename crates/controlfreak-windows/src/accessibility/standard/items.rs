@@ -142,6 +142,7 @@ impl Item {
             value: None,
             range: None,
             states,
+            label_for: Vec::new(),
         })
     }
 

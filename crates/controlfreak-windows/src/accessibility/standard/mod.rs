@@ -16,8 +16,8 @@ use windows::Win32::UI::Controls::EM_SETSEL;
 use windows::Win32::UI::WindowsAndMessaging::{self as wm, BM_CLICK, BM_GETCHECK, CB_SHOWDROPDOWN};
 
 use super::native::{DescribeWindow, NativeElement};
-use control::Class;
-pub(super) use control::{Control, is_edit};
+use control::{Class, has_masked_edit};
+pub(super) use control::{Control, is_edit, is_masked_edit};
 use items::Siblings;
 pub(super) use messages::{focus_of, send, shown_children};
 
@@ -31,7 +31,11 @@ impl NativeElement for Control {
             }
             _ => String::new(),
         };
-        let (value, range) = if self.class == Class::Trackbar {
+        // A combo box gives the text of the edit control in it, even if that is masked.
+        let is_masked = self.is_combo_box() && has_masked_edit(self.window);
+        let (value, range) = if is_masked {
+            (None, None)
+        } else if self.class == Class::Trackbar {
             (Some(trackbar::position(self.window).to_string()), trackbar::range(self.window))
         } else {
             // A character may take two units.
@@ -41,6 +45,7 @@ impl NativeElement for Control {
         let check = is_checkable.then(|| send(self.window, BM_GETCHECK, 0, 0));
         let is_dropped = self.is_dropped();
         let states = States::from_iter([
+            (State::Masked, is_masked),
             (State::Unchecked, check == Some(0)),
             (State::Checked, check == Some(1)),
             (State::Mixed, check == Some(2)),
@@ -58,6 +63,7 @@ impl NativeElement for Control {
             value,
             range,
             states,
+            label_for: Vec::new(),
         })
     }
 

@@ -1,0 +1,73 @@
+use super::{App, ROOT, window};
+use crate::backend::{NodeId, Role, State};
+use crate::elements::ReadOptions;
+
+fn fill(app: &App, id: &str, value: &str) {
+    app.change(id, |it| it.node.value = Some(value.into()));
+}
+
+/// Neither an outline nor a search tells anything about `hunter2`.
+fn assert_secret(app: &App) {
+    assert!(!app.outline().contains("hunter"), "{}", app.outline());
+    let search = ReadOptions { name: Some("hunter".into()), ..ReadOptions::default() };
+    assert_eq!(app.read(&search).unwrap().outline, "");
+    assert_eq!(app.elements.shows_text(&[window()], "hunter", &|| false).unwrap(), Some(false));
+}
+
+#[test]
+fn a_masked_field_has_no_value_wherever_it_is() {
+    let app = App::new();
+    app.add(ROOT, "pin", Role::TextBox, "PIN");
+    fill(&app, "pin", "hunter2");
+    app.set("pin", State::Masked);
+    app.set("pin", State::Focused);
+    assert_secret(&app);
+    assert!(app.elements.focused_field(&window(), &|| false).is_none());
+    app.set("pin", State::Offscreen);
+    assert_secret(&app);
+    assert!(app.outline().ends_with("textbox \"PIN\" value_withheld focused offscreen [e2]"));
+    assert_eq!(app.locate("e2").unwrap().value, None);
+}
+
+#[test]
+fn only_a_run_of_one_mask_symbol_is_a_mask() {
+    let app = App::new();
+    app.add(ROOT, "field", Role::TextBox, "");
+    for (value, is_mask) in [("•••", true), ("■\n■", true), ("• milk", false), ("***", false)]
+    {
+        fill(&app, "field", value);
+        assert_eq!(app.outline().contains("value_withheld"), is_mask, "{value}");
+    }
+}
+
+#[test]
+fn a_name_or_value_that_is_built_from_a_masked_field_is_withheld() {
+    let app = App::new();
+    app.add(ROOT, "heading", Role::Heading, "Code hunter2");
+    app.add("heading", "text", Role::Text, "Code");
+    app.add("heading", "code", Role::TextBox, "");
+    app.add(ROOT, "keep", Role::CheckBox, "Keep hunter2");
+    fill(&app, "code", "•••••••");
+    app.change("code", |it| it.node.label_for = vec![NodeId("keep".into())]);
+    app.add(ROOT, "combo", Role::ComboBox, "");
+    app.add("combo", "edit", Role::Password, "");
+    fill(&app, "combo", "hunter2");
+    assert_secret(&app);
+    assert!(app.outline().contains("heading \"Code\" [e2]"));
+    for reference in ["e2", "e4", "e5"] {
+        let within = ReadOptions { within: Some(reference.into()), ..ReadOptions::default() };
+        assert!(!app.read(&within).unwrap().outline.contains("hunter"));
+        assert_eq!(app.locate(reference).unwrap().value, None);
+    }
+}
+
+#[test]
+fn a_difference_does_not_repeat_a_value_that_is_now_masked() {
+    let app = App::new();
+    app.add(ROOT, "pin", Role::TextBox, "PIN");
+    fill(&app, "pin", "hunter2");
+    let since = Some(app.read(&ReadOptions::default()).unwrap().snapshot_id);
+    app.change("pin", |it| it.node.role = Role::Password);
+    let changes = app.read(&ReadOptions { since, ..ReadOptions::default() }).unwrap().outline;
+    assert_eq!(changes, "+ password \"PIN\" [e3]\n- textbox \"PIN\" [e2]");
+}

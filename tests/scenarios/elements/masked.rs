@@ -1,0 +1,76 @@
+//! Fields that are masked on screen, and that their toolkit does not call passwords.
+
+use crate::prelude::*;
+
+scenarios!(windows: controls_that_are_masked_by_a_message_stay_secret);
+
+/// Neither an outline nor a search tells anything about `secret`.
+#[track_caller]
+fn assert_secret(program: &Program, secret: &str) {
+    let Outline(outline) = Outline::of(&program.read(json!({})));
+    assert!(!outline.contains(secret), "{outline}");
+    assert_eq!(program.read(json!({"name": secret}))["outline"], "");
+}
+
+fn controls_that_are_masked_by_a_message_stay_secret(desktop: &Desktop) {
+    let mut form = Program::dialog(desktop, "masked", "Masked", &[]);
+    let outline = form.outline_with("Submit");
+    outline.find("combobox \"Token\" value_withheld");
+    assert_secret(&form, "hunter");
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::fs;
+
+    use super::assert_secret;
+    use crate::prelude::*;
+
+    scenarios!(x11(Setup::STANDARD):
+        a_gtk_4_entry_has_a_value_only_while_it_is_revealed,
+        a_field_that_css_masks_stays_secret,
+    );
+
+    fn a_gtk_4_entry_has_a_value_only_while_it_is_revealed(desktop: &Desktop) {
+        let file = desktop.folder().join("masked.ui");
+        fs::write(&file, include_str!("masked.ui")).expect("a file");
+        let mut command = desktop.command("gtk4-builder-tool");
+        command.env("GSK_RENDERER", "cairo").arg("preview").arg(file);
+        let mut form = Program::start(desktop, &mut command, "Masked");
+        let outline = form.outline_with("Show");
+        outline.find("textbox \"Letters\" value_withheld");
+        let [user, pin, show] =
+            ["textbox \"User\"", "textbox \"PIN\"", "button \"Show\""].map(|it| outline.find(it));
+
+        let set = |field, value| form.on(field, "set_value", json!({"value": value})).completed();
+        assert_eq!(set(&user, "xxx")["effect_verification"], "verified");
+        assert_eq!(set(&pin, "hunter3")["effect_verification"], "unverified");
+        assert_secret(&form, "hunter");
+        for guess in ["hunter3", "wrong"] {
+            let expect = json!({"expect": {"element_ref": pin, "value": guess}});
+            form.on(&show, "invoke", expect).refused("invalid_arguments");
+        }
+
+        form.on(&show, "invoke", json!({})).completed();
+        form.outline_with("textbox \"PIN\" value=\"hunter3\"");
+        let since = form.read(json!({}))["snapshot_id"].clone();
+        form.on(&show, "invoke", json!({})).completed();
+        form.outline_with("textbox \"PIN\" value_withheld");
+        let Outline(changes) = Outline::of(&form.read(json!({"since": since})));
+        assert!(changes.contains("~ textbox \"PIN\"") && !changes.contains("hunter"), "{changes}");
+    }
+
+    fn a_field_that_css_masks_stays_secret(desktop: &Desktop) {
+        let page = desktop.folder().join("masked.html");
+        fs::write(&page, include_str!("masked.html")).expect("a file");
+        let mut browser = Program::browser(desktop, &page, "Masked");
+        let outline = browser.outline_with("The end");
+        for (field, value) in [("textbox \"PIN\"", "hunter3"), ("spinbutton \"Count\"", "4711")] {
+            let set = browser.on(&outline.find(field), "set_value", json!({"value": value}));
+            assert_eq!(set.completed()["effect_verification"], "unverified");
+        }
+        browser.outline_with("textbox \"PIN\" value_withheld");
+        assert_secret(&browser, "hunter");
+        assert_secret(&browser, "4711");
+    }
+}
