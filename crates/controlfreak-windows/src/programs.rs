@@ -7,8 +7,8 @@ use std::{env, fs, slice};
 use controlfreak_core::Result;
 use controlfreak_core::backend::{Installed, Launch, Process, Programs, WindowFacts};
 use windows::Wdk::System::Threading::{NtQueryInformationProcess, ProcessCommandLineInformation};
-use windows::Win32::Foundation::{HANDLE, HLOCAL, PROPERTYKEY, UNICODE_STRING};
-use windows::Win32::Storage::Packaging::Appx::GetApplicationUserModelId;
+use windows::Win32::Foundation::{HANDLE, HLOCAL, PROPERTYKEY, UNICODE_STRING, WIN32_ERROR};
+use windows::Win32::Storage::Packaging::Appx::{GetApplicationUserModelId, GetPackageFamilyName};
 use windows::Win32::System::Registry::{
     HKEY_CURRENT_USER, HKEY_LOCAL_MACHINE, RRF_RT_REG_SZ, RegGetValueW,
 };
@@ -116,13 +116,16 @@ fn arguments(command_line: &HSTRING) -> Option<Vec<String>> {
 
 /// The AppUserModelID that Windows gave the process, if it runs from a package.
 fn packaged_id(process: &OwnedHandle) -> Option<String> {
-    let (mut id, mut length) = ([0; 256], 256);
-    // SAFETY: writes at most `length` units.
-    unsafe {
-        GetApplicationUserModelId(raw(process), &raw mut length, Some(PWSTR(id.as_mut_ptr())))
-    }
-    .is_ok()
-    .then(|| sys::text(&id))
+    let read = |query: unsafe fn(HANDLE, *mut u32, Option<PWSTR>) -> WIN32_ERROR| {
+        let (mut text, mut length) = ([0; 256], 256);
+        // SAFETY: both queries write at most `length` units.
+        let status =
+            unsafe { query(raw(process), &raw mut length, Some(PWSTR(text.as_mut_ptr()))) };
+        status.is_ok().then(|| sys::text(&text))
+    };
+    // Wine has no packages and aborts in the second query, so it must not be asked first.
+    let family = read(GetPackageFamilyName)?;
+    Some(read(GetApplicationUserModelId).unwrap_or(family))
 }
 
 /// An id such as `Name_publisher!App`, its package family, and its package's name.

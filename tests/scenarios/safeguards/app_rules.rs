@@ -50,7 +50,8 @@ fn a_hung_window_keeps_nothing_of_a_ruled_out_one_that_has_closed(desktop: &Desk
     assert!(seen.iter().all(|it| [GREY, Pane::Main.colour()].contains(it)), "{seen:?}");
 
     app.tell(Command::Resume);
-    eventually("it is seen again", || colours(&server, WIDE) == [Pane::Main.colour()]);
+    poll(|| (colours(&server, WIDE) == [Pane::Main.colour()]).then_some(()));
+    assert_eq!(colours(&server, WIDE), [Pane::Main.colour()]);
 }
 
 fn wide_window(desktop: &Desktop) -> Fixture<'_> {

@@ -52,7 +52,9 @@ impl Surfaces {
     pub(super) fn of(&self, windows: &[WindowHandle]) -> Result<Vec<Surface>> {
         let stack: Vec<_> = Window::all()?.into_iter().filter_map(shown).collect();
         self.0.lock().retain(|known, _| stack.iter().any(|(window, _)| window == known));
-        let asked = windows.iter().filter_map(|&handle| shown(handle.into()));
+        let asked = windows.iter().map(|&handle| Window::from(handle));
+        // The desktop window has nothing behind it, and the system itself paints it.
+        let asked = asked.filter(|&window| Some(window) != Window::desktop()).filter_map(shown);
         let records: Vec<_> =
             asked.map(|(window, bounds)| (window, self.record(window, bounds, &stack))).collect();
         if let Some(latest) = records.iter().map(|(_, record)| record.since).max() {
@@ -102,7 +104,7 @@ fn shown(window: Window) -> Option<(Window, Rect)> {
 
 fn has_painted(window: Window, last_time: Option<bool>) -> bool {
     let is_composed = window.cloaking().is_some();
-    if Some(window) == Window::desktop() || (is_composed && last_time == Some(true)) {
+    if is_composed && last_time == Some(true) {
         return true;
     }
     let timeout = if last_time == Some(false) { RECHECK_TIMEOUT } else { PAINT_TIMEOUT };
