@@ -5,7 +5,7 @@ use crate::prelude::*;
 scenarios!(both:
     status_and_doctor_say_what_each_rule_matches,
     a_painted_window_is_seen_over_a_ruled_out_one,
-    a_hung_window_keeps_nothing_of_a_ruled_out_one_that_has_closed,
+    a_hung_window_keeps_nothing_of_a_ruled_out_one_that_has_gone,
 );
 
 const DENY_EDITOR: &[&str] = &["--deny-app", "mousepad,notepad"];
@@ -41,10 +41,10 @@ fn a_painted_window_is_seen_over_a_ruled_out_one(desktop: &Desktop) {
     eventually("all of the window is seen", || colours(&server, WIDE) == [Pane::Main.colour()]);
 }
 
-fn a_hung_window_keeps_nothing_of_a_ruled_out_one_that_has_closed(desktop: &Desktop) {
+fn a_hung_window_keeps_nothing_of_a_ruled_out_one_that_has_gone(desktop: &Desktop) {
     let app = wide_window(desktop);
     app.tell(Command::Hang);
-    drop(Program::editor(desktop, None));
+    Program::editor(desktop, None).act("arrange_window", json!({"state": "minimized"})).completed();
     let server = desktop.server(DENY_EDITOR);
     let seen = colours(&server, WIDE);
     assert!(seen.iter().all(|it| [GREY, Pane::Main.colour()].contains(it)), "{seen:?}");
