@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use controlfreak_testkit::{WINDOWS_TARGET, cargo, paths, typescript};
 
-use crate::{provision, shell, wine};
+use crate::{modules, provision, shell, wine};
 
 #[derive(Args)]
 pub(crate) struct Options {
@@ -19,6 +19,8 @@ pub(crate) struct Options {
 enum Gate {
     /// rustfmt.
     Format,
+    /// The direction of imports between modules.
+    Modules,
     /// Clippy for both platforms, and the linters of everything that is not Rust.
     Lint,
     /// rustdoc.
@@ -50,6 +52,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         let started = Instant::now();
         match gate {
             Gate::Format => format(),
+            Gate::Modules => modules::check(),
             Gate::Lint => lint(),
             Gate::Doc => doc(),
             Gate::Test => test(),

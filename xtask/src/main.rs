@@ -9,6 +9,7 @@ mod check;
 mod demo;
 #[cfg(target_os = "linux")]
 mod freeze;
+mod modules;
 mod package;
 mod provision;
 mod shell;

@@ -29,6 +29,10 @@ impl Screen for ScriptedDesktop {
         "scripted"
     }
 
+    fn frame_size(&self, area: Rect) -> (u32, u32) {
+        self.with(|world| world.frame_size(area))
+    }
+
     fn capture(&self, area: Rect) -> Result<Frame> {
         self.call(Call::Capture, |world| world.render(area))
     }
@@ -48,7 +52,7 @@ impl Screen for ScriptedDesktop {
     fn capture_window(&self, window: WindowHandle, bounds: Rect) -> Result<Option<Frame>> {
         self.call(Call::CaptureWindow, |world| {
             let window = world.find(window).filter(|w| world.prints_windows && !w.hung)?.clone();
-            let mut frame = Frame::filled(bounds.width, bounds.height, [0; 3]);
+            let mut frame = world.black_frame(bounds);
             if !window.is_black_when_asked {
                 draw(&window, &mut frame, bounds, &mut world.labels);
             }
@@ -100,8 +104,17 @@ impl TextRecognizer for ScriptedDesktop {
 }
 
 impl World {
+    fn frame_size(&self, area: Rect) -> (u32, u32) {
+        (area.width * self.pixels_per_unit, area.height * self.pixels_per_unit)
+    }
+
+    fn black_frame(&self, area: Rect) -> Frame {
+        let (width, height) = self.frame_size(area);
+        Frame::filled(width, height, [0; 3])
+    }
+
     fn render(&mut self, area: Rect) -> Frame {
-        let mut frame = Frame::filled(area.width, area.height, [0; 3]);
+        let mut frame = self.black_frame(area);
         for window in self.windows.iter().rev().filter(|window| window.is_visible()) {
             if window.is_black_on_screen {
                 paint(&mut frame, area, window.facts.bounds, [0; 3]);
@@ -125,8 +138,10 @@ fn draw(window: &Window, frame: &mut Frame, shown: Rect, labels: &mut Vec<String
 }
 
 fn paint(frame: &mut Frame, shown: Rect, part: Rect, colour: Rgb) {
-    if let Some(area) = part.area_in(shown) {
-        frame.fill(area, colour);
+    if let Some(Area { x, y, width, height }) = part.area_in(shown) {
+        let [x, y, width, height] =
+            [x, y, width, height].map(|it| it * frame.width() / shown.width);
+        frame.fill(Area { x, y, width, height }, colour);
     }
 }
 

@@ -56,6 +56,8 @@ pub struct World {
     pub prints_windows: bool,
     /// Whether there is an OCR engine.
     pub has_ocr: bool,
+    /// How many pixels a frame has for each unit of the desktop, each way.
+    pub pixels_per_unit: u32,
     /// Where samples show the indicator while it is on.
     pub spoiled: Vec<Rect>,
     /// Whether another server has the desktop.
@@ -122,6 +124,7 @@ impl Default for World {
             announces_repaints: true,
             prints_windows: true,
             has_ocr: true,
+            pixels_per_unit: 1,
             spoiled: Vec::new(),
             owned_elsewhere: false,
             owned: false,

@@ -231,3 +231,21 @@ fn the_place_that_a_minimized_window_reports_is_never_clicked() {
     assert_has!(rig.act("click_mouse", with(element, minimized)), {"status": "not_started"});
     assert_eq!(rig.received(), []);
 }
+
+#[test]
+fn frames_may_have_more_pixels_than_the_desktop_has_units() {
+    let rig = Rig::on(|world| world.pixels_per_unit = 2);
+    let button = crate::rig::row(2).offset_by(APP_BOUNDS.origin());
+    let found = rig.call("find_text_on_screen", json!({"query": "Idle"}));
+    assert_has!(found, {"matches": [{"x": button.left, "y": button.top, "width": button.width}]});
+    assert_has!(rig.act("click_text", json!({"query": "Idle"})), {"status": "completed"});
+
+    let image = rig.call("capture_window", json!({"window_id": rig.target, "native": true}));
+    assert_has!(image, {"image_width": 2 * APP_BOUNDS.width});
+    let inside = button.centre().relative_to(APP_BOUNDS.origin());
+    let point = json!({
+        "observation_id": image["observation_id"], "image_x": 2 * inside.x, "image_y": 2 * inside.y,
+    });
+    assert_has!(rig.act("click_mouse", point), {"status": "completed"});
+    assert_eq!(rig.places_of(Event::Down(LEFT_BUTTON)), [(button.centre(), APP); 2]);
+}

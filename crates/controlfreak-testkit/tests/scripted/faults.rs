@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use controlfreak_core::backend::{Key, Modifier};
+use controlfreak_core::backend::{Integrity, Key, Modifier};
 use controlfreak_core::geometry::Point;
 use controlfreak_core::indicator::BAR_CLEANUP_FAILED_TEXT;
 use controlfreak_testkit::scripted::{Call, Event, Fault, Pressed, World};
 use serde_json::{Value, json};
 
 use crate::actions::{MUTATIONS, Rehearsal, SAMPLES, mutations};
-use crate::rig::{Rig, assert_has};
+use crate::rig::{OTHER, Rig, assert_has};
 
 const CTRL: Pressed = Pressed::Key(Key::Modifier(Modifier::Ctrl));
 
@@ -211,4 +211,26 @@ fn a_bug_in_cleanup_stops_all_work_and_keeps_the_desktop() {
     assert_has!(rig.status(), {"stop_state": "cleanup_failed", "session": {"active_mutations": 0}});
     assert_eq!(rig.world(|world| (world.owned, world.bar)), (true, Some(BAR_CLEANUP_FAILED_TEXT)));
     assert!(rig.world(World::run_guardian).contains(&CTRL));
+}
+
+#[test]
+fn a_release_is_not_confirmed_while_a_more_trusted_window_is_in_front() {
+    let rig = Rig::new();
+    rig.desktop.fail(Call::Send, Fault::Partial(1));
+    rig.desktop.before(Call::Release, 1, |world| {
+        world.window(OTHER).facts.process.integrity = Integrity::Level(0x3000);
+        world.raise(OTHER);
+    });
+    assert_has!(rig.act("press_keys", json!({"keys": ["ctrl", "s"]})), {"input": {"cleanup": "unknown"}});
+    assert_eq!(rig.world(World::run_guardian), [CTRL]);
+}
+
+#[test]
+fn the_shell_gets_no_click_while_a_more_trusted_window_is_in_front() {
+    let rig = Rig::on(|world| {
+        world.window(OTHER).facts.process.integrity = Integrity::Level(0x3000);
+        world.raise(OTHER);
+    });
+    let click = rig.click(360, 340, json!({"target_ref": rig.id_of("Shell")}));
+    rig.assert_refused(&click, "higher_integrity_target");
 }

@@ -212,3 +212,25 @@ fn switching_desktops_counts_real_steps_and_retires_references() {
     rig.call("switch_virtual_desktop", json!({"direction": "left", "steps": current}));
     rig.assert_refused(&rig.poke(), "target_invalidated");
 }
+
+#[test]
+fn a_disabled_window_yields_the_foreground_to_its_innermost_dialog() {
+    let rig = Rig::new();
+    let question = rig.world(|world| {
+        let place = controlfreak_core::geometry::Rect::new(40, 40, 100, 100);
+        let (dialog, mut palette) =
+            (world.window(APP).dialog("Save", place), world.window(APP).dialog("Tools", place));
+        let dialog = world.open(dialog);
+        let question = world.window(dialog).dialog("Replace?", place);
+        let question = world.open(question);
+        palette.facts.is_tool_window = true;
+        world.open(palette);
+        for disabled in [APP, dialog] {
+            world.window(disabled).facts.is_enabled = false;
+        }
+        world.raise(OTHER);
+        question
+    });
+    assert_has!(rig.call("focus_window", json!({"window_id": rig.target})), {"status": "completed"});
+    assert_eq!(rig.world(|world| world.foreground), Some(question));
+}
