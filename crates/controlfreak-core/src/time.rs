@@ -7,6 +7,9 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::Result;
 
+/// How long work that is under way when a client's `timeout_ms` runs out may go on.
+pub(crate) const OVERRUN: Duration = Duration::from_millis(250);
+
 /// The pauses of [`try_wait_until`] double from the first to the longest.
 const FIRST_PAUSE: Duration = Duration::from_micros(50);
 const LONGEST_PAUSE: Duration = Duration::from_millis(2);

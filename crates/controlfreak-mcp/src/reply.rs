@@ -172,6 +172,7 @@ mod tests {
         report.observation = Some(Observation {
             foreground_window: None,
             new_windows: Vec::new(),
+            new_windows_truncated: None,
             screenshot: None,
             changes: Some("x".repeat(REPLY_BYTES)),
             changes_truncated: None,

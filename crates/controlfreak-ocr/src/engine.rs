@@ -75,7 +75,8 @@ impl Loaded {
     fn read(&self, frame: &Frame, cancelled: Cancelled<'_>) -> Result<Vec<TextLine>> {
         workers::check(cancelled)?;
         let mut luma = Plane::luma(frame);
-        let EdgeFindings { mut rows, clutter, edges } = detect::find_by_edges(&mut luma);
+        let EdgeFindings { mut rows, clutter, edges } =
+            detect::find_by_edges(&mut luma, cancelled)?;
         workers::check(cancelled)?;
 
         let patches = clutter.patches(&rows);
@@ -84,6 +85,7 @@ impl Loaded {
         drop_duplicates(&mut rows, &mut network_boxes);
 
         let phrases = self.workers.map(&rows, cancelled, |&row, _| {
+            workers::check(cancelled)?;
             Ok(Strip::extract(&luma, &edges, row)
                 .map(|strip| phrases::split(&strip))
                 .unwrap_or_default())

@@ -11,7 +11,7 @@ use crate::task::{POLL, Task};
 use crate::{Error, ErrorCode, Result};
 
 /// How long a window may take to start obeying, and then to stop moving.
-const OBEY_LIMIT: Duration = Duration::from_secs(2);
+pub(super) const OBEY_LIMIT: Duration = Duration::from_secs(2);
 
 /// How long its bounds must stay the same to count as final.
 const STEADY: Duration = Duration::from_millis(60);
@@ -29,7 +29,7 @@ impl Executor<'_> {
             self.tally.is_uncertain = true;
             self.await_reaction(&before, placement)?;
             (self.tally.is_uncertain, self.tally.has_requested) = (false, true);
-            self.await_steady_bounds()?;
+            self.await_steady_bounds(OBEY_LIMIT)?;
         }
         if !is_placed(&self.named_window()?, placement) {
             let message =
@@ -40,7 +40,7 @@ impl Executor<'_> {
     }
 
     /// Waits for a window manager's animation, or an application's own adjustment, to end.
-    pub(super) fn await_steady_bounds(&self) -> Result<()> {
+    pub(super) fn await_steady_bounds(&self, limit: Duration) -> Result<()> {
         let (mut last, mut since) = (shape(&self.named_window()?), self.task.now());
         let is_steady = || {
             let now = shape(&self.named_window()?);
@@ -49,7 +49,7 @@ impl Executor<'_> {
             }
             Ok((self.task.now() >= since + STEADY).then_some(()))
         };
-        self.task.poll(OBEY_LIMIT, POLL, is_steady).map(drop)
+        self.task.poll(limit, POLL, is_steady).map(drop)
     }
 
     fn await_reaction(&self, before: &WindowFacts, placement: Placement) -> Result<()> {

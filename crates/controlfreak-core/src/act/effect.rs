@@ -15,7 +15,7 @@ pub(super) const SETTLE_LIMIT: Duration = Duration::from_secs(2);
 /// Starts before the input, so that no reaction is missed.
 pub(super) struct Effect<'a> {
     observer: Observer<'a>,
-    expected: Option<Expected>,
+    expected: Option<Result<Expected>>,
     /// A failure to start does not keep the input back; [`Effect::settle`] reports it.
     settling: Option<Result<Settling<'a>>>,
 }
@@ -42,7 +42,8 @@ impl<'a> Effect<'a> {
     /// Waits for the expectation to come true.
     pub(super) fn verdict(&self, approval: Option<&Approval>) -> Result<Verification> {
         match self.expected.as_ref().zip(approval) {
-            Some((expected, approval)) => expected.verdict(&self.observer, &approval.named),
+            Some((Ok(expected), approval)) => expected.verdict(&self.observer, &approval.named),
+            Some((Err(cut_short), _)) => Err(cut_short.clone()),
             None => Ok(Verification::Unverified),
         }
     }

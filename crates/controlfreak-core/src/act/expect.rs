@@ -12,6 +12,9 @@ use crate::{Error, ErrorCode, Result};
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(30);
 
+/// The look before the input may take this long however short the timeout, which is for the effect.
+const FIRST_LOOK: Duration = Duration::from_secs(1);
+
 /// An expectation that was found to be false before the input.
 pub(super) struct Expected {
     expectation: Expectation,
@@ -23,7 +26,18 @@ pub(super) struct Expected {
 
 impl Expected {
     /// `None` unless the condition is seen to be false. Otherwise its being true later proves nothing.
+    /// The inner error says that this look was cut short, which does not keep the input back.
     pub(super) fn start(
+        observer: &Observer<'_>,
+        expectation: &Expectation,
+        target: &Reference,
+    ) -> Result<Option<Result<Self>>> {
+        let deadline = observer.task.now() + expectation.timeout.max(FIRST_LOOK);
+        let looked = observer.until(deadline, |it| Self::look_first(it, expectation, target))?;
+        Ok(looked.ok_or_else(cut_short).transpose())
+    }
+
+    fn look_first(
         observer: &Observer<'_>,
         expectation: &Expectation,
         target: &Reference,
@@ -55,11 +69,14 @@ impl Expected {
         observer: &Observer<'_>,
         target: &Reference,
     ) -> Result<Verification> {
-        let mut last = None;
-        observer.task.poll(self.expectation.timeout, LOOK_INTERVAL, || {
-            last = self.holds(observer, target)?;
-            Ok(last.filter(|&holds| holds))
+        let (timeout, mut last) = (self.expectation.timeout, None);
+        let looked = observer.until(observer.task.now() + timeout, |observer| {
+            observer.task.poll(timeout, LOOK_INTERVAL, || {
+                last = self.holds(observer, target)?;
+                Ok(last.filter(|&holds| holds))
+            })
         })?;
+        looked.ok_or_else(cut_short)?;
         Ok(match last {
             Some(true) => Verification::Verified,
             Some(false) => Verification::Contradicted,
@@ -103,6 +120,12 @@ impl Expected {
             Presence::Unknown => None,
         })
     }
+}
+
+fn cut_short() -> Error {
+    let message = "`expect` ran out of time before the window was read, so the effect is unknown. \
+                   Observe before you go on.";
+    Error::new(ErrorCode::WaitTimedOut, message).with("reason", "cut_short")
 }
 
 fn lacks(ability: &str) -> Error {

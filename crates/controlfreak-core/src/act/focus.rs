@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Executor;
+use super::arrange::OBEY_LIMIT;
 use crate::backend::{Activation, WindowState};
 use crate::error::Mismatch;
 use crate::gate::Purpose;
@@ -10,6 +11,7 @@ use crate::report::milliseconds;
 use crate::request::{Action, Job, PointSpec};
 use crate::targets::is_related;
 use crate::task::POLL;
+use crate::time::OVERRUN;
 use crate::{Error, ErrorCode, Result};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(1);
@@ -41,7 +43,8 @@ impl Executor<'_> {
         acquired?;
         self.tally.has_requested |= attempts > 0;
         if attempts > 0 {
-            self.await_steady_bounds()?;
+            let left = (started + timeout).saturating_sub(self.task.now());
+            self.await_steady_bounds(OBEY_LIMIT.min(left + OVERRUN))?;
         }
         self.rebind()
     }
@@ -53,7 +56,7 @@ impl Executor<'_> {
         let mut progress = Progress::default();
         self.acquire(DEFAULT_TIMEOUT, &mut progress)?;
         if progress.was_minimized {
-            self.await_steady_bounds()?;
+            self.await_steady_bounds(OBEY_LIMIT)?;
             // The client could not know where it would come back. Only bare coordinates need it
             // to be at its old place.
             if !aims_by_coordinates(job) {

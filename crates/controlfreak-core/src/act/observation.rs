@@ -60,10 +60,11 @@ impl Before {
             };
             observe::capture_area(observer, &survey, area, options.capture)
         });
-        let new = survey.listed().filter(|window| !self.windows.contains(&window.handle));
+        let new: Vec<_> = survey.listed().filter(|it| !self.windows.contains(&it.handle)).collect();
         Ok(Observation {
             foreground_window: survey.find(survey.foreground).map(|it| survey.describe(it)),
-            new_windows: new.take(MOST_NEW_WINDOWS).map(|window| survey.describe(window)).collect(),
+            new_windows: new.iter().take(MOST_NEW_WINDOWS).map(|it| survey.describe(it)).collect(),
+            new_windows_truncated: (new.len() > MOST_NEW_WINDOWS).then_some(true),
             screenshot: screenshot.transpose()?,
             changes_truncated: changes.as_ref().map(|outline| outline.truncated),
             changes: changes.map(|outline| outline.outline),

@@ -38,8 +38,14 @@ pub trait Screen: Send + Sync {
     }
 
     /// The window's own pixels, exactly covering `bounds`, even where it is covered or off screen.
-    /// `None` if the system says that they cannot be had. A hung window does not hang the call.
-    fn capture_window(&self, window: WindowHandle, bounds: Rect) -> Result<Option<Frame>>;
+    /// `None` if the system says that they cannot be had. Where the window has to draw them, the
+    /// call gives up on a hung one, and soon after `cancelled` turns true.
+    fn capture_window(
+        &self,
+        window: WindowHandle,
+        bounds: Rect,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Frame>>;
 
     /// What each of `windows` draws on the screen now, in any order. One that draws nothing is left
     /// out. It is called only while some application is ruled out, before and after each capture.

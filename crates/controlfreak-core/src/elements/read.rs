@@ -1,5 +1,6 @@
 //! Outlining a window and its popups.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -147,10 +148,22 @@ impl Elements {
             FIRST_LOAD.min(options.timeout / 2)
         };
         let (trees, mut limits) = self.poll(load_limit, cancelled, fetch, is_loaded)?;
-        let is_complete = limits.is_empty();
+        let is_fetched = limits.is_empty();
 
-        let ocr = within.is_none().then_some(ocr);
+        let is_ocr_cut_short = Cell::new(false);
+        let ocr_in_time = |window| match ocr(window) {
+            Err(error) if error.code == ErrorCode::TimeLimitReached && !cancelled() => {
+                is_ocr_cut_short.set(true);
+                Ok(Vec::new())
+            }
+            lines => lines,
+        };
+        let ocr = within.is_none().then_some::<ReadText<'_>>(&ocr_in_time);
         let (lines, source) = self.lines(windows, trees, &scope, ocr, &mut limits, cancelled)?;
+        if is_ocr_cut_short.get() && !limits.contains(&Limit::Time) {
+            limits.insert(0, Limit::Time);
+        }
+        let is_complete = is_fetched && !is_ocr_cut_short.get();
         let (outline, is_cut) = if let Some(before) = before {
             let changes = difference(&before, &lines, is_complete);
             let shown = changes.len().min(options.max_elements);

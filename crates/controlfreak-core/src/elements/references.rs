@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use crate::backend::{Node, NodeId, Role, WindowFacts, WindowHandle, stale};
 use crate::geometry::Rect;
+use crate::store::MEGABYTE;
 use crate::{Error, Result};
 
-/// When the store holds this many, it forgets the half that was seen longest ago.
+/// At either limit, the half of the references that was seen longest ago is forgotten.
 const CAPACITY: usize = 50_000;
+const MOST_BYTES: usize = 64 * MEGABYTE;
 
 /// An `element_ref`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,6 +76,25 @@ pub(super) struct Entry {
     last_seen: u64,
 }
 
+impl Entry {
+    /// About how much memory it keeps alive. What it shares with its siblings counts for each.
+    fn bytes(&self) -> usize {
+        fn sum<T>(list: &Arc<[T]>, bytes: impl Fn(&T) -> usize) -> usize {
+            list.iter().map(|item| size_of::<T>() + bytes(item)).sum()
+        }
+        let subject = match &self.subject {
+            Subject::Node { id, .. } => id.0.len(),
+            Subject::Ocr { text, .. } => text.len(),
+            Subject::Window(_) => 0,
+        };
+        let Ancestry { viewports, row_labels, .. } = &self.ancestry;
+        size_of::<(Self, Identity)>()
+            + 2 * subject
+            + sum(viewports, |id| id.0.len())
+            + sum(row_labels, |label| label.node.0.len() + label.name.len())
+    }
+}
+
 #[derive(PartialEq, Eq, Hash)]
 struct Identity {
     process: (Option<u32>, Option<u64>),
@@ -89,6 +110,7 @@ pub(super) struct References {
     entries: HashMap<Reference, Entry>,
     issued: u64,
     sightings: u64,
+    bytes: usize,
 }
 
 impl References {
@@ -99,7 +121,7 @@ impl References {
         subject: Subject,
         ancestry: Ancestry,
     ) -> Reference {
-        if self.entries.len() >= CAPACITY {
+        if self.entries.len() >= CAPACITY || self.bytes >= MOST_BYTES {
             self.forget_older_half();
         }
         let identity = Identity {
@@ -114,7 +136,8 @@ impl References {
         });
         self.sightings += 1;
         let entry = Entry { window: window.handle, subject, ancestry, last_seen: self.sightings };
-        self.entries.insert(reference, entry);
+        self.bytes += entry.bytes();
+        self.bytes -= self.entries.insert(reference, entry).map_or(0, |old| old.bytes());
         reference
     }
 
@@ -132,8 +155,9 @@ impl References {
 
     fn forget_older_half(&mut self) {
         let mut ages: Vec<u64> = self.entries.values().map(|entry| entry.last_seen).collect();
-        let median = *ages.select_nth_unstable(CAPACITY / 2).1;
-        self.entries.retain(|_, entry| entry.last_seen >= median);
+        let median = *ages.select_nth_unstable(self.entries.len() / 2).1;
+        self.entries.retain(|_, entry| entry.last_seen > median);
+        self.bytes = self.entries.values().map(Entry::bytes).sum();
         self.by_identity.retain(|_, reference| self.entries.contains_key(reference));
     }
 }

@@ -1,10 +1,11 @@
 //! Outlines that were given out, and what has changed since one.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::line::Line;
 use crate::backend::{Role, WindowHandle};
+use crate::store::{MEGABYTE, Recent};
 use crate::{Error, Result};
 
 const CAPACITY: usize = 16;
@@ -21,19 +22,17 @@ pub(super) struct Scope {
 
 #[derive(Default)]
 pub(super) struct Snapshots {
-    kept: VecDeque<(String, Scope, Arc<[Line]>)>,
+    kept: Recent<(String, Scope, Arc<[Line]>), CAPACITY, { 64 * MEGABYTE }>,
     issued: u64,
 }
 
 impl Snapshots {
     /// Returns the new `snapshot_id`.
     pub(super) fn keep(&mut self, scope: Scope, lines: Arc<[Line]>) -> String {
-        if self.kept.len() == CAPACITY {
-            self.kept.pop_front();
-        }
         self.issued += 1;
         let id = format!("s{}", self.issued);
-        self.kept.push_back((id.clone(), scope, lines));
+        let bytes = lines.iter().map(|line| size_of::<Line>() + line.description.len()).sum();
+        self.kept.push((id.clone(), scope, lines), bytes);
         id
     }
 

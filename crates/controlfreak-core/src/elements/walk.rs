@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::{Cancelled, Elements, Limit, masking, prune};
 use crate::backend::{Node, NodeId, Page, Role, State, Timeouts, WindowFacts};
+use crate::time::OVERRUN;
 use crate::{ErrorCode, Result};
 
 /// The most nodes that one read fetches.
@@ -18,9 +19,6 @@ const PAGES_A_CALL: usize = 64;
 
 /// Deeper trees are cut, which bounds every recursion over them.
 const MOST_DEPTH: usize = 128;
-
-/// Lets a call that begins just before the deadline finish, which is cheaper than abandoning it.
-const GRACE: Duration = Duration::from_secs(1);
 
 /// A node in a [`Tree`].
 pub(super) struct Branch {
@@ -84,7 +82,7 @@ impl<'a> Walk<'a> {
 
     pub(super) fn timeouts(&self) -> Timeouts<'a> {
         let left = self.deadline.saturating_sub(self.elements.clock.now());
-        Timeouts { timeout: left + GRACE, cancelled: self.cancelled }
+        Timeouts { timeout: left + OVERRUN, cancelled: self.cancelled }
     }
 
     /// The window's tree, if it has one.

@@ -12,10 +12,12 @@ use crate::displays::Displays;
 use crate::error::Mismatch;
 use crate::report::{Baseline, Change, milliseconds};
 use crate::request::{CaptureOptions, ChangeWait, RegionSpec};
-use crate::store::{LIFETIME, Store};
+use crate::store::{LIFETIME, MEGABYTE, Store};
 use crate::{Error, Result};
 
-pub(crate) type Baselines = Store<StoredBaseline, 16>;
+const BASELINE_BYTES: usize = 256 * MEGABYTE;
+
+pub(crate) type Baselines = Store<StoredBaseline, 16, BASELINE_BYTES>;
 
 /// Pixels to compare with.
 pub(crate) struct StoredBaseline {
@@ -27,9 +29,14 @@ pub(crate) fn capture_baseline(observer: &Observer<'_>, region: &RegionSpec) -> 
     let survey = observer.survey()?;
     let area = resolve_region(observer, &survey, region)?;
     let picture = true_pixels(observer, area)?;
+    let bytes = picture.frame.bytes().len();
+    if bytes > BASELINE_BYTES {
+        let message = "A baseline may have 64 million pixels at most. Take a smaller region.";
+        return Err(Error::invalid_arguments(message));
+    }
     let baseline_id = observer.ids.issue('b');
     let stored = StoredBaseline { picture, displays: survey.displays };
-    observer.baselines.insert(baseline_id.clone(), stored, observer.task.now());
+    observer.baselines.insert(baseline_id.clone(), stored, bytes, observer.task.now());
     Ok(Baseline { baseline_id, source_bounds: area, expires_in_ms: milliseconds(LIFETIME) })
 }
 
@@ -57,8 +64,8 @@ pub(crate) fn wait_for_change_since(
 ) -> Result<Change> {
     let baseline = observer.baselines.get(baseline_id, observer.task.now()).ok_or_else(|| {
         Error::invalid_arguments(
-            "There is no such baseline: the last 16 are kept for five minutes. Take another with \
-             `capture_visual_baseline`.",
+            "There is no such baseline: the last 16, up to 256 MB in all, are kept for five \
+             minutes. Take another with `capture_visual_baseline`.",
         )
     })?;
     check_displays(&observer.task.displays()?, &baseline)?;

@@ -11,7 +11,7 @@ use crate::backend::{WindowFacts, WindowHandle};
 use crate::displays::Displays;
 use crate::error::Mismatch;
 use crate::geometry::{Point, Rect};
-use crate::store::Store;
+use crate::store::{MEGABYTE, Store};
 use crate::targets::Survey;
 use crate::task::Task;
 use crate::{Error, Result};
@@ -19,7 +19,7 @@ use crate::{Error, Result};
 /// The images that a client can still name.
 #[derive(Default)]
 pub(crate) struct Images {
-    records: Store<ImageRecord, 256>,
+    records: Store<ImageRecord, 256, { 8 * MEGABYTE }>,
     any_scaled_or_cropped: AtomicBool,
 }
 
@@ -42,7 +42,8 @@ impl Images {
         if !is_one_to_one || shot.source != primary {
             self.any_scaled_or_cropped.store(true, Ordering::Relaxed);
         }
-        self.records.insert(id, shot, now);
+        let bytes = size_of::<ImageRecord>() + size_of_val(&*shot.windows);
+        self.records.insert(id, shot, bytes, now);
     }
 
     /// Whether the client has seen an image whose pixels are not the primary display's.

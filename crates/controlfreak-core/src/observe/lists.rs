@@ -32,7 +32,8 @@ pub(crate) fn list_windows(observer: &Observer<'_>) -> Result<WindowList> {
 pub(crate) fn list_virtual_desktops(observer: &Observer<'_>) -> Result<VirtualDesktopList> {
     let survey = observer.survey()?;
     let list = observer.task.desktop.desktops.list()?;
-    let windows = survey.windows.iter().filter(|window| window.takes_input()).take(MOST_WINDOWS);
+    let all = survey.windows.iter().filter(|window| window.takes_input());
+    let windows = all.clone().take(MOST_WINDOWS);
     let handles: Vec<_> = windows.clone().map(|window| window.handle).collect();
     let homes = observer.task.desktop.desktops.desktops_of(&handles)?;
     let desktops = list.desktops.into_iter().map(|desktop| {
@@ -50,6 +51,7 @@ pub(crate) fn list_virtual_desktops(observer: &Observer<'_>) -> Result<VirtualDe
         desktops,
         includes_empty_desktops: list.includes_empty_desktops,
         order_available: list.order_available,
+        truncated: handles.len() < all.count(),
     })
 }
 

@@ -28,12 +28,15 @@ pub(crate) use settle::Settling;
 pub(crate) use text_search::{find_text, limited_boxes, read_text, wait_for_text};
 pub(crate) use window_text::{Presence, TextSource, find_in_window};
 
-use crate::Result;
+use std::time::Duration;
+
 use crate::backend::TextRecognizer;
 use crate::elements::Elements;
 use crate::ids::Ids;
 use crate::targets::{Survey, Targets};
 use crate::task::Task;
+use crate::time::OVERRUN;
+use crate::{ErrorCode, Result};
 
 /// What one call needs to look at the desktop. Nothing in it can change the desktop.
 #[derive(Clone, Copy)]
@@ -50,5 +53,20 @@ pub(crate) struct Observer<'a> {
 impl<'a> Observer<'a> {
     pub(crate) fn survey(&self) -> Result<Survey<'a>> {
         Survey::take(&self.task, self.targets)
+    }
+
+    /// Runs `look`, and cuts it short soon after the clock reads `deadline`. It is then `None`.
+    pub(crate) fn until<T>(
+        &self,
+        deadline: Duration,
+        look: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let task = Task { deadline: self.task.deadline.min(deadline + OVERRUN), ..self.task };
+        match look(&Self { task, ..*self }) {
+            Err(error) if error.code == ErrorCode::TimeLimitReached => {
+                self.task.check().map(|()| None)
+            }
+            seen => seen.map(Some),
+        }
     }
 }

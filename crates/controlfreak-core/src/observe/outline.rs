@@ -3,12 +3,12 @@
 use super::Observer;
 use super::ocr::read_window_text;
 use super::region::permitted_window;
-use crate::Result;
 use crate::backend::{TextLine, WindowFacts, WindowHandle};
 use crate::elements::{Located, Outline, ReadOptions};
 use crate::error::Mismatch;
 use crate::geometry::Point;
 use crate::targets::{Survey, is_shell};
+use crate::{Error, ErrorCode, Result};
 
 pub(crate) fn read_window(
     observer: &Observer<'_>,
@@ -30,7 +30,11 @@ pub(crate) fn outline(
     options: &ReadOptions,
 ) -> Result<Outline> {
     let family = outlined(observer, survey, window)?;
-    let ocr = |window| text_of(observer, window);
+    let deadline = observer.task.now() + options.timeout;
+    let ocr = |window| {
+        let lines = observer.until(deadline, |observer| text_of(observer, window))?;
+        lines.ok_or_else(|| Error::new(ErrorCode::TimeLimitReached, "OCR ran out of time."))
+    };
     observer.task.cancellable(|cancelled| observer.elements.read(&family, options, &ocr, cancelled))
 }
 

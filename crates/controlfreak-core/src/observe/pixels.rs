@@ -76,7 +76,9 @@ fn own_picture(
     window: WindowHandle,
     bounds: Rect,
 ) -> Result<Option<Picture>> {
-    let frame = observer.task.desktop.screen.capture_window(window, bounds)?;
+    let frame = observer.task.cancellable(|cancelled| {
+        observer.task.desktop.screen.capture_window(window, bounds, cancelled)
+    })?;
     frame.map(|frame| picture_of(observer, frame, bounds)).transpose()
 }
 

@@ -16,6 +16,9 @@ use crate::text::{self, Found, Match};
 /// The most lines and words together in one result, which keeps a reply under its size limit.
 const MOST_BOXES: usize = 3000;
 
+const CUT_SHORT: &str = "The time ran out before the screen was read, so the text may or may not be \
+                         there. Wait again, for longer or in a smaller region.";
+
 pub(crate) fn read_text(
     observer: &Observer<'_>,
     region: &RegionSpec,
@@ -53,22 +56,31 @@ pub(crate) fn find_text(observer: &Observer<'_>, search: &TextSearch) -> Result<
 
 pub(crate) fn wait_for_text(observer: &Observer<'_>, wait: &TextWait) -> Result<TextWaited> {
     let started = observer.task.now();
-    let deadline = started + wait.timeout;
-    loop {
-        let survey = observer.survey()?;
-        let area = resolve_region(observer, &survey, &wait.search.region)?;
-        // It starts before the reading, so that a change during that is not missed.
-        let mut watcher = Watcher::start(observer, area)?;
-        let found = find_in(observer, &survey, area, &wait.search)?;
-        let satisfied = (found.candidate_count > 0) == (wait.condition == TextCondition::Appears);
-        if satisfied
-            || observer.task.now() >= deadline
-            || !watcher.await_change(deadline, Sampling::Sparing)?
-        {
-            let elapsed_ms = milliseconds(observer.task.now().saturating_sub(started));
-            return Ok(TextWaited { found, satisfied, timed_out: !satisfied, elapsed_ms });
+    let (deadline, mut last) = (started + wait.timeout, None);
+    let satisfied = observer.until(deadline, |observer| {
+        loop {
+            let survey = observer.survey()?;
+            let area = resolve_region(observer, &survey, &wait.search.region)?;
+            // It starts before the reading, so that a change during that is not missed.
+            let mut watcher = Watcher::start(observer, area)?;
+            let found = last.insert(find_in(observer, &survey, area, &wait.search)?);
+            if (found.candidate_count > 0) == (wait.condition == TextCondition::Appears) {
+                return Ok(true);
+            }
+            let is_over = observer.task.now() >= deadline;
+            if is_over || !watcher.await_change(deadline, Sampling::Sparing)? {
+                return Ok(false);
+            }
         }
-    }
+    })?;
+    Ok(TextWaited {
+        found: last.unwrap_or_else(TextMatches::unread),
+        satisfied: satisfied == Some(true),
+        timed_out: satisfied != Some(true),
+        cut_short: satisfied.is_none(),
+        hint: satisfied.is_none().then_some(CUT_SHORT),
+        elapsed_ms: milliseconds(observer.task.now().saturating_sub(started)),
+    })
 }
 
 fn find_in(

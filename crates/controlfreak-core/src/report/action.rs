@@ -193,6 +193,9 @@ pub struct Observation {
     pub foreground_window: Option<Window>,
     /// Windows that were not there before.
     pub new_windows: Vec<Window>,
+    /// True if there are more new windows than are listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_windows_truncated: Option<bool>,
     /// What the image shows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub screenshot: Option<Shot>,

@@ -82,6 +82,8 @@ pub struct VirtualDesktopList {
     pub includes_empty_desktops: bool,
     /// Whether the order is the system's.
     pub order_available: bool,
+    /// Whether the hindmost windows were left out.
+    pub truncated: bool,
 }
 
 /// One virtual desktop.

@@ -48,7 +48,7 @@ pub struct TextReadingLine {
 }
 
 /// What a search found.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct TextMatches {
     /// How many matches are listed.
     pub count: usize,
@@ -68,6 +68,13 @@ pub struct TextMatches {
     pub target_ref: Option<String>,
 }
 
+impl TextMatches {
+    /// For a search that was cut short before anything was read.
+    pub(crate) fn unread() -> Self {
+        Self { engine: "none".into(), ..Self::default() }
+    }
+}
+
 /// The end of a wait for text.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct TextWaited {
@@ -78,6 +85,11 @@ pub struct TextWaited {
     pub satisfied: bool,
     /// Whether the time ran out first.
     pub timed_out: bool,
+    /// Whether it ran out in the middle of a reading, so that the matches may be out of date.
+    pub cut_short: bool,
+    /// How to go on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<&'static str>,
     /// How long the wait took.
     pub elapsed_ms: u64,
 }

@@ -8,9 +8,11 @@ use crate::backend::{WindowFacts, WindowHandle, WindowState};
 use crate::displays::Displays;
 use crate::error::Mismatch;
 use crate::ids::Ids;
-use crate::store::LIFETIME;
+use crate::store::{LIFETIME, MEGABYTE};
 
+/// At either limit, the older half of the references is dropped.
 const CAPACITY: usize = 2048;
+const MOST_BYTES: usize = 8 * MEGABYTE;
 
 /// How many destroyed windows are remembered, for the surveys that are still under way.
 const REMEMBERED_LOSSES: usize = 4096;
@@ -38,6 +40,11 @@ impl Reference {
         } else {
             Ok(())
         }
+    }
+
+    /// About how much memory it takes. An application chooses the length of these two texts.
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + self.window.title.len() + self.window.class_name.len()
     }
 
     pub(super) fn is_same_window(&self, now: &WindowFacts) -> bool {
@@ -69,12 +76,13 @@ pub(super) struct References {
     /// Recently destroyed windows; `None` is a desktop switch, which loses them all.
     losses: VecDeque<Option<WindowHandle>>,
     loss_count: usize,
+    bytes: usize,
 }
 
 impl References {
     pub(super) fn new(ids: Arc<Ids>) -> Self {
         let (entries, latest) = (HashMap::new(), HashMap::new());
-        Self { ids, entries, latest, losses: VecDeque::new(), loss_count: 0 }
+        Self { ids, entries, latest, losses: VecDeque::new(), loss_count: 0, bytes: 0 }
     }
 
     pub(super) fn mark(&self) -> Mark {
@@ -105,6 +113,7 @@ impl References {
             window: window.clone(),
             displays: displays.clone(),
         });
+        self.bytes += reference.bytes();
         if retired.is_none() {
             self.latest.insert(window.handle, id.clone());
         }
@@ -142,7 +151,7 @@ impl References {
 
     /// Drops the older half at once, so that issuing stays cheap.
     fn make_room(&mut self) {
-        if self.entries.len() < CAPACITY {
+        if self.entries.len() < CAPACITY && self.bytes < MOST_BYTES {
             return;
         }
         let mut by_age: Vec<_> = self.entries.drain().collect();
@@ -150,7 +159,8 @@ impl References {
             let is_latest = self.latest.get(&entry.reference.window.handle) == Some(id);
             (entry.retired.is_none() && is_latest, entry.observed)
         });
-        self.entries.extend(by_age.drain(CAPACITY / 2..));
+        self.entries.extend(by_age.drain(by_age.len().div_ceil(2)..));
+        self.bytes = self.entries.values().map(|entry| entry.reference.bytes()).sum();
         self.latest.retain(|_, id| self.entries.contains_key(id));
     }
 }

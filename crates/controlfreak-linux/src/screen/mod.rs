@@ -181,7 +181,12 @@ impl Screen for X11Screen {
         buffers.read_canvas(link, area, area)
     }
 
-    fn capture_window(&self, window: WindowHandle, bounds: Rect) -> Result<Option<Frame>> {
+    fn capture_window(
+        &self,
+        window: WindowHandle,
+        bounds: Rect,
+        _: &dyn Fn() -> bool,
+    ) -> Result<Option<Frame>> {
         let link = &*self.link;
         let located =
             window_tree::locate(link, x11::window(window))?.filter(|top| top.frame != link.root);

@@ -9,12 +9,14 @@ mod row;
 
 use blobs::Blob;
 pub(crate) use clutter::{Clutter, Patches};
+use controlfreak_core::Result;
 pub(crate) use network::Detector;
 pub(crate) use row::Row;
 use row::{FLAT, TALLEST_TEXT, background};
 
 use crate::bounds::Bounds;
 use crate::plane::Plane;
+use crate::workers::{self, Cancelled};
 
 /// What is found in a frame from its edges, without the network.
 pub(crate) struct EdgeFindings {
@@ -27,21 +29,30 @@ pub(crate) struct EdgeFindings {
 }
 
 /// Finds the rows of ink and the clutter in `luma`, and erases its dotted focus rectangles.
-pub(crate) fn find_by_edges(luma: &mut Plane) -> EdgeFindings {
+pub(crate) fn find_by_edges(luma: &mut Plane, cancelled: Cancelled<'_>) -> Result<EdgeFindings> {
+    // Each pass over a large screen takes long enough to delay a cancellation.
+    let find_blobs = |edges: &Plane| {
+        workers::check(cancelled)?;
+        let blobs = blobs::find(edges, edges::EDGE);
+        workers::check(cancelled).map(|()| blobs)
+    };
     let mut edges = edges::find(luma);
-    let mut blobs = blobs::find(&edges, edges::EDGE);
+    let mut blobs = find_blobs(&edges)?;
     if blobs.iter().filter(|blob| edges::paint_out_dots(luma, blob)).count() > 0 {
         edges = edges::find(luma);
-        blobs = blobs::find(&edges, edges::EDGE);
+        blobs = find_blobs(&edges)?;
     }
     for blob in blobs {
         edges::erase_rules(&mut edges, luma, &blob);
     }
 
-    let blobs = blobs::find(&edges, edges::EDGE);
+    let blobs = find_blobs(&edges)?;
     let mut clutter = Clutter::new(luma.bounds());
     let mut links = Vec::new();
     for (index, blob) in blobs.iter().enumerate() {
+        if index % 4096 == 4095 {
+            workers::check(cancelled)?;
+        }
         let Some(bounds) = ink_of(blob, luma) else { continue };
         if edges::is_border_remnant(&edges, blob) {
             continue;
@@ -53,9 +64,10 @@ pub(crate) fn find_by_edges(luma: &mut Plane) -> EdgeFindings {
             links.push(Row { bounds, background });
         }
     }
+    workers::check(cancelled)?;
     let mut rows = chain::rows(links, luma);
     rows.retain(|row| row.bounds.height() >= chain::SHORTEST_LETTER);
-    EdgeFindings { rows, clutter, edges: edges.map(|marks| marks & edges::EDGE) }
+    Ok(EdgeFindings { rows, clutter, edges: edges.map(|marks| marks & edges::EDGE) })
 }
 
 /// Whether `row` is a word on a control or a page, rather than a speck in a picture.

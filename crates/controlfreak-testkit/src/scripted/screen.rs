@@ -11,7 +11,7 @@ use controlfreak_core::backend::{
     WindowHandle, WindowRole, Word,
 };
 use controlfreak_core::geometry::Rect;
-use controlfreak_core::time::Signal;
+use controlfreak_core::time::{Signal, try_wait_until};
 use controlfreak_core::{Error, ErrorCode, Result};
 use controlfreak_pixels::{Area, Frame, Rgb};
 
@@ -49,7 +49,12 @@ impl Screen for ScriptedDesktop {
         })
     }
 
-    fn capture_window(&self, window: WindowHandle, bounds: Rect) -> Result<Option<Frame>> {
+    fn capture_window(
+        &self,
+        window: WindowHandle,
+        bounds: Rect,
+        _: &dyn Fn() -> bool,
+    ) -> Result<Option<Frame>> {
         self.call(Call::CaptureWindow, |world| {
             let window = world.find(window).filter(|w| world.prints_windows && !w.hung)?.clone();
             let mut frame = world.black_frame(bounds);
@@ -88,8 +93,12 @@ impl TextRecognizer for ScriptedDesktop {
         &self,
         frame: &Frame,
         language: Option<&str>,
-        _: &(dyn Fn() -> bool + Sync),
+        cancelled: &(dyn Fn() -> bool + Sync),
     ) -> Result<Recognition> {
+        let time = self.with(|world| world.ocr_time);
+        if !time.is_zero() && try_wait_until(self, time, || Ok(cancelled()))? {
+            return Err(Call::Recognize.error());
+        }
         let labels =
             self.call(Call::Recognize, |world| world.has_ocr.then(|| world.labels.clone()))?;
         let labels =

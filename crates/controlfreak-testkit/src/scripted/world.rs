@@ -56,6 +56,8 @@ pub struct World {
     pub prints_windows: bool,
     /// Whether there is an OCR engine.
     pub has_ocr: bool,
+    /// How long each reading by OCR takes.
+    pub ocr_time: Duration,
     /// How many pixels a frame has for each unit of the desktop, each way.
     pub pixels_per_unit: u32,
     /// Where samples show the indicator while it is on.
@@ -124,6 +126,7 @@ impl Default for World {
             announces_repaints: true,
             prints_windows: true,
             has_ocr: true,
+            ocr_time: Duration::ZERO,
             pixels_per_unit: 1,
             spoiled: Vec::new(),
             owned_elsewhere: false,

@@ -25,4 +25,5 @@ mod steps;
 mod stop;
 mod targets;
 mod text;
+mod timeouts;
 mod waits;

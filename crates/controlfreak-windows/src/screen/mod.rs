@@ -47,8 +47,13 @@ impl Screen for GdiScreen {
         indicator::sample_around(area, || self.grabber.grab(area))
     }
 
-    fn capture_window(&self, window: WindowHandle, bounds: Rect) -> Result<Option<Frame>> {
-        Ok(self.printer.print(window, bounds))
+    fn capture_window(
+        &self,
+        window: WindowHandle,
+        bounds: Rect,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Frame>> {
+        self.printer.print(window, bounds, cancelled)
     }
 
     fn surfaces(&self, windows: &[WindowHandle]) -> Result<Vec<Surface>> {

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use controlfreak_core::Result;
 use controlfreak_core::backend::WindowHandle;
 use controlfreak_core::geometry::Rect;
-use controlfreak_helper::{Helper, Role};
+use controlfreak_helper::{CallError, Helper, Role};
 use controlfreak_pixels::Frame;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -37,15 +38,23 @@ impl Printer {
         Self { helper: Helper::new(launcher(), Role::WindowPrinting), failures: Mutex::default() }
     }
 
-    pub(super) fn print(&self, window: WindowHandle, bounds: Rect) -> Option<Frame> {
+    pub(super) fn print(
+        &self,
+        window: WindowHandle,
+        bounds: Rect,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Frame>> {
         if self.failed_lately(window) || !can_draw_itself(window.into(), bounds) {
-            return None;
+            return Ok(None);
         }
-        let frame = self.helper.call(&Job { window, bounds }, TIMEOUT, &|| false).ok().flatten();
+        let frame = match self.helper.call(&Job { window, bounds }, TIMEOUT, cancelled) {
+            Err(cut_short @ CallError::Cancelled) => return Err(cut_short.into()),
+            printed => printed.ok().flatten(),
+        };
         if frame.is_none() {
             self.failures.lock().push((window, Instant::now()));
         }
-        frame
+        Ok(frame)
     }
 
     fn failed_lately(&self, window: WindowHandle) -> bool {
