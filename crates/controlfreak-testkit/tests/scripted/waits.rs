@@ -164,7 +164,8 @@ fn the_shell_ends_a_window_wait_only_if_it_is_named() {
 
 #[test]
 fn baselines_take_at_most_256_megabytes() {
-    let rig = Rig::on(|world| world.displays[0].bounds = Rect::new(0, 0, 5120, 4320));
+    // Each takes 100 MB.
+    let rig = Rig::on(|world| world.pixels_per_unit = 9);
     let ids =
         [(); 3].map(|()| rig.call("capture_visual_baseline", json!({}))["baseline_id"].take());
     let since = |id| rig.call("wait_for_change_since", json!({"baseline_id": id, "timeout_ms": 0}));
