@@ -8,6 +8,8 @@ pub(crate) mod after_action;
 pub(crate) mod observe;
 pub(crate) mod place;
 pub(crate) mod step;
+#[cfg(test)]
+mod tests;
 pub(crate) mod window;
 
 use std::borrow::Cow;
