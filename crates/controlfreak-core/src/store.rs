@@ -88,7 +88,7 @@ mod tests {
         let mut recent = Recent::<char, 3, 100>::default();
         let mut push = |value, bytes| {
             recent.push(value, bytes);
-            String::from_iter(recent.iter())
+            recent.iter().collect::<String>()
         };
         let kept = [('a', 1), ('b', 1), ('c', 1), ('d', 60), ('e', 40), ('f', 101), ('g', 100)];
         let kept = kept.map(|(value, bytes)| push(value, bytes));

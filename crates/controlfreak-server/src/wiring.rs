@@ -15,5 +15,5 @@ pub(crate) fn engine(settings: Settings, ocr: &ocr::Options) -> Result<Engine> {
     let platform = Arc::new(native::Win32::new());
 
     let recognizer = ocr.recognizer()?;
-    Engine::new(Parts { platform, recognizer, accessibility: native::accessibility() }, &settings)
+    Engine::new(Parts { platform, recognizer, accessibility: native::accessibility() }, settings)
 }

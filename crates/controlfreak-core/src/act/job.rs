@@ -158,18 +158,18 @@ impl<'a> Watch<'a> {
         if is_wanted.is_err() && report.error.is_some() {
             return;
         }
-        let observe = |before: Before| {
+        let look = |before: Before| {
             let options = &request.observation;
             let limit = options.settle.min(task.deadline.saturating_sub(task.now()) / 2);
             before.compare(observer, approval, options, effect.settle(limit, false)?)
         };
-        let observed = contain_panic(|| is_wanted.and(before).and_then(observe)).flatten();
-        add_observation(report, observed);
+        let seen = contain_panic(|| is_wanted.and(before).and_then(look)).flatten();
+        add_observation(report, seen);
     }
 }
 
-fn add_observation(report: &mut ActionReport, observed: Result<Observation>) {
-    match observed {
+fn add_observation(report: &mut ActionReport, seen: Result<Observation>) {
+    match seen {
         Ok(observation) => {
             report.observation = Some(observation);
             report.observation_status = ObservationStatus::Succeeded;

@@ -38,7 +38,7 @@ pub struct Engine {
 
 impl Engine {
     /// Touches no display, lock or model. Refuses to run elevated unless the user has allowed it.
-    pub fn new(parts: Parts, settings: &Settings) -> Result<Self> {
+    pub fn new(parts: Parts, settings: Settings) -> Result<Self> {
         let privilege = parts.platform.privilege()?;
         if privilege.elevated && !settings.allow_elevated {
             return Err(Error::new(
@@ -48,8 +48,8 @@ impl Engine {
             ));
         }
         let (messages, queue) = mpsc::channel();
-        let shared = Shared::new(parts, settings, privilege, messages);
         let hold_limits = HoldLimits { fixed: settings.hold, longest: settings.max_hold };
+        let shared = Shared::new(parts, settings, privilege, messages);
         let workers_copy = Arc::clone(&shared);
         thread::Builder::new()
             .name("mutations".to_owned())

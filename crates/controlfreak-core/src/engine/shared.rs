@@ -62,7 +62,7 @@ pub(super) struct Shared {
 impl Shared {
     pub(super) fn new(
         parts: Parts,
-        settings: &Settings,
+        settings: Settings,
         privilege: Privilege,
         messages: Sender<Message>,
     ) -> Arc<Self> {

@@ -19,11 +19,11 @@ pub(crate) enum Purpose<'a> {
     Keys(Option<WindowHandle>),
     /// Moving towards this point, with no press to follow.
     Hover(Point),
-    /// Moving towards this point, to press there.
+    /// Moving towards this point, to press other.
     Approach(Point),
     /// Pressing, releasing or scrolling at this point.
     Press(Point),
-    /// Dragging over this point, or letting go there.
+    /// Dragging over this point, or letting go other.
     Drag(Point),
     /// Dragging over any window, on the way to this one.
     DragTowards(&'a Reference),
@@ -64,12 +64,12 @@ mod tests {
 
     #[test]
     fn a_check_covers_only_events_at_the_place_that_it_looked_at() {
-        let (here, there) = (Point::new(1, 1), Point::new(2, 2));
+        let (here, other) = (Point::new(1, 1), Point::new(2, 2));
         let press = InputEvent::Press(InputCode(1));
-        let [to_here, to_there] = [here, there].map(InputEvent::Move);
+        let [to_here, to_other] = [here, other].map(InputEvent::Move);
         assert!(Purpose::Press(here).covers(&[to_here, press]));
-        assert!(!Purpose::Press(here).covers(&[to_there, press]));
-        assert!(!Purpose::Press(here).covers(&[to_here, to_there, press]));
+        assert!(!Purpose::Press(here).covers(&[to_other, press]));
+        assert!(!Purpose::Press(here).covers(&[to_here, to_other, press]));
         assert!(!Purpose::Press(here).covers(&[press]));
         assert!(!Purpose::Hover(here).covers(&[to_here, press]));
         assert!(!Purpose::Keys(None).covers(&[to_here, press]));

@@ -39,7 +39,7 @@ fn the_handshake_starts_nothing_and_a_stalled_ocr_engine_holds_up_only_its_own_c
 fn capabilities_say_when_only_accessibility_is_missing() {
     let desktop = ScriptedDesktop::default();
     desktop.fail(Call::Root, Fault::Error);
-    let engine = Engine::new(parts(&desktop), &Settings::default()).unwrap();
+    let engine = Engine::new(parts(&desktop), Settings::default()).unwrap();
     let mut missing = engine.capabilities().capabilities;
     missing.retain(|it| it.state == CapabilityState::Unavailable);
     assert_eq!(missing.iter().map(|it| it.name).collect::<Vec<_>>(), ["elements"]);

@@ -45,7 +45,7 @@ pub(crate) struct Pending<'a> {
 
 impl Client {
     pub(crate) fn start(desktop: &ScriptedDesktop, settings: Settings) -> Self {
-        let engine = Arc::new(Engine::new(parts(desktop), &settings).unwrap());
+        let engine = Arc::new(Engine::new(parts(desktop), settings).unwrap());
         let server = Server::new(engine, Catalog::default(), Diagnostics::new(io::sink()), 1);
         let (requests, client_output) = io::pipe().unwrap();
         let (client_input, responses) = io::pipe().unwrap();
