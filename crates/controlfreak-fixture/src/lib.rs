@@ -6,6 +6,7 @@
 
 mod command;
 mod message;
+pub mod panel;
 mod picture;
 
 pub use command::{Command, FIELD, Look, MARKER_SIZE, MARKERS, MENU_ITEMS, Pane, Spec, Trigger};

@@ -1,10 +1,14 @@
 //! For tests only: the scripted desktop, fixture applications and a client.
 
+#[cfg(target_os = "linux")]
+pub mod aim_trial;
 pub mod build;
 mod client;
 mod desktop;
 pub mod fixture;
 pub mod ocr;
+#[cfg(target_os = "linux")]
+pub mod panel;
 pub mod paths;
 mod process;
 mod program;

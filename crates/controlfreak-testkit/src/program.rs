@@ -9,6 +9,17 @@ use serde_json::{Value, json};
 
 use crate::{Client, Desktop, Outline, Platform, Reply, build, eventually, poll, with};
 
+/// Chromium asks nothing, and can reach no other host.
+pub(crate) const CHROMIUM_SWITCHES: [&str; 7] = [
+    "--no-sandbox",
+    "--test-type",
+    "--no-first-run",
+    "--disable-gpu",
+    "--password-store=basic",
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
 /// An application with one window, which ends when this is dropped.
 pub struct Program {
     /// Its process.
@@ -60,20 +71,11 @@ impl Program {
         editor
     }
 
-    /// Chromium, showing `page`, whose title is `title`. It can reach no host.
+    /// Chromium, showing `page`, whose title is `title`. It can reach no other host.
     pub fn browser(desktop: &Desktop, page: &Path, title: &'static str) -> Self {
         let mut chromium = desktop.command("chromium");
-        chromium.env("ACCESSIBILITY_ENABLED", "1").arg(page).args([
-            "--no-sandbox",
-            "--test-type",
-            "--no-first-run",
-            "--disable-gpu",
-            "--password-store=basic",
-            "--disable-background-networking",
-            "--host-resolver-rules=MAP * ~NOTFOUND",
-            "--window-position=900,100",
-            "--window-size=900,800",
-        ]);
+        chromium.env("ACCESSIBILITY_ENABLED", "1").arg(page).args(CHROMIUM_SWITCHES);
+        chromium.args(["--window-position=900,100", "--window-size=900,800"]);
         let mut browser = Self::start(desktop, &mut chromium, title);
         browser.title = "Chromium";
         browser

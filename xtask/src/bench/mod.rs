@@ -2,6 +2,7 @@
 //! indicator and every check on. A figure counts only if the work is seen to have been done.
 
 mod accuracy;
+mod aim;
 mod chart;
 mod contender;
 mod driver;
@@ -18,7 +19,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use clap::{Args, ValueEnum};
+use clap::{Args, Subcommand, ValueEnum};
 use controlfreak_testkit::{Desktop, Platform, Setup, build};
 
 use self::contender::Contender;
@@ -30,7 +31,10 @@ use crate::provision;
 
 #[derive(Args)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a switch on the command line")]
+#[command(args_conflicts_with_subcommands = true)]
 pub(crate) struct Options {
+    #[command(subcommand)]
+    part: Option<Part>,
     /// Only the rows with these names; `capture*` is every name that starts so [default: all]
     names: Vec<String>,
     /// Only this platform
@@ -53,6 +57,12 @@ pub(crate) struct Options {
     write: bool,
 }
 
+#[derive(Subcommand)]
+enum Part {
+    /// Counts wrong clicks and needless refusals in applications that change under the pointer
+    Aim(aim::Options),
+}
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum PlatformName {
     X11,
@@ -60,6 +70,9 @@ enum PlatformName {
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
+    if let Some(Part::Aim(options)) = &options.part {
+        return aim::run(options);
+    }
     if options.accuracy {
         return accuracy::run();
     }

@@ -20,6 +20,13 @@ impl Samples {
         Self { values: vec![value], failures: 0 }
     }
 
+    /// Times in milliseconds, if there are any.
+    pub(super) fn of(times: &[Duration]) -> Option<Self> {
+        let mut values: Vec<_> = times.iter().map(|time| time.as_secs_f64() * 1e3).collect();
+        values.sort_by(f64::total_cmp);
+        (!values.is_empty()).then_some(Self { values, failures: 0 })
+    }
+
     /// Times in milliseconds. The first success warms up and is not counted, and up to `allowed_failures`
     /// runs may fail.
     pub(super) fn timed(

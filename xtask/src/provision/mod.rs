@@ -25,6 +25,7 @@ const DESKTOP_PACKAGES: &[&str] = &["dbus", "fonts-liberation", "openbox", "x11-
 /// What the tests need besides.
 const TEST_PACKAGES: &[&str] = &[
     "at-spi2-core",
+    "gir1.2-gtk-3.0",
     "gtk-3-examples",
     "i3-wm",
     "i3lock",
@@ -34,6 +35,8 @@ const TEST_PACKAGES: &[&str] = &[
     "libgtk-4-bin",
     "mousepad",
     "nsis",
+    "python3-gi",
+    "python3-pyqt5",
     "strace",
     "tk",
     "x11-utils",

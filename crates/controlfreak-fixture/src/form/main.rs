@@ -1,4 +1,4 @@
-//! Windows of standard Win32 controls: `form sign-up`, `form rows` or `form controls`.
+//! Windows of standard Win32 controls: `form sign-up`, `form rows`, `form controls` or `form panel`.
 //!
 //! The first two behave as `yad --form` and `yad --list --listen` do, which stand in for them on
 //! Linux: Submit prints the values, each followed by `|`, and exits.
@@ -6,6 +6,8 @@
 
 #[cfg(windows)]
 mod painted;
+#[cfg(windows)]
+mod panel;
 #[cfg(windows)]
 mod win32;
 

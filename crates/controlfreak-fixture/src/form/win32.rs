@@ -15,7 +15,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 use windows::core::{HSTRING, PCWSTR, PWSTR, h};
 
-use crate::painted;
+use crate::{painted, panel};
 
 const SUBMIT: usize = 1;
 const HANG: usize = 3;
@@ -134,7 +134,8 @@ pub(crate) fn run(kind: &str) -> Result<()> {
         "rows" => (h!("Rows"), Column::rows),
         "controls" => (h!("Controls"), Column::controls),
         "masked" => (h!("Masked"), Column::masked),
-        _ => bail!("the kinds are sign-up, rows, masked and controls"),
+        "panel" => return panel::run(),
+        _ => bail!("the kinds are sign-up, rows, controls, masked and panel"),
     };
     let (class, plain, style) = (h!("Form"), WINDOW_EX_STYLE(0), wm::WS_OVERLAPPEDWINDOW);
     register(class, Some(procedure));
@@ -219,7 +220,7 @@ fn text(control: HWND) -> String {
     String::from_utf16_lossy(&units[..length.unsigned_abs() as usize])
 }
 
-fn send<T>(control: HWND, message: u32, first: usize, data: *const T) -> isize {
+pub(crate) fn send<T>(control: HWND, message: u32, first: usize, data: *const T) -> isize {
     // SAFETY: each caller passes what its message takes, alive for the call.
     unsafe { SendMessageW(control, message, Some(WPARAM(first)), Some(LPARAM(data as isize))) }.0
 }
