@@ -68,10 +68,10 @@ impl Shared {
     ) -> Arc<Self> {
         let Settings { allowed_apps, denied_apps, own_process, own_executable, .. } = settings;
         let policy = Policy::new(
-            allowed_apps,
-            denied_apps,
-            *own_process,
-            own_executable.clone(),
+            &allowed_apps,
+            &denied_apps,
+            own_process,
+            own_executable,
             parts.platform.programs(),
         );
         let (ids, clock) = (Arc::new(Ids::new(settings.seed)), parts.platform.clock());
