@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use controlfreak_core::backend::{Recognition, TextLine, TextRecognizer};
+use controlfreak_core::geometry::Rect;
 use controlfreak_core::{Error, Result, text};
 use controlfreak_pixels::Frame;
 use rten::{Model, ModelOptions, op_registry};
@@ -41,6 +42,12 @@ enum Job {
     Picture(Bounds),
 }
 
+/// What came of reading a label.
+enum Label {
+    Read(TextLine),
+    Unread(Bounds),
+}
+
 impl PortableOcr {
     /// An engine with the models in `folder`, or else wherever [`models::locate`] finds them.
     pub fn new(folder: Option<PathBuf>) -> Self {
@@ -59,8 +66,9 @@ impl TextRecognizer for PortableOcr {
         let folder = self.folder.clone();
         let loaded = self.loaded.get(cancelled, move || Loaded::new(folder.as_deref()))?;
         let is_empty = frame.bytes().is_empty();
-        let lines = if is_empty { Vec::new() } else { loaded.read(frame, cancelled)? };
-        Ok(Recognition { engine: "portable".to_owned(), language: None, lines })
+        let page = if is_empty { Recognition::default() } else { loaded.read(frame, cancelled)? };
+        let scripts = language::READABLE_SCRIPTS.map(str::to_owned).into();
+        Ok(Recognition { engine: "portable".to_owned(), scripts, ..page })
     }
 }
 
@@ -72,7 +80,7 @@ impl Loaded {
         Ok(Self { folder, workers: Workers::new(), recognizer, detector: Lazy::new() })
     }
 
-    fn read(&self, frame: &Frame, cancelled: Cancelled<'_>) -> Result<Vec<TextLine>> {
+    fn read(&self, frame: &Frame, cancelled: Cancelled<'_>) -> Result<Recognition> {
         workers::check(cancelled)?;
         let mut luma = Plane::luma(frame);
         let EdgeFindings { mut rows, clutter, edges } =
@@ -95,15 +103,23 @@ impl Loaded {
             inked.chain(network_boxes.iter().copied().map(Job::Picture)).collect();
         // Long jobs first, so that the workers finish together.
         jobs.sort_by_key(|job| Reverse(job.bounds().width()));
-        let lines = self.workers.map(&jobs, cancelled, |job, worker| match job {
+        let labels = self.workers.map(&jobs, cancelled, |job, worker| match job {
             Job::Ink(phrase) => self.read_phrase(phrase, worker),
             Job::Picture(bounds) => self.read_picture(&luma, *bounds, worker),
         })?;
 
         let tight = |line| !network_boxes.iter().any(|&padded| Bounds::of(line).encloses(padded));
-        let mut lines = text::page_of(rejoin(without_holes(lines.concat()), tight), frame);
+        let (mut lines, mut illegible) = (Vec::new(), Vec::new());
+        for label in labels.into_iter().flatten() {
+            match label {
+                Label::Read(line) => lines.push(line),
+                Label::Unread(place) => illegible.push(Rect::from(place)),
+            }
+        }
+        let mut page = text::page_of(rejoin(without_holes(lines), tight), frame);
+        page.unread.append(&mut illegible);
         // Drop a line if clutter or a highlight hid part of it: the rest would look like a whole label.
-        let places: Vec<_> = lines.iter().map(|line| Bounds::of(line.bounds)).collect();
+        let places: Vec<_> = page.lines.iter().map(|line| Bounds::of(line.bounds)).collect();
         let partial = self.workers.map(&places, cancelled, |&line, worker| {
             let columns = line.grown(2 * line.height(), luma.bounds()).columns();
             let wider = Bounds::new(columns, line.grown(line.height() / 5, luma.bounds()).rows());
@@ -111,8 +127,9 @@ impl Loaded {
             Ok(is_suspect && self.has_unclaimed_letters(&luma, wider, &places, worker)?)
         })?;
         let mut partial = partial.into_iter();
-        lines.retain(|_| partial.next() == Some(false));
-        Ok(lines)
+        let dropped = page.lines.extract_if(.., |_| partial.next() == Some(true));
+        page.unread.extend(dropped.map(|line| line.bounds));
+        Ok(page)
     }
 
     /// Whether `wider`, a line and the space on either side, has letters that are in no line of `all`.
@@ -146,7 +163,7 @@ impl Loaded {
         self.detector.get(cancelled, load)?.lines(frame, patches, &self.workers, cancelled)
     }
 
-    fn read_phrase(&self, phrase: &Phrase, worker: &Worker<'_>) -> Result<Vec<TextLine>> {
+    fn read_phrase(&self, phrase: &Phrase, worker: &Worker<'_>) -> Result<Vec<Label>> {
         let (mut tokens, mut kinds) = (Vec::new(), Vec::new());
         for piece in &phrase.pieces {
             let glyphs = self.recognizer.read_ink(&piece.strip, worker)?;
@@ -158,15 +175,15 @@ impl Loaded {
             tokens.extend(own);
         }
         let mut kinds = kinds.into_iter();
-        let mut lines = Vec::new();
+        let mut labels = Vec::new();
         for label in spacing::labels(&tokens, phrase.ascent) {
             let classified: Vec<_> = label.iter().cloned().zip(kinds.by_ref()).collect();
             for part in classified.split(|(_, kind)| *kind == TokenKind::Icon) {
                 let (tokens, kinds): (Vec<_>, Vec<_>) = part.iter().cloned().unzip();
-                lines.extend(line(&tokens).filter(|_| !kinds.contains(&TokenKind::Illegible)));
+                labels.extend(Label::of(&tokens, !kinds.contains(&TokenKind::Illegible)));
             }
         }
-        Ok(lines)
+        Ok(labels)
     }
 
     fn read_picture(
@@ -174,16 +191,24 @@ impl Loaded {
         luma: &Plane,
         bounds: Bounds,
         worker: &Worker<'_>,
-    ) -> Result<Vec<TextLine>> {
+    ) -> Result<Vec<Label>> {
         let glyphs = self.recognizer.read_picture(&luma.crop(bounds), worker)?;
         let tokens = words::tokens_in_box(bounds, &glyphs);
-        Ok(line(&tokens).filter(|_| glyphs.len() > 1).into_iter().collect())
+        Ok(Label::of(&tokens, glyphs.len() > 1).into_iter().collect())
     }
 }
 
-fn line(label: &[Token]) -> Option<TextLine> {
-    text::line_of(label.iter().map(Token::to_word).collect())
-        .filter(|_| legibility::is_legible(label))
+impl Label {
+    /// What `tokens` say together, or nothing if they are an icon. `is_whole` says that none of
+    /// them is illegible by itself.
+    fn of(tokens: &[Token], is_whole: bool) -> Option<Self> {
+        let line = text::line_of(tokens.iter().map(Token::to_word).collect())?;
+        if is_whole && legibility::is_legible(tokens) {
+            return Some(Self::Read(line));
+        }
+        let place = Bounds::of(line.bounds);
+        legibility::has_shape_of_text(place).then_some(Self::Unread(place))
+    }
 }
 
 impl Job {

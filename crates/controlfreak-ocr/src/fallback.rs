@@ -46,7 +46,7 @@ mod tests {
             _: Option<&str>,
             _: &(dyn Fn() -> bool + Sync),
         ) -> Result<Recognition> {
-            let read = Recognition { engine: self.0.to_owned(), language: None, lines: Vec::new() };
+            let read = Recognition { engine: self.0.to_owned(), ..Recognition::default() };
             self.1.map_or(Ok(read), |code| Err(Error::new(code, self.0)))
         }
     }

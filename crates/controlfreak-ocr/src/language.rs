@@ -4,7 +4,7 @@ use controlfreak_core::Result;
 
 use crate::models::unavailable;
 
-const READABLE_SCRIPTS: [&str; 4] = ["latn", "hans", "hant", "jpan"];
+pub(crate) const READABLE_SCRIPTS: [&str; 4] = ["Latn", "Hans", "Hant", "Jpan"];
 
 /// Languages that are usually written in another script, or need accents that the alphabet lacks.
 const UNREADABLE: &str = "am ar as ba be bg bn bo ckb dv el fa gu he hi hy iu ka kk km kn ko ky lo \
@@ -16,7 +16,7 @@ pub(crate) fn check(tag: &str) -> Result<()> {
     let mut subtags = tag.split(['-', '_']);
     let language = subtags.next().unwrap_or_default();
     let is_readable = match subtags.next().filter(|subtag| subtag.len() == 4) {
-        Some(script) => READABLE_SCRIPTS.contains(&script),
+        Some(script) => READABLE_SCRIPTS.iter().any(|own| own.eq_ignore_ascii_case(script)),
         None => !UNREADABLE.split(' ').any(|unreadable| unreadable == language),
     };
     if is_readable {

@@ -47,6 +47,11 @@ pub(crate) fn is_legible(label: &[Token]) -> bool {
     }
 }
 
+/// Whether ink that could not be read is likelier a word than an icon or a rule.
+pub(crate) fn has_shape_of_text(ink: Bounds) -> bool {
+    ink.height() >= 5 && 2 * ink.width() > 3 * ink.height()
+}
+
 fn is_confident(glyphs: &[Glyph]) -> bool {
     let total: f32 = glyphs.iter().map(|glyph| glyph.confidence).sum();
     total / to_f32(glyphs.len()) >= 0.85

@@ -22,6 +22,7 @@ pub(crate) fn rejoin(mut pieces: Vec<TextLine>, tight: impl Fn(Rect) -> bool) ->
         if let Some(cut) = words.last_mut().filter(|_| is_in_word) {
             let rest = piece.words.remove(0);
             cut.text.push_str(&rest.text);
+            cut.doubt = cut.doubt.max(rest.doubt);
             cut.bounds = cut.bounds.union(rest.bounds);
         }
         words.append(&mut piece.words);
@@ -53,7 +54,7 @@ mod tests {
     #[test]
     fn pieces_are_joined_across_a_space_and_no_further() {
         let pieces = [("ve", 21), ("Sa", 0), ("As", 46), ("Edit", 76)].map(|(text, left)| {
-            let word = Word { text: text.into(), bounds: Rect::new(left, 0, 20, 12) };
+            let word = Word::new(text, Rect::new(left, 0, 20, 12));
             text::line_of(vec![word]).unwrap()
         });
         let lines = rejoin(pieces.into(), |_| true);

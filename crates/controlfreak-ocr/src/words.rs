@@ -130,7 +130,7 @@ impl Token {
     }
 
     pub(crate) fn to_word(&self) -> Word {
-        Word { text: normalize(self.characters().collect()), bounds: self.bounds.into() }
+        Word::new(normalize(self.characters().collect()), self.bounds.into())
     }
 }
 

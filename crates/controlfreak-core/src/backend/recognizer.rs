@@ -1,7 +1,9 @@
 //! Optical character recognition.
 
 use controlfreak_pixels::Frame;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use unicode_script::{Script, UnicodeScript};
 
 use crate::Result;
 use crate::geometry::Rect;
@@ -21,7 +23,7 @@ pub trait TextRecognizer: Send + Sync {
 }
 
 /// The text in a frame. Bounds are measured from the frame's top left corner.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recognition {
     /// `system` or `portable`.
     pub engine: String,
@@ -29,6 +31,30 @@ pub struct Recognition {
     pub language: Option<String>,
     /// In reading order.
     pub lines: Vec<TextLine>,
+    /// Where the engine saw a line that it left out, as illegible or as only part of a label. Any
+    /// text may stand there. Windows' engine does not tell what it could not read.
+    pub unread: Vec<Rect>,
+    /// The ISO 15924 codes of the scripts that the engine reads, such as `Latn` and `Jpan`.
+    pub scripts: Vec<String>,
+}
+
+impl Recognition {
+    /// Whether the engine has every letter of `text`. If not, finding no match proves nothing.
+    pub fn can_read(&self, text: &str) -> bool {
+        let has = |codes: &[&str]| self.scripts.iter().any(|own| codes.contains(&own.as_str()));
+        text.chars().filter(|character| character.is_alphabetic()).all(|letter| {
+            match letter.script() {
+                Script::Common | Script::Inherited => true,
+                // Every engine has the English letters, and none has Vietnamese's.
+                Script::Latin if letter.is_ascii() => true,
+                Script::Latin if matches!(letter, '\u{1E00}'..='\u{1EFF}') => false,
+                Script::Han => has(&["Hans", "Hant", "Jpan"]),
+                Script::Hiragana | Script::Katakana => has(&["Jpan"]),
+                Script::Hangul => has(&["Kore"]),
+                script => has(&[script.short_name()]),
+            }
+        })
+    }
 }
 
 /// A line of text.
@@ -42,6 +68,13 @@ pub struct TextLine {
     pub words: Vec<Word>,
 }
 
+impl TextLine {
+    /// The gravest doubt about any of its words.
+    pub fn doubt(&self) -> Option<Doubt> {
+        self.words.iter().filter_map(|word| word.doubt).max()
+    }
+}
+
 /// A word.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Word {
@@ -49,4 +82,27 @@ pub struct Word {
     pub text: String,
     /// Encloses its ink.
     pub bounds: Rect,
+    /// Why it may have been misread.
+    pub doubt: Option<Doubt>,
+}
+
+impl Word {
+    /// A word that is not in doubt.
+    pub fn new(text: impl Into<String>, bounds: Rect) -> Self {
+        Self { text: text.into(), bounds, doubt: None }
+    }
+}
+
+/// Why OCR may have misread text.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Doubt {
+    /// A code has characters that look like others, such as `O` and `0`.
+    LookAlikes,
+    /// A character may be wrong, missing or extra.
+    Unclear,
+    /// It seems to have letters that the engine lacks.
+    UnknownLetters,
 }

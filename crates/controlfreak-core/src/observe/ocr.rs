@@ -72,5 +72,6 @@ fn recognize(
         let words = line.words.iter_mut().map(|word| &mut word.bounds);
         words.chain([&mut line.bounds]).for_each(|it| *it = picture.place_of(*it));
     }
+    recognition.unread.iter_mut().for_each(|it| *it = picture.place_of(*it));
     Ok(recognition)
 }

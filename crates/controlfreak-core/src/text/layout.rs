@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use controlfreak_pixels::Frame;
 
-use crate::backend::{TextLine, Word};
+use crate::backend::{Recognition, TextLine, Word};
 use crate::geometry::Rect;
 
 /// How far around a region to read, so that [`within`] sees which labels go on past its edge.
@@ -45,13 +45,15 @@ pub fn line_of(words: Vec<Word>) -> Option<TextLine> {
     Some(TextLine { text, bounds, words })
 }
 
-/// What an engine returns of the `lines` that it saw in `frame`: in reading order, and without
-/// those that touch the edge, which may go on beyond it.
-pub fn page_of(lines: Vec<TextLine>, frame: &Frame) -> Vec<TextLine> {
+/// What an engine returns of the `lines` that it saw in `frame`: in reading order, and with those
+/// that touch the edge unread, as they may go on beyond it. The engine fills in the rest.
+pub fn page_of(lines: Vec<TextLine>, frame: &Frame) -> Recognition {
     let inside = Rect::new(1, 1, frame.width().saturating_sub(2), frame.height().saturating_sub(2));
+    let places = lines.iter().flat_map(runs).map(|run| run.bounds);
+    let unread = places.filter(|&place| !inside.encloses(place)).collect();
     let mut lines = within(lines, inside).lines;
     sort_for_reading(&mut lines);
-    lines
+    Recognition { lines, unread, ..Recognition::default() }
 }
 
 /// Orders lines by row from the top, and from the left within a row.

@@ -14,7 +14,7 @@ fn line(text: &str, left: i32, top: i32) -> TextLine {
         let width = 8 * u32::try_from(word.chars().count()).unwrap();
         let bounds = Rect::new(x, top, width, 12);
         x = bounds.right() + 8;
-        words.extend((width > 0).then(|| Word { text: word.to_owned(), bounds }));
+        words.extend((width > 0).then(|| Word::new(word, bounds)));
     }
     line_of(words).unwrap()
 }
@@ -168,7 +168,7 @@ fn only_chinese_and_japanese_words_are_joined_without_spaces() {
 #[test]
 fn a_page_reads_by_rows_and_leaves_out_what_touches_its_edge() {
     let lines = vec![line("c", 1, 15), line("b", 50, 1), line("a", 1, 3), line("cut", 76, 1)];
-    let page = page_of(lines, &controlfreak_pixels::Frame::filled(100, 30, [0; 3]));
+    let page = page_of(lines, &controlfreak_pixels::Frame::filled(100, 30, [0; 3])).lines;
     assert_eq!(page.iter().map(|line| &line.text).collect::<Vec<_>>(), ["a", "b", "c"]);
 }
 
@@ -220,7 +220,7 @@ proptest! {
         wanted in "[^\\s\\pC]",
     ) {
         let bounds = Rect::new(0, 0, 400, 10);
-        let word = |(text, index)| Word { text, bounds: Rect::new(index * 100, 0, 30, 10) };
+        let word = |(text, index): (String, i32)| Word::new(text, Rect::new(index * 100, 0, 30, 10));
         let words = words.into_iter().zip(0..).map(word).collect();
         let lines = [TextLine { text: text + &wanted, bounds, words }];
         let found = find(&lines, &query(&wanted, Substring));

@@ -10,7 +10,7 @@ use crate::Reply;
 #[track_caller]
 pub fn lines(reply: &Reply) -> Vec<TextLine> {
     let line = |line: &Value| {
-        let Word { text, bounds } = text_box(line);
+        let Word { text, bounds, .. } = text_box(line);
         let words = line["words"].as_array().into_iter().flatten().map(text_box).collect();
         TextLine { text, bounds, words }
     };
@@ -22,5 +22,6 @@ pub fn lines(reply: &Reply) -> Vec<TextLine> {
 pub fn text_box(value: &Value) -> Word {
     let fields = json!([value["text"], value["x"], value["y"], value["width"], value["height"]]);
     let (text, left, top, width, height) = serde_json::from_value(fields).expect("a box");
-    Word { text, bounds: Rect { left, top, width, height } }
+    let doubt = serde_json::from_value(value["doubt"].clone()).expect("a doubt or none");
+    Word { text, bounds: Rect { left, top, width, height }, doubt }
 }

@@ -105,10 +105,16 @@ impl TextRecognizer for ScriptedDesktop {
             labels.ok_or_else(|| Error::new(ErrorCode::OcrUnavailable, "There is no engine."))?;
         let read = |(label, bounds): (u16, Rect)| {
             let text = labels.get(usize::from(label))?.clone();
-            Some(TextLine { words: vec![Word { text: text.clone(), bounds }], text, bounds })
+            Some(TextLine { words: vec![Word::new(&text, bounds)], text, bounds })
         };
         let lines = text_blocks(frame).into_iter().filter_map(read).collect();
-        Ok(Recognition { engine: "scripted".into(), language: language.map(Into::into), lines })
+        Ok(Recognition {
+            engine: "scripted".into(),
+            language: language.map(Into::into),
+            lines,
+            unread: Vec::new(),
+            scripts: ["Latn", "Jpan"].map(Into::into).into(),
+        })
     }
 }
 

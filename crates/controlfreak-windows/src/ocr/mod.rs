@@ -64,12 +64,13 @@ pub(crate) fn read() -> impl FnMut(Job, &(dyn Fn() -> bool + Sync)) -> Result<Re
             _ => winrt::Engine::new(language.as_deref())?,
         };
         let (_, engine) = warm.insert((language, engine));
-        let lines =
+        let page =
             tiling::read(&frame, engine.longest_side, |sheet| engine.read(sheet, cancelled))?;
         Ok(Recognition {
             engine: "system".to_owned(),
             language: Some(engine.language.clone()),
-            lines,
+            scripts: vec![engine.script.clone()],
+            ..page
         })
     }
 }

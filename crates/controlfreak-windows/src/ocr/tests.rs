@@ -42,7 +42,7 @@ fn read(size: (u32, u32), longest_side: u32, words: &[(&str, Rect)]) -> Vec<Text
         }
         Ok(Reading { degrees: 0.0, lines: lines.into_values().collect() })
     };
-    tiling::read(&frame, longest_side, see).unwrap()
+    tiling::read(&frame, longest_side, see).unwrap().lines
 }
 
 fn seen(text: &str, Rect { left, top, width, height }: Rect) -> SeenWord {

@@ -60,7 +60,7 @@ impl TileImage {
         let [left, top, right, bottom] =
             [x - half_width, y - half_height, x + half_width, y + half_height].map(unpad);
         let bounds = Rect::from_edges(left, top, right, bottom);
-        Word { text: word.text, bounds: bounds.offset_by(Rect::from(self.tile).origin()) }
+        Word::new(word.text, bounds.offset_by(Rect::from(self.tile).origin()))
     }
 }
 

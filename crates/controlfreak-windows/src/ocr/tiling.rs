@@ -1,6 +1,6 @@
 //! Reads a frame of any size in tiles that the engine takes, and puts its lines together.
 
-use controlfreak_core::backend::{TextLine, Word};
+use controlfreak_core::backend::{Recognition, TextLine, Word};
 use controlfreak_core::geometry::Rect;
 use controlfreak_core::{Result, text};
 use controlfreak_pixels::{Area, Frame};
@@ -17,7 +17,7 @@ pub(super) fn read(
     frame: &Frame,
     longest_side: u32,
     mut recognize: impl FnMut(&Frame) -> Result<Reading>,
-) -> Result<Vec<TextLine>> {
+) -> Result<Recognition> {
     let room = longest_side.clamp(4 * PADDING, LONGEST_SIDE) - 2 * PADDING;
     // Windows OCR misreads text of a desktop's size, so double it, unless a line would then span
     // tiles.

@@ -20,6 +20,8 @@ pub(super) struct Engine {
     native: OcrEngine,
     /// The BCP-47 tag of the one language that it reads.
     pub(super) language: String,
+    /// The ISO 15924 code of that language's script.
+    pub(super) script: String,
     pub(super) longest_side: u32,
 }
 
@@ -34,8 +36,10 @@ impl Engine {
             |tag: &str| OcrEngine::TryCreateFromLanguage(&Language::CreateLanguage(&tag.into())?);
         let users = || OcrEngine::TryCreateFromUserProfileLanguages().ok();
         let native = choose(wanted, &installed, |tag| named(tag).ok(), users)?;
+        let language = native.RecognizerLanguage().map_err(missing)?;
         Ok(Self {
-            language: native.RecognizerLanguage().and_then(|it| tag(&it)).map_err(missing)?,
+            language: tag(&language).map_err(missing)?,
+            script: language.Script().map_err(missing)?.to_string_lossy(),
             longest_side: OcrEngine::MaxImageDimension().map_err(missing)?,
             native,
         })
