@@ -13,6 +13,7 @@ mod modules;
 mod package;
 mod provision;
 mod shell;
+mod toolkits;
 mod wine;
 #[cfg(target_os = "linux")]
 mod work;
@@ -41,6 +42,8 @@ enum Task {
     /// Freezes and resumes the display under many Windows servers, looking for a crash.
     #[cfg(target_os = "linux")]
     Freeze(freeze::Options),
+    /// Runs one list of operations on one form in every toolkit.
+    Toolkits(toolkits::Options),
     /// Installs what the tests need, and nothing else.
     Provision,
     /// Runs Cargo for Windows, with Wine as its runner: `cargo xtask wine test -p CRATE`.
@@ -62,6 +65,7 @@ fn main() -> Result<()> {
         Task::Work(options) => work::run(&options),
         #[cfg(target_os = "linux")]
         Task::Freeze(options) => freeze::run(&options),
+        Task::Toolkits(options) => toolkits::run(&options),
         Task::Provision => provision::for_tests(),
         Task::Wine { arguments } => wine::run(&arguments),
     }

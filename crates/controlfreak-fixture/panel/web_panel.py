@@ -1,4 +1,4 @@
-"""The panel in a browser, whose command is the arguments, with `{}` for the page's address.
+"""A page in a browser. The arguments are its file, then a command with `{}` for its address.
 
 This serves the page on the loopback interface, and passes lines between it and the standard streams.
 """
@@ -21,10 +21,11 @@ class Handler(BaseHTTPRequestHandler):
         if self.path == "/scene":
             self.answer("application/json", scenes.get().encode())
         else:
-            self.answer("text/html", Path(__file__).with_name("page.html").read_bytes())
+            self.answer("text/html", Path(sys.argv[1]).read_bytes())
 
     def do_POST(self) -> None:
-        print(self.rfile.read(int(self.headers["Content-Length"])).decode(), flush=True)
+        sys.stdout.buffer.write(self.rfile.read(int(self.headers["Content-Length"])) + b"\n")
+        sys.stdout.buffer.flush()
         self.answer("text/plain", b"")
 
     def answer(self, media_type: str, body: bytes) -> None:
@@ -39,7 +40,7 @@ class Handler(BaseHTTPRequestHandler):
 server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
 threading.Thread(target=server.serve_forever, daemon=True).start()
 address = f"http://127.0.0.1:{server.server_port}/"
-command = [argument.replace("{}", address) for argument in sys.argv[1:]]
+command = [argument.replace("{}", address) for argument in sys.argv[2:]]
 quiet = subprocess.DEVNULL
 browser = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
 for line in sys.stdin:

@@ -6,6 +6,7 @@ pub mod build;
 mod client;
 mod desktop;
 pub mod fixture;
+pub mod matrix;
 pub mod ocr;
 #[cfg(target_os = "linux")]
 pub mod panel;

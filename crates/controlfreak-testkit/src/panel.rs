@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::{Client, Desktop, Platform, Setup, WAIT_LIMIT, build, paths, poll};
 
 /// Debian's own, which has its packages of GTK and Qt.
-const PYTHON: &str = "/usr/bin/python3";
+pub(crate) const PYTHON: &str = "/usr/bin/python3";
 
 /// What a panel is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,8 +48,8 @@ impl Toolkit {
 
     fn command(self, desktop: &Desktop) -> Command {
         let scale = f64::from(desktop.setup.dpi) / f64::from(Setup::STANDARD.dpi);
+        let folder = paths::workspace().join("crates/controlfreak-fixture/panel");
         let python = |script: &str| {
-            let folder = paths::workspace().join("crates/controlfreak-fixture/panel");
             let mut python = desktop.command(PYTHON);
             python.arg("-B").arg(folder.join(script));
             python
@@ -69,11 +69,14 @@ impl Toolkit {
                 .env("QT_SCALE_FACTOR", scale.to_string()),
             Self::Chromium => command
                 .env("ACCESSIBILITY_ENABLED", "1")
+                .arg(folder.join("page.html"))
                 .arg("chromium")
                 .args(crate::program::CHROMIUM_SWITCHES)
                 .args(["--app={}", "--window-position=40,30", "--window-size=640,470"])
                 .arg(format!("--force-device-scale-factor={scale}")),
-            Self::Firefox => command.args(["firefox-esr", "--kiosk", "{}"]),
+            Self::Firefox => {
+                command.arg(folder.join("page.html")).args(["firefox-esr", "--kiosk", "{}"])
+            }
             Self::Win32 => command.arg("panel"),
         };
         command

@@ -1,0 +1,33 @@
+//! What the runner must know of a toolkit.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::{Desktop, Platform, Setup, paths};
+
+/// The reference form in one toolkit.
+#[derive(Clone, Copy)]
+pub struct Toolkit {
+    /// Its name on the command line and in the table.
+    pub name: &'static str,
+    /// Where it runs.
+    pub platform: Platform,
+    /// Whether it describes its controls. If not, they are operated by their labels.
+    pub has_tree: bool,
+    /// The [controls](super::Operation::control) that the toolkit does not have.
+    pub lacks: &'static [&'static str],
+    /// Debian's packages of it.
+    pub packages: &'static [&'static str],
+    /// Prepares the desktop, and gives the command that shows the form at the desktop's scale.
+    pub command: fn(&Desktop) -> Command,
+}
+
+/// A file in the folder of forms, as the desktop's programs spell it.
+pub fn form_file(desktop: &Desktop, name: &str) -> PathBuf {
+    desktop.path(&paths::workspace().join("crates/controlfreak-fixture/forms").join(name))
+}
+
+/// 1.5 at 150%.
+pub fn scale(desktop: &Desktop) -> f64 {
+    f64::from(desktop.setup.dpi) / f64::from(Setup::STANDARD.dpi)
+}

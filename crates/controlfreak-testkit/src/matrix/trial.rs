@@ -1,0 +1,290 @@
+//! Taking an operation's steps as an agent would, and judging them by the form's own model.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::form::Form;
+use super::operations::{Operation, Step};
+use super::{Outcome, Toolkit};
+use crate::{Client, Desktop, Reply, poll, with};
+
+const TITLE: &str = "Reference form";
+
+/// Controls that come and go, whose references are not kept from one step to the next.
+const TRANSIENT: &[&str] =
+    &["Agree", "As text", "Cat", "Decline", "Export", "France", "Inspect", "Peru", "Rename"];
+
+/// The most turns of the wheel in search of a row.
+const MOST_SCROLLS: usize = 400;
+
+enum Failure {
+    /// The server said that it did not, or could not, do it.
+    Refused(String),
+    False(String),
+}
+
+type Judged<T = ()> = Result<T, Failure>;
+
+pub(super) struct Trial {
+    form: Form,
+    server: Client,
+    target: String,
+    has_tree: bool,
+    scale: f64,
+    timeout: Duration,
+    references: HashMap<&'static str, String>,
+    /// The latest outline, until the next action.
+    outline: Option<String>,
+    saves: usize,
+}
+
+impl Trial {
+    pub(super) fn start(desktop: &Desktop, toolkit: &Toolkit, timeout: Duration) -> Self {
+        let mut trial = Self {
+            form: Form::start((toolkit.command)(desktop)),
+            server: desktop.server(&[]),
+            target: String::new(),
+            has_tree: toolkit.has_tree,
+            scale: super::scale(desktop),
+            timeout,
+            references: HashMap::new(),
+            outline: None,
+            saves: 0,
+        };
+        let mut seen = String::new();
+        let is_ready = poll(|| {
+            let wanted = json!({"title_contains": TITLE, "is_foreground": true});
+            let found = trial.server.call("wait_for_window", wanted);
+            trial.target = found["window"]["id"].as_str()?.into();
+            let read = trial.read(json!({}));
+            seen = read.body.to_string();
+            (seen.contains("Subscribe") && (!trial.has_tree || read["source"] != "ocr"))
+                .then_some(())
+        });
+        assert!(is_ready.is_some(), "the form in {} never showed: {seen}", toolkit.name);
+        trial
+    }
+
+    pub(super) fn attempt(&mut self, operation: &Operation) -> Outcome {
+        let fault = match (self.take_all(operation.steps), operation.other_way) {
+            (Ok(()), _) => return Outcome::Works,
+            (Err(Failure::Refused(message)), Some((way, steps))) if message.contains(way) => {
+                match self.take_all(steps) {
+                    Ok(()) => return Outcome::Refused(message),
+                    Err(Failure::Refused(fault) | Failure::False(fault)) => fault,
+                }
+            }
+            (Err(Failure::Refused(fault) | Failure::False(fault)), _) => fault,
+        };
+        // Closes what may have been left open, so that the next cell is judged by itself.
+        for _ in 0..2 {
+            _ = self.act("press_keys", json!({"keys": ["esc"]}));
+        }
+        self.saves = self.form.value("Save").and_then(|count| count.parse().ok()).unwrap_or(0);
+        Outcome::False(fault)
+    }
+
+    fn take_all(&mut self, steps: &[Step]) -> Judged {
+        steps.iter().try_for_each(|&step| {
+            self.take(step).map_err(|failure| match failure {
+                Failure::Refused(message) => Failure::Refused(format!("{step:?}: {message}")),
+                Failure::False(fault) => Failure::False(format!("{step:?}: {fault}")),
+            })
+        })
+    }
+
+    fn take(&mut self, step: Step) -> Judged {
+        match step {
+            Step::Shows(name, words) => self.await_outline(|outline| {
+                let has = |line: &str, word: &str| word.split('|').any(|it| line.contains(it));
+                line_of(outline, name).filter(|it| words.iter().all(|word| has(it, word))).map(drop)
+            }),
+            Step::Hides(text) if self.outline().contains(text) => {
+                Err(Failure::False("the outline has it".into()))
+            }
+            Step::Hides(_) => Ok(()),
+            Step::Reads(text) => self.reads(text),
+            Step::Search(name) => self.search(name),
+            Step::Click(name) if !self.has_tree => self.click_label(name),
+            Step::Click(name) => self.point("click_mouse", name, json!({})),
+            Step::ClickBeside(name) if !self.has_tree => {
+                let point = self.label_point(name, 110.0)?;
+                self.act("click_mouse", point)
+            }
+            Step::ClickBeside(name) => self.point("click_mouse", name, json!({})),
+            Step::RightClick(name) => self.point("click_mouse", name, json!({"button": "right"})),
+            Step::Hover(name) => self.point("move_mouse", name, json!({})),
+            Step::Scroll(over, name) => self.scroll(over, name),
+            Step::Act(name, verb) => self.operate(name, verb, None),
+            Step::Set(name, value) => self.operate(name, "set_value", Some(value)),
+            Step::Choose(name, value) => self.operate(name, "select", Some(value)),
+            Step::Type(text) => self.act("type_text", json!({"text": text})),
+            Step::Keys(keys) => self.act("press_keys", json!({"keys": keys})),
+            Step::Holds(key, value) => self.holds(key, value),
+            Step::Keeps(key, value) => {
+                self.take_all(&[Step::Holds(key, value), Step::Click("Save"), Step::Saves])?;
+                self.holds(key, value)
+            }
+            Step::Saves => {
+                self.saves += 1;
+                self.holds("Save", &self.saves.to_string())
+            }
+        }
+    }
+
+    fn holds(&self, key: &str, value: &str) -> Judged {
+        within(self.timeout, || (self.form.value(key)? == value).then_some(()))
+            .ok_or_else(|| Failure::False(format!("the form holds {:?}", self.form.value(key))))
+    }
+
+    fn reads(&mut self, text: &str) -> Judged {
+        let is_on_screen = |trial: &Self| {
+            let wanted = json!({"window_id": trial.target, "query": text});
+            trial.server.call("find_text_on_screen", wanted)["count"].as_u64() > Some(0)
+        };
+        // An outline leaves out tooltips, which belong to no window.
+        let is_tooltip = text == "Keeps the form";
+        if is_tooltip {
+            let seen = within(self.timeout, || is_on_screen(self).then_some(()));
+            return seen.ok_or_else(|| Failure::False("it is not on screen".into()));
+        }
+        self.await_outline(|outline| outline.contains(text).then_some(()))
+    }
+
+    fn search(&mut self, name: &'static str) -> Judged {
+        let found = self.read(json!({"name": name}));
+        match line_of(found["outline"].as_str().unwrap_or_default(), name) {
+            Some(line) => self.references.insert(name, reference_in(line)),
+            None if found["truncated"] == true => {
+                return Err(Failure::Refused(found["hint"].to_string()));
+            }
+            None => return Err(Failure::False(format!("{found:?}"))),
+        };
+        Ok(())
+    }
+
+    fn scroll(&mut self, over: &'static str, name: &'static str) -> Judged {
+        self.references.remove(name);
+        let number = |text: &str| text.rsplit(' ').next()?.parse::<i64>().ok();
+        for _ in 0..MOST_SCROLLS {
+            let outline = self.outline();
+            let in_view = || outline.lines().filter(|line| !line.contains(" offscreen"));
+            let word = name.split(' ').next().unwrap_or(name);
+            let rows = in_view().filter_map(|line| line.split('"').find(|it| it.starts_with(word)));
+            let rows: Vec<_> = rows.filter_map(number).collect();
+            let (Some(wanted), Some(&middle)) = (number(name), rows.get(rows.len() / 2)) else {
+                break;
+            };
+            if rows[1..rows.len() - 1].contains(&wanted) {
+                return Ok(());
+            }
+            // No toolkit moves by more than four rows a notch.
+            let notches = ((wanted - middle).abs() / 4).clamp(1, 20) * (wanted - middle).signum();
+            self.point("scroll_mouse", over, json!({"delta_y": -120 * notches}))?;
+        }
+        Err(Failure::False("it never came into view".into()))
+    }
+
+    fn operate(&mut self, name: &'static str, verb: &str, value: Option<&str>) -> Judged {
+        self.point("act_on_element", name, json!({"action": verb, "value": value}))
+    }
+
+    /// Calls a tool on the control.
+    fn point(&mut self, tool: &str, name: &'static str, arguments: Value) -> Judged {
+        if !self.has_tree {
+            let point = self.label_point(name, 10.0)?;
+            return self.act(tool, with(point, arguments));
+        }
+        if TRANSIENT.contains(&name) || !self.references.contains_key(name) {
+            let is_open = |line: &&str| !line.contains(" hidden");
+            let find = |outline: &str| line_of(outline, name).filter(is_open).map(reference_in);
+            let reference = self.await_outline(find)?;
+            self.references.insert(name, reference);
+        }
+        self.act(tool, with(json!({"element_ref": self.references[name]}), arguments))
+    }
+
+    fn click_label(&mut self, name: &str) -> Judged {
+        self.label_point(name, 0.0)?;
+        self.act("click_text", json!({"query": name}))
+    }
+
+    /// The point that is `offset` to the right of where the label starts, at 100%.
+    fn label_point(&self, name: &str, offset: f64) -> Judged<Value> {
+        let wanted = json!({"window_id": self.target, "query": name, "case_sensitive": true});
+        let label = within(self.timeout, || {
+            let found = self.server.call("find_text_on_screen", wanted.clone());
+            let label = found["matches"].get(0)?;
+            let [x, y, height] = ["x", "y", "height"].map(|field| label[field].as_f64());
+            let [x, y] = [x? + offset * self.scale, y? + height? / 2.0].map(f64::round);
+            serde_json::from_str(&format!(r#"{{"display_id": "primary", "x": {x}, "y": {y}}}"#))
+                .ok()
+        });
+        label.ok_or_else(|| Failure::False("its label cannot be read".into()))
+    }
+
+    /// Calls an action. Every action here is right, so `contradicted` is a false verdict.
+    fn act(&mut self, tool: &str, arguments: Value) -> Judged {
+        self.outline = None;
+        let observation = json!({"mode": "metadata"});
+        let common =
+            json!({"target_ref": self.target, "allow_popups": true, "observation": observation});
+        let reply = self.server.call(tool, with(common, arguments));
+        if reply.is_error {
+            Err(Failure::Refused(reply["error"].to_string()))
+        } else if reply["status"] != "completed" || reply["effect_verification"] == "contradicted" {
+            Err(Failure::False(format!("{reply:?}")))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn await_outline<T>(&mut self, find: impl Fn(&str) -> Option<T>) -> Judged<T> {
+        let mut outline = String::new();
+        let found = within(self.timeout, || {
+            outline = self.outline();
+            let found = find(&outline);
+            self.outline.take_if(|_| found.is_none());
+            found
+        });
+        found.ok_or_else(|| Failure::False(format!("not so in\n{outline}")))
+    }
+
+    fn outline(&mut self) -> String {
+        let outline = self.outline.take().unwrap_or_else(|| {
+            let read = self.read(json!({}));
+            read["outline"].as_str().map_or_else(|| read.body.to_string(), Into::into)
+        });
+        self.outline.insert(outline).clone()
+    }
+
+    fn read(&self, arguments: Value) -> Reply {
+        let common = json!({"window_id": self.target, "timeout_ms": 30_000});
+        self.server.call("read_window", with(common, arguments))
+    }
+}
+
+/// As [`poll`], for at most `timeout`.
+fn within<T>(timeout: Duration, mut probe: impl FnMut() -> Option<T>) -> Option<T> {
+    let started = Instant::now();
+    poll(|| probe().map(Some).or((started.elapsed() > timeout).then_some(None))).flatten()
+}
+
+/// The line of the control called `name`, or failing that of a label or a cell with that text.
+fn line_of<'a>(outline: &'a str, name: &str) -> Option<&'a str> {
+    let quoted = format!("\"{name}\"");
+    let role_if_named = |line: &'a str| {
+        let (role, rest) = line.trim_start().split_once(' ')?;
+        let is_content = role == "cell" && rest.contains(&format!("value={quoted}"));
+        (rest.starts_with(&quoted) || is_content).then_some((role, line))
+    };
+    let named = outline.lines().filter_map(role_if_named);
+    named.min_by_key(|(role, _)| ["group", "text"].iter().position(|it| it == role)).map(|it| it.1)
+}
+
+fn reference_in(line: &str) -> String {
+    let start = line.rfind('[').expect("a reference") + 1;
+    line[start..line.rfind(']').expect("its end")].into()
+}

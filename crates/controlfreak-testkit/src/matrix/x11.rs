@@ -1,0 +1,92 @@
+//! The toolkits on X11.
+
+use std::fs;
+use std::process::Command;
+
+use super::{Toolkit, form_file, scale};
+use crate::panel::PYTHON;
+use crate::program::CHROMIUM_SWITCHES;
+use crate::{Desktop, Platform};
+
+/// All of them.
+pub const TOOLKITS: &[Toolkit] = &[QT_5, QT_6, CHROMIUM, FIREFOX];
+
+/// Qt 5.
+pub const QT_5: Toolkit = Toolkit {
+    name: "qt5",
+    platform: Platform::X11,
+    has_tree: true,
+    lacks: &["wrapped", "expander"],
+    packages: &["python3-pyqt5"],
+    command: |desktop| qt(desktop, "PyQt5"),
+};
+
+/// Qt 6.
+pub const QT_6: Toolkit = Toolkit {
+    name: "qt6",
+    packages: &["python3-pyqt6", "qt6-qpa-plugins"],
+    command: |desktop| qt(desktop, "PyQt6"),
+    ..QT_5
+};
+
+/// Chromium.
+pub const CHROMIUM: Toolkit =
+    Toolkit { name: "chromium", lacks: &[], packages: &[], command: chromium, ..QT_5 };
+
+/// Firefox.
+pub const FIREFOX: Toolkit =
+    Toolkit { name: "firefox", packages: &["firefox-esr"], command: firefox, ..CHROMIUM };
+
+/// Firefox asks nothing, and sends what is not for this machine to a proxy that does not exist.
+const FIREFOX_SETTINGS: &str = r#"
+user_pref("browser.aboutwelcome.enabled", false);
+user_pref("browser.preonboarding.enabled", false);
+user_pref("browser.shell.checkDefaultBrowser", false);
+user_pref("browser.startup.homepage_override.mstone", "ignore");
+user_pref("datareporting.policy.dataSubmissionEnabled", false);
+user_pref("network.dns.disabled", true);
+user_pref("network.proxy.type", 1);
+user_pref("network.proxy.socks", "file:///nonexistent");
+user_pref("network.proxy.failover_direct", false);
+user_pref("signon.rememberSignons", false);
+user_pref("termsofuse.bypassNotification", true);
+"#;
+
+fn python(desktop: &Desktop, script: &str) -> Command {
+    let mut python = desktop.command(PYTHON);
+    python.arg("-B").arg(form_file(desktop, script));
+    python
+}
+
+fn qt(desktop: &Desktop, binding: &str) -> Command {
+    let mut form = python(desktop, "qt_form.py");
+    form.envs([("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"), ("QT_FONT_DPI", "96")]);
+    form.env("QT_SCALE_FACTOR", scale(desktop).to_string()).arg(binding);
+    form
+}
+
+/// Serves the page to the browser whose command is added.
+fn web(desktop: &Desktop) -> Command {
+    let mut server = python(desktop, "../panel/web_panel.py");
+    server.arg(form_file(desktop, "form.html"));
+    server
+}
+
+fn chromium(desktop: &Desktop) -> Command {
+    let mut form = web(desktop);
+    form.env("ACCESSIBILITY_ENABLED", "1").arg("chromium").args(CHROMIUM_SWITCHES);
+    form.args(["--app={}", "--window-position=40,30", "--window-size=1000,600"]);
+    form.arg(format!("--force-device-scale-factor={}", scale(desktop)));
+    form
+}
+
+fn firefox(desktop: &Desktop) -> Command {
+    let profile = desktop.folder().join("firefox");
+    let zoom = format!("user_pref(\"layout.css.devPixelsPerPx\", \"{}\");", scale(desktop));
+    fs::create_dir_all(&profile).expect("a folder");
+    fs::write(profile.join("user.js"), [FIREFOX_SETTINGS, &zoom].concat()).expect("a file");
+    let mut form = web(desktop);
+    form.env("GNOME_ACCESSIBILITY", "1").args(["firefox-esr", "--profile"]).arg(profile);
+    form.args(["--width", "1100", "--height", "700", "{}"]);
+    form
+}
