@@ -29,6 +29,9 @@ jobs:
           persist-credentials: false
       - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt
       - uses: Swatinem/rust-cache@v2
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - name: Make room for the test windows
         if: runner.os == 'Windows'
         shell: powershell

@@ -42,6 +42,7 @@ const NOT_UNDER_WINE: &[&str] = &[
     "controlfreak-ocr",
     "controlfreak-pixels",
     "controlfreak-testkit",
+    "controlfreak-uia-bridge",
     "scenarios",
     "xtask",
 ];

@@ -47,14 +47,20 @@ pub fn form() -> Result<PathBuf> {
     debug("form", Platform::Windows)
 }
 
+/// The library that stands in for UI Automation's client under Wine, brought up to date on the
+/// first call.
+pub fn uia_bridge() -> Result<PathBuf> {
+    let mut command = cargo();
+    command.args(["build", "--quiet", "--workspace", "--lib", "--target", WINDOWS_TARGET]);
+    once(command, paths::target().join(WINDOWS_TARGET).join("debug/controlfreak_uia_bridge.dll"))
+}
+
 /// Naming the workspace shares compiled dependencies with the check.
 fn debug(name: &str, platform: Platform) -> Result<PathBuf> {
     build(name, platform, "debug", &["--workspace"])
 }
 
 fn build(name: &str, platform: Platform, profile: &str, arguments: &[&str]) -> Result<PathBuf> {
-    static OUTCOMES: Mutex<BTreeMap<PathBuf, bool>> = Mutex::new(BTreeMap::new());
-
     let mut command = cargo();
     command.args(["build", "--quiet", "--bin", name]).args(arguments);
     let mut path = paths::target();
@@ -66,6 +72,13 @@ fn build(name: &str, platform: Platform, profile: &str, arguments: &[&str]) -> R
     if platform == Platform::Windows {
         path.set_extension("exe");
     }
+    once(command, path)
+}
+
+/// Runs `command`, which builds `path`, unless this process has done so.
+fn once(mut command: Command, path: PathBuf) -> Result<PathBuf> {
+    static OUTCOMES: Mutex<BTreeMap<PathBuf, bool>> = Mutex::new(BTreeMap::new());
+
     let mut outcomes = OUTCOMES.lock();
     let built = outcomes.entry(path.clone());
     let built = built.or_insert_with(|| command.status().is_ok_and(|status| status.success()));

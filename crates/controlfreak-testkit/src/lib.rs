@@ -17,6 +17,7 @@ pub mod scripted;
 mod setup;
 pub mod typescript;
 mod wait;
+pub mod windows_toolkits;
 pub mod wine;
 
 pub use build::{WINDOWS_TARGET, cargo};

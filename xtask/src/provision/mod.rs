@@ -4,12 +4,14 @@
 mod install;
 pub(crate) mod python;
 mod tools;
+mod windows_toolkits;
 mod wine;
 
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
+use controlfreak_testkit::windows_toolkits::Package;
 use controlfreak_testkit::{WINDOWS_TARGET, cargo, typescript};
 
 #[cfg(target_os = "linux")]
@@ -17,6 +19,7 @@ pub(crate) use self::install::cached;
 pub(crate) use self::install::{apt, npm};
 pub(crate) use self::python::{ocr_models, ocr_screens, python_tools};
 pub(crate) use self::tools::{actionlint, cargo_deny, recent_node};
+pub(crate) use self::windows_toolkits::windows_toolkit;
 use crate::shell;
 
 /// What a test desktop is made of.
@@ -67,6 +70,7 @@ pub(crate) fn for_tests() -> Result<()> {
     typescript()?;
     ocr_models()?;
     ocr_screens()?;
+    windows_toolkit(Package::DotNet)?;
     windows()
 }
 
