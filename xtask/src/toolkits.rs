@@ -36,7 +36,7 @@ fn toolkits() -> impl Iterator<Item = &'static Toolkit> {
     let x11 = matrix::x11::TOOLKITS;
     #[cfg(windows)]
     let x11: &[Toolkit] = &[];
-    x11.iter()
+    x11.iter().chain(matrix::windows::TOOLKITS.iter().map(|(toolkit, _)| toolkit))
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -46,6 +46,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let mut failed = Vec::new();
     for toolkit in toolkits().filter(is_wanted) {
         provision::apt(toolkit.packages)?;
+        for (_, package) in matrix::windows::TOOLKITS.iter().filter(|it| it.0.name == toolkit.name)
+        {
+            provision::windows_toolkit(*package)?;
+        }
         build::server(toolkit.platform)?;
         let tried = try_toolkit(toolkit, options)?;
         if cells.is_empty() && percent.is_none() {

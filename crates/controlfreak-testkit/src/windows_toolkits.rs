@@ -1,9 +1,7 @@
 //! Starting a Python script that uses the real Windows build of a toolkit.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
-
-use anyhow::Result;
 
 use crate::{Desktop, build, paths};
 
@@ -31,21 +29,27 @@ impl Package {
         }
     }
 
-    /// A command that runs `script`. Under Wine, the servers that read it use the bridge as their
-    /// UI Automation client.
-    pub fn python(self, desktop: &Desktop, script: &Path) -> Result<Command> {
-        let cached = |name: &str| -> PathBuf { desktop.path(&paths::cache().join(name)) };
-        let mut command = desktop.command(paths::cache().join(RUNTIMES).join("root/python.exe"));
-        command.env("PYTHONPATH", cached(self.folder_name()));
+    /// A command that runs [`python`] with these packages. Its first argument is the script.
+    pub fn command(self, desktop: &Desktop) -> Command {
+        let cached = |name: &str| desktop.path(&paths::cache().join(name));
+        let python = python(desktop);
+        let mut command = desktop.command(&python[0]);
+        command.args(&python[1..]).env("PYTHONPATH", cached(self.folder_name()));
         command.env("DOTNET_ROOT", cached(&format!("{RUNTIMES}/root/dotnet")));
         command.env("PYTHONUTF8", "1").env("PYTHONPYCACHEPREFIX", cached("windows-bytecode"));
-        if desktop.platform.is_wine() {
-            // .NET does not start while `mscoree` is disabled.
-            command.env("WINEDLLOVERRIDES", "mshtml,winemenubuilder.exe,winedbg.exe=");
-            let loader = paths::workspace().join("crates/controlfreak-uia-bridge/load.py");
-            command.arg(desktop.path(&loader)).arg(desktop.path(&build::uia_bridge()?));
-        }
-        command.arg(desktop.path(script));
-        Ok(command)
+        // .NET does not start under Wine while `mscoree` is disabled.
+        command.env("WINEDLLOVERRIDES", "mshtml,winemenubuilder.exe,winedbg.exe=");
+        command
     }
+}
+
+/// The words that run a script. Under Wine they first load the bridge, which servers that start
+/// later then use as their UI Automation client.
+pub fn python(desktop: &Desktop) -> Vec<PathBuf> {
+    let mut words = vec![paths::cache().join(RUNTIMES).join("root/python.exe")];
+    if desktop.platform.is_wine() {
+        words.push(paths::workspace().join("crates/controlfreak-uia-bridge/load.py"));
+        words.push(build::uia_bridge().expect("the bridge"));
+    }
+    words.iter().map(|path| desktop.path(path)).collect()
 }

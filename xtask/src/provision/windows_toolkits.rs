@@ -25,7 +25,9 @@ pub(crate) fn windows_toolkit(package: Package) -> Result<()> {
         Package::Wx => &["wxPython==4.4.0"],
     };
     cached(package.folder_name(), &wheels.join(" "), |folder| {
-        wheels.iter().try_for_each(|wheel| unpack_wheel(&[&WHEEL_TAGS[..], &[wheel]].concat(), folder))
+        wheels
+            .iter()
+            .try_for_each(|wheel| unpack_wheel(&[&WHEEL_TAGS[..], &[wheel]].concat(), folder))
     })?;
     Ok(())
 }

@@ -6,6 +6,7 @@ mod form;
 mod operations;
 mod toolkit;
 mod trial;
+pub mod windows;
 #[cfg(target_os = "linux")]
 pub mod x11;
 

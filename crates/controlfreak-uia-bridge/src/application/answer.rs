@@ -92,7 +92,8 @@ fn find(source: Source) -> Result<Vec<Node>> {
             Source::Element(handle) => Ok(vec![node(handle)?]),
             Source::ParentOf(handle) => Ok(node(handle)?.parent().into_iter().collect()),
             Source::SelectionOf(handle) => {
-                let list: ISelectionProvider = node(handle)?.pattern(uia::UIA_SelectionPatternId)?;
+                let list: ISelectionProvider =
+                    node(handle)?.pattern(uia::UIA_SelectionPatternId)?;
                 let items: Vec<IUnknown> = take_array(list.GetSelection()?);
                 Ok(items.iter().map(Node::of_provider).collect())
             }
@@ -159,10 +160,9 @@ fn act(node: &Node, action: Action) -> Result<()> {
             Action::ScrollIntoView => {
                 node.pattern::<IScrollItemProvider>(uia::UIA_ScrollItemPatternId)?.ScrollIntoView()
             }
-            Action::Realize => {
-                node.pattern::<IVirtualizedItemProvider>(uia::UIA_VirtualizedItemPatternId)?
-                    .Realize()
-            }
+            Action::Realize => node
+                .pattern::<IVirtualizedItemProvider>(uia::UIA_VirtualizedItemPatternId)?
+                .Realize(),
         }
     }
 }

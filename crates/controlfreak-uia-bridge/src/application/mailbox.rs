@@ -23,8 +23,11 @@ pub(super) fn open() {
     OPENED.call_once(|| {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).expect("a port");
         PORT.get_or_init(|| listener.local_addr().expect("an address").port());
-        let class =
-            WNDCLASSW { lpfnWndProc: Some(procedure), lpszClassName: MAILBOX, ..Default::default() };
+        let class = WNDCLASSW {
+            lpfnWndProc: Some(procedure),
+            lpszClassName: MAILBOX,
+            ..Default::default()
+        };
         let (extended, style, parent) = (WINDOW_EX_STYLE(0), WINDOW_STYLE(0), Some(HWND_MESSAGE));
         // SAFETY: the class and its name outlive the calls.
         let window = unsafe {

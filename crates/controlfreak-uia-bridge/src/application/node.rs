@@ -103,7 +103,8 @@ impl Node {
         let Some(fragment) = &self.fragment else { return Vec::new() };
         // SAFETY: COM calls without arguments. A runtime id is an array of integers.
         unsafe {
-            let own: Vec<i32> = fragment.GetRuntimeId().map(|it| take_array(it)).unwrap_or_default();
+            let own: Vec<i32> =
+                fragment.GetRuntimeId().map(|it| take_array(it)).unwrap_or_default();
             if own.first() != Some(&uia::UiaAppendRuntimeId.cast_signed()) {
                 return own;
             }

@@ -77,7 +77,9 @@ fn of_pattern(node: &Node, id: UIA_PROPERTY_ID) -> Option<Value> {
             uia::UIA_ValueValuePropertyId => {
                 Value::Text(value().and_then(|it| it.Value()).unwrap_or_default().to_vec())
             }
-            uia::UIA_ValueIsReadOnlyPropertyId => flag(value().and_then(|it| it.IsReadOnly()), true),
+            uia::UIA_ValueIsReadOnlyPropertyId => {
+                flag(value().and_then(|it| it.IsReadOnly()), true)
+            }
             uia::UIA_RangeValueValuePropertyId => number(range().and_then(|it| it.Value())),
             uia::UIA_RangeValueMinimumPropertyId => number(range().and_then(|it| it.Minimum())),
             uia::UIA_RangeValueMaximumPropertyId => number(range().and_then(|it| it.Maximum())),
@@ -85,7 +87,9 @@ fn of_pattern(node: &Node, id: UIA_PROPERTY_ID) -> Option<Value> {
                 flag(range().and_then(|it| it.IsReadOnly()), true)
             }
             uia::UIA_GridRowCountPropertyId => integer(grid().and_then(|it| it.RowCount()), 0),
-            uia::UIA_GridColumnCountPropertyId => integer(grid().and_then(|it| it.ColumnCount()), 0),
+            uia::UIA_GridColumnCountPropertyId => {
+                integer(grid().and_then(|it| it.ColumnCount()), 0)
+            }
             uia::UIA_GridItemRowPropertyId => integer(cell().and_then(|it| it.Row()), 0),
             uia::UIA_GridItemColumnPropertyId => integer(cell().and_then(|it| it.Column()), 0),
             uia::UIA_ScrollVerticalViewSizePropertyId => {

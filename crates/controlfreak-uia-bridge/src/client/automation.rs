@@ -6,10 +6,10 @@ use windows::Win32::Foundation::{HWND, POINT, RECT};
 use windows::Win32::System::Com::SAFEARRAY;
 use windows::Win32::System::Variant::VARIANT;
 use windows::Win32::UI::Accessibility::{
-    IAccessible, IUIAutomation_Impl, IUIAutomation2,
-    IUIAutomation2_Impl, IUIAutomationCacheRequest as Request,
-    IUIAutomationCondition as Condition, IUIAutomationElement as AnyElement,
-    IUIAutomationEventHandler as Handler, IUIAutomationFocusChangedEventHandler as FocusHandler,
+    IAccessible, IUIAutomation_Impl, IUIAutomation2, IUIAutomation2_Impl,
+    IUIAutomationCacheRequest as Request, IUIAutomationCondition as Condition,
+    IUIAutomationElement as AnyElement, IUIAutomationEventHandler as Handler,
+    IUIAutomationFocusChangedEventHandler as FocusHandler,
     IUIAutomationPropertyChangedEventHandler as PropertyHandler, IUIAutomationProxyFactory,
     IUIAutomationProxyFactoryEntry, IUIAutomationProxyFactoryMapping,
     IUIAutomationStructureChangedEventHandler as StructureHandler,
@@ -19,8 +19,8 @@ use windows::Win32::UI::Accessibility::{
 use windows::Win32::UI::WindowsAndMessaging::{GetForegroundWindow, WindowFromPoint};
 use windows::core::{BOOL, BSTR, IUnknown, Ref, Result, implement};
 
-use super::connection::Connection;
 use super::cache_request::CacheRequest;
+use super::connection::Connection;
 use super::element::{AUTO_SET_FOCUS, Element, fetch_one};
 use crate::protocol::{Cache, Source, window_number};
 

@@ -188,6 +188,10 @@ impl IUIAutomationElementArray_Impl for Array_Impl {
     }
 
     fn GetElement(&self, index: i32) -> Result<AnyElement> {
-        self.0.get(usize::try_from(index)?).cloned().map(Into::into).ok_or_else(|| E_INVALIDARG.into())
+        self.0
+            .get(usize::try_from(index)?)
+            .cloned()
+            .map(Into::into)
+            .ok_or_else(|| E_INVALIDARG.into())
     }
 }

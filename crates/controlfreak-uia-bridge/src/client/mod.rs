@@ -29,7 +29,12 @@ use windows::core::{BOOL, GUID, HRESULT, IUnknown, Interface, Ref, Result, imple
 struct Factory;
 
 impl IClassFactory_Impl for Factory_Impl {
-    fn CreateInstance(&self, _: Ref<IUnknown>, id: *const GUID, out: *mut *mut c_void) -> Result<()> {
+    fn CreateInstance(
+        &self,
+        _: Ref<IUnknown>,
+        id: *const GUID,
+        out: *mut *mut c_void,
+    ) -> Result<()> {
         // SAFETY: COM passes valid pointers.
         unsafe { IUnknown::from(automation::Automation).query(id, out) }.ok()
     }

@@ -70,7 +70,10 @@ impl uia::IUIAutomationTextPattern_Impl for Element_Impl {
 
 impl uia::IUIAutomationTextRange_Impl for Range_Impl {
     fn Clone(&self) -> Result<AnyRange> {
-        fetch(&self.0, &Request::Range(self.1, RangeCall::Clone))?.pop().map(Into::into).ok_or_else(Error::empty)
+        fetch(&self.0, &Request::Range(self.1, RangeCall::Clone))?
+            .pop()
+            .map(Into::into)
+            .ok_or_else(Error::empty)
     }
 
     fn GetText(&self, most: i32) -> Result<BSTR> {
@@ -88,7 +91,12 @@ impl uia::IUIAutomationTextRange_Impl for Range_Impl {
         self.count(RangeCall::MoveEndpointByUnit(end.0, unit.0, count))
     }
 
-    fn MoveEndpointByRange(&self, end: Endpoint, other: Ref<AnyRange>, its: Endpoint) -> Result<()> {
+    fn MoveEndpointByRange(
+        &self,
+        end: Endpoint,
+        other: Ref<AnyRange>,
+        its: Endpoint,
+    ) -> Result<()> {
         let call = RangeCall::MoveEndpointByRange(end.0, handle_of(other)?, its.0);
         self.0.ask(&Request::Range(self.1, call)).map(drop)
     }
@@ -114,6 +122,10 @@ impl uia::IUIAutomationTextRangeArray_Impl for Array_Impl {
     }
 
     fn GetElement(&self, index: i32) -> Result<AnyRange> {
-        self.0.get(usize::try_from(index)?).cloned().map(Into::into).ok_or_else(|| E_INVALIDARG.into())
+        self.0
+            .get(usize::try_from(index)?)
+            .cloned()
+            .map(Into::into)
+            .ok_or_else(|| E_INVALIDARG.into())
     }
 }

@@ -1,0 +1,71 @@
+//! The toolkits on Windows, or under Wine.
+
+use std::process::Command;
+
+use super::{Toolkit, form_file};
+use crate::windows_toolkits::{self, Package};
+use crate::{Desktop, Platform};
+
+/// All of them, each with what must be provisioned for it.
+pub const TOOLKITS: &[(Toolkit, Package)] = &[
+    (WPF, Package::DotNet),
+    (WINFORMS, Package::DotNet),
+    (QT_6, Package::Qt),
+    (QT_WEB_ENGINE, Package::Qt),
+    (WX_WIDGETS, Package::Wx),
+];
+
+/// WPF.
+pub const WPF: Toolkit = Toolkit {
+    name: "windows-wpf",
+    platform: Platform::Windows,
+    has_tree: true,
+    lacks: &["number", "date", "wrapped"],
+    packages: &[],
+    command: |desktop| python(desktop, Package::DotNet, "wpf_form.py"),
+};
+
+/// WinForms. Its date field is the system's, which Wine does not describe.
+pub const WINFORMS: Toolkit = Toolkit {
+    name: "windows-winforms",
+    lacks: &["date", "wrapped", "expander"],
+    command: |desktop| python(desktop, Package::DotNet, "winforms_form.py"),
+    ..WPF
+};
+
+/// The wxWidgets library.
+pub const WX_WIDGETS: Toolkit = Toolkit {
+    name: "windows-wx",
+    command: |desktop| python(desktop, Package::Wx, "wx_form.py"),
+    ..WINFORMS
+};
+
+/// Qt 6.
+pub const QT_6: Toolkit = Toolkit {
+    name: "windows-qt6",
+    lacks: &["wrapped", "expander"],
+    command: |desktop| {
+        let mut form = python(desktop, Package::Qt, "qt_form.py");
+        form.arg("PySide6");
+        form
+    },
+    ..WPF
+};
+
+/// The web page in Qt's build of Chromium, whose tree comes from Qt's provider.
+pub const QT_WEB_ENGINE: Toolkit =
+    Toolkit { name: "windows-qtwebengine", lacks: &[], command: web, ..WPF };
+
+fn python(desktop: &Desktop, package: Package, script: &str) -> Command {
+    let mut python = package.command(desktop);
+    python.arg(form_file(desktop, script));
+    python
+}
+
+fn web(desktop: &Desktop) -> Command {
+    let mut server = python(desktop, Package::Qt, "../panel/web_panel.py");
+    server.arg(form_file(desktop, "form.html"));
+    server.args(windows_toolkits::python(desktop));
+    server.arg(form_file(desktop, "qt_web_view.py")).arg("{}");
+    server
+}
