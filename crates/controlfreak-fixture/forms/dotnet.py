@@ -33,5 +33,5 @@ def text_of(field: Object) -> str:
     """Python.NET cannot convert the half of a surrogate pair that a field holds between two keys."""
     try:
         return str(field.Text).replace("\r\n", "\n")
-    except Exception:
+    except Exception:  # noqa: BLE001
         return ""
