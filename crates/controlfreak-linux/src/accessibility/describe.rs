@@ -107,6 +107,12 @@ impl Object<'_> {
             };
             return self.extents().await.is_none().then_some(if_not_laid_out);
         }
+        // GTK 4 says of no control that it is showing, but keeps the field with the keyboard in sight.
+        if self.application.toolkit == Toolkit::Gtk4
+            && flags.contains(Flag::Focused | Flag::Editable)
+        {
+            return None;
+        }
         let is_laid_out = async || flags.contains(Flag::Visible) && self.extents().await.is_some();
         Some(if role == Role::Cell || is_laid_out().await {
             State::Offscreen

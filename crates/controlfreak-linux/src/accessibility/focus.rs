@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use atspi_common::{MatchType, Role as NativeRole, SortOrder, State as Flag};
 use futures_util::future::join_all;
 
+use super::application::Toolkit;
 use super::object::Object;
 use super::protocol::{Address, COLLECTION};
 
@@ -35,6 +36,9 @@ impl Object<'_> {
     /// Searches what is showing, a level at a time. It does not enter menus, lists or grids.
     async fn search_for_focus(&self) -> Option<Self> {
         let (mut parents, mut budget) = (vec![self.clone()], MOST_SEARCHED);
+        // GTK 4 says only of its windows that they are showing.
+        let shown =
+            if self.application.toolkit == Toolkit::Gtk4 { Flag::Visible } else { Flag::Showing };
         while !parents.is_empty() {
             let children = parents.iter().map(async |parent| {
                 parent.native_role().await.filter(|&role| role != NativeRole::PasswordText)?;
@@ -47,10 +51,10 @@ impl Object<'_> {
             parents.clear();
             for (object, flags) in level.into_iter().zip(flags) {
                 let has = |flag: Flag| flags.is_some_and(|flags| flags.contains(flag));
-                if has(Flag::Showing) && has(Flag::Focused) && has(Flag::Editable) {
+                if has(shown) && has(Flag::Focused) && has(Flag::Editable) {
                     return Some(object);
                 }
-                if has(Flag::Showing) && !has(Flag::ManagesDescendants) && !has(Flag::Selectable) {
+                if has(shown) && !has(Flag::ManagesDescendants) && !has(Flag::Selectable) {
                     parents.push(object);
                 }
             }
