@@ -1,4 +1,4 @@
-//! The fixture and the desktops are the other scenarios' judges, so they are tried without a server.
+//! The fixture and the desktops are the other scenarios' judges, so they are tried too.
 
 use crate::prelude::*;
 
@@ -6,6 +6,16 @@ scenarios!(simulated(Setup::STANDARD): the_fixture_reports_what_a_person_does, t
 scenarios!(simulated(Setup::TWO_DISPLAYS): the_fixture_is_where_it_says_on_the_left_display);
 scenarios!(simulated(Setup::SCALED): the_fixture_is_where_it_says_when_scaled);
 scenarios!(simulated(Setup::COMPOSITED): the_fixture_is_where_it_says_under_a_compositor);
+scenarios!(both: a_program_ends_when_it_is_dropped);
+
+fn a_program_ends_when_it_is_dropped(desktop: &Desktop) {
+    let (server, editor) = (desktop.server(&[]), Program::editor(desktop, None));
+    let title = editor.title;
+    drop(editor);
+    eventually("its window has gone", || {
+        !server.call("list_windows", json!({})).ok().to_string().contains(title)
+    });
+}
 
 fn the_fixture_reports_what_a_person_does(desktop: &Desktop) {
     let (app, console) = (desktop.fixture(), desktop.console());

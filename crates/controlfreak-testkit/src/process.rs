@@ -3,6 +3,9 @@
 use std::fs;
 use std::process::Command;
 
+/// The program that Wine may run in.
+const SANDBOX: &str = "bwrap";
+
 /// A running process.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Process {
@@ -20,8 +23,17 @@ impl Process {
         ids.filter(|id| strings(*id, "environ").iter().any(|found| found == variable))
             .map(|id| Self { id, command_line: strings(id, "cmdline") })
             // The sandbox that Wine may run in is no part of what is tested.
-            .filter(|process| process.command_line.first().is_some_and(|name| name != "bwrap"))
+            .filter(|process| process.command_line.first().is_some_and(|name| name != SANDBOX))
             .collect()
+    }
+
+    /// Kills what the process `id` runs, if that is the sandbox around Wine, which would leave it.
+    pub(crate) fn kill_sandboxed_by(id: u32) {
+        if strings(id, "cmdline").first().is_some_and(|name| name == SANDBOX) {
+            let children = fs::read_to_string(format!("/proc/{id}/task/{id}/children"));
+            let kill = format!("kill -KILL {}", children.unwrap_or_default());
+            _ = Command::new("sh").args(["-c", &kill]).output();
+        }
     }
 
     /// The id of the process that started it.

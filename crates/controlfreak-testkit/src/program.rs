@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::{Client, Desktop, Outline, Platform, Reply, build, eventually, poll, with};
+use crate::{Client, Desktop, Outline, Platform, Process, Reply, build, eventually, poll, with};
 
 /// Chromium asks nothing, and can reach no other host.
 pub(crate) const CHROMIUM_SWITCHES: [&str; 7] = [
@@ -156,6 +156,9 @@ impl Program {
 
 impl Drop for Program {
     fn drop(&mut self) {
+        if self.child.try_wait().is_ok_and(|ended| ended.is_none()) {
+            Process::kill_sandboxed_by(self.child.id());
+        }
         _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }

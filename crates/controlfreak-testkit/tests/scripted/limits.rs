@@ -3,6 +3,7 @@
 use controlfreak_core::backend::{Integrity, Process};
 use controlfreak_core::engine::Settings;
 use controlfreak_core::geometry::Rect;
+use controlfreak_testkit::eventually;
 use controlfreak_testkit::scripted::{Call, World};
 use serde_json::{Value, json};
 
@@ -147,4 +148,16 @@ fn a_hosted_or_nameless_process_does_not_slip_through() {
         let rig = Rig::with(settings, |world| world.window(OTHER).facts.process.name = None);
         assert_discreet(&rig.call("read_text_in_region", json!({})));
     }
+}
+
+#[test]
+fn status_answers_with_unchecked_rules_while_the_desktop_hangs() {
+    let rig = Rig::with(denying("other"), |_| {});
+    let blockage = rig.desktop.block_at(Call::ListWindows);
+    assert_has!(rig.status(), {"app_rules": [{"name": "other", "state": "unknown"}]});
+    blockage.await_arrival();
+    // Only one call is held up, so a second check would have had its answer.
+    assert_has!(rig.status(), {"app_rules": [{"state": "unknown"}]});
+    drop(blockage);
+    eventually("the rule is checked", || rig.status()["app_rules"][0]["state"] == "running");
 }
