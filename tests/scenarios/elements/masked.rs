@@ -29,6 +29,7 @@ mod linux {
     scenarios!(x11(Setup::STANDARD):
         a_gtk_4_entry_has_a_value_only_while_it_is_revealed,
         a_field_that_css_masks_stays_secret,
+        qt_fields_that_do_not_echo_stay_secret,
     );
 
     fn a_gtk_4_entry_has_a_value_only_while_it_is_revealed(desktop: &Desktop) {
@@ -42,6 +43,8 @@ mod linux {
         let [user, pin, show] =
             ["textbox \"User\"", "textbox \"PIN\"", "button \"Show\""].map(|it| outline.find(it));
 
+        let typed = form.act("type_text", json!({"text": "ada"})).completed();
+        assert_eq!(typed["effect_verification"], "verified");
         let set = |field, value| form.on(field, "set_value", json!({"value": value})).completed();
         assert_eq!(set(&user, "xxx")["effect_verification"], "verified");
         assert_eq!(set(&pin, "hunter3")["effect_verification"], "unverified");
@@ -58,6 +61,19 @@ mod linux {
         form.outline_with("textbox \"PIN\" value_withheld");
         let Outline(changes) = Outline::of(&form.read(json!({"since": since})));
         assert!(changes.contains("~ textbox \"PIN\"") && !changes.contains("hunter"), "{changes}");
+    }
+
+    fn qt_fields_that_do_not_echo_stay_secret(desktop: &Desktop) {
+        let mut python = desktop.command("/usr/bin/python3");
+        python.env("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1");
+        python.args(["-c", include_str!("masked_qt.py")]);
+        let mut form = Program::start(desktop, &mut python, "Masked");
+        let outline = form.outline_with("textbox \"User\" value=\"ada\"");
+        outline.find("combobox \"Token\" value_withheld");
+        let typed = form.act("type_text", json!({"text": "hunter3"})).completed();
+        assert_eq!(typed["effect_verification"], "unverified");
+        assert_secret(&form, "hunter");
+        assert_secret(&form, "4711");
     }
 
     fn a_field_that_css_masks_stays_secret(desktop: &Desktop) {

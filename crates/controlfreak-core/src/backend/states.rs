@@ -41,6 +41,8 @@ pub enum State {
     Masked,
     /// Its name may have been built from a masked field's value. Only core sets this.
     QuotesMasked,
+    /// Its name has the value of a field that is not masked now. Only core sets this.
+    QuotesField,
 }
 
 /// A set of [`State`]s.

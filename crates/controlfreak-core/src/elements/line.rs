@@ -17,7 +17,7 @@ pub(super) struct Line {
     pub offscreen: bool,
     /// The role, name, value and states.
     pub description: String,
-    /// For a field, the description without its value.
+    /// The description without any field's value, if it may have one.
     without_value: Option<String>,
     /// How many of its children were not fetched.
     pub unread: usize,
@@ -33,7 +33,11 @@ impl Line {
             role: kept.node.role,
             offscreen: [State::Offscreen, State::Hidden].iter().any(|&s| kept.node.states.has(s)),
             description: describe(kept.node.value.as_deref()),
-            without_value: kept.node.role.is_field().then(|| describe(None)),
+            without_value: if kept.node.states.has(State::QuotesField) {
+                Some(kept.node.role.name().into())
+            } else {
+                kept.node.role.is_field().then(|| describe(None))
+            },
             unread: if is_closed { 0 } else { kept.unread },
         }
     }

@@ -256,7 +256,7 @@ impl Operation<'_> {
     fn options(&self, holder: Node, cancelled: Cancelled<'_>) -> Result<Vec<Choice>> {
         let deadline = self.elements.clock.now() + CALL_TIMEOUT * 3;
         let mut walk = Walk::new(self.elements, Coverage::All, deadline, cancelled);
-        let tree = walk.tree(holder)?;
+        let tree = walk.tree(holder, false)?;
         if !walk.limits.is_empty() {
             return Err(Error::unsupported(
                 "The options could not all be read. Find one with `read_window` and `select` it \
@@ -266,7 +266,10 @@ impl Operation<'_> {
         let options = descendants(&tree, 0).skip(1).filter(|&it| tree[it].node.role.is_option());
         let choice = |index: usize| {
             let option = &tree[index].node;
-            (option.clone(), Ancestry::of_option(option, ancestors(&tree, index)))
+            (
+                option.clone(),
+                Ancestry::of_option(option, ancestors(&tree, index).map(|it| &tree[it].node)),
+            )
         };
         Ok(options.map(choice).collect())
     }

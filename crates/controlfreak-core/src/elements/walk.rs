@@ -23,10 +23,14 @@ const MOST_DEPTH: usize = 128;
 /// A node in a [`Tree`].
 pub(super) struct Branch {
     pub node: Node,
-    parent: Option<usize>,
+    pub parent: Option<usize>,
     pub children: Vec<usize>,
     /// How many more children it has.
     pub unread: usize,
+    /// Whether its children were wanted, and never came.
+    pub is_pending: bool,
+    /// Whether it is a web page or another document, or lies in one.
+    pub in_document: bool,
     depth: usize,
     /// Whether its children matter even while they are hidden.
     keeps_hidden: bool,
@@ -45,9 +49,9 @@ pub(super) fn descendants(tree: &Tree, top: usize) -> impl Iterator<Item = usize
     })
 }
 
-/// The nodes above the one at `index`, its parent first.
-pub(super) fn ancestors(tree: &Tree, index: usize) -> impl Iterator<Item = &Node> {
-    std::iter::successors(tree[index].parent, |&above| tree[above].parent).map(|it| &tree[it].node)
+/// The indices above `index`, its parent first.
+pub(super) fn ancestors(tree: &Tree, index: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(tree[index].parent, |&above| tree[above].parent)
 }
 
 /// How much of a long run of children to fetch.
@@ -91,11 +95,11 @@ impl<'a> Walk<'a> {
             Err(error) if error.code == ErrorCode::AccessibilityUnavailable => None,
             root => root?,
         };
-        root.map(|root| self.tree(root)).transpose()
+        root.map(|root| self.tree(root, false)).transpose()
     }
 
     /// Fetches what matters below `root`. A budget that runs out leaves the tree partial.
-    pub(super) fn tree(&mut self, root: Node) -> Result<Tree> {
+    pub(super) fn tree(&mut self, root: Node, in_document: bool) -> Result<Tree> {
         self.seen.insert(root.id.clone());
         let first = (self.coverage == Coverage::All).then_some(0);
         let length = match self.coverage {
@@ -105,7 +109,8 @@ impl<'a> Walk<'a> {
         let mut queue = VecDeque::from_iter(
             (!root.is_masked() || root.role == Role::ComboBox).then_some((0, first)),
         );
-        let mut tree = vec![Branch::new(root, None, 0, false)];
+        let root = Branch::new(root, None, 0, false, in_document);
+        let mut tree = vec![Branch { is_pending: !queue.is_empty(), ..root }];
         while !queue.is_empty() {
             if self.elements.clock.now() >= self.deadline {
                 self.reached(Limit::Time);
@@ -134,6 +139,7 @@ impl<'a> Walk<'a> {
                     self.reached(Limit::TreeChanged);
                     continue;
                 };
+                tree[parent].is_pending = false;
                 let covered = start.unwrap_or(0) + length;
                 tree[parent].unread = children.total.saturating_sub(covered);
                 for node in children.nodes {
@@ -146,20 +152,22 @@ impl<'a> Walk<'a> {
                 }
             }
         }
-        withhold_quotations(&mut tree);
+        masking::withhold_quotations(&mut tree);
         Ok(tree)
     }
 
     /// Adds a child, and returns its index if its own children are wanted.
     fn add_child(&mut self, tree: &mut Tree, parent: usize, node: Node) -> Option<usize> {
-        let Branch { depth, keeps_hidden, .. } = tree[parent];
+        let Branch { depth, keeps_hidden, in_document, .. } = tree[parent];
         let keeps_hidden = keeps_hidden || prune::is_closed_popover(&node, &tree[parent].node);
         if (node.states.has(State::Hidden) && !keeps_hidden) || !self.seen.insert(node.id.clone()) {
             return None;
         }
-        let wanted = prune::children_matter(&node);
+        let wanted =
+            prune::children_matter(&node) || (in_document && masking::may_hide_field(&node));
         let index = tree.len();
-        tree.push(Branch::new(node, Some(parent), depth + 1, keeps_hidden));
+        let branch = Branch::new(node, Some(parent), depth + 1, keeps_hidden, in_document);
+        tree.push(Branch { is_pending: wanted, ..branch });
         tree[parent].children.push(index);
         if wanted && depth + 1 >= MOST_DEPTH {
             self.reached(Limit::Nodes);
@@ -175,20 +183,26 @@ impl<'a> Walk<'a> {
     }
 }
 
-fn withhold_quotations(tree: &mut Tree) {
-    let masked = (0..tree.len()).filter(|&index| tree[index].node.is_masked());
-    let quoting: HashSet<NodeId> = masked
-        .flat_map(|index| masking::quoting(&tree[index].node, ancestors(tree, index)))
-        .collect();
-    for branch in tree.iter_mut().filter(|branch| quoting.contains(&branch.node.id)) {
-        masking::withhold_quotation(&mut branch.node);
-    }
-}
-
 impl Branch {
-    fn new(mut node: Node, parent: Option<usize>, depth: usize, keeps_hidden: bool) -> Self {
+    fn new(
+        mut node: Node,
+        parent: Option<usize>,
+        depth: usize,
+        keeps_hidden: bool,
+        in_document: bool,
+    ) -> Self {
         masking::withhold_value(&mut node);
         let keeps_hidden = keeps_hidden || node.role == Role::ComboBox;
-        Self { node, parent, children: Vec::new(), unread: 0, depth, keeps_hidden }
+        let in_document = in_document || node.role == Role::Document;
+        Self {
+            node,
+            parent,
+            children: Vec::new(),
+            unread: 0,
+            is_pending: false,
+            in_document,
+            depth,
+            keeps_hidden,
+        }
     }
 }

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use super::{App, ROOT, window};
 use crate::backend::{NodeId, Role, State};
 use crate::elements::ReadOptions;
@@ -70,4 +72,56 @@ fn a_difference_does_not_repeat_a_value_that_is_now_masked() {
     app.change("pin", |it| it.node.role = Role::Password);
     let changes = app.read(&ReadOptions { since, ..ReadOptions::default() }).unwrap().outline;
     assert_eq!(changes, "+ password \"PIN\" [e3]\n- textbox \"PIN\" [e2]");
+}
+
+/// A page in which `role` is named after a masked field that lies two levels below it.
+fn page_with_field_in(role: Role) -> App {
+    let app = App::new();
+    app.add(ROOT, "page", Role::Document, "Page");
+    app.add("page", "holder", role, "Code hunter2");
+    app.add("holder", "span", Role::Group, "");
+    app.add("span", "code", Role::TextBox, "");
+    fill(&app, "code", "•••••••");
+    app
+}
+
+#[test]
+fn a_control_is_searched_for_a_masked_field_and_lists_nothing_else_of_its_own() {
+    for role in [Role::Button, Role::CheckBox, Role::Header, Role::Tab] {
+        let app = page_with_field_in(role);
+        app.add("page", "plain", Role::Button, "Save");
+        app.add("plain", "icon", Role::Image, "Disk");
+        assert_secret(&app);
+        assert!(app.outline().contains("button \"Save\"") && !app.outline().contains("Disk"));
+    }
+}
+
+#[test]
+fn a_read_that_ends_before_a_field_gives_no_name_that_may_quote_it() {
+    let app = page_with_field_in(Role::Heading);
+    app.add("page", "row", Role::Cell, "Keep hunter2");
+    app.add("row", "keep", Role::CheckBox, "Keep hunter2");
+    app.add("row", "label", Role::Text, "");
+    app.add("label", "key", Role::TextBox, "");
+    fill(&app, "key", "•••••••");
+    app.change("key", |it| it.node.label_for = vec![NodeId("keep".into())]);
+    app.world.0.lock().delay = Duration::from_secs(1);
+    for levels in 2..=5 {
+        let options = ReadOptions { timeout: Duration::from_secs(levels), ..Default::default() };
+        let outline = app.read(&options).unwrap().outline;
+        assert!(outline.contains("heading") && !outline.contains("hunter"), "{outline}");
+    }
+}
+
+#[test]
+fn a_difference_does_not_repeat_a_name_that_quoted_a_revealed_field() {
+    let app = page_with_field_in(Role::Heading);
+    app.add("page", "other", Role::Heading, "hunter23");
+    fill(&app, "code", "hunter2");
+    let headings = ReadOptions { role: Some(Role::Heading), ..ReadOptions::default() };
+    let since = Some(app.read(&headings).unwrap().snapshot_id);
+    app.set("holder", State::Hidden);
+    app.set("other", State::Hidden);
+    let changes = app.read(&ReadOptions { since, ..headings }).unwrap().outline;
+    assert_eq!(changes, "- heading [e1]\n- heading \"hunter23\" [e2]");
 }
