@@ -34,6 +34,8 @@ mod sdk;
 mod targets;
 mod text;
 #[cfg(target_os = "linux")]
+mod user_input;
+#[cfg(target_os = "linux")]
 mod virtual_desktops;
 mod waits;
 #[cfg(target_os = "linux")]

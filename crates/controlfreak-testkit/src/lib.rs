@@ -13,6 +13,8 @@ pub mod panel;
 pub mod paths;
 mod process;
 mod program;
+#[cfg(target_os = "linux")]
+pub mod races;
 pub mod scripted;
 mod setup;
 pub mod typescript;

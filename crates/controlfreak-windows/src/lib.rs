@@ -29,6 +29,7 @@ pub mod setup;
 mod stand_in;
 mod sys;
 mod toplevel;
+mod user_input;
 mod window;
 
 pub use helpers::{accessibility, run_helper};

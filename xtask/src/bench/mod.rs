@@ -8,6 +8,7 @@ mod contender;
 mod driver;
 mod outcome;
 mod proof;
+mod races;
 mod report;
 mod row;
 mod rows;
@@ -16,6 +17,7 @@ mod trial;
 mod usage;
 
 use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
@@ -49,6 +51,15 @@ pub(crate) struct Options {
     /// Measure how well OCR reads, in place of how fast anything is
     #[arg(long, exclusive = true)]
     accuracy: bool,
+    /// Run this many races with the person's own input on each platform, and time nothing
+    #[arg(long, value_name = "COUNT", conflicts_with_all = ["names", "write"])]
+    races: Option<usize>,
+    /// Decides what happens in each race, and when
+    #[arg(long, default_value_t = 1, requires = "races")]
+    seed: u64,
+    /// The server to race, in place of the release build
+    #[arg(long, value_name = "PATH", requires_all = ["races", "platform"])]
+    binary: Option<PathBuf>,
     /// Print the rows' names and exit
     #[arg(long)]
     list: bool,
@@ -93,6 +104,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             .filter(|(stage, _)| options.platform.is_none_or(|chosen| chosen == *stage))
             .map(|(_, platform)| platform)
             .collect();
+
+    if let Some(count) = options.races {
+        return races::run(&platforms, count, options.seed, options.binary.as_deref());
+    }
 
     // Everything is installed and built before anything is timed.
     provision::desktop()?;

@@ -63,15 +63,17 @@ const NODE_PACKAGES: &[&str] = &[
 pub(crate) fn for_tests() -> Result<()> {
     desktop()?;
     apt(TEST_PACKAGES)?;
-    // Ubuntu's comes under other package names.
-    if !shell::is_installed("chromium") {
-        apt(&["chromium"])?;
-    }
+    chromium()?;
     typescript()?;
     ocr_models()?;
     ocr_screens()?;
     windows_toolkit(Package::DotNet)?;
     windows()
+}
+
+pub(crate) fn chromium() -> Result<()> {
+    // Ubuntu's comes under other package names.
+    if shell::is_installed("chromium") { Ok(()) } else { apt(&["chromium"]) }
 }
 
 /// The packages that [`typescript`](mod@typescript) uses.

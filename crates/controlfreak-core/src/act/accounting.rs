@@ -16,6 +16,8 @@ pub(super) struct Tally {
     pub verification: Verification,
     pub warning: Option<Error>,
     pub sent_events: usize,
+    /// How many of the last presses an interruption may have spoiled.
+    pub presses_at_risk: usize,
     /// Whether the system was asked for something that is not an input event.
     pub has_requested: bool,
     /// Whether it is not known how much the system, or the application, took.
@@ -57,6 +59,7 @@ impl Tally {
             verification: Verification::Unverified,
             warning: None,
             sent_events: 0,
+            presses_at_risk: 0,
             has_requested: false,
             is_uncertain: false,
         }
@@ -77,6 +80,7 @@ impl Tally {
         } else {
             (ActionStatus::NotStarted, InputOutcome::NotStarted)
         };
+        let error = error.map(|error| with_presses_at_risk(error, self.presses_at_risk));
         // Repeating a call that has sent something would send it twice.
         let retryable = status == ActionStatus::NotStarted;
         ActionReport {
@@ -99,6 +103,15 @@ impl Tally {
             target_closed: false,
         }
     }
+}
+
+fn with_presses_at_risk(error: Error, count: usize) -> Error {
+    if count == 0 {
+        return error;
+    }
+    let warning =
+        format!("Up to {count} of the last presses may have been altered or gone astray.");
+    error.with("presses_at_risk", count).adding(&warning)
 }
 
 fn skipped((index, Step { action, .. }): (usize, &Step)) -> StepReport {

@@ -79,6 +79,8 @@ impl Executor<'_> {
         static UNCANCELLED: LazyLock<Call> = LazyLock::new(Call::new);
         let task = self.task;
         self.set_task(Task { call: &UNCANCELLED, deadline: task.now() + RETURN_LIMIT, ..task });
+        self.gate.presses_at_start = None;
+        self.pointer_path.clear();
         let returned = self.send(Purpose::Hover(start), &[InputEvent::Move(start)]);
         self.set_task(task);
         returned?;

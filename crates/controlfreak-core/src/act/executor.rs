@@ -10,6 +10,7 @@ use crate::backend::{
 use crate::error::Mismatch;
 use crate::gate::{Approval, Batch, Gate, Purpose};
 use crate::geometry::Point;
+use crate::input::events::destination;
 use crate::observe::{self, Observer};
 use crate::request::{Action, Job};
 use crate::task::{Task, contain_panic};
@@ -35,6 +36,8 @@ pub(super) struct Executor<'a> {
     pub reads_back: bool,
     /// When the target read the latest text.
     pub typed_at: Option<Duration>,
+    /// Where the current action has put the pointer.
+    pub pointer_path: Vec<Point>,
 }
 
 impl<'a> Executor<'a> {
@@ -53,6 +56,7 @@ impl<'a> Executor<'a> {
             ledger: Ledger::default(),
             tally: Tally::new(job),
             typed_at: None,
+            pointer_path: Vec::new(),
             reads_back,
         }
     }
@@ -63,6 +67,7 @@ impl<'a> Executor<'a> {
     }
 
     pub(super) fn perform(&mut self, action: &Action) -> Result<()> {
+        self.pointer_path.clear();
         if !is_wait(action) {
             self.check_responding()?;
         }
@@ -123,15 +128,28 @@ impl<'a> Executor<'a> {
         self.ledger.prepare_crash_cleanup(input, events)?;
         let ours = self.ledger.held().to_vec();
         let batch = Batch { events, ours: &ours };
+        if !matches!(purpose, Purpose::Keys(_)) {
+            self.check_pointer_is_ours()?;
+        }
         let clearance = self.gate.authorize_events(self.approval.as_ref(), purpose, batch)?;
         self.ledger.dispatch(events);
         let delivery = input.send(clearance);
-        match &delivery {
-            Delivery::Complete => self.ledger.record(events),
-            Delivery::Partial { accepted, .. } => {
-                self.ledger.record(&events[..events.len().min(*accepted)]);
+        let accepted = match delivery {
+            Delivery::Complete => Some(events),
+            Delivery::Partial { accepted, .. } | Delivery::Interrupted { accepted, .. } => {
+                Some(&events[..events.len().min(accepted)])
             }
-            Delivery::Unknown(_) => {}
+            Delivery::Unknown(_) => None,
+        };
+        if let Some(accepted) = accepted {
+            self.ledger.record(accepted);
+            self.note_sent(accepted);
+        }
+        if matches!(delivery, Delivery::Interrupted { .. }) {
+            // The gate knows the reason, unless that has already passed.
+            return self
+                .count(delivery, events.len())
+                .or_else(|error| self.check(purpose).and(Err(error)));
         }
         self.count(delivery, events.len())?;
         self.await_effect(events).inspect_err(|_| self.tally.is_uncertain = true)
@@ -153,11 +171,7 @@ impl<'a> Executor<'a> {
             let is_free = || Ok(input.grab(Device::Pointer)? == Grab::Free);
             try_wait_until(clock, ARRIVAL_LIMIT, is_free)?;
         }
-        let destination = events.iter().rev().find_map(|event| match event {
-            InputEvent::Move(point) => Some(*point),
-            _ => None,
-        });
-        destination.map_or(Ok(()), |point| self.await_pointer(point).map(drop))
+        destination(events).map_or(Ok(()), |point| self.await_pointer(point).map(drop))
     }
 
     /// Accounts for the delivery of `size` events.
@@ -170,6 +184,11 @@ impl<'a> Executor<'a> {
             Delivery::Partial { accepted, cause } => {
                 self.tally.sent_events += accepted.min(size);
                 Err(cause)
+            }
+            Delivery::Interrupted { accepted, presses_at_risk } => {
+                self.tally.presses_at_risk = presses_at_risk;
+                self.tally.sent_events += accepted.min(size);
+                Err(Mismatch::ForegroundChanged.into())
             }
             Delivery::Unknown(cause) => {
                 self.tally.is_uncertain = true;

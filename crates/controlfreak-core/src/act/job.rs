@@ -52,6 +52,7 @@ impl<'a> Performed<'a> {
         executor.set_task(Task { deadline, ..observer.task });
         let mut watch = None;
         let outcome = executor.contain(|executor| {
+            executor.await_user(&request.job)?;
             let was_raised = executor.activate_if_asked(&request.job)?;
             let approval = executor.approval.as_ref();
             watch = Some(Watch::start(observer, gate, approval, request, was_raised)?);

@@ -112,7 +112,7 @@ impl Executor<'_> {
             };
             let pace = input.pace(window)?;
             let most = if interval.is_some() { 1 } else { pace.batch_characters };
-            let wanted = events::text_batch(rest, most);
+            let wanted = events::text_batch(rest, most.min(self.safe_batch_characters()?));
             let keys = if typing.scan_codes {
                 scan_codes::check_batch(&input.keymap(window)?, text, typed..typed + wanted.len())?;
                 Keys::ScanCodes(wanted)
@@ -126,13 +126,14 @@ impl Executor<'_> {
                 keys,
             )?)?;
 
+            let typed_before = typed;
             let sent = self.send_characters(&*staged, window, text, &mut typed);
             let next_due = self.task.now() + pace.interval.max(interval.unwrap_or_default());
             let read = sent.and_then(|()| self.await_read(&mut *staged, typed == characters.len()));
             if read.is_err() && self.tally.has_acted() {
                 staged.await_read(LAST_KEYS).ok();
             }
-            read?;
+            self.check_keys_kept(window.handle, typed - typed_before).and(read)?;
             self.typed_at = Some(self.task.now());
             if typed < characters.len() {
                 self.task.sleep_until(next_due)?;

@@ -19,6 +19,7 @@ mod observation;
 mod pointer;
 mod preflight;
 mod steps;
+mod user;
 
 pub(crate) use accounting::refuse;
 use executor::Executor;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Executor;
 use super::aim::Aim;
 use crate::backend::{Axis, InputCode, InputEvent, Key, Modifier};
-use crate::gate::Purpose;
+use crate::gate::{Purpose, check_pointer};
 use crate::geometry::Point;
 use crate::input::events;
 use crate::request::{Click, PointSpec};
@@ -85,12 +85,12 @@ impl Executor<'_> {
         Ok(events::codes_of(&keystrokes))
     }
 
-    /// Fails unless the pointer is on exactly `point`.
+    /// Fails unless the pointer is on `point`, apart from the jitter of a mouse.
     pub(super) fn confirm_pointer(&self, point: Point) -> Result<()> {
         if self.await_pointer(point)? {
             return Ok(());
         }
-        Err(Error::platform("Moving the pointer", "the user is moving it, or it is confined"))
+        check_pointer(&self.task, &[point])
     }
 
     /// Where the gate objects too, its reason is the more useful one.

@@ -47,6 +47,7 @@ impl<'a> Executor<'a> {
         if let Some((effect, has_changed)) = previous.take() {
             effect.settle(SETTLE_LIMIT, has_changed)?;
         }
+        self.await_pointer_rest(action)?;
         let settles = next.is_some_and(|next| depends_on(next, action));
         let approval = self.approval.as_ref();
         let effect = Effect::watch(&self.observer, approval, expectation.as_ref(), settles)?;

@@ -5,7 +5,9 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Clearance, Key, Keyboard, Keymap, Keystroke, Pace, WindowFacts};
+use super::{
+    Clearance, Key, Keyboard, Keymap, Keystroke, Pace, PressLimit, UserPresses, WindowFacts,
+};
 use crate::geometry::Point;
 use crate::time::{Clock, try_wait_until};
 use crate::{Error, Result};
@@ -44,11 +46,23 @@ pub trait Input: Send + Sync {
     /// How fast the focused control can take text. Asked before each batch, as Tab moves the focus.
     fn pace(&self, window: &WindowFacts) -> Result<Pace>;
 
+    /// Whether keys that a window has not read yet may be lost when it loses the foreground.
+    fn may_drop_unread_keys(&self) -> bool {
+        false
+    }
+
     /// The keyboard, for the length of one chord or text. Nothing is changed yet.
     fn keyboard(&self) -> Result<Box<dyn Keyboard + '_>>;
 
     /// Every modifier and mouse button that is down, whoever holds it, and those of `also` that are.
     fn held(&self, also: &[InputCode]) -> Result<Vec<HeldInput>>;
+
+    /// What anybody but this server has pressed, as far as it has been heard of.
+    fn user_presses(&self) -> UserPresses;
+
+    /// The time since the last input of any kind, ours too, where the system tells. It is all that
+    /// is known of the time before the bar showed.
+    fn idle_time(&self) -> Option<Duration>;
 
     /// Whether some client has taken all of a device's input. Asking disturbs nobody.
     fn grab(&self, device: Device) -> Result<Grab>;
@@ -58,9 +72,12 @@ pub trait Input: Send + Sync {
     /// calls it before a batch presses anything, and sends nothing if it fails.
     fn set_crash_cleanup(&self, codes: &[InputCode]) -> Result<()>;
 
-    /// Sends the events in order, with no other input between them. It returns once the system has
-    /// queued them; core waits for [`Input::pointer`] and [`Input::held`] to show their effect.
-    fn send(&self, events: Clearance<'_, &[InputEvent]>) -> Delivery;
+    /// Sends the events in order, and stops as soon as their guard no longer holds. A button or a
+    /// wheel acts at the point of the move before it, wherever the user has taken the pointer.
+    ///
+    /// It returns once the system has queued them; core waits for [`Input::pointer`] and
+    /// [`Input::held`] to show their effect.
+    fn send(&self, batch: Clearance<'_, GuardedEvents<'_>>) -> Delivery;
 
     /// Sends a release of each code, in order, going on past one that fails. It needs no clearance,
     /// because it must work after a stop. Core confirms with [`Input::held`] that they are up.
@@ -103,6 +120,23 @@ pub enum InputEvent {
     Wheel(Axis, i32),
 }
 
+/// A batch, and what must stay true for as long as it is being sent.
+pub struct GuardedEvents<'a> {
+    /// The events.
+    pub events: &'a [InputEvent],
+    /// The user's presses that stop it. Nothing stops the cleanup after them.
+    pub limit: Option<PressLimit>,
+    /// For keys, the window that must keep the keyboard.
+    pub window: Option<WindowFacts>,
+}
+
+impl GuardedEvents<'_> {
+    /// Whether the user has pressed something that stops the batch.
+    pub fn is_interrupted(&self, presses: UserPresses) -> bool {
+        self.limit.is_some_and(|limit| limit.is_exceeded(presses))
+    }
+}
+
 /// A wheel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -122,6 +156,13 @@ pub enum Delivery {
         accepted: usize,
         /// Why it took no more.
         cause: Error,
+    },
+    /// The guard of [`GuardedEvents`] stopped it after `accepted` events, perhaps none or all.
+    Interrupted {
+        /// How many events the system took.
+        accepted: usize,
+        /// How many of their last presses may have come after the interruption.
+        presses_at_risk: usize,
     },
     /// The system may have taken any number of the events.
     Unknown(Error),

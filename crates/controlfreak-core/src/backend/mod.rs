@@ -32,6 +32,7 @@ mod screen;
 mod seat;
 mod span;
 mod states;
+mod user;
 mod windows;
 
 use std::sync::Arc;
@@ -44,8 +45,8 @@ pub use accessibility::{
 pub use clearance::Clearance;
 pub use desktops::{DesktopList, Direction, SwitchMethod, VirtualDesktop, VirtualDesktops};
 pub use input::{
-    Axis, Delivery, Device, Grab, HeldInput, HeldKind, Input, InputCode, InputEvent, MouseButton,
-    WHEEL_NOTCH, await_release, released_by,
+    Axis, Delivery, Device, Grab, GuardedEvents, HeldInput, HeldKind, Input, InputCode, InputEvent,
+    MouseButton, WHEEL_NOTCH, await_release, released_by,
 };
 pub use key::{Key, Modifier, NamedKey};
 pub use keyboard::{Keyboard, Keymap, Keys, Keystroke, Pace, StagedKeys, Staging};
@@ -57,6 +58,7 @@ pub use screen::{Display, RepaintWatch, Sample, Screen, Surface};
 pub use seat::{Integrity, Privilege, Seat, SeatConditions};
 pub use span::{Span, number_text, parse_number};
 pub use states::{State, States};
+pub use user::{MOST_KEYS_AT_RISK, PressLimit, UserPresses};
 pub use windows::{
     Activation, ActivationRequest, Placement, PlacementRequest, Process, ShellPart, WindowFacts,
     WindowHandle, WindowRole, WindowState, Windows,

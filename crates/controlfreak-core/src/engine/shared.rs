@@ -15,7 +15,7 @@ use crate::backend::{DesktopEvent, GlowHealth, Privilege, TextRecognizer};
 use crate::call::Call;
 use crate::connection::Connection;
 use crate::elements::Elements;
-use crate::gate::Gate;
+use crate::gate::{Gate, UserActivity};
 use crate::ids::Ids;
 use crate::indicator::BAR_CLEANUP_TEXT;
 use crate::observe::{Baselines, Images, Observer};
@@ -50,6 +50,7 @@ pub(super) struct Shared {
     pub sessions: Mutex<Sessions>,
     pub baselines: Baselines,
     pub indicator_fault: Mutex<Option<String>>,
+    pub user: UserActivity,
     pub is_probing: AtomicBool,
     pub rule_check: Mutex<Option<RuleCheck>>,
     pub on_user_stop: OnceLock<Box<dyn Fn(StopState) + Send + Sync>>,
@@ -92,6 +93,7 @@ impl Shared {
                 baselines: Baselines::default(),
                 windows_changed: Signal::default(),
                 indicator_fault: Mutex::default(),
+                user: UserActivity::default(),
                 is_probing: AtomicBool::new(false),
                 rule_check: Mutex::default(),
                 on_user_stop: OnceLock::new(),
@@ -133,8 +135,17 @@ impl Shared {
     }
 
     pub(super) fn gate<'a>(&'a self, task: &Task<'a>) -> Gate<'a> {
-        let Self { targets, stop, indicator_fault, .. } = self;
-        Gate { task: *task, targets, stop, integrity: self.privilege.integrity, indicator_fault }
+        let Self { targets, stop, indicator_fault, user, .. } = self;
+        let integrity = self.privilege.integrity;
+        Gate {
+            task: *task,
+            targets,
+            stop,
+            integrity,
+            indicator_fault,
+            user,
+            presses_at_start: None,
+        }
     }
 
     /// Hands a message to the worker, or back if the worker has quit.

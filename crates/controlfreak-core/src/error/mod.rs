@@ -33,6 +33,7 @@ pub enum ErrorCode {
     DesktopInUse,
     DesktopWorkStopped,
     KeyHeld,
+    UserInput,
     TargetNotResponding,
     IndicatorUnavailable,
     ControlEnvironmentUnavailable,
@@ -54,6 +55,7 @@ impl ErrorCode {
             self,
             Self::DesktopInUse
                 | Self::KeyHeld
+                | Self::UserInput
                 | Self::TargetNotResponding
                 | Self::IndicatorUnavailable
                 | Self::ControlEnvironmentUnavailable

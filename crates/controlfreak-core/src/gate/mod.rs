@@ -4,6 +4,7 @@ mod approval;
 mod devices;
 mod purpose;
 mod rights;
+mod user;
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -13,10 +14,11 @@ use parking_lot::Mutex;
 pub(crate) use approval::Approval;
 pub(crate) use devices::Batch;
 pub(crate) use purpose::Purpose;
+pub(crate) use user::{UserActivity, check_pointer};
 
 use crate::backend::{
-    ActivationRequest, Clearance, ElementCommand, GlowLevel, InputEvent, Integrity, Keys,
-    Placement, PlacementRequest, Staging, WindowFacts, WindowHandle,
+    ActivationRequest, Clearance, ElementCommand, GlowLevel, GuardedEvents, Integrity, Keys,
+    Placement, PlacementRequest, PressLimit, Staging, UserPresses, WindowFacts, WindowHandle,
 };
 use crate::indicator::BAR_TEXT;
 use crate::stop::StopLatch;
@@ -38,6 +40,9 @@ pub(crate) struct Gate<'a> {
     pub integrity: Integrity,
     /// Why the glow or the bar could not be shown last time, for status.
     pub indicator_fault: &'a Mutex<Option<String>>,
+    pub user: &'a UserActivity,
+    /// The user's presses when the job began. While this is set, a further one stops the job.
+    pub presses_at_start: Option<UserPresses>,
 }
 
 /// Why a change may not be made.
@@ -86,10 +91,14 @@ impl<'a> Gate<'a> {
         approval: Option<&Approval>,
         purpose: Purpose<'_>,
         batch: Batch<'e>,
-    ) -> Result<Clearance<'a, &'e [InputEvent]>> {
+    ) -> Result<Clearance<'a, GuardedEvents<'e>>> {
         assert!(purpose.covers(batch.events), "the events go where they were not checked");
-        self.check(approval, purpose, batch)?;
-        self.issue(batch.events)
+        let foreground = self.check(approval, purpose, batch)?;
+        self.issue(GuardedEvents {
+            events: batch.events,
+            limit: self.press_limit(purpose),
+            window: foreground.filter(|_| matches!(purpose, Purpose::Keys(_))),
+        })
     }
 
     /// Authorizes preparing the keyboard for the window that has it, which must be `window` if
@@ -143,6 +152,11 @@ impl<'a> Gate<'a> {
         self.issue(desktop_id)
     }
 
+    /// Fails if the user has pressed something that stops `purpose`.
+    pub(crate) fn check_presses(&self, purpose: Purpose<'_>) -> Result<()> {
+        self.press_limit(purpose).map_or(Ok(()), |limit| user::check_presses(&self.task, limit))
+    }
+
     /// Puts the glow and the bar on screen, with Esc watched.
     pub(crate) fn show_indicator(&self, level: GlowLevel) -> Result<()> {
         let desktop = self.task.desktop;
@@ -157,6 +171,14 @@ impl<'a> Gate<'a> {
         Ok(Clearance::issue(command, self.stop.dispatch()?))
     }
 
+    /// Only input and commands for elements depend on a focus or a selection that the user may
+    /// have changed.
+    fn press_limit(&self, purpose: Purpose<'_>) -> Option<PressLimit> {
+        let applies = purpose.device().is_some() || matches!(purpose, Purpose::Element(_));
+        let at_start = self.presses_at_start.filter(|_| applies)?;
+        Some(user::press_limit(at_start, purpose.device()))
+    }
+
     /// The slow facts come first, so that the foreground and the hit test are the freshest.
     fn check_once(
         &self,
@@ -165,6 +187,7 @@ impl<'a> Gate<'a> {
         batch: Batch<'_>,
     ) -> Result<Option<WindowFacts>, Refusal> {
         self.task.check_seat()?;
+        self.check_presses(purpose)?;
         devices::check_held(&self.task, purpose, batch)?;
         let foreground = if let Some(approval) = approval {
             approval.check(self, purpose)?

@@ -11,6 +11,14 @@ pub(crate) fn pressed_by(events: &[InputEvent]) -> Vec<InputCode> {
     }))
 }
 
+/// Where `events` leave the pointer, if they move it.
+pub(crate) fn destination(events: &[InputEvent]) -> Option<Point> {
+    events.iter().rev().find_map(|event| match event {
+        InputEvent::Move(point) => Some(*point),
+        _ => None,
+    })
+}
+
 /// The codes that hold all of `keystrokes` down together, in the order that they go down.
 pub(crate) fn codes_of(keystrokes: &[Keystroke]) -> Vec<InputCode> {
     distinct(keystrokes.iter().flat_map(|it| it.modifiers.iter().chain(&it.keys)).copied())

@@ -1,20 +1,20 @@
-//! The bar and the watch for Esc, on a connection and a thread that nothing else can delay.
+//! The bar and the watch for Esc and other presses, on a connection and a thread that nothing else can delay.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{DesktopEvent, Listener, StopBar};
+use controlfreak_core::backend::{DesktopEvent, Listener, StopBar, UserPresses};
 use parking_lot::Mutex;
 use x11rb::protocol::Event;
-use x11rb::protocol::xproto::Keycode;
 
 use super::bar_image::draw_bar;
 use super::escape::EscapeWatch;
 use super::overlay::{Overlay, OverlayFactory};
 use super::screen_changes::ScreenChanges;
+use super::user_presses::{self, Press};
 use crate::screen::displays;
-use crate::x11::{EventLoop, Handler, Link};
+use crate::x11::{Command, EventLoop, Handler, Link};
 
 #[derive(Clone)]
 pub(crate) struct Bar {
@@ -28,6 +28,7 @@ struct State {
     text: Arc<Mutex<&'static str>>,
     overlays: OverlayFactory,
     escape: EscapeWatch,
+    user_presses: UserPresses,
     screen_changes: ScreenChanges,
     /// The bar on screen, and the text that it shows.
     shown: Option<(Overlay, &'static str)>,
@@ -37,22 +38,70 @@ impl Bar {
     pub(crate) fn start(listener: Listener) -> Result<Self> {
         let link = Link::open()?;
         let (text, overlays) = (Arc::new(Mutex::new("")), OverlayFactory::new(&link)?);
-        let (escape, screen_changes) = Default::default();
-        let state =
-            State { listener, text: text.clone(), overlays, escape, screen_changes, shown: None };
+        let (escape, user_presses, screen_changes) = Default::default();
+        let state = State {
+            listener,
+            text: text.clone(),
+            overlays,
+            escape,
+            user_presses,
+            screen_changes,
+            shown: None,
+        };
         Ok(Self { events: Arc::new(EventLoop::start("x11-bar", link, state)?), text })
     }
 
-    /// Whether any of `keycodes` would count as Esc.
-    pub(crate) fn watches_any(&self, keycodes: impl Iterator<Item = Keycode>) -> bool {
-        let mut keycodes = keycodes.peekable();
-        keycodes.peek().is_some()
-            && self.events.latest(|state| keycodes.any(|key| state.escape.watches(key)))
+    /// What anybody else has pressed while the bar was showing.
+    pub(crate) fn user_presses(&self) -> UserPresses {
+        self.events.latest(|state| state.user_presses)
     }
 
-    /// Runs `send` on the connection that it is given, and lets its Esc reach the application.
-    pub(crate) fn unwatched(&self, send: impl FnOnce(&Link) -> Result<()>) -> Result<()> {
-        self.events.with(|state, link| state.escape.unwatched(link, send))
+    /// Runs `work` while the X server serves no other client.
+    pub(crate) fn exclusively<T>(
+        &self,
+        work: impl FnOnce(&mut Sender<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.events.with(|state, link| link.exclusively(|| work(&mut Sender { state, link })))
+    }
+}
+
+/// Sends input on the connection that hears of presses, so that ours can be told from the user's.
+pub(crate) struct Sender<'a> {
+    state: &'a mut State,
+    link: &'a Link,
+}
+
+impl Sender<'_> {
+    pub(crate) fn link(&self) -> &Link {
+        self.link
+    }
+
+    /// What anybody else has pressed up to this moment.
+    pub(crate) fn user_presses(&mut self) -> Result<UserPresses> {
+        self.link.sync()?;
+        self.handle_events(&[])
+    }
+
+    /// Runs `send`, which makes the `own` presses and waits until the X server has taken them.
+    /// Returns what anybody else has pressed by then.
+    pub(crate) fn send(
+        &mut self,
+        own: &[Press],
+        send: impl FnOnce(&Link) -> Result<()>,
+    ) -> Result<UserPresses> {
+        let (escape, link) = (&mut self.state.escape, self.link);
+        let has_escape = own.iter().any(|press| !press.is_button && escape.watches(press.detail));
+        let sent = if has_escape { escape.let_pass(link, || send(link)) } else { send(link) };
+        sent.and(self.handle_events(own))
+    }
+
+    fn handle_events(&mut self, own: &[Press]) -> Result<UserPresses> {
+        while let Some(event) = self.link.next_event()? {
+            if Press::of(&event).is_none_or(|press| !own.contains(&press)) {
+                self.state.handle(self.link, event)?;
+            }
+        }
+        Ok(self.state.user_presses)
     }
 }
 
@@ -82,12 +131,15 @@ impl State {
     fn appear(&mut self, link: &Link) -> Result<()> {
         ScreenChanges::listen(link, true)?;
         self.escape.start(link)?;
+        user_presses::listen(link, true).confirm()?;
+        self.user_presses.watches += 1;
         self.draw(link)
     }
 
     fn disappear(&mut self, link: &Link) -> Result<()> {
         self.shown.take().map_or(Ok(()), |(overlay, _)| overlay.destroy(link))?;
         ScreenChanges::listen(link, false)?;
+        user_presses::listen(link, false).queue()?;
         self.escape.stop(link)?;
         link.sync()
     }
@@ -109,6 +161,9 @@ impl Handler for State {
     fn handle(&mut self, link: &Link, event: Event) -> Result<()> {
         if self.escape.handle(&event) {
             (self.listener)(DesktopEvent::EscapePressed);
+        }
+        if let Some(press) = Press::of(&event) {
+            press.add_to(&mut self.user_presses);
         }
         self.screen_changes.handle(link, &event);
         Ok(())

@@ -9,7 +9,6 @@
 use controlfreak_core::Result;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
-use x11rb::protocol::xinput::{ConnectionExt as _, Device, EventMask, XIEventMask};
 use x11rb::protocol::xproto::{ConnectionExt as _, Grab, GrabMode, Keycode, ModMask};
 use xkeysym::Keysym;
 
@@ -37,43 +36,36 @@ impl EscapeWatch {
         link.follow_keymap(true)?;
         self.keycodes = escape_keycodes(link)?;
         self.own = OwnEscape::None;
-        self.swallow(link)?;
-        select_raw_keys(link, &[Device::ALL_MASTER, Device::ALL], true).confirm()
+        self.swallow(link)
     }
 
     pub(super) fn stop(&mut self, link: &Link) -> Result<()> {
         self.keycodes.clear();
         link.follow_keymap(false)?;
-        select_raw_keys(link, &[Device::ALL_MASTER, Device::ALL], false).queue()?;
         let_through(link)
     }
 
-    pub(super) fn watches(&self, keycode: Keycode) -> bool {
-        self.keycodes.contains(&keycode)
+    pub(super) fn watches(&self, keycode: u32) -> bool {
+        self.keycodes.iter().any(|&watched| u32::from(watched) == keycode)
     }
 
-    /// Runs `send`, whose Esc passes unnoticed. No other client can slip one in meanwhile.
-    pub(super) fn unwatched(
+    /// Runs `send`, whose Esc reaches the application. The X server must be grabbed.
+    pub(super) fn let_pass(
         &mut self,
         link: &Link,
-        send: impl FnOnce(&Link) -> Result<()>,
+        send: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
-        link.exclusively(|| {
-            let_through(link)?;
-            select_raw_keys(link, &[Device::ALL], false).queue()?;
-            let outcome = send(link);
-            self.own = if outcome.is_ok() { OwnEscape::Queued } else { OwnEscape::Passed };
-            select_raw_keys(link, &[Device::ALL], true).confirm().and(outcome)
-        })
+        let_through(link)?;
+        let outcome = send();
+        self.own = if outcome.is_ok() { OwnEscape::Queued } else { OwnEscape::Passed };
+        outcome
     }
 
-    /// Says whether `event` is somebody else's press of Esc. Nothing is kept of any other key.
+    /// Says whether `event`, which is not the first report of a key of ours, is a press of Esc.
     pub(super) fn handle(&mut self, event: &Event) -> bool {
         match event {
             Event::XkbMapNotify(_) | Event::XkbNewKeyboardNotify(_) => self.keymap_changed = true,
-            Event::XinputRawKeyPress(key)
-                if Keycode::try_from(key.detail).is_ok_and(|key| self.watches(key)) =>
-            {
+            Event::XinputRawKeyPress(key) if self.watches(key.detail) => {
                 if key.deviceid == key.sourceid {
                     return true;
                 }
@@ -91,7 +83,7 @@ impl EscapeWatch {
         if std::mem::take(&mut self.keymap_changed) {
             // Our keys and the user's may have different keymaps, and the active one can switch back.
             let mut added = escape_keycodes(link)?;
-            added.retain(|&keycode| !self.watches(keycode));
+            added.retain(|&keycode| !self.watches(keycode.into()));
             self.keycodes.extend(added);
         }
         let lacks_grabs = match self.own {
@@ -127,12 +119,6 @@ impl EscapeWatch {
 
 fn let_through(link: &Link) -> Result<()> {
     link.ungrab_key(Grab::ANY, link.root, ModMask::ANY).queue()
-}
-
-fn select_raw_keys<'a>(link: &'a Link, devices: &[Device], on: bool) -> impl Command + use<'a> {
-    let events = if on { XIEventMask::RAW_KEY_PRESS } else { XIEventMask::default() };
-    let mask = |&device: &Device| EventMask { deviceid: device.into(), mask: vec![events] };
-    link.xinput_xi_select_events(link.root, &devices.iter().map(mask).collect::<Vec<_>>())
 }
 
 fn escape_keycodes(link: &Link) -> Result<Vec<Keycode>> {

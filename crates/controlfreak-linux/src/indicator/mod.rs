@@ -6,6 +6,8 @@ mod escape;
 mod glow;
 mod overlay;
 mod screen_changes;
+mod user_presses;
 
-pub(crate) use self::bar::Bar;
+pub(crate) use self::bar::{Bar, Sender};
 pub(crate) use self::glow::run_glow;
+pub(crate) use self::user_presses::Press;

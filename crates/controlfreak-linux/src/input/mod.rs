@@ -3,6 +3,7 @@
 mod accessx;
 mod active_layout;
 mod crash_cleanup;
+mod guarded;
 mod keyboard;
 mod keysyms;
 mod layout;
@@ -18,13 +19,14 @@ use std::time::Duration;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Clearance, Delivery, Device, Grab, HeldInput, HeldKind, Input, InputCode, InputEvent, Key,
-    Keyboard, Keymap, Keystroke, MouseButton, Pace, WHEEL_NOTCH, WindowFacts, await_release,
-    released_by,
+    Clearance, Delivery, Device, Grab, GuardedEvents, HeldInput, HeldKind, Input, InputCode,
+    InputEvent, Key, Keyboard, Keymap, Keystroke, MouseButton, Pace, UserPresses, WHEEL_NOTCH,
+    WindowFacts, await_release, released_by,
 };
 use controlfreak_core::geometry::Point;
 use controlfreak_core::time::RealClock;
 use controlfreak_helper::Guardian;
+use x11rb::protocol::screensaver::ConnectionExt as _;
 use x11rb::protocol::xproto::{ConnectionExt as _, KeyButMask, Keycode};
 use xkeysym::Keysym;
 
@@ -159,6 +161,16 @@ impl Input for X11Input {
         Ok(held)
     }
 
+    fn user_presses(&self) -> UserPresses {
+        self.bar.user_presses()
+    }
+
+    /// Not every X server has the screen saver extension.
+    fn idle_time(&self) -> Option<Duration> {
+        let info = self.link.screensaver_query_info(self.link.root).answer().ok()?;
+        Some(Duration::from_millis(info.ms_since_user_input.into()))
+    }
+
     fn grab(&self, device: Device) -> Result<Grab> {
         let grabbed = self.grabs.is_grabbed(device)?;
         Ok(if grabbed { Grab::Held { process_id: None } } else { Grab::Free })
@@ -168,22 +180,22 @@ impl Input for X11Input {
         self.guardian.update(|cleanup| codes.clone_into(&mut cleanup.held))
     }
 
-    fn send(&self, events: Clearance<'_, &[InputEvent]>) -> Delivery {
-        let prepared = FakeInput::plan(&self.link, self.devices, &events)
+    fn send(&self, batch: Clearance<'_, GuardedEvents<'_>>) -> Delivery {
+        let prepared = FakeInput::plan(&self.link, self.devices, batch.events)
             .and_then(|fakes| Ok((self.suspend_aids(&fakes)?, fakes)));
         let (aids, fakes) = match prepared {
             Ok(prepared) => prepared,
             Err(cause) => return Delivery::Partial { accepted: 0, cause },
         };
 
-        let outcome = if self.bar.watches_any(fakes.iter().filter_map(|fake| fake.pressed_key())) {
-            self.bar.unwatched(|link| xtest::send(link, &fakes))
-        } else {
-            xtest::send_exclusively(&self.link, &fakes)
+        let delivery =
+            self.bar.exclusively(|sender| guarded::send(sender, self.devices, &batch, &fakes));
+        let sent = match delivery {
+            Ok(Delivery::Interrupted { accepted, .. }) => &batch.events[..accepted],
+            _ => batch.events,
         };
-        outcome
-            .and(self.resume_aids(aids, &events))
-            .map_or_else(Delivery::Unknown, |()| Delivery::Complete)
+        let resumed = self.resume_aids(aids, sent);
+        delivery.and_then(|delivery| resumed.map(|()| delivery)).unwrap_or_else(Delivery::Unknown)
     }
 
     fn release(&self, codes: &[InputCode]) -> Result<()> {

@@ -10,6 +10,7 @@ use x11rb::protocol::xproto::{
 use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
+use crate::indicator::Press;
 use crate::x11::{self, Command, Link, Query};
 
 /// Sets a button's [`InputCode`] apart from a key's, which is its keycode.
@@ -143,6 +144,16 @@ impl FakeInput {
         Ok(fakes)
     }
 
+    /// The press that the X server will report for this request.
+    pub(super) fn press(self, devices: Devices) -> Option<Press> {
+        let (device, is_button) = match self.kind {
+            KEY_PRESS_EVENT => (devices.keyboard, false),
+            BUTTON_PRESS_EVENT => (devices.pointer.into(), true),
+            _ => return None,
+        };
+        Some(Press { device, detail: self.detail.into(), is_button })
+    }
+
     pub(super) fn pressed_key(self) -> Option<Keycode> {
         (self.kind == KEY_PRESS_EVENT).then_some(self.detail)
     }
@@ -151,12 +162,6 @@ impl FakeInput {
 /// Returns once the server has taken all of `fakes`.
 pub(super) fn send(link: &Link, fakes: &[FakeInput]) -> Result<()> {
     post(link, fakes).into_iter().try_for_each(Command::confirm)
-}
-
-/// As [`send`], with no other client's input in between. Nothing is awaited while the server is
-/// held, so it is held only for as long as it takes over the requests.
-pub(super) fn send_exclusively(link: &Link, fakes: &[FakeInput]) -> Result<()> {
-    link.exclusively(|| Ok(post(link, fakes)))?.into_iter().try_for_each(Command::confirm)
 }
 
 fn post<'a>(link: &'a Link, fakes: &[FakeInput]) -> Vec<impl Command + use<'a>> {

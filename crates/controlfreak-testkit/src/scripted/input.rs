@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Axis, Clearance, Delivery, Device, Grab, HeldInput, HeldKind, Input, InputCode, InputEvent,
-    Key, Keyboard, Keymap, Keystroke, Modifier, MouseButton, NamedKey, Pace, SwitchMethod,
-    WindowFacts, WindowHandle, WindowRole,
+    Axis, Clearance, Delivery, Device, Grab, GuardedEvents, HeldInput, HeldKind, Input, InputCode,
+    InputEvent, Key, Keyboard, Keymap, Keystroke, Modifier, MouseButton, NamedKey, Pace,
+    SwitchMethod, UserPresses, WindowFacts, WindowHandle, WindowRole,
 };
 use controlfreak_core::geometry::Point;
 
@@ -94,6 +94,14 @@ impl Input for ScriptedDesktop {
         })
     }
 
+    fn user_presses(&self) -> UserPresses {
+        self.with(|world| world.user_presses)
+    }
+
+    fn idle_time(&self) -> Option<Duration> {
+        Some(self.with(|world| world.now.saturating_sub(world.last_input)))
+    }
+
     fn grab(&self, device: Device) -> Result<Grab> {
         self.call(Call::Grab, |world| match device {
             Device::Keyboard => world.keyboard_grab,
@@ -105,8 +113,12 @@ impl Input for ScriptedDesktop {
         self.call(Call::SetCrashCleanup, |world| world.crash_cleanup = codes.to_vec())
     }
 
-    fn send(&self, events: Clearance<'_, &[InputEvent]>) -> Delivery {
+    fn send(&self, batch: Clearance<'_, GuardedEvents<'_>>) -> Delivery {
+        let events = batch.events;
         let (taken, delivery) = self.delivery(Call::Send, events.len());
+        if batch.is_interrupted(self.user_presses()) {
+            return Delivery::Interrupted { accepted: 0, presses_at_risk: 0 };
+        }
         self.with(|world| {
             world.expect_safeguards("input");
             let last = world.received.iter().rev().find_map(|received| received.batch);
@@ -155,6 +167,24 @@ impl Pressed {
 }
 
 impl World {
+    /// The person at the desk presses a key or a button.
+    pub fn user_presses_key(&mut self) {
+        self.user_presses.keys_and_buttons += u64::from(self.bar.is_some());
+        self.last_input = self.now;
+    }
+
+    /// The person at the desk turns the wheel.
+    pub fn user_turns_wheel(&mut self) {
+        self.user_presses.wheel_turns += u64::from(self.bar.is_some());
+        self.last_input = self.now;
+    }
+
+    /// The person at the desk moves the pointer this far.
+    pub fn user_moves_by(&mut self, x: i32, y: i32) {
+        self.pointer = self.pointer.offset_by(Point::new(x, y));
+        self.last_input = self.now;
+    }
+
     /// What the server holds down.
     pub fn held(&self) -> Vec<Pressed> {
         self.held.iter().map(|&code| self.meaning(code)).collect()
@@ -190,6 +220,7 @@ impl World {
     }
 
     fn take(&mut self, input: InputEvent, batch: Option<usize>) {
+        self.last_input = self.now;
         let event = match input {
             InputEvent::Move(point) => {
                 self.pointer = point;

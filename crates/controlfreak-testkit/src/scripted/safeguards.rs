@@ -42,7 +42,9 @@ impl Glow for ScriptedDesktop {
 
 impl StopBar for ScriptedDesktop {
     fn show(&self, text: &'static str) -> Result<()> {
-        self.call(Call::ShowBar, |world| world.bar = Some(text))
+        self.call(Call::ShowBar, |world| {
+            world.user_presses.watches += u64::from(world.bar.replace(text).is_none());
+        })
     }
 
     fn set_text(&self, text: &'static str) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use controlfreak_core::backend::{
     Activation, DesktopEvent, Display, GlowLevel, Grab, InputCode, Key, Pace, Privilege,
-    SeatConditions, ShellPart, SwitchMethod, WindowHandle, WindowRole,
+    SeatConditions, ShellPart, SwitchMethod, UserPresses, WindowHandle, WindowRole,
 };
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_core::time::Signal;
@@ -78,6 +78,8 @@ pub struct World {
     pub(super) windows: Vec<Window>,
     pub(super) current_desktop: usize,
     pub(super) now: Duration,
+    pub(super) last_input: Duration,
+    pub(super) user_presses: UserPresses,
     pub(super) held: Vec<InputCode>,
     pub(super) crash_cleanup: Vec<InputCode>,
     pub(super) keys: Vec<Key>,
@@ -138,6 +140,8 @@ impl Default for World {
             windows: Vec::new(),
             current_desktop: 0,
             now: Duration::from_hours(1),
+            last_input: Duration::ZERO,
+            user_presses: UserPresses::default(),
             held: Vec::new(),
             crash_cleanup: Vec::new(),
             keys: Vec::new(),

@@ -26,4 +26,5 @@ mod stop;
 mod targets;
 mod text;
 mod timeouts;
+mod user_input;
 mod waits;

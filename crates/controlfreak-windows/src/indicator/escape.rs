@@ -1,4 +1,4 @@
-//! The watch for a physical Esc. It looks at no other key, and keeps none.
+//! The watch for a physical Esc. Its hooks also feed [`user_input`], and no key is kept.
 //!
 //! A keyboard hook sees the key and consumes it. Windows silently removes a hook that was once too
 //! slow, so the hook is installed anew for each session, and the key's state is polled as well.
@@ -18,12 +18,13 @@ use windows::Win32::System::Threading::{
 use windows::Win32::UI::Input::KeyboardAndMouse::{GetAsyncKeyState, VK_ESCAPE};
 use windows::Win32::UI::WindowsAndMessaging::{
     CallNextHookEx, HC_ACTION, HHOOK, KBDLLHOOKSTRUCT, LLKHF_INJECTED, LLKHF_UP, SetWindowsHookExW,
-    WH_KEYBOARD_LL,
+    WH_KEYBOARD_LL, WH_MOUSE_LL, WINDOWS_HOOK_ID,
 };
 use windows::core::Owned;
 
 use crate::pump::PumpState;
 use crate::sys::failed;
+use crate::user_input;
 
 /// Longer than the pause before a held key repeats.
 const HOLD_TIMEOUT: Duration = Duration::from_secs(2);
@@ -40,6 +41,7 @@ thread_local! {
 
 pub(super) struct EscapeWatch {
     hook: Option<Owned<HHOOK>>,
+    mouse_hook: Option<Owned<HHOOK>>,
     was_down: bool,
 }
 
@@ -49,17 +51,13 @@ impl EscapeWatch {
         // Every key on the desktop waits for this thread, also while OCR has all the cores.
         // SAFETY: takes no pointer.
         _ = unsafe { SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_TIME_CRITICAL) };
-        Self { hook: None, was_down: false }
+        Self { hook: None, mouse_hook: None, was_down: false }
     }
 
     pub(super) fn arm(&mut self) -> Result<()> {
-        // SAFETY: the callback has the right signature, and the hook is new, so nothing else owns it.
-        let hook = unsafe {
-            let module = GetModuleHandleW(None).map_err(failed("GetModuleHandle"))?;
-            SetWindowsHookExW(WH_KEYBOARD_LL, Some(on_key), Some(module.into()), 0)
-                .map(|hook| Owned::new(hook))
-        };
-        self.hook = Some(hook.map_err(failed("SetWindowsHookEx"))?);
+        self.hook = Some(install(WH_KEYBOARD_LL, on_key)?);
+        self.mouse_hook = Some(install(WH_MOUSE_LL, user_input::on_mouse)?);
+        user_input::begin_watch();
         self.was_down = is_down();
         TRACKER.with_borrow_mut(|tracker| tracker.armed = true);
         Ok(())
@@ -68,6 +66,7 @@ impl EscapeWatch {
     pub(super) fn disarm(&mut self) {
         TRACKER.with_borrow_mut(|tracker| tracker.armed = false);
         self.was_down = false;
+        self.mouse_hook = None;
     }
 }
 
@@ -90,6 +89,18 @@ impl PumpState for EscapeWatch {
     }
 }
 
+fn install(
+    kind: WINDOWS_HOOK_ID,
+    callback: unsafe extern "system" fn(i32, WPARAM, LPARAM) -> LRESULT,
+) -> Result<Owned<HHOOK>> {
+    // SAFETY: the callback has the right signature, and the hook is new, so nothing else owns it.
+    let hook = unsafe {
+        let module = GetModuleHandleW(None).map_err(failed("GetModuleHandle"))?;
+        SetWindowsHookExW(kind, Some(callback), Some(module.into()), 0).map(|hook| Owned::new(hook))
+    };
+    hook.map_err(failed("SetWindowsHookEx"))
+}
+
 fn is_down() -> bool {
     // SAFETY: takes no pointer.
     unsafe { GetAsyncKeyState(VK_ESCAPE.0.into()) }.is_negative()
@@ -108,6 +119,9 @@ extern "system" fn on_key(code: i32, message: WPARAM, key: LPARAM) -> LRESULT {
             if decide(stroke) != Verdict::Pass {
                 return LRESULT(1);
             }
+        }
+        if !user_input::admits_key(key) {
+            return LRESULT(1);
         }
     }
     // SAFETY: passes the key on as it came.

@@ -13,17 +13,24 @@ use windows::Win32::UI::Input::KeyboardAndMouse::{
 };
 use windows::Win32::UI::WindowsAndMessaging::{
     GetSystemMetrics, SM_CXVIRTUALSCREEN, SM_CYVIRTUALSCREEN, SM_XVIRTUALSCREEN, SM_YVIRTUALSCREEN,
+    SetCursorPos,
 };
 
 use super::code::{EXTENDED, Native};
 use crate::sys::{last_error, size_of_u32};
+use crate::user_input::Tag;
 
-/// Sends `events` in one call, so that no other input comes between them.
+/// Sends `events` in one call.
 pub(super) fn send(events: &[InputEvent]) -> Delivery {
     if events.is_empty() {
         return Delivery::Complete;
     }
-    let inputs: Vec<_> = events.iter().copied().map(encode).collect();
+    // Wine does not move the pointer on screen for an event that goes through a mouse hook.
+    if let InputEvent::Move(to) = events[0] {
+        // SAFETY: takes no pointer.
+        _ = unsafe { SetCursorPos(to.x, to.y) };
+    }
+    let inputs = encode(events);
     // SAFETY: reads the slice, whose element size it is told.
     let accepted = unsafe { SendInput(&inputs, size_of_u32::<INPUT>().cast_signed()) } as usize;
     if accepted == inputs.len() {
@@ -45,54 +52,62 @@ pub(crate) fn release(codes: &[InputCode]) -> Result<()> {
     Ok(())
 }
 
-fn encode(event: InputEvent) -> INPUT {
-    match event {
-        InputEvent::Move(point) => {
-            let flags = MOUSEEVENTF_MOVE
-                | MOUSEEVENTF_MOVE_NOCOALESCE
-                | MOUSEEVENTF_ABSOLUTE
-                | MOUSEEVENTF_VIRTUALDESK;
-            mouse(flags, normalize(point, virtual_screen()), 0)
-        }
-        InputEvent::Press(code) => transition(code.into(), true),
-        InputEvent::Release(code) => transition(code.into(), false),
-        InputEvent::Wheel(Axis::Vertical, turn) => mouse(MOUSEEVENTF_WHEEL, (0, 0), turn),
-        InputEvent::Wheel(Axis::Horizontal, turn) => mouse(MOUSEEVENTF_HWHEEL, (0, 0), turn),
-    }
+/// Each event of the mouse carries the position of the move before it, so that the user's mouse
+/// cannot displace it.
+fn encode(events: &[InputEvent]) -> Vec<INPUT> {
+    let mut position = None;
+    let encode_one = |(index, &event): (usize, &InputEvent)| {
+        let tag = Tag::for_index(index);
+        let (flags, turn) = match event {
+            InputEvent::Move(point) => {
+                position = Some(normalize(point, virtual_screen()));
+                (MOUSEEVENTF_MOVE_NOCOALESCE, 0)
+            }
+            InputEvent::Wheel(Axis::Vertical, turn) => (MOUSEEVENTF_WHEEL, turn),
+            InputEvent::Wheel(Axis::Horizontal, turn) => (MOUSEEVENTF_HWHEEL, turn),
+            InputEvent::Press(code) => return transition(code.into(), true, position, tag),
+            InputEvent::Release(code) => return transition(code.into(), false, position, tag),
+        };
+        mouse(flags, position, turn, tag)
+    };
+    events.iter().enumerate().map(encode_one).collect()
 }
 
-fn transition(code: Native, down: bool) -> INPUT {
+fn transition(code: Native, down: bool, position: Option<(i32, i32)>, tag: usize) -> INPUT {
     let direction = if down { KEYBD_EVENT_FLAGS(0) } else { KEYEVENTF_KEYUP };
     match code {
         Native::Key(key, scan_code) if scan_code & EXTENDED == EXTENDED => {
-            keyboard(key, scan_code & 0xFF, direction | KEYEVENTF_EXTENDEDKEY)
+            keyboard(key, scan_code & 0xFF, direction | KEYEVENTF_EXTENDEDKEY, tag)
         }
-        Native::Key(key, scan_code) => keyboard(key, scan_code, direction),
-        Native::Unit(unit) => keyboard(VIRTUAL_KEY(0), unit, direction | KEYEVENTF_UNICODE),
+        Native::Key(key, scan_code) => keyboard(key, scan_code, direction, tag),
+        Native::Unit(unit) => keyboard(VIRTUAL_KEY(0), unit, direction | KEYEVENTF_UNICODE, tag),
         Native::Button(button) => {
             let (press, release) = match button {
                 VK_LBUTTON => (MOUSEEVENTF_LEFTDOWN, MOUSEEVENTF_LEFTUP),
                 VK_RBUTTON => (MOUSEEVENTF_RIGHTDOWN, MOUSEEVENTF_RIGHTUP),
                 _ => (MOUSEEVENTF_MIDDLEDOWN, MOUSEEVENTF_MIDDLEUP),
             };
-            mouse(if down { press } else { release }, (0, 0), 0)
+            mouse(if down { press } else { release }, position, 0, tag)
         }
     }
 }
 
-fn keyboard(key: VIRTUAL_KEY, scan_code: u16, flags: KEYBD_EVENT_FLAGS) -> INPUT {
-    let ki = KEYBDINPUT { wVk: key, wScan: scan_code, dwFlags: flags, ..Default::default() };
+fn keyboard(key: VIRTUAL_KEY, scan_code: u16, flags: KEYBD_EVENT_FLAGS, tag: usize) -> INPUT {
+    let ki = KEYBDINPUT { wVk: key, wScan: scan_code, dwFlags: flags, time: 0, dwExtraInfo: tag };
     INPUT { r#type: INPUT_KEYBOARD, Anonymous: INPUT_0 { ki } }
 }
 
-fn mouse(flags: MOUSE_EVENT_FLAGS, (dx, dy): (i32, i32), turn: i32) -> INPUT {
-    let mi = MOUSEINPUT {
-        dx,
-        dy,
-        mouseData: turn.cast_unsigned(),
-        dwFlags: flags,
-        ..Default::default()
-    };
+fn mouse(
+    mut flags: MOUSE_EVENT_FLAGS,
+    position: Option<(i32, i32)>,
+    turn: i32,
+    tag: usize,
+) -> INPUT {
+    if position.is_some() {
+        flags |= MOUSEEVENTF_MOVE | MOUSEEVENTF_ABSOLUTE | MOUSEEVENTF_VIRTUALDESK;
+    }
+    let ((dx, dy), data) = (position.unwrap_or_default(), turn.cast_unsigned());
+    let mi = MOUSEINPUT { dx, dy, mouseData: data, dwFlags: flags, time: 0, dwExtraInfo: tag };
     INPUT { r#type: INPUT_MOUSE, Anonymous: INPUT_0 { mi } }
 }
 

@@ -8,9 +8,11 @@ mod keyboard;
 mod keymap;
 mod layout;
 
+use std::time::Duration;
+
 use controlfreak_core::backend::{
-    Clearance, Delivery, Device, Grab, HeldInput, Input, InputCode, InputEvent, Key, Keyboard,
-    Keymap, Keystroke, MouseButton, Pace, WindowFacts,
+    Clearance, Delivery, Device, Grab, GuardedEvents, HeldInput, Input, InputCode, InputEvent, Key,
+    Keyboard, Keymap, Keystroke, MouseButton, Pace, UserPresses, WindowFacts,
 };
 use controlfreak_core::geometry::Point;
 use controlfreak_core::{Error, Result};
@@ -27,6 +29,7 @@ use self::layout::KeyboardLayout;
 use crate::launcher;
 use crate::pointer;
 use crate::sys::{self, failed};
+use crate::user_input;
 use crate::window::Window;
 
 pub(crate) struct InjectedInput {
@@ -85,6 +88,11 @@ impl Input for InjectedInput {
         Ok(pace_for(&focus_in(Some(window)).map(Window::class_name).unwrap_or_default()))
     }
 
+    /// Wine discards them.
+    fn may_drop_unread_keys(&self) -> bool {
+        true
+    }
+
     fn keyboard(&self) -> Result<Box<dyn Keyboard + '_>> {
         Ok(Box::new(TargetKeyboard::new(&self.guardian)))
     }
@@ -100,6 +108,14 @@ impl Input for InjectedInput {
         Ok(down.map(|code| HeldInput { code: code.into(), kind: code.kind() }).collect())
     }
 
+    fn user_presses(&self) -> UserPresses {
+        user_input::presses()
+    }
+
+    fn idle_time(&self) -> Option<Duration> {
+        user_input::idle_time()
+    }
+
     /// Windows has no grabs. A mouse capture reaches other windows only while a button is down.
     fn grab(&self, _: Device) -> Result<Grab> {
         Ok(Grab::Free)
@@ -109,13 +125,13 @@ impl Input for InjectedInput {
         self.guardian.update(|cleanup| codes.clone_into(&mut cleanup.held))
     }
 
-    fn send(&self, events: Clearance<'_, &[InputEvent]>) -> Delivery {
-        let reachable = events.iter().try_for_each(|event| match event {
+    fn send(&self, batch: Clearance<'_, GuardedEvents<'_>>) -> Delivery {
+        let reachable = batch.events.iter().try_for_each(|event| match event {
             InputEvent::Move(point) => require_reachable(*point),
             _ => Ok(()),
         });
         match reachable {
-            Ok(()) => inject::send(&events),
+            Ok(()) => user_input::guard(&batch, || inject::send(batch.events)),
             Err(cause) => Delivery::Partial { accepted: 0, cause },
         }
     }
