@@ -12,6 +12,8 @@ mod drag;
 mod elements;
 mod executable;
 #[cfg(target_os = "linux")]
+mod gestures;
+#[cfg(target_os = "linux")]
 mod harness;
 mod install;
 mod keyboard;

@@ -158,7 +158,8 @@ impl Scene<'_> {
     }
 }
 
-/// Two points of the form, in turn.
+/// Two points of the form, in turn. A second click on one point would wait, so as not to make a
+/// double click.
 pub(super) fn spot(run: usize) -> Point {
     SPOT.offset_by(Point::new(if run.is_multiple_of(2) { 50 } else { 90 }, 0))
 }

@@ -1,20 +1,17 @@
 //! Dragging, within a window or from one to another.
 
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::Executor;
 use super::aim::Aim;
 use super::pointer::step_count;
-use crate::backend::InputEvent;
-use crate::call::Call;
+use crate::backend::{DRAG_RETURN_TIME, InputCode, InputEvent};
 use crate::error::Mismatch;
-use crate::gate::Purpose;
+use crate::gate::{DragOrigin, Purpose};
 use crate::geometry::Point;
 use crate::input::events;
 use crate::request::Drag;
 use crate::targets::Reference;
-use crate::task::Task;
 use crate::{Error, Result};
 
 /// Drag and drop needs a few moves, and the time for two applications to agree.
@@ -23,9 +20,6 @@ const DEFAULT_DURATION: Duration = Duration::from_millis(200);
 
 /// How long to wait for an application to follow the pointer. Some answer nothing during a drag.
 const PING_LIMIT: Duration = Duration::from_millis(50);
-
-/// How long taking an abandoned drag back to its start may take.
-const RETURN_LIMIT: Duration = Duration::from_secs(1);
 
 impl Executor<'_> {
     pub(super) fn drag(&mut self, drag: &Drag) -> Result<()> {
@@ -36,56 +30,69 @@ impl Executor<'_> {
         let drop = drop.map(|id| observer.targets.get(&task, id)).transpose()?;
         let drop = drop.as_deref();
         let mut held = self.modifiers(&drag.modifiers)?;
-        held.push(task.desktop.input.button(drag.button)?);
+        let button = task.desktop.input.button(drag.button)?;
+        held.push(button);
 
         self.check(Purpose::Approach(start.point))?;
         self.check_not_frame(start.point)?;
         self.check_end(&end, drop)?;
         let press: Vec<_> =
             [InputEvent::Move(start.point)].into_iter().chain(events::press(&held)).collect();
-        self.approach(&start, Duration::ZERO, &press)?;
-        self.press_at(&mut start, &press)?;
+        let origin = self.origin_at(start.point)?;
+        self.as_separate_gesture((button, start.point, 1), |this| {
+            this.approach(&start, Duration::ZERO, &press)?;
+            this.press_at(&mut start, &press)
+        })?;
 
         let release: Vec<_> =
             [InputEvent::Move(end.point)].into_iter().chain(events::release(&held)).collect();
         let duration = drag.duration.unwrap_or(DEFAULT_DURATION);
-        let dropped = self
-            .move_to_end(start.point, end.point, drop, duration)
-            .and_then(|()| self.send(at_end(end.point, drop), &release));
+        let dropped = self.contain(|this| {
+            this.move_to_end(&origin, end.point, drop, duration)?;
+            this.send(at_end(end.point, drop), &release)
+        });
         self.tally.position = Some(end.position);
-        dropped.map_err(|error| self.abandon(start, drop.is_some(), error))
+        dropped.map_err(|error| self.abandon(&origin, button, error))?;
+        // This fails only if no guardian is running, and then none moves the pointer.
+        self.ledger.set_crash_return(&*task.desktop.input, None).ok();
+        Ok(())
+    }
+
+    fn origin_at(&self, point: Point) -> Result<DragOrigin> {
+        let window = self.task.inspect(self.task.desktop.windows.window_at(point)?)?;
+        Ok(DragOrigin { point, window: window.ok_or(Mismatch::PointOutsideTarget)? })
     }
 
     /// Takes the pointer back before cleanup lets go, so that nothing is dropped on the way. Where
-    /// that is not allowed, the result says where the drop was.
-    fn abandon(&mut self, start: Aim, has_drop_window: bool, error: Error) -> Error {
-        self.tally.position = None;
-        if self.tally.is_uncertain || self.ledger.held().is_empty() {
+    /// that cannot be done, the result says where the drop was.
+    fn abandon(&mut self, origin: &DragOrigin, button: InputCode, error: Error) -> Error {
+        // With a modifier still down, letting go would copy or link the item where it is.
+        self.ledger.release_last(button);
+        let returned = self.return_to(origin, button).ok().flatten();
+        let here = returned.or_else(|| self.task.desktop.input.pointer().ok());
+        self.tally.position = here.and_then(|it| Some(Aim::at(&self.observer, it).ok()?.position));
+        if returned.is_some() {
             return error;
         }
-        // A mismatch ends all input for the target, but may be the drop window's.
-        let may_return = has_drop_window || error.mismatch.is_none();
-        if may_return && self.return_to(start.point).is_ok() {
-            self.tally.position = Some(start.position);
-            return error;
-        }
-        let here = self.task.desktop.input.pointer().and_then(|it| Aim::at(&self.observer, it));
-        self.tally.position = here.ok().map(|here| here.position);
         error.adding("The drag let go at `position`, and may have dropped something there.")
     }
 
-    /// Goes ahead after a cancellation, the time limit or the user's modifier, but not after a stop.
-    fn return_to(&mut self, start: Point) -> Result<()> {
-        static UNCANCELLED: LazyLock<Call> = LazyLock::new(Call::new);
-        let task = self.task;
-        self.set_task(Task { call: &UNCANCELLED, deadline: task.now() + RETURN_LIMIT, ..task });
-        self.gate.presses_at_start = None;
-        self.pointer_path.clear();
-        let returned = self.send(Purpose::Hover(start), &[InputEvent::Move(start)]);
-        self.set_task(task);
-        returned?;
-        self.await_applications(None).ok();
-        Ok(())
+    /// This is cleanup: it goes ahead after a stop, and can only move the pointer, to one place.
+    fn return_to(&self, origin: &DragOrigin, button: InputCode) -> Result<Option<Point>> {
+        let desktop = self.task.desktop;
+        if desktop.input.held(&[])?.iter().all(|held| held.code != button) {
+            return Ok(None);
+        }
+        let Some(point) = origin.place_to_let_go(&self.gate)? else { return Ok(None) };
+        desktop.input.return_pointer(point)?;
+        desktop.windows.ping(origin.window.handle, PING_LIMIT).ok();
+        self.task.clock.sleep(DRAG_RETURN_TIME);
+        // The user's hand may be on the mouse.
+        if desktop.input.pointer()? != point {
+            desktop.input.return_pointer(point)?;
+        }
+        self.gate.user.note_sent(self.task.now(), Some(point));
+        Ok(Some(point))
     }
 
     fn check_not_frame(&self, point: Point) -> Result<()> {
@@ -110,7 +117,7 @@ impl Executor<'_> {
 
     fn move_to_end(
         &mut self,
-        from: Point,
+        origin: &DragOrigin,
         to: Point,
         drop: Option<&Reference>,
         duration: Duration,
@@ -119,13 +126,16 @@ impl Executor<'_> {
         let (started, displays) = (self.task.now(), self.task.displays()?);
         let steps = step_count(duration, FEWEST_STEPS);
         let mut sent = 0;
-        for (step, point) in (1..).zip(events::path(from, to, steps)) {
+        for (step, point) in (1..).zip(events::path(origin.point, to, steps)) {
             let due = started + duration * step / steps;
             let may_skip = sent >= FEWEST_STEPS && self.task.now() > due;
             if step < steps && (may_skip || displays.at(point).is_none()) {
                 continue;
             }
             self.task.sleep_until(due)?;
+            // The guardian looks at no window, so it is told at each step.
+            let place = origin.place_to_let_go(&self.gate)?;
+            self.ledger.set_crash_return(&*self.task.desktop.input, place)?;
             self.send(
                 drop.map_or(Purpose::Drag(point), Purpose::DragTowards),
                 &[InputEvent::Move(point)],

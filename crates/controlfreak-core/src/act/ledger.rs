@@ -2,6 +2,7 @@
 
 use crate::backend::{Input, InputCode, InputEvent, await_release};
 use crate::gate::Gate;
+use crate::geometry::Point;
 use crate::input::pressed_by;
 use crate::report::Cleanup;
 use crate::{Error, Result};
@@ -15,11 +16,33 @@ pub(super) struct Ledger {
     doubtful: Vec<InputCode>,
     /// What the backend would release after a crash.
     crash_cleanup: Vec<InputCode>,
+    /// Where it would take the pointer first.
+    crash_return: Option<Point>,
+    presses: usize,
 }
 
 impl Ledger {
     pub(super) fn held(&self) -> &[InputCode] {
         &self.held
+    }
+
+    /// A count that grows with each batch that may have pressed something.
+    pub(super) fn presses(&self) -> usize {
+        self.presses
+    }
+
+    /// Has `code` released after all else that is held.
+    pub(super) fn release_last(&mut self, code: InputCode) {
+        self.held.sort_by_key(|&held| held != code);
+    }
+
+    /// Says where a drag lets go if this process dies.
+    pub(super) fn set_crash_return(&mut self, input: &dyn Input, to: Option<Point>) -> Result<()> {
+        if to != self.crash_return {
+            input.set_crash_return(to)?;
+            self.crash_return = to;
+        }
+        Ok(())
     }
 
     /// Has the crash cleanup cover everything that could be down at any moment during `events`.
@@ -35,6 +58,7 @@ impl Ledger {
     /// Marks `events` as on their way. Until [`Ledger::record`], their presses are in doubt.
     pub(super) fn dispatch(&mut self, events: &[InputEvent]) {
         self.doubtful = pressed_by(events);
+        self.presses += self.doubtful.len();
     }
 
     /// Records the events that the system is known to have accepted, and no others.
@@ -71,6 +95,7 @@ impl Ledger {
             return Cleanup::Unknown;
         }
         self.held.clear();
+        self.set_crash_return(input, None).ok();
         // This fails only if no crash cleanup is running, and then nothing is released wrongly.
         self.set_crash_cleanup(input, Vec::new()).ok();
         if is_needed { Cleanup::Succeeded } else { Cleanup::NotNeeded }

@@ -11,6 +11,7 @@ mod element;
 mod executor;
 mod expect;
 mod focus;
+mod gesture_timing;
 mod job;
 mod keys;
 mod label;

@@ -27,8 +27,10 @@ impl Executor<'_> {
         let button = self.task.desktop.input.button(click.button)?;
         let batch =
             events::click(aim.point, button, click.count, &self.modifiers(&click.modifiers)?);
-        self.approach(&aim, click.duration, &batch)?;
-        self.press_at(&mut aim, &batch)
+        self.as_separate_gesture((button, aim.point, click.count), |this| {
+            this.approach(&aim, click.duration, &batch)?;
+            this.press_at(&mut aim, &batch)
+        })
     }
 
     pub(super) fn scroll(
@@ -43,9 +45,7 @@ impl Executor<'_> {
         let [x, y] = [delta_x, delta_y].map(|delta| events::round_wheel(delta, resolution));
         (self.tally.detail.delta_x, self.tally.detail.delta_y) = (Some(x), Some(y));
         let turns = events::wheel(Axis::Vertical, y).chain(events::wheel(Axis::Horizontal, x));
-        let batch: Vec<_> = [InputEvent::Move(aim.point)].into_iter().chain(turns).collect();
-        self.approach(&aim, duration, &batch)?;
-        self.press_at(&mut aim, &batch)
+        self.turn_wheel(&mut aim, duration, &turns.collect::<Vec<_>>())
     }
 
     /// Brings the pointer to where `batch` will be sent, unless that would be refused anyway.

@@ -15,6 +15,10 @@ use crate::{Error, Result};
 /// The wheel distance of one notch.
 pub const WHEEL_NOTCH: i32 = 120;
 
+/// The time that an application gets to follow the pointer back, before a drag that ended early
+/// lets go.
+pub const DRAG_RETURN_TIME: Duration = Duration::from_millis(50);
+
 /// How long a release may take to show. X11: a window manager freezes a device while it looks at a
 /// click, and later events queue behind that.
 const RELEASE_LIMIT: Duration = Duration::from_secs(1);
@@ -32,6 +36,12 @@ pub trait Input: Send + Sync {
 
     /// The smallest wheel distance that can be sent: 1, or [`WHEEL_NOTCH`].
     fn wheel_resolution(&self) -> i32;
+
+    /// The system's settings for a double click.
+    fn double_click(&self) -> Result<DoubleClick>;
+
+    /// Whether a browser's engine may be what draws `window` at `point`.
+    fn is_browser_at(&self, window: &WindowFacts, point: Point) -> bool;
 
     /// How to press each of `keys` in the active layout, without changing anything. On a layout
     /// without Latin letters, a Latin letter is the key that shortcuts use for it.
@@ -82,6 +92,13 @@ pub trait Input: Send + Sync {
     /// Sends a release of each code, in order, going on past one that fails. It needs no clearance,
     /// because it must work after a stop. Core confirms with [`Input::held`] that they are up.
     fn release(&self, codes: &[InputCode]) -> Result<()>;
+
+    /// Takes the pointer back, for a drag that ended early. Like a release it needs no clearance.
+    fn return_pointer(&self, to: Point) -> Result<()>;
+
+    /// If this process dies, has the pointer go to `point` [`DRAG_RETURN_TIME`] before the releases
+    /// of [`Input::set_crash_cleanup`].
+    fn set_crash_return(&self, point: Option<Point>) -> Result<()>;
 }
 
 /// Waits for `codes` to read as up, and says whether they all do.
@@ -135,6 +152,15 @@ impl GuardedEvents<'_> {
     pub fn is_interrupted(&self, presses: UserPresses) -> bool {
         self.limit.is_some_and(|limit| limit.is_exceeded(presses))
     }
+}
+
+/// How close two presses must be to make a double click. Zero where the system does not say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DoubleClick {
+    /// The longest time between them.
+    pub time: Duration,
+    /// The most pixels between them, along either axis.
+    pub distance: u32,
 }
 
 /// A wheel.

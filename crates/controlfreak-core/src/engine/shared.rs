@@ -18,6 +18,7 @@ use crate::elements::Elements;
 use crate::gate::{Gate, UserActivity};
 use crate::ids::Ids;
 use crate::indicator::BAR_CLEANUP_TEXT;
+use crate::input::Presses;
 use crate::observe::{Baselines, Images, Observer};
 use crate::report::{Session, StopReason, StopState};
 use crate::seat::SeatChecks;
@@ -56,6 +57,7 @@ pub(super) struct Shared {
     pub on_user_stop: OnceLock<Box<dyn Fn(StopState) + Send + Sync>>,
     ids: Arc<Ids>,
     images: Images,
+    last_presses: Mutex<Option<Presses>>,
     windows_changed: Signal,
     messages: Sender<Message>,
 }
@@ -90,6 +92,7 @@ impl Shared {
                 seat: SeatChecks::default(),
                 sessions: Mutex::default(),
                 images: Images::default(),
+                last_presses: Mutex::default(),
                 baselines: Baselines::default(),
                 windows_changed: Signal::default(),
                 indicator_fault: Mutex::default(),
@@ -141,6 +144,7 @@ impl Shared {
             task: *task,
             targets,
             stop,
+            last_presses: &self.last_presses,
             integrity,
             indicator_fault,
             user,

@@ -55,7 +55,7 @@ impl Approval {
             Purpose::Element(window) => Ok(now.element(window)?),
             Purpose::Keys(pinned) => Ok(Some(now.keyboard_window(pinned)?)),
             Purpose::Hover(point) | Purpose::Approach(point) => now.pointer(now.hit(point)?, false),
-            Purpose::Drag(point) => now.pointer(now.drop_site(point)?, false),
+            Purpose::Drag(point) => now.pointer(drop_site(gate, &now.root, point)?, false),
             Purpose::Press(point) => now.pointer(now.hit(point)?, true),
             Purpose::DragTowards(drop) => now.drag_towards(drop, None),
             Purpose::Drop(drop, point) => now.drag_towards(drop, Some(point)),
@@ -116,23 +116,6 @@ impl Approved<'_> {
         self.inspect(self.task.desktop.windows.window_at(point)?)
     }
 
-    /// The window that a drop at `point` goes to. GTK shows the dragged item in a window right
-    /// under the pointer, and drops on the window below that.
-    fn drop_site(&self, point: Point) -> Result<Option<WindowFacts>> {
-        let hit = self.hit(point)?;
-        if !hit.as_ref().is_some_and(|hit| self.is_own_decoration(hit)) {
-            return Ok(hit);
-        }
-        let is_solid =
-            |it: &&WindowFacts| it.role != WindowRole::Indicator && !self.is_own_decoration(it);
-        let survey = Survey::take(self.task, self.gate.targets)?;
-        Ok(survey.on_screen().filter(is_solid).find(|it| it.bounds.contains(point)).cloned())
-    }
-
-    fn is_own_decoration(&self, window: &WindowFacts) -> bool {
-        window.role == WindowRole::Decoration && shares_process(window, &self.root)
-    }
-
     fn pointer(
         &self,
         hit: Option<WindowFacts>,
@@ -140,7 +123,7 @@ impl Approved<'_> {
     ) -> Result<Option<WindowFacts>, Refusal> {
         let foreground = self.foreground_for(hit.as_ref().unwrap_or(&self.root))?;
         let hit = hit.ok_or(Mismatch::PointOutsideTarget)?;
-        if self.is_own_decoration(&hit) {
+        if is_decoration_of(&hit, &self.root) {
             let obstacle = Refusal::Temporary(Mismatch::PointOutsideTarget.into());
             return if presses { Err(obstacle) } else { Ok(foreground) };
         }
@@ -162,7 +145,8 @@ impl Approved<'_> {
             self.foreground_for(&self.root)?
         };
         if let Some(point) = point {
-            let hit = self.drop_site(point)?.ok_or(Mismatch::PointOutsideTarget)?;
+            let hit =
+                drop_site(self.gate, &self.root, point)?.ok_or(Mismatch::PointOutsideTarget)?;
             if !is_part_of(&hit, &destination) {
                 return Err(self.refusal(&hit, Mismatch::PointOutsideTarget).into());
             }
@@ -205,6 +189,27 @@ impl Approved<'_> {
         let described = survey.and_then(|it| Some(it.describe(it.find(Some(window.handle))?)));
         Error::from(mismatch).with("window", described)
     }
+}
+
+/// The window that a drop at `point` goes to. GTK shows the item that is dragged from `source` in a
+/// window right under the pointer, and drops on the window below that.
+pub(super) fn drop_site(
+    gate: &Gate<'_>,
+    source: &WindowFacts,
+    point: Point,
+) -> Result<Option<WindowFacts>> {
+    let hit = gate.task.inspect(gate.task.desktop.windows.window_at(point)?)?;
+    if !hit.as_ref().is_some_and(|hit| is_decoration_of(hit, source)) {
+        return Ok(hit);
+    }
+    let is_solid =
+        |it: &&WindowFacts| it.role != WindowRole::Indicator && !is_decoration_of(it, source);
+    let survey = Survey::take(&gate.task, gate.targets)?;
+    Ok(survey.on_screen().filter(is_solid).find(|it| it.bounds.contains(point)).cloned())
+}
+
+fn is_decoration_of(window: &WindowFacts, owner: &WindowFacts) -> bool {
+    window.role == WindowRole::Decoration && shares_process(window, owner)
 }
 
 /// The window of `reference`, provided that it is where it was and may be sent input.

@@ -2,6 +2,7 @@
 
 mod approval;
 mod devices;
+mod drag_origin;
 mod purpose;
 mod rights;
 mod user;
@@ -13,6 +14,7 @@ use parking_lot::Mutex;
 
 pub(crate) use approval::Approval;
 pub(crate) use devices::Batch;
+pub(crate) use drag_origin::DragOrigin;
 pub(crate) use purpose::Purpose;
 pub(crate) use user::{UserActivity, check_pointer};
 
@@ -21,6 +23,7 @@ use crate::backend::{
     Placement, PlacementRequest, PressLimit, Staging, UserPresses, WindowFacts, WindowHandle,
 };
 use crate::indicator::BAR_TEXT;
+use crate::input::Presses;
 use crate::stop::StopLatch;
 use crate::targets::{Targets, blocking_dialog};
 use crate::task::Task;
@@ -36,6 +39,8 @@ pub(crate) struct Gate<'a> {
     pub task: Task<'a>,
     pub targets: &'a Targets,
     pub stop: &'a StopLatch,
+    /// The latest click or drag, of this job or an earlier one.
+    pub last_presses: &'a Mutex<Option<Presses>>,
     /// This process's own.
     pub integrity: Integrity,
     /// Why the glow or the bar could not be shown last time, for status.

@@ -4,7 +4,8 @@ use std::thread;
 use std::time::Duration;
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::InputCode;
+use controlfreak_core::backend::{DRAG_RETURN_TIME, InputCode};
+use controlfreak_core::geometry::Point;
 use serde::{Deserialize, Serialize};
 use x11rb::protocol::xkb::{ConnectionExt as _, Group, ID};
 use x11rb::protocol::xproto::{Keycode, ModMask};
@@ -23,6 +24,7 @@ const LAST_LOOKUPS: Duration = Duration::from_millis(250);
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct CrashCleanup {
     pub(super) held: Vec<InputCode>,
+    pub(super) drag_return: Option<Point>,
     /// Those that were on.
     pub(super) aids: u32,
     pub(super) keyboard: KeyboardChanges,
@@ -40,8 +42,12 @@ pub(super) struct KeyboardChanges {
 pub(crate) fn run_guardian() -> ! {
     controlfreak_helper::guard(Link::open().and_then(|link| {
         let devices = Devices::find(&link)?;
-        Ok(move |CrashCleanup { held, aids, keyboard }| {
+        Ok(move |CrashCleanup { held, drag_return, aids, keyboard }| {
             // Nobody is left to hear of a failure.
+            if let Some(point) = drag_return {
+                drop(xtest::send(&link, &[FakeInput::motion(point)]));
+                thread::sleep(DRAG_RETURN_TIME);
+            }
             drop(release(&link, &held));
             drop(accessx::set(&link, aids, true));
             if !keyboard.borrowed.is_empty() || keyboard.suspended.is_some() {

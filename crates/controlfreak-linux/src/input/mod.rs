@@ -2,7 +2,9 @@
 
 mod accessx;
 mod active_layout;
+mod browser;
 mod crash_cleanup;
+mod double_click;
 mod guarded;
 mod keyboard;
 mod keysyms;
@@ -19,9 +21,9 @@ use std::time::Duration;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Clearance, Delivery, Device, Grab, GuardedEvents, HeldInput, HeldKind, Input, InputCode,
-    InputEvent, Key, Keyboard, Keymap, Keystroke, MouseButton, Pace, UserPresses, WHEEL_NOTCH,
-    WindowFacts, await_release, released_by,
+    Clearance, Delivery, Device, DoubleClick, Grab, GuardedEvents, HeldInput, HeldKind, Input,
+    InputCode, InputEvent, Key, Keyboard, Keymap, Keystroke, MouseButton, Pace, UserPresses,
+    WHEEL_NOTCH, WindowFacts, await_release, released_by,
 };
 use controlfreak_core::geometry::Point;
 use controlfreak_core::time::RealClock;
@@ -132,6 +134,14 @@ impl Input for X11Input {
         WHEEL_NOTCH
     }
 
+    fn double_click(&self) -> Result<DoubleClick> {
+        double_click::settings(&self.link)
+    }
+
+    fn is_browser_at(&self, window: &WindowFacts, _: Point) -> bool {
+        browser::may_be_in(window.process.id)
+    }
+
     fn find_keys(&self, _: &WindowFacts, keys: &[Key]) -> Result<Vec<Option<Keystroke>>> {
         let active = ActiveLayout::read(&self.link, self.devices.keyboard)?;
         keys.iter().map(|&key| Ok(active.stroke_for(key)?.map(Keystroke::from))).collect()
@@ -200,5 +210,13 @@ impl Input for X11Input {
 
     fn release(&self, codes: &[InputCode]) -> Result<()> {
         crash_cleanup::release(&self.link, codes)
+    }
+
+    fn return_pointer(&self, to: Point) -> Result<()> {
+        xtest::send(&self.link, &[FakeInput::motion(to)])
+    }
+
+    fn set_crash_return(&self, point: Option<Point>) -> Result<()> {
+        self.guardian.update(|cleanup| cleanup.drag_return = point)
     }
 }

@@ -1,20 +1,24 @@
 //! Controls, and the XTEST requests that work them.
 
 use controlfreak_core::backend::{Axis, InputCode, InputEvent, MouseButton};
+use controlfreak_core::geometry::Point;
 use controlfreak_core::{Error, Result};
+use x11rb::NONE;
 use x11rb::protocol::xinput::{ConnectionExt as _, Device, DeviceType};
 use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, KEY_PRESS_EVENT,
     KEY_RELEASE_EVENT, Keycode, MOTION_NOTIFY_EVENT,
 };
 use x11rb::protocol::xtest::ConnectionExt as _;
-use x11rb::{CURRENT_TIME, NONE};
 
 use crate::indicator::Press;
 use crate::x11::{self, Command, Link, Query};
 
 /// Sets a button's [`InputCode`] apart from a key's, which is its keycode.
 const BUTTON: u32 = 0x100;
+
+/// Chromium takes presses with the same time, in milliseconds, for single clicks.
+const REPEAT_DELAY_MS: u32 = 2;
 
 /// What a [`InputCode`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +112,8 @@ pub(super) struct FakeInput {
     kind: u8,
     detail: u8,
     at: (i16, i16),
+    /// How long the X server waits first.
+    delay_ms: u32,
 }
 
 impl FakeInput {
@@ -120,20 +126,30 @@ impl FakeInput {
                 (if down { BUTTON_PRESS_EVENT } else { BUTTON_RELEASE_EVENT }, number)
             }
         };
-        Self { kind, detail, at: (0, 0) }
+        Self { kind, detail, at: (0, 0), delay_ms: 0 }
+    }
+
+    pub(super) fn motion(to: Point) -> Self {
+        let at = (x11::coordinate(to.x), x11::coordinate(to.y));
+        Self { kind: MOTION_NOTIFY_EVENT, detail: 0, at, delay_ms: 0 }
     }
 
     pub(super) fn plan(link: &Link, devices: Devices, events: &[InputEvent]) -> Result<Vec<Self>> {
         let scrolls = events.iter().any(|event| matches!(event, InputEvent::Wheel(..)));
         let buttons = if scrolls { devices.buttons(link)? } else { Buttons::default() };
         let mut fakes = Vec::with_capacity(events.len());
-        for &event in events {
+        for (index, &event) in events.iter().enumerate() {
             match event {
-                InputEvent::Move(to) => {
-                    let at = (x11::coordinate(to.x), x11::coordinate(to.y));
-                    fakes.push(Self { kind: MOTION_NOTIFY_EVENT, detail: 0, at });
+                InputEvent::Move(to) => fakes.push(Self::motion(to)),
+                InputEvent::Press(code) => {
+                    // The user's mouse can move during the delay, so the move is made again.
+                    if let [InputEvent::Move(to), .., InputEvent::Release(last)] = events[..index]
+                        && last == code
+                    {
+                        fakes.push(Self { delay_ms: REPEAT_DELAY_MS, ..Self::motion(to) });
+                    }
+                    fakes.push(Self::switch(code.into(), true));
                 }
-                InputEvent::Press(code) => fakes.push(Self::switch(code.into(), true)),
                 InputEvent::Release(code) => fakes.push(Self::switch(code.into(), false)),
                 InputEvent::Wheel(axis, distance) => {
                     let wheel = buttons.for_wheel(axis, distance)?;
@@ -165,9 +181,9 @@ pub(super) fn send(link: &Link, fakes: &[FakeInput]) -> Result<()> {
 }
 
 fn post<'a>(link: &'a Link, fakes: &[FakeInput]) -> Vec<impl Command + use<'a>> {
-    let request = |&FakeInput { kind, detail, at: (x, y) }| {
+    let request = |&FakeInput { kind, detail, at: (x, y), delay_ms }| {
         let root = if kind == MOTION_NOTIFY_EVENT { link.root } else { NONE };
-        link.xtest_fake_input(kind, detail, CURRENT_TIME, root, x, y, 0)
+        link.xtest_fake_input(kind, detail, delay_ms, root, x, y, 0)
     };
     fakes.iter().map(request).collect()
 }

@@ -45,5 +45,6 @@ x11rb::atom_manager! {
         _SCREENSAVER_STATUS,
         _SCREENSAVER_VERSION,
         _XROOTPMAP_ID,
+        _XSETTINGS_SETTINGS,
     }
 }

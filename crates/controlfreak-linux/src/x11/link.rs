@@ -29,6 +29,8 @@ pub(crate) struct Link {
     pub(crate) atoms: Atoms,
     /// The selection that a compositor owns.
     pub(crate) compositor_selection: u32,
+    /// The selection that the desktop's settings daemon owns.
+    pub(crate) settings_selection: u32,
     /// An atom keeps its name for as long as the X server runs.
     atom_names: Mutex<HashMap<u32, String>>,
 }
@@ -50,11 +52,21 @@ impl Link {
         })?;
         let atoms = Atoms::new(&connection).map_err(failure)?;
         let selection = connection.intern_atom(false, format!("_NET_WM_CM_S{screen}").as_bytes());
+        let settings = connection.intern_atom(false, format!("_XSETTINGS_S{screen}").as_bytes());
         let (atoms, compositor_selection) =
             (atoms.reply().map_err(failure)?, selection.answer()?.atom);
+        let settings_selection = settings.answer()?.atom;
         let root = connection.setup().roots[screen].root;
         let atom_names = Mutex::default();
-        let link = Self { connection, screen, root, atoms, compositor_selection, atom_names };
+        let link = Self {
+            connection,
+            screen,
+            root,
+            atoms,
+            compositor_selection,
+            settings_selection,
+            atom_names,
+        };
         extensions::negotiate(&link).map(|()| link)
     }
 

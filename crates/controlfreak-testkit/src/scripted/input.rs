@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Axis, Clearance, Delivery, Device, Grab, GuardedEvents, HeldInput, HeldKind, Input, InputCode,
-    InputEvent, Key, Keyboard, Keymap, Keystroke, Modifier, MouseButton, NamedKey, Pace,
-    SwitchMethod, UserPresses, WindowFacts, WindowHandle, WindowRole,
+    Axis, Clearance, Delivery, Device, DoubleClick, Grab, GuardedEvents, HeldInput, HeldKind,
+    Input, InputCode, InputEvent, Key, Keyboard, Keymap, Keystroke, Modifier, MouseButton,
+    NamedKey, Pace, SwitchMethod, UserPresses, WindowFacts, WindowHandle, WindowRole,
 };
 use controlfreak_core::geometry::Point;
 
@@ -49,7 +49,7 @@ pub struct Received {
     pub pointer: Point,
     /// When it arrived.
     pub at: Duration,
-    /// Which [`Call::Send`] brought it, counting from 1; `None` for release-only cleanup.
+    /// Which [`Call::Send`] brought it, counting from 1; `None` for cleanup.
     pub batch: Option<usize>,
 }
 
@@ -64,6 +64,14 @@ impl Input for ScriptedDesktop {
 
     fn wheel_resolution(&self) -> i32 {
         self.with(|world| world.wheel_resolution)
+    }
+
+    fn double_click(&self) -> Result<DoubleClick> {
+        self.call(Call::DoubleClick, |world| world.double_click)
+    }
+
+    fn is_browser_at(&self, _: &WindowFacts, _: Point) -> bool {
+        self.with(|world| world.has_browsers)
     }
 
     fn find_keys(&self, _: &WindowFacts, keys: &[Key]) -> Result<Vec<Option<Keystroke>>> {
@@ -135,6 +143,14 @@ impl Input for ScriptedDesktop {
                 world.take(InputEvent::Release(code), None);
             }
         })
+    }
+
+    fn return_pointer(&self, to: Point) -> Result<()> {
+        self.call(Call::ReturnPointer, |world| world.take(InputEvent::Move(to), None))
+    }
+
+    fn set_crash_return(&self, point: Option<Point>) -> Result<()> {
+        self.call(Call::SetCrashReturn, |world| world.crash_return = point)
     }
 }
 

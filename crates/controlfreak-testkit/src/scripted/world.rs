@@ -4,8 +4,8 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use controlfreak_core::backend::{
-    Activation, DesktopEvent, Display, GlowLevel, Grab, InputCode, Key, Pace, Privilege,
-    SeatConditions, ShellPart, SwitchMethod, UserPresses, WindowHandle, WindowRole,
+    Activation, DesktopEvent, Display, DoubleClick, GlowLevel, Grab, InputCode, Key, Pace,
+    Privilege, SeatConditions, ShellPart, SwitchMethod, UserPresses, WindowHandle, WindowRole,
 };
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_core::time::Signal;
@@ -50,6 +50,12 @@ pub struct World {
     pub pace: Pace,
     /// The smallest wheel distance.
     pub wheel_resolution: i32,
+    /// The system's settings for a double click.
+    pub double_click: DoubleClick,
+    /// Whether every window is a browser's.
+    pub has_browsers: bool,
+    /// Where the guardian would take the pointer.
+    pub crash_return: Option<Point>,
     /// Whether repaints are announced, so that nobody has to poll.
     pub announces_repaints: bool,
     /// Whether a window's own pixels can be had.
@@ -125,6 +131,9 @@ impl Default for World {
             caps_lock: false,
             pace: Pace { batch_characters: 8, interval: Duration::ZERO },
             wheel_resolution: 1,
+            double_click: DoubleClick::default(),
+            has_browsers: false,
+            crash_return: None,
             announces_repaints: true,
             prints_windows: true,
             has_ocr: true,

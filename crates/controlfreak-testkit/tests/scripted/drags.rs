@@ -1,13 +1,13 @@
 //! Drags within a window and between two.
 
-use controlfreak_core::backend::{Integrity, Key, Modifier, WindowRole};
+use controlfreak_core::backend::{DRAG_RETURN_TIME, Integrity, Key, Modifier, WindowRole};
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_testkit::eventually;
 use controlfreak_testkit::scripted::{Call, Event, Pressed, Window, World};
 use controlfreak_testkit::with;
 use serde_json::{Value, json};
 
-use crate::rig::{APP, LEFT_BUTTON, OTHER, Rig, assert_has, assert_mentions, ms};
+use crate::rig::{APP, APP_BOUNDS, LEFT_BUTTON, OTHER, Rig, assert_has, assert_mentions, ms};
 
 const START: Point = Point::new(200, 200);
 const DROP: Point = Point::new(500, 150);
@@ -139,20 +139,69 @@ fn a_drag_within_a_window_that_is_disturbed_lets_go_where_it_started() {
 }
 
 #[test]
-fn a_stopped_drag_moves_no_further_and_says_where_it_let_go() {
+fn a_stopped_drag_makes_one_move_back_and_lets_go_of_its_modifiers_first() {
     let rig = Rig::new();
     let gate = rig.desktop.block_at_nth(Call::Send, 15);
-    let drag = with(within_the_window(), json!({"target_ref": rig.target}));
+    let drag = with(within_the_window(), json!({"target_ref": rig.target, "modifiers": ["ctrl"]}));
     let pending = rig.client.begin("drag_mouse", drag);
     gate.await_arrival();
+    assert_eq!(rig.world(|world| world.crash_return), Some(START));
     rig.call("stop_desktop_work", json!({}));
     drop(gate);
-    let result = pending.finish();
-    let [(released, _)] = rig.places_of(Event::Up(LEFT_BUTTON))[..] else { panic!("{result:?}") };
-    assert_ne!(released, START);
+    assert_has!(pending.finish(), {"status": "partially_sent", "position": {"local_x": START.x}});
+
+    let mut cleanup = rig.received();
+    cleanup.retain(|it| it.batch.is_none());
+    let ctrl = Pressed::Key(Key::Modifier(Modifier::Ctrl));
+    let events: Vec<_> = cleanup.iter().map(|it| (it.event, it.pointer)).collect();
+    assert_eq!(
+        events,
+        [Event::Move, Event::Up(ctrl), Event::Up(LEFT_BUTTON)].map(|it| (it, START))
+    );
+    assert!(cleanup[2].at >= cleanup[0].at + DRAG_RETURN_TIME);
     assert_eq!(rig.desktop.count(Call::Send), 15);
-    assert_eq!(result["position"]["local_x"], released.x);
-    assert!(result["error"].to_string().contains("may have dropped"), "{result:?}");
+    assert_eq!(rig.world(|world| world.crash_return), None);
+}
+
+#[test]
+fn a_drag_whose_start_has_changed_lets_go_where_that_now_is_or_on_the_title_bar() {
+    let on_title_bar = |x| Point::new(x, APP_BOUNDS.top + 12);
+    let changes: [(fn(&mut World), _); 3] = [
+        (|world| world.window(APP).facts.bounds.top += 30, Point::new(START.x, START.y + 30)),
+        (|world| world.window(APP).facts.bounds.height += 30, on_title_bar(180)),
+        (
+            |world| _ = world.open(Window::new("Cover", Rect::new(150, 0, 100, 250))),
+            on_title_bar(100),
+        ),
+    ];
+    for (change, place) in changes {
+        let rig = Rig::new();
+        rig.desktop.before(Call::Send, 15, change);
+        assert_has!(rig.act("drag_mouse", within_the_window()), {"status": "partially_sent"});
+        assert_eq!(rig.places_of(Event::Up(LEFT_BUTTON)), [(place, APP)]);
+    }
+}
+
+#[test]
+fn a_drag_with_nowhere_to_go_back_to_stays_and_says_so() {
+    let changes: [fn(&mut World); 2] =
+        [|world| drop(world.close(APP)), |world| _ = world.open(Window::new("Cover", APP_BOUNDS))];
+    for change in changes {
+        let rig = Rig::new();
+        rig.desktop.before(Call::Send, 15, change);
+        let result = rig.act("drag_mouse", within_the_window());
+        assert_mentions(&result, &["may have dropped"]);
+        assert_eq!(result["position"]["local_x"], rig.world(|world| world.pointer.x));
+        assert_eq!(rig.desktop.count(Call::ReturnPointer), 0);
+    }
+}
+
+#[test]
+fn a_finished_drag_leaves_the_guardian_no_move_to_make() {
+    let rig = Rig::new();
+    let steps = json!([with(within_the_window(), json!({"action": "drag"})), {"action": "press_keys", "keys": ["f5"]}]);
+    rig.desktop.before(Call::FindKeys, 1, |world| assert_eq!(world.crash_return, None));
+    assert_has!(rig.act("run_actions", json!({"steps": steps})), {"status": "completed"});
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod drags;
 mod effects;
 mod faults;
 mod focus;
+mod gestures;
 mod keyboard;
 mod limits;
 mod placeholders;

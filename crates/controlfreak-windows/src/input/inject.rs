@@ -52,6 +52,13 @@ pub(crate) fn release(codes: &[InputCode]) -> Result<()> {
     Ok(())
 }
 
+pub(super) fn move_to(point: Point) -> Result<()> {
+    match send(&[InputEvent::Move(point)]) {
+        Delivery::Partial { cause, .. } => Err(cause),
+        _ => Ok(()),
+    }
+}
+
 /// Each event of the mouse carries the position of the move before it, so that the user's mouse
 /// cannot displace it.
 fn encode(events: &[InputEvent]) -> Vec<INPUT> {

@@ -2,6 +2,7 @@
 
 mod backlog;
 mod code;
+mod gestures;
 mod ime;
 mod inject;
 mod keyboard;
@@ -11,8 +12,9 @@ mod layout;
 use std::time::Duration;
 
 use controlfreak_core::backend::{
-    Clearance, Delivery, Device, Grab, GuardedEvents, HeldInput, Input, InputCode, InputEvent, Key,
-    Keyboard, Keymap, Keystroke, MouseButton, Pace, UserPresses, WindowFacts,
+    Clearance, DRAG_RETURN_TIME, Delivery, Device, DoubleClick, Grab, GuardedEvents, HeldInput,
+    Input, InputCode, InputEvent, Key, Keyboard, Keymap, Keystroke, MouseButton, Pace, UserPresses,
+    WindowFacts,
 };
 use controlfreak_core::geometry::Point;
 use controlfreak_core::{Error, Result};
@@ -40,6 +42,7 @@ pub(crate) struct InjectedInput {
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct CrashCleanup {
     held: Vec<InputCode>,
+    drag_return: Option<Point>,
     closed_input_methods: Vec<InputMethod>,
 }
 
@@ -47,6 +50,10 @@ impl CrashCleanup {
     pub(crate) fn undo(mut self) {
         // It hears of a whole batch before that is sent, and a stray release can open a menu.
         self.held.retain(|&code| Native::from(code).is_down());
+        if let Some(point) = self.drag_return.filter(|_| !self.held.is_empty()) {
+            _ = inject::move_to(point);
+            std::thread::sleep(DRAG_RETURN_TIME);
+        }
         _ = inject::release(&self.held);
         for method in self.closed_input_methods {
             _ = method.set_open(true);
@@ -73,6 +80,14 @@ impl Input for InjectedInput {
 
     fn wheel_resolution(&self) -> i32 {
         1
+    }
+
+    fn double_click(&self) -> Result<DoubleClick> {
+        Ok(gestures::double_click())
+    }
+
+    fn is_browser_at(&self, _: &WindowFacts, point: Point) -> bool {
+        gestures::is_browser_at(point)
     }
 
     fn find_keys(&self, window: &WindowFacts, keys: &[Key]) -> Result<Vec<Option<Keystroke>>> {
@@ -138,6 +153,14 @@ impl Input for InjectedInput {
 
     fn release(&self, codes: &[InputCode]) -> Result<()> {
         inject::release(codes)
+    }
+
+    fn return_pointer(&self, to: Point) -> Result<()> {
+        require_reachable(to).and_then(|()| inject::move_to(to))
+    }
+
+    fn set_crash_return(&self, point: Option<Point>) -> Result<()> {
+        self.guardian.update(|cleanup| cleanup.drag_return = point)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::bench::driver::{Driver, at};
 use crate::bench::proof::{confirm, is_click};
 use crate::bench::row::Row;
 use crate::bench::samples::Samples;
-use crate::bench::trial::{SPOT, Trial};
+use crate::bench::trial::{SPOT, Trial, spot};
 use crate::bench::usage::{Objects, Usage};
 
 const CALLS: usize = 10_000;
@@ -59,7 +59,7 @@ fn call(driver: &Driver, number: usize) -> Result<()> {
         (_, 9) => {
             driver.act("move_mouse", with(at(SPOT), json!({"observation": {"settle_ms": 5}})))
         }
-        (0, _) => driver.click(SPOT),
+        (0, _) => driver.click(spot(number / 10)),
         (1, _) => driver.chord(),
         (2, _) => driver.type_text("a"),
         (3, _) => driver.act("press_keys", json!({"keys": ["backspace"]})),

@@ -14,7 +14,7 @@ use crate::bench::driver::Driver;
 use crate::bench::proof::{confirm, is_click, with_text};
 use crate::bench::row::{Goal, Row};
 use crate::bench::samples::Samples;
-use crate::bench::trial::Trial;
+use crate::bench::trial::{SPOT, Trial};
 
 pub(super) const ROWS: &[Row] = &[
     Row::new("ocr-cold", "OCR of a new screen", read_new_screens)
@@ -92,7 +92,9 @@ fn click_text(driver: &Driver, backdrop: &Fixture<'_>, query: &str) -> Result<Re
     let events = || backdrop.reported(Pane::Main);
     let clicks = || events().iter().filter(|event| is_click(event)).count();
     let before = clicks();
+    // Two clicks in a row on the label would be kept apart, so as not to make a double click.
+    driver.click(SPOT)?;
     let reply = driver.act("click_text", json!({"query": query}))?;
-    confirm("the click", || clicks() > before)?;
+    confirm("both clicks", || clicks() == before + 2)?;
     Ok(reply)
 }

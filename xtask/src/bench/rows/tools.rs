@@ -40,16 +40,17 @@ pub(super) const ROWS: &[Row] = &[
         input(trial, "scroll_mouse", scroll, |event| matches!(event, Event::Wheel(_)))
     }),
     Row::new("drag_mouse", "`drag_mouse`", |trial| {
-        let drag = |_| json!({"start_x": SPOT.x, "start_y": SPOT.y, "end_x": 600, "end_y": 400});
+        let drag =
+            |run| json!({"start_x": spot(run).x, "start_y": SPOT.y, "end_x": 600, "end_y": 400});
         input(trial, "drag_mouse", drag, is_click)
     }),
     Row::new("run_actions", "`run_actions`: type, Tab, type, click", |trial| {
-        let steps = |_| {
+        let steps = |run| {
             json!({"steps": [
                 {"action": "type_text", "text": "Ada"},
                 {"action": "press_keys", "keys": ["tab"]},
                 {"action": "type_text", "text": "Lovelace"},
-                {"action": "click", "x": SPOT.x, "y": SPOT.y},
+                {"action": "click", "x": spot(run).x, "y": SPOT.y},
             ]})
         };
         input(trial, "run_actions", steps, is_click)

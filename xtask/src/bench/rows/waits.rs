@@ -13,7 +13,7 @@ use crate::bench::driver::at;
 use crate::bench::proof::is_click;
 use crate::bench::row::Row;
 use crate::bench::samples::Samples;
-use crate::bench::trial::{SPOT, Scene, Trial};
+use crate::bench::trial::{SPOT, Scene, Trial, spot};
 use crate::bench::usage::cpu_percent;
 
 /// Long enough for a wait to have taken its first look.
@@ -99,7 +99,7 @@ fn settle(trial: &Trial<'_>) -> Result<Samples> {
     trial.time(|run| {
         let reaction = Command::After(REPAINT_DELAY_MS, vec![repaint(run)]);
         scene.form.tell(Command::On(Trigger::Click, vec![reaction]));
-        let mut click = at(SPOT);
+        let mut click = at(spot(run));
         click["observation"] = json!({});
         let reply = scene.driver.act("click_mouse", click)?;
         ensure!(reply["observation"]["settle"]["outcome"] == "settled", "unsettled: {reply:?}");
