@@ -69,7 +69,7 @@ pub struct Surface {
     pub window: WindowHandle,
     /// The parts of the virtual desktop that it fills, unless it is covered there.
     pub shape: Vec<Rect>,
-    /// The parts of `shape` that it is not known to have painted. They may hold another window's
+    /// The parts of the window that it is not known to have painted. They may hold another window's
     /// pixels, on the screen and in [`Screen::capture_window`].
     pub unpainted: Vec<Rect>,
     /// False if what lies behind it may show through.

@@ -90,7 +90,7 @@ fn a_line_that_the_frame_cuts_is_left_out() {
 #[test]
 fn an_empty_frame_never_reaches_the_engine() {
     let lines = tiling::read(&Frame::filled(0, 0, [0; 3]), 10_000, |_| panic!("nothing to see"));
-    assert_eq!(lines.unwrap(), []);
+    assert_eq!(lines.unwrap().lines, []);
 }
 
 #[test]

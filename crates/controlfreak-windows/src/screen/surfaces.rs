@@ -19,8 +19,8 @@ use windows::Win32::Graphics::Gdi::{
     CreateRectRgn, GetRegionData, GetUpdateRect, GetWindowRgn, RGN_ERROR, RGNDATAHEADER,
 };
 use windows::Win32::UI::WindowsAndMessaging::{
-    GetLayeredWindowAttributes, LAYERED_WINDOW_ATTRIBUTES_FLAGS, LWA_ALPHA, WS_EX_LAYERED,
-    WS_EX_NOREDIRECTIONBITMAP, WS_EX_TRANSPARENT, WS_VISIBLE,
+    AdjustWindowRectEx, GetLayeredWindowAttributes, LAYERED_WINDOW_ATTRIBUTES_FLAGS, LWA_ALPHA,
+    WS_EX_LAYERED, WS_EX_NOREDIRECTIONBITMAP, WS_EX_TRANSPARENT, WS_VISIBLE,
 };
 use windows::core::Owned;
 
@@ -68,7 +68,7 @@ impl Surfaces {
             Surface {
                 window: window.handle(),
                 unpainted: if has_painted { Vec::new() } else { shape.clone() },
-                shape,
+                shape: if is_composed(window) { shape } else { inside_frame(window, &shape) },
                 is_opaque: is_opaque(window),
                 generation: 0,
             }
@@ -102,9 +102,29 @@ fn shown(window: Window) -> Option<(Window, Rect)> {
     Some((window, is_shown.then(|| window.visible_bounds())??))
 }
 
+fn is_composed(window: Window) -> bool {
+    window.cloaking().is_some()
+}
+
+/// `shape` without the title bar and the borders. Wine leaves those to the window manager, whose
+/// frame may be thinner, so that the window behind shows there.
+fn inside_frame(window: Window, shape: &[Rect]) -> Vec<Rect> {
+    let (style, extended_style, mut frame) =
+        (window.style(), window.extended_style(), RECT::default());
+    // SAFETY: writes the rectangle.
+    let adjusted = unsafe { AdjustWindowRectEx(&raw mut frame, style, false, extended_style) };
+    let Some(outer) = adjusted.ok().and_then(|()| window.outer_bounds()) else { return Vec::new() };
+    let inside = Rect::from_edges(
+        outer.left - frame.left,
+        outer.top - frame.top,
+        outer.right() - frame.right,
+        outer.bottom() - frame.bottom,
+    );
+    shape.iter().filter_map(|part| part.intersection(inside)).collect()
+}
+
 fn has_painted(window: Window, last_time: Option<bool>) -> bool {
-    let is_composed = window.cloaking().is_some();
-    if is_composed && last_time == Some(true) {
+    if is_composed(window) && last_time == Some(true) {
         return true;
     }
     let timeout = if last_time == Some(false) { RECHECK_TIMEOUT } else { PAINT_TIMEOUT };
@@ -157,11 +177,24 @@ mod tests {
     use windows::Win32::Foundation::COLORREF;
     use windows::Win32::Graphics::Gdi::SetWindowRgn;
     use windows::Win32::UI::WindowsAndMessaging::{
-        GWL_EXSTYLE, SetLayeredWindowAttributes, SetWindowLongW, WINDOW_STYLE,
+        GWL_EXSTYLE, SetLayeredWindowAttributes, SetWindowLongW, WINDOW_STYLE, WS_OVERLAPPEDWINDOW,
     };
 
     use super::*;
     use crate::stand_in::{StandIn, take_turn};
+
+    #[test]
+    fn a_frame_hides_what_is_behind_it_only_where_dwm_draws_it() {
+        let _turn = take_turn();
+        let stand_in =
+            StandIn::of_class("Framed", Rect::new(50, 60, 200, 200), WS_OVERLAPPEDWINDOW);
+        let window = stand_in.window;
+        let shape = Surfaces::default().of(&[window.handle()]).unwrap().remove(0).shape;
+        let bounds = window.visible_bounds().unwrap();
+        let covers = |point| shape.iter().any(|part| part.contains(point));
+        assert!(covers(bounds.centre()));
+        assert_eq!(covers(bounds.origin()), is_composed(window));
+    }
 
     #[test]
     fn a_region_and_translucency_are_reported() {
