@@ -2,7 +2,7 @@
 
 use std::fs;
 
-/// Chromium maps its `.pak` files, also inside Electron and Qt. The others are Firefox and WebKit.
+/// Chromium maps its `.pak` files, in Electron and Qt too. The others are `Gecko` and `WebKit`.
 const ENGINE_FILES: [&str; 3] = [".pak\n", "/libxul.so", "/libwebkit"];
 
 /// A process that is unknown or cannot be read may have one.
