@@ -17,7 +17,6 @@ mod trial;
 mod usage;
 
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
@@ -51,15 +50,8 @@ pub(crate) struct Options {
     /// Measure how well OCR reads, in place of how fast anything is
     #[arg(long, exclusive = true)]
     accuracy: bool,
-    /// Run this many races with the person's own input on each platform, and time nothing
-    #[arg(long, value_name = "COUNT", conflicts_with_all = ["names", "write"])]
-    races: Option<usize>,
-    /// Decides what happens in each race, and when
-    #[arg(long, default_value_t = 1, requires = "races")]
-    seed: u64,
-    /// The server to race, in place of the release build
-    #[arg(long, value_name = "PATH", requires_all = ["races", "platform"])]
-    binary: Option<PathBuf>,
+    #[command(flatten)]
+    races: races::Options,
     /// Print the rows' names and exit
     #[arg(long)]
     list: bool,
@@ -105,8 +97,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             .map(|(_, platform)| platform)
             .collect();
 
-    if let Some(count) = options.races {
-        return races::run(&platforms, count, options.seed, options.binary.as_deref());
+    if let Some(count) = options.races.count {
+        return races::run(&platforms, count, &options.races);
     }
 
     // Everything is installed and built before anything is timed.

@@ -141,7 +141,7 @@ pub enum InputEvent {
 pub struct GuardedEvents<'a> {
     /// The events.
     pub events: &'a [InputEvent],
-    /// The user's presses that stop it. Nothing stops the cleanup after them.
+    /// The user's presses that stop it, if any do.
     pub limit: Option<PressLimit>,
     /// For keys, the window that must keep the keyboard.
     pub window: Option<WindowFacts>,

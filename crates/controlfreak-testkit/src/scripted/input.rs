@@ -4,54 +4,19 @@ use std::time::Duration;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Axis, Clearance, Delivery, Device, DoubleClick, Grab, GuardedEvents, HeldInput, HeldKind,
-    Input, InputCode, InputEvent, Key, Keyboard, Keymap, Keystroke, Modifier, MouseButton,
-    NamedKey, Pace, SwitchMethod, UserPresses, WindowFacts, WindowHandle, WindowRole,
+    Clearance, Delivery, Device, DoubleClick, Grab, GuardedEvents, HeldInput, HeldKind, Input,
+    InputCode, InputEvent, Key, Keyboard, Keymap, Keystroke, Modifier, MouseButton, NamedKey, Pace,
+    SwitchMethod, UserPresses, WindowFacts, WindowHandle, WindowRole,
 };
 use controlfreak_core::geometry::Point;
 
+use super::event::{Event, Pressed, Received};
 use super::keyboard::{self, BorrowedKeyboard};
 use super::{Call, Fault, ScriptedDesktop, World};
 
 const BUTTONS: [MouseButton; 3] = [MouseButton::Left, MouseButton::Right, MouseButton::Middle];
 const FIRST_BUTTON: u32 = 0x1_0000;
 const FIRST_KEY: u32 = 0x2_0000;
-
-/// What a [`InputCode`] stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pressed {
-    /// A mouse button.
-    Button(MouseButton),
-    /// A key.
-    Key(Key),
-    /// One UTF-16 unit of text.
-    Text(u16),
-}
-
-/// An [`InputEvent`] as an application sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum Event {
-    Move,
-    Down(Pressed),
-    Up(Pressed),
-    Wheel(Axis, i32),
-}
-
-/// One event that arrived.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Received {
-    /// What arrived.
-    pub event: Event,
-    /// The window under the pointer or, for a key, the one in front.
-    pub window: Option<WindowHandle>,
-    /// Where the pointer was.
-    pub pointer: Point,
-    /// When it arrived.
-    pub at: Duration,
-    /// Which [`Call::Send`] brought it, counting from 1; `None` for cleanup.
-    pub batch: Option<usize>,
-}
 
 impl Input for ScriptedDesktop {
     fn pointer(&self) -> Result<Point> {
@@ -166,19 +131,6 @@ impl ScriptedDesktop {
             Some(Fault::Partial(most)) => most.min(events.saturating_sub(1)),
         };
         (accepted, Delivery::Partial { accepted, cause: call.error() })
-    }
-}
-
-impl Pressed {
-    fn kind(self) -> HeldKind {
-        use NamedKey::{RightAlt, RightCtrl, RightShift, RightWin};
-        match self {
-            Self::Button(_) => HeldKind::Button,
-            Self::Key(
-                Key::Modifier(_) | Key::Named(RightCtrl | RightAlt | RightShift | RightWin),
-            ) => HeldKind::Modifier,
-            Self::Key(_) | Self::Text(_) => HeldKind::Key,
-        }
     }
 }
 
