@@ -20,7 +20,7 @@ const REST: Duration = Duration::from_millis(300);
 const REST_LIMIT: Duration = Duration::from_secs(2);
 
 /// How long after their last input the user counts as present.
-const PRESENCE: Duration = Duration::from_secs(3);
+const PRESENCE: Duration = Duration::from_secs(10);
 
 /// How far, along either axis, a mouse may creep or jitter with nobody using it.
 const JITTER: u32 = 8;

@@ -91,8 +91,8 @@ impl Sender<'_> {
     ) -> Result<UserPresses> {
         let (escape, link) = (&mut self.state.escape, self.link);
         let has_escape = own.iter().any(|press| !press.is_button && escape.watches(press.detail));
-        let sent = if has_escape { escape.let_pass(link, || send(link)) } else { send(link) };
-        sent.and(self.handle_events(own))
+        let outcome = if has_escape { escape.let_pass(link, || send(link)) } else { send(link) };
+        outcome.and(self.handle_events(own))
     }
 
     fn handle_events(&mut self, own: &[Press]) -> Result<UserPresses> {
