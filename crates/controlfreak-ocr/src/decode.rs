@@ -12,6 +12,8 @@ pub(crate) struct Glyph {
     /// A column within it.
     pub x: f32,
     pub confidence: f32,
+    /// Another reading, as likely as this one, differs here.
+    pub is_disputed: bool,
 }
 
 /// The likeliest class at one step.
@@ -62,6 +64,7 @@ pub(crate) fn glyphs(steps: &[Timestep], alphabet: &[char], width: usize) -> Vec
                 character: alphabet[class],
                 x: to_f32(start + end) / 2.0 * to_f32(width) / to_f32(steps.len()),
                 confidence: repeats.iter().map(|step| step.probability).fold(0.0, f32::max),
+                is_disputed: false,
             });
         } else if let Some(previous) = glyphs.iter_mut().rfind(|glyph| glyph.character != ' ') {
             // A character that was nearly read casts doubt on its word, unless it is a neighbour.
@@ -75,6 +78,21 @@ pub(crate) fn glyphs(steps: &[Timestep], alphabet: &[char], width: usize) -> Vec
         start = end;
     }
     glyphs
+}
+
+/// Marks the characters in which `glyphs` differ from another reading, spaces aside.
+pub(crate) fn mark_disputed(glyphs: &mut [Glyph], other: &[Glyph]) {
+    let other: Vec<_> = other.iter().map(|it| it.character).filter(|&it| it != ' ').collect();
+    let mut own: Vec<_> = glyphs.iter_mut().filter(|glyph| glyph.character != ' ').collect();
+    if own.iter().map(|glyph| &glyph.character).eq(&other) || own.is_empty() {
+        return;
+    }
+    let is_same = |(own, other): &(&&mut Glyph, &char)| own.character == **other;
+    let last = own.len() - 1;
+    let before = own.iter().zip(&other).take_while(is_same).count().min(last);
+    let after = own.iter().rev().zip(other.iter().rev()).take_while(is_same).count().min(last);
+    let (start, end) = (before.min(last - after), before.max(last - after));
+    own[start..=end].iter_mut().for_each(|glyph| glyph.is_disputed = true);
 }
 
 #[cfg(test)]

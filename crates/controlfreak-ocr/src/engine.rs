@@ -13,14 +13,14 @@ use crate::bounds::{Bounds, round};
 use crate::detect::{self, Detector, EdgeFindings, Patches, Row};
 use crate::lazy::Lazy;
 use crate::legibility::{self, TokenKind};
-use crate::phrases::{self, Phrase};
+use crate::phrases::{self, Phrase, Piece};
 use crate::plane::Plane;
 use crate::recognizer::Recognizer;
 use crate::rejoin::rejoin;
 use crate::strip::Strip;
 use crate::words::{self, Token};
 use crate::workers::{self, Cancelled, Worker, Workers};
-use crate::{language, models, optimize, spacing};
+use crate::{doubt, figures, language, models, optimize, spacing};
 
 /// Reads Latin, Chinese and Japanese text with the PP-OCRv6 models, on this machine's processor.
 pub struct PortableOcr {
@@ -165,9 +165,19 @@ impl Loaded {
 
     fn read_phrase(&self, phrase: &Phrase, worker: &Worker<'_>) -> Result<Vec<Label>> {
         let (mut tokens, mut kinds) = (Vec::new(), Vec::new());
-        for piece in &phrase.pieces {
+        // Two digits, as in `23:25` or `$2,930`, are as square as an icon.
+        let is_figure = |piece: &Piece| {
+            Ok(piece.is_alone
+                && figures::is_figure(&self.recognizer.read_ink(&piece.strip, worker)?))
+        };
+        let are_figures: Vec<_> = phrase.pieces.iter().map(is_figure).collect::<Result<_>>()?;
+        for piece in &phrase.regrouped(&are_figures) {
             let glyphs = self.recognizer.read_ink(&piece.strip, worker)?;
-            let own = words::tokens_on_ink(&piece.strip, phrase.ascent, &glyphs);
+            let mut own = words::tokens_on_ink(&piece.strip, phrase.ascent, &glyphs);
+            for token in &mut own {
+                token.doubt =
+                    doubt::of_glyphs(&token.glyphs).max(doubt::of_ink(token, &piece.strip));
+            }
             let only = own.len() == 1;
             kinds.extend(
                 own.iter().map(|token| legibility::classify(token, piece, only, phrase.ascent)),
@@ -193,7 +203,8 @@ impl Loaded {
         worker: &Worker<'_>,
     ) -> Result<Vec<Label>> {
         let glyphs = self.recognizer.read_picture(&luma.crop(bounds), worker)?;
-        let tokens = words::tokens_in_box(bounds, &glyphs);
+        let mut tokens = words::tokens_in_box(bounds, &glyphs);
+        tokens.iter_mut().for_each(|token| token.doubt = doubt::of_glyphs(&token.glyphs));
         Ok(Label::of(&tokens, glyphs.len() > 1).into_iter().collect())
     }
 }
@@ -214,11 +225,7 @@ impl Label {
 impl Job {
     fn bounds(&self) -> Bounds {
         match self {
-            Self::Ink(Phrase { pieces, .. }) => pieces
-                .iter()
-                .map(|piece| piece.strip.bounds)
-                .reduce(Bounds::union)
-                .unwrap_or_default(),
+            Self::Ink(phrase) => phrase.strip.bounds,
             Self::Picture(bounds) => *bounds,
         }
     }

@@ -66,6 +66,7 @@ fn is_plausible_alone(glyph: Glyph, bounds: Bounds) -> bool {
         'O' | 'o' | '0' | 'Q' | 'C' | 'D' if is_round => false,
         '口' | '回' | '一' | '三' | '_' | '!' | '|' => false,
         character if is_unspaced(character) => glyph.confidence >= 0.95,
+        '€' => glyph.confidence >= 0.9,
         character => character.is_ascii() && glyph.confidence >= 0.6,
     }
 }

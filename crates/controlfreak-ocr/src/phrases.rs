@@ -5,14 +5,18 @@ use crate::strip::Strip;
 
 /// Ink without a gap wider than any space. It may still hold several labels, as a menu bar does.
 pub(crate) struct Phrase {
+    pub strip: Strip,
     /// Each is read by itself.
     pub pieces: Vec<Piece>,
     /// The height of its capitals.
     pub ascent: usize,
 }
 
+#[derive(Clone)]
 pub(crate) struct Piece {
     pub strip: Strip,
+    /// It has the shape and the place of an icon.
+    pub is_alone: bool,
     /// It stands out from the letters beside it, as an icon or a check box does.
     pub stands_out: bool,
 }
@@ -28,7 +32,7 @@ pub(crate) fn split(row: &Strip) -> Vec<Phrase> {
     let words = words(row);
     let widest_space = to_f32(Band::of(row, &words).ascent()) * 1.6;
     let apart = words.chunk_by(|a, b| to_f32(a.columns_between(*b)) <= widest_space);
-    apart.map(|words| phrase(row, words)).collect()
+    apart.filter_map(|words| phrase(row, words)).collect()
 }
 
 /// The box of each group of letters that has a gap as wide as a space on either side.
@@ -39,7 +43,7 @@ fn words(row: &Strip) -> Vec<Bounds> {
     words.filter_map(|word| row.extent(word[0].start..word[word.len() - 1].end)).collect()
 }
 
-fn phrase(row: &Strip, words: &[Bounds]) -> Phrase {
+fn phrase(row: &Strip, words: &[Bounds]) -> Option<Phrase> {
     let band = Band::of(row, words);
     let gaps = |index: usize| {
         let neighbours = [index.checked_sub(1), Some(index + 1)].into_iter().flatten();
@@ -66,9 +70,29 @@ fn phrase(row: &Strip, words: &[Bounds]) -> Phrase {
     let groups = indices.chunk_by(|&a, &b| !is_alone(a) && !is_alone(b));
     let pieces = groups.filter_map(|group| {
         let strip = row.part(words[group[0]].left..words[group[group.len() - 1]].right)?;
-        Some(Piece { strip, stands_out: stands_out(group[0]) })
+        Some(Piece { strip, is_alone: is_alone(group[0]), stands_out: stands_out(group[0]) })
     });
-    Phrase { pieces: pieces.collect(), ascent: band.ascent() }
+    let strip = row.part(words.first()?.left..words.last()?.right)?;
+    Some(Phrase { strip, pieces: pieces.collect(), ascent: band.ascent() })
+}
+
+impl Phrase {
+    /// The pieces, with those put back beside their neighbours that proved to be text.
+    pub(crate) fn regrouped(&self, is_text: &[bool]) -> Vec<Piece> {
+        let pieces: Vec<_> = self.pieces.iter().zip(is_text).collect();
+        let joins = |(piece, is_text): &(&Piece, &bool)| **is_text || !piece.is_alone;
+        let joined = |group: &[(&Piece, &bool)]| match group {
+            [(piece, _)] => Some((*piece).clone()),
+            _ => {
+                let all =
+                    group.iter().map(|(piece, _)| piece.strip.bounds).reduce(Bounds::union)?;
+                let left = self.strip.bounds.left;
+                let strip = self.strip.part(all.left - left..all.right - left)?;
+                Some(Piece { strip, is_alone: false, stands_out: false })
+            }
+        };
+        pieces.chunk_by(|a, b| joins(a) && joins(b)).filter_map(joined).collect()
+    }
 }
 
 impl Band {

@@ -12,12 +12,16 @@ use crate::strip::{Strip, baseline};
 pub(crate) fn with_margins(strip: &Strip) -> (Plane, usize) {
     let Plane { width, height, .. } = strip.ink;
     let ascent = to_f32(baseline(&strip.ink));
-    let (left, top) = (round(ascent * 0.3), round(ascent * 0.2));
+    let top = round(ascent * 0.2);
     let bottom = round(ascent * 1.35).max(height + 1);
-    // Each dot of an ellipsis takes the network two steps, which is more than the dot is wide.
-    let last = strip.extent(width.saturating_sub(round(ascent / 2.0))..width);
-    let right =
-        if last.is_some_and(|ink| to_f32(ink.top) > 0.6 * ascent) { round(ascent) } else { left };
+    // A dot takes the network two steps, which is more than the dot is wide.
+    let margin = |end: Range<usize>, height: f32| {
+        let is_dot = strip.extent(end).is_some_and(|ink| to_f32(ink.top) > height * ascent);
+        round(if is_dot { ascent } else { ascent * 0.3 })
+    };
+    let first = strip.ink_runs().into_iter().next().unwrap_or(0..width);
+    let left = margin(first, 0.4);
+    let right = margin(width.saturating_sub(round(ascent / 2.0))..width, 0.6);
     let mut page = Plane::blank(left + width + right, top + bottom);
     let place = Bounds::new(left..left + width, top..top + height);
     for y in 0..height {

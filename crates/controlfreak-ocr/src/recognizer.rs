@@ -8,6 +8,7 @@ use rten::Model;
 use crate::bounds::{round, to_f32};
 use crate::cache::Cache;
 use crate::decode::{self, Glyph, Timestep};
+use crate::figures;
 use crate::plane::Plane;
 use crate::preprocess::{resample, with_margins};
 use crate::strip::Strip;
@@ -21,6 +22,8 @@ const FAST_HEIGHT: usize = 32;
 const RETRY_BELOW_CONFIDENCE: f32 = 0.8;
 /// How much less confident the second reading may be, and still win.
 const FULL_HEIGHT_CREDIT: f32 = 0.1;
+/// How much more confident the first must then be, for the difference to leave doubt.
+const CLEAR_LEAD: f32 = 0.02;
 
 /// The columns of input behind each step of output.
 const STEP: usize = 8;
@@ -51,18 +54,33 @@ impl Recognizer {
     pub(crate) fn read_ink(&self, strip: &Strip, worker: &Worker<'_>) -> Result<Arc<[Glyph]>> {
         self.cache.get_or(strip.ink.width, &strip.ink.values, || {
             let (page, left) = with_margins(strip);
-            let mut glyphs = self.read(&page, FAST_HEIGHT, worker)?;
+            let read = |height| -> Result<Vec<Glyph>> {
+                let mut glyphs = self.read(&page, height, worker)?;
+                glyphs.iter_mut().for_each(|glyph| glyph.x -= to_f32(left));
+                figures::remove_false_spaces(strip, &mut glyphs);
+                Ok(glyphs)
+            };
+            let mut glyphs = read(FAST_HEIGHT)?;
             let is_icon = matches!(glyphs[..], [only] if is_pictograph(only.character));
-            if certainty(&glyphs) < RETRY_BELOW_CONFIDENCE && !is_icon {
-                let second = self.read(&page, FULL_HEIGHT, worker)?;
-                if certainty(&second) + FULL_HEIGHT_CREDIT > certainty(&glyphs) {
-                    glyphs = second;
+            let is_unsure = certainty(&glyphs) < RETRY_BELOW_CONFIDENCE;
+            if (is_unsure && !is_icon) || figures::needs_second_reading(strip, &glyphs) {
+                let second = read(FULL_HEIGHT)?;
+                let lacks_sign = |glyphs: &[Glyph]| figures::has_unread_sign(strip, glyphs);
+                if certainty(&second) + FULL_HEIGHT_CREDIT > certainty(&glyphs)
+                    || (lacks_sign(&glyphs) && !lacks_sign(&second))
+                {
+                    let first = std::mem::replace(&mut glyphs, second);
+                    if certainty(&first) > certainty(&glyphs) + CLEAR_LEAD {
+                        decode::mark_disputed(&mut glyphs, &first);
+                    }
+                } else {
+                    decode::mark_disputed(&mut glyphs, &second);
                 }
             }
-            Ok(glyphs
-                .into_iter()
-                .map(|glyph| Glyph { x: glyph.x - to_f32(left), ..glyph })
-                .collect())
+            if figures::has_unread_sign(strip, &glyphs) {
+                glyphs[0].is_disputed = true;
+            }
+            Ok(glyphs)
         })
     }
 

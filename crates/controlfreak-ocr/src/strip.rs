@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::bounds::{Bounds, round, runs_where, to_f32};
 use crate::detect::Row;
+use crate::gradient;
 use crate::plane::Plane;
 
 /// The ink of a line, cropped so that it touches all four sides.
@@ -20,7 +21,14 @@ pub(crate) struct Strip {
 impl Strip {
     /// The ink of `row`, less dividers, underlines and a caret.
     pub(crate) fn extract(luma: &Plane, edges: &Plane, row: Row) -> Option<Self> {
-        let ink = luma.crop(row.bounds).map(|value| value.abs_diff(row.background));
+        let mut ink = luma.crop(row.bounds);
+        match gradient::under(luma, row.bounds, row.background) {
+            Some(background) => {
+                let pixels = ink.values.iter_mut().zip(background.values);
+                pixels.for_each(|(value, background)| *value = value.abs_diff(background));
+            }
+            None => ink = ink.map(|value| value.abs_diff(row.background)),
+        }
         let mut strip = Self { bounds: row.bounds, ink, threshold: 0 };
         strip.threshold = (strip.contrast() / 5).clamp(14, 40);
         strip.erase_underlines();

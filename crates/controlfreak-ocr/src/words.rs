@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use controlfreak_core::backend::Word;
+use controlfreak_core::backend::{Doubt, Word};
 use controlfreak_core::text::is_unspaced;
 
 use crate::bounds::{Bounds, round, to_f32};
@@ -15,6 +15,7 @@ pub(crate) struct Token {
     /// Their `x` is measured from the left of the frame.
     pub glyphs: Vec<Glyph>,
     pub bounds: Bounds,
+    pub doubt: Option<Doubt>,
 }
 
 /// The words of a strip. Where the network and the gaps in the ink clearly differ, the gaps win.
@@ -122,7 +123,7 @@ impl Token {
         for glyph in &mut glyphs {
             glyph.x += to_f32(line.left);
         }
-        Self { glyphs, bounds: bounds.placed_in(line) }
+        Self { glyphs, bounds: bounds.placed_in(line), doubt: None }
     }
 
     pub(crate) fn characters(&self) -> impl Iterator<Item = char> + Clone {
@@ -130,7 +131,8 @@ impl Token {
     }
 
     pub(crate) fn to_word(&self) -> Word {
-        Word::new(normalize(self.characters().collect()), self.bounds.into())
+        let text = normalize(self.characters().collect());
+        Word { text, bounds: self.bounds.into(), doubt: self.doubt }
     }
 }
 

@@ -3,6 +3,8 @@
 #[cfg(target_os = "linux")]
 mod accuracy;
 mod clicks;
+#[cfg(target_os = "linux")]
+mod doubt;
 mod engines;
 mod reading;
 

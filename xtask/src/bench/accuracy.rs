@@ -1,23 +1,66 @@
 //! How well the portable OCR engine reads screens whose text is known.
 
 use std::fs;
+use std::path::{self, Path};
 
 use anyhow::{Context, Result, ensure};
-use controlfreak_testkit::ocr::{self, Application, Score};
-use controlfreak_testkit::{Client, Desktop, Platform, Setup};
+use controlfreak_testkit::ocr::{self, Application, NumberScore, Outcomes, Score};
+use controlfreak_testkit::{Client, ClientOptions, Desktop, Platform, Setup};
 
 use crate::provision;
 
 /// The engine was tuned on seed 1. Change this one if it is ever tuned on.
 const SEED: u32 = 2027;
 const SCREENS: usize = 12;
+/// Each has 50 numbers, amounts and codes.
+const NUMBER_SHEETS: usize = 20;
 
 const APPLICATIONS: [Application; 4] =
     [Application::GTK, Application::DARK_GTK, Application::NOTEPAD, Application::WINECFG];
 
-/// Uses the debug build, in which the engine is optimised and reads the same.
-pub(super) fn run() -> Result<()> {
+/// Runs the trials with these `names`, or all.
+pub(super) fn run(names: &[String], binary: Option<&Path>) -> Result<()> {
+    type Trial = fn(Option<&Path>) -> Result<()>;
+    const TRIALS: [(&str, Trial); 2] = [("numbers", numbers), ("labels", labels)];
+
+    for name in names {
+        ensure!(TRIALS.iter().any(|(known, _)| known == name), "no trial is named {name}");
+    }
     provision::for_tests()?;
+    let binary = binary.map(path::absolute).transpose()?;
+    let is_chosen = |trial: &str| names.is_empty() || names.iter().any(|name| name == trial);
+    let chosen = TRIALS.iter().filter(|(name, _)| is_chosen(name));
+    // A miss in one does not hide the figures of the next.
+    let outcomes: Vec<_> = chosen.map(|(_, trial)| trial(binary.as_deref())).collect();
+    outcomes.into_iter().collect()
+}
+
+/// Starts `binary`, which is for Linux; or else the debug build, in which the engine is optimised
+/// and reads the same.
+fn server(desktop: &Desktop, binary: Option<&Path>) -> Result<Client> {
+    let mut command = binary.map_or_else(|| desktop.server_command(), |it| desktop.serve(it));
+    Client::start(&mut command, ClientOptions::default())
+}
+
+/// No number, amount or code may be wrong without a mark, and few plain numbers may be marked.
+fn numbers(binary: Option<&Path>) -> Result<()> {
+    let x11 = Desktop::start(Platform::X11, Setup::STANDARD)?;
+    let sheets = ocr::number_sheets(SEED, NUMBER_SHEETS, x11.folder())?;
+    let score = NumberScore::of(&sheets, &x11, &server(&x11, binary)?);
+    println!("| Text | Exact | Marked | Left out | Wrong without a mark |\n|---|--:|--:|--:|--:|");
+    for (name, outcomes) in [("Numbers and amounts", score.plain), ("Codes", score.codes)] {
+        let Outcomes { exact, marked, left_out, wrong_unmarked } = outcomes;
+        println!("| {name} | {exact} | {marked} | {left_out} | {wrong_unmarked} |");
+    }
+    println!("\n{}\n", score.faults.join("\n"));
+    ensure!(score.wrong_unmarked() == 0, "a number or a code was wrong and had no mark");
+    ensure!(score.plain.marked.percent() < 5.0, "5% or more of the plain numbers were marked");
+    ensure!(score.plain.exact.percent() >= 98.0, "under 98% of the plain numbers were exact");
+    Ok(())
+}
+
+/// Labels on desktops, on pages and in applications.
+fn labels(binary: Option<&Path>) -> Result<()> {
     let x11 = Desktop::start(Platform::X11, Setup::LARGE)?;
     let folder = x11.folder();
     let sets = [
@@ -32,7 +75,7 @@ pub(super) fn run() -> Result<()> {
     println!("|---|--:|--:|--:|--:|--:|--:|");
     let mut scores = Vec::new();
     for (name, screens) in sets {
-        let server = x11.server(&[]);
+        let server = server(&x11, binary)?;
         let score = Score::of(&screens, &x11, &server);
         let Score { exact, monospaced, omitted, wrong_clicks, junk, .. } = score;
         let peak = peak_megabytes(&server)?;
@@ -43,7 +86,8 @@ pub(super) fn run() -> Result<()> {
     }
     for application in APPLICATIONS {
         let desktop = Desktop::start(application.platform, Setup::STANDARD)?;
-        let score = application.score(&desktop, &desktop.server(&[]));
+        let binary = binary.filter(|_| application.platform == Platform::X11);
+        let score = application.score(&desktop, &server(&desktop, binary)?);
         println!("| {} | {} | | | | | |", application.name, score.exact);
         scores.push((application.name, score));
     }

@@ -17,6 +17,7 @@ mod trial;
 mod usage;
 
 use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
@@ -47,9 +48,12 @@ pub(crate) struct Options {
     /// How long to go on taking samples for one figure, after the first three
     #[arg(long, default_value_t = 400, value_name = "MS")]
     budget: u64,
-    /// Measure how well OCR reads, in place of how fast anything is
-    #[arg(long, exclusive = true)]
+    /// Measure how well OCR reads, in place of how fast anything is. Its names are `numbers` and `labels`
+    #[arg(long, conflicts_with_all = ["platform", "write"])]
     accuracy: bool,
+    /// The Linux server whose accuracy to measure, in place of the debug build
+    #[arg(long, value_name = "PATH", requires = "accuracy")]
+    server: Option<PathBuf>,
     #[command(flatten)]
     races: races::Options,
     /// Print the rows' names and exit
@@ -77,7 +81,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         return aim::run(options);
     }
     if options.accuracy {
-        return accuracy::run();
+        return accuracy::run(&options.names, options.server.as_deref());
     }
     if options.list {
         rows::all().for_each(|row| println!("{:22}{}", row.name, row.title));

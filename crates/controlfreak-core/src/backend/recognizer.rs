@@ -93,16 +93,15 @@ impl Word {
     }
 }
 
-/// Why OCR may have misread text.
+/// Why OCR may have misread text: a code has characters like `O` and `0`, a character may be wrong
+/// or missing, or the engine seems to lack some of the letters.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "comments would turn the schema's plain enum into a union")]
 pub enum Doubt {
-    /// A code has characters that look like others, such as `O` and `0`.
     LookAlikes,
-    /// A character may be wrong, missing or extra.
     Unclear,
-    /// It seems to have letters that the engine lacks.
     UnknownLetters,
 }

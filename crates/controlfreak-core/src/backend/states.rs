@@ -41,6 +41,8 @@ pub enum State {
     Masked,
     /// Its name may have been built from a masked field's value. Only core sets this.
     QuotesMasked,
+    /// Text that OCR may have misread. Only core sets this.
+    Doubtful,
     /// Its name has the value of a field that is not masked now. Only core sets this.
     QuotesField,
 }
@@ -90,6 +92,7 @@ impl States {
             (State::ReadOnly, "readonly"),
             (State::Offscreen, "offscreen"),
             (State::Hidden, "hidden"),
+            (State::Doubtful, "doubtful"),
         ]
         .into_iter()
         .filter_map(move |(state, word)| self.has(state).then_some(word))

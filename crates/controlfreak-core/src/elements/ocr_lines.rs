@@ -55,8 +55,10 @@ impl Elements {
     }
 }
 
-fn of_line(TextLine { text, bounds, .. }: TextLine, depth: usize) -> Element {
-    (Subject::Ocr { text: text.clone(), bounds }, plain(Role::Text, text, depth))
+fn of_line(line: TextLine, depth: usize) -> Element {
+    let mut kept = plain(Role::Text, line.text.clone(), depth);
+    kept.node.states = States::default().with(State::Doubtful, line.doubt().is_some());
+    (Subject::Ocr { text: line.text, bounds: line.bounds }, kept)
 }
 
 fn plain(role: Role, name: String, depth: usize) -> Kept {

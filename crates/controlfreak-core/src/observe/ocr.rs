@@ -57,7 +57,7 @@ pub(super) fn read_window_text<'s>(
 pub(crate) fn text_box(text: String, bounds: Rect, displays: &Displays) -> TextBox {
     let display = displays.showing(bounds).unwrap_or(displays.primary());
     let Rect { left: x, top: y, width, height } = bounds.relative_to(display.bounds.origin());
-    TextBox { text, display_id: display.id.clone(), x, y, width, height }
+    TextBox { text, display_id: display.id.clone(), x, y, width, height, doubt: None }
 }
 
 fn recognize(

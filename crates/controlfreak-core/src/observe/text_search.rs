@@ -5,7 +5,6 @@ use super::ocr::{Reading, text_box};
 use super::region::resolve_region;
 use super::watcher::{Sampling, Watcher};
 use crate::Result;
-use crate::backend::TextLine;
 use crate::displays::Displays;
 use crate::geometry::Rect;
 use crate::report::{TextBox, TextMatches, TextReading, TextReadingLine, TextWaited, milliseconds};
@@ -33,9 +32,10 @@ pub(crate) fn read_text(
         boxes += 1 + line.words.len();
         boxes <= MOST_BOXES
     });
-    let lines = fitting.map(|TextLine { text, bounds, words }| TextReadingLine {
-        line: text_box(text, bounds, &survey.displays),
-        words: words.into_iter().map(|it| text_box(it.text, it.bounds, &survey.displays)).collect(),
+    let boxed = |text, bounds, doubt| TextBox { doubt, ..text_box(text, bounds, &survey.displays) };
+    let lines = fitting.map(|line| TextReadingLine {
+        line: boxed(line.text.clone(), line.bounds, line.doubt()),
+        words: line.words.into_iter().map(|it| boxed(it.text, it.bounds, it.doubt)).collect(),
     });
     let lines: Vec<_> = lines.collect();
     Ok(TextReading {
@@ -114,7 +114,7 @@ pub(crate) fn limited_boxes(
     let boxes = all.iter().take(most).map(|found| {
         let (text, is_shortened) = text::shorten(&found.text);
         any_shortened |= is_shortened;
-        text_box(text, found.bounds, displays)
+        TextBox { doubt: found.doubt, ..text_box(text, found.bounds, displays) }
     });
     (boxes.collect(), any_shortened)
 }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::backend::Doubt;
 use crate::geometry::Rect;
 use crate::text::MatchTier;
 
@@ -16,6 +17,8 @@ pub struct TextBox {
     pub y: i32,
     pub width: u32,
     pub height: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Doubt>,
 }
 
 /// All the text in a region.

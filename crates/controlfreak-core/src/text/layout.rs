@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use controlfreak_pixels::Frame;
 
+use super::look_alikes;
 use crate::backend::{Recognition, TextLine, Word};
 use crate::geometry::Rect;
 
@@ -45,14 +46,16 @@ pub fn line_of(words: Vec<Word>) -> Option<TextLine> {
     Some(TextLine { text, bounds, words })
 }
 
-/// What an engine returns of the `lines` that it saw in `frame`: in reading order, and with those
-/// that touch the edge unread, as they may go on beyond it. The engine fills in the rest.
+/// What an engine returns of the `lines` that it saw in `frame`: in reading order, with look-alikes
+/// marked, and with those that touch the edge unread, as they may go on beyond it. The engine fills
+/// in the rest.
 pub fn page_of(lines: Vec<TextLine>, frame: &Frame) -> Recognition {
     let inside = Rect::new(1, 1, frame.width().saturating_sub(2), frame.height().saturating_sub(2));
     let places = lines.iter().flat_map(runs).map(|run| run.bounds);
     let unread = places.filter(|&place| !inside.encloses(place)).collect();
     let mut lines = within(lines, inside).lines;
     sort_for_reading(&mut lines);
+    lines.iter_mut().flat_map(|line| &mut line.words).for_each(look_alikes::mark);
     Recognition { lines, unread, ..Recognition::default() }
 }
 

@@ -2,6 +2,7 @@
 
 mod fold;
 mod layout;
+mod look_alikes;
 mod query;
 mod search;
 #[cfg(test)]

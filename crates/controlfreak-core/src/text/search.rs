@@ -11,7 +11,7 @@ use super::fold::{Case, one_confusion_apart};
 use super::layout::{enclose, join, runs};
 use super::query::{MatchMode, Query};
 use crate::ErrorCode;
-use crate::backend::TextLine;
+use crate::backend::{Doubt, TextLine};
 use crate::geometry::Rect;
 
 /// The rule that matched. It is not a measure of confidence.
@@ -33,6 +33,8 @@ pub struct Match {
     pub text: String,
     /// Encloses the matched words.
     pub bounds: Rect,
+    /// Why `text` may have been misread.
+    pub doubt: Option<Doubt>,
 }
 
 /// Every match of the first tier that has any.
@@ -150,7 +152,7 @@ impl<'a> Page<'a> {
         for (line, runs) in &self.0 {
             matches.extend(occurrences(line, needle, case).into_iter().map(|bounds| {
                 let run = runs.iter().find(|run| run.bounds.encloses(bounds));
-                Match { text: run.map_or(&line.text, |run| &run.text).clone(), bounds }
+                Match { bounds, ..Match::from(run.map_or(*line, AsRef::as_ref)) }
             }));
         }
         matches
@@ -177,7 +179,7 @@ impl<'a> Page<'a> {
 
 impl From<&TextLine> for Match {
     fn from(line: &TextLine) -> Self {
-        Self { text: line.text.clone(), bounds: line.bounds }
+        Self { text: line.text.clone(), bounds: line.bounds, doubt: line.doubt() }
     }
 }
 
@@ -220,6 +222,7 @@ fn stacked_pairs(mut lines: Vec<&TextLine>) -> Vec<Match> {
         .map(|[upper, lower]| Match {
             text: join([upper.text.trim(), lower.text.trim()]),
             bounds: upper.bounds.union(lower.bounds),
+            doubt: upper.doubt().max(lower.doubt()),
         })
         .collect()
 }

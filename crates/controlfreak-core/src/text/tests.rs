@@ -80,7 +80,10 @@ fn a_run_between_wide_gaps_counts_as_a_line() {
 fn a_substring_is_bounded_by_its_words() {
     let lines = page(&["İİİ read the terms first"]);
     let (found, tier) = find_unique(&lines, &query("HE TER", Substring)).unwrap();
-    assert_eq!(found, Match { text: lines[0].text.clone(), bounds: Rect::new(72, 0, 72, 12) });
+    assert_eq!(
+        found,
+        Match { text: lines[0].text.clone(), bounds: Rect::new(72, 0, 72, 12), doubt: None }
+    );
     assert_eq!(tier, MatchTier::Substring);
 }
 
@@ -134,7 +137,10 @@ fn only_a_wrapped_label_is_joined() {
         assert_eq!(joined(left, top), None);
     }
     let found = find(&[line("ab", 0, 0), line("c", 0, 14)], &query("ab c", Tolerant));
-    assert_eq!(found.matches, [Match { text: "ab c".into(), bounds: Rect::new(0, 0, 16, 26) }]);
+    assert_eq!(
+        found.matches,
+        [Match { text: "ab c".into(), bounds: Rect::new(0, 0, 16, 26), doubt: None }]
+    );
 
     let half = "x".repeat(128);
     assert_eq!(tier(&[line(&half, 0, 0), line(&half, 0, 14)], &format!("{half} {half}")), None);

@@ -83,7 +83,8 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "read_text_in_region",
         title: "Read text",
-        description: "Reads all text in a region by OCR. Boxes are in display pixels.",
+        description: "Reads all text in a region by OCR. Boxes are in display pixels. A line \
+            with `doubt` may be misread.",
         effect: Effect::ReadsDesktop,
         run: &observe(|engine, given: OcrRegion, call| {
             engine.read_text(&given.region.resolve()?, given.language.as_deref(), call)

@@ -81,6 +81,7 @@ impl Chain {
         let (mut long, short) =
             if width(&self) > width(&other) { (self, other) } else { (other, self) };
         long.row.bounds = long.row.bounds.union(short.row.bounds);
+        long.row.shading = long.row.shading.max(short.row.shading);
         long.links.extend(short.links);
         long
     }
@@ -101,16 +102,24 @@ fn are_in_one_row(a: Row, b: Row) -> bool {
         // A whole line of small text is not a mark on a large icon.
         short.width() <= 3 * height && tall.rows_between(short) <= height / 5 + 1
     } else {
-        2 * tall.shared_rows(short) >= short.height()
+        2 * tall.shared_rows(short) >= short.height() || is_comma(short, tall)
     };
     let is_smaller_text = short.height() >= 2 * SHORTEST_LETTER && 2 * short.height() < height;
     let reach = if is_smaller_text { height / 2 } else { height * 7 / 4 };
     let reach = reach.clamp(6, 12 + 4 * short.height().max(short.width()));
-    is_level && gap <= reach && a.background.abs_diff(b.background) <= SAME_BACKGROUND
+    let difference = a.background.abs_diff(b.background).saturating_sub(a.shading.max(b.shading));
+    is_level && gap <= reach && difference <= SAME_BACKGROUND
 }
 
 fn is_mark(part: Bounds, line: Bounds) -> bool {
     part.height() < SHORTEST_LETTER || 3 * part.height() <= line.height()
+}
+
+/// In large text a comma is as tall as a small letter, and hangs mostly below the line.
+fn is_comma(part: Bounds, line: Bounds) -> bool {
+    let is_small = 5 * part.height() <= 3 * line.height() && part.width() < part.height();
+    let hangs = part.top < line.bottom && part.bottom > line.bottom;
+    is_small && hangs && 2 * line.columns_between(part) <= line.height()
 }
 
 fn distance(line: Bounds, mark: Bounds) -> (bool, usize) {
@@ -122,7 +131,7 @@ fn distance(line: Bounds, mark: Bounds) -> (bool, usize) {
 
 /// A nearly blank row between two lines that were chained by an icon or by letters that touch.
 fn gap_between_lines(chain: &Chain, luma: &Plane) -> Option<usize> {
-    let Row { bounds, background } = chain.row;
+    let Row { bounds, background, .. } = chain.row;
     // Dots and descenders, which stand apart in large text, are less than half a letter tall.
     let mut heights: Vec<_> = chain.links.iter().map(|link| link.bounds.height()).collect();
     heights.sort_unstable();

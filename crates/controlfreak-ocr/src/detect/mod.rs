@@ -15,6 +15,7 @@ pub(crate) use row::Row;
 use row::{FLAT, TALLEST_TEXT, background};
 
 use crate::bounds::Bounds;
+use crate::gradient;
 use crate::plane::Plane;
 use crate::workers::{self, Cancelled};
 
@@ -58,10 +59,12 @@ pub(crate) fn find_by_edges(luma: &mut Plane, cancelled: Cancelled<'_>) -> Resul
             continue;
         }
         let (background, flat_percent) = surroundings(luma, bounds);
-        if bounds.height() > TALLEST_TEXT || flat_percent < 50 {
+        // Beside a border or a highlight the two rows differ too, but most of the ring is flat.
+        let shading = (flat_percent < 65).then(|| gradient::range_behind(luma, bounds)).flatten();
+        if bounds.height() > TALLEST_TEXT || (flat_percent < 50 && shading.is_none()) {
             clutter.add(blob);
         } else if !is_container(blob, &blobs[index + 1..]) {
-            links.push(Row { bounds, background });
+            links.push(Row { bounds, background, shading: shading.unwrap_or(0) });
         }
     }
     workers::check(cancelled)?;
@@ -70,11 +73,18 @@ pub(crate) fn find_by_edges(luma: &mut Plane, cancelled: Cancelled<'_>) -> Resul
     Ok(EdgeFindings { rows, clutter, edges: edges.map(|marks| marks & edges::EDGE) })
 }
 
+/// The box around each connected part of `ink`, whose values are 0 and 1.
+pub(crate) fn parts(ink: &Plane) -> impl Iterator<Item = Bounds> {
+    blobs::find(ink, 1).into_iter().map(|blob| blob.bounds)
+}
+
 /// Whether `row` is a word on a control or a page, rather than a speck in a picture.
 pub(crate) fn is_clearly_text(luma: &Plane, row: Row) -> bool {
     let ring: Vec<_> = luma.ring(row.bounds, 2).collect();
     let flat = ring.iter().filter(|value| value.abs_diff(row.background) <= 2);
-    row.bounds.width() > row.bounds.height() && 4 * flat.count() >= 3 * ring.len()
+    let is_plain = 4 * flat.count() >= 3 * ring.len()
+        || gradient::under(luma, row.bounds, row.background).is_some();
+    row.bounds.width() > row.bounds.height() && is_plain
 }
 
 /// Whether the background of `line` ends right beside its ink, as that of a selection does.

@@ -13,6 +13,8 @@ pub(super) const FLAT: u8 = 10;
 pub(crate) struct Row {
     pub bounds: Bounds,
     pub background: u8,
+    /// How much a gradient changes the background from top to bottom.
+    pub shading: u8,
 }
 
 /// The median of `values`, and the percentage of them that are close to it.

@@ -16,6 +16,11 @@ pub fn page(scale: u32, folder: &Path) -> Result<Screen> {
     draw(&sources().join("page.html"), scale, folder)
 }
 
+/// Labels on gradients, awkward numbers, a code and Vietnamese, drawn in `folder`.
+pub fn easily_misread(folder: &Path) -> Result<Screen> {
+    draw(&sources().join("doubt.html"), 1, folder)
+}
+
 /// Captions on photographs, at 1280 by 720 pixels, drawn in `folder`.
 pub fn photographs(folder: &Path) -> Result<Screen> {
     for photograph in fs::read_dir(paths::cache().join("ocr-photographs"))? {

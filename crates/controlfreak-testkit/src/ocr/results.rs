@@ -10,9 +10,11 @@ use crate::Reply;
 #[track_caller]
 pub fn lines(reply: &Reply) -> Vec<TextLine> {
     let line = |line: &Value| {
-        let Word { text, bounds, .. } = text_box(line);
+        let Word { text, bounds, doubt } = text_box(line);
         let words = line["words"].as_array().into_iter().flatten().map(text_box).collect();
-        TextLine { text, bounds, words }
+        let line = TextLine { text, bounds, words };
+        assert_eq!(doubt, line.doubt(), "a line has the doubt of its words: {line:?}");
+        line
     };
     reply.at::<Vec<Value>>("/lines").iter().map(line).collect()
 }

@@ -3,12 +3,8 @@
 use std::fmt;
 
 use controlfreak_core::backend::TextLine;
-use controlfreak_core::geometry::Rect;
 use controlfreak_core::text::{self, MatchMode, Query};
-use controlfreak_fixture::Pane;
-use serde_json::json;
 
-use super::results::lines;
 use super::screen::{Label, Screen};
 use crate::{Client, Desktop};
 
@@ -65,10 +61,7 @@ impl Score {
     pub fn of(screens: &[Screen], desktop: &Desktop, server: &Client) -> Self {
         let mut score = Self::default();
         for screen in screens {
-            let app = screen.show(desktop, server);
-            let Rect { width, height, .. } = app.pane(Pane::Main).bounds;
-            let picture = json!({"x": 0, "y": 0, "width": width, "height": height});
-            score.add(&screen.labels, &lines(&server.call("read_text_in_region", picture).ok()));
+            score.add(&screen.labels, &screen.read(desktop, server));
         }
         score
     }
@@ -77,7 +70,7 @@ impl Score {
         for label in labels {
             self.add_label(label, labels, lines);
         }
-        for line in lines.iter().filter(|line| !labels.iter().any(|it| overlaps(line.bounds, it))) {
+        for line in lines.iter().filter(|line| !labels.iter().any(|it| it.overlaps(line))) {
             self.junk += 1;
             self.faults.push(format!("{:?} is not at {:?}", line.text, line.bounds));
         }
@@ -85,7 +78,7 @@ impl Score {
 
     fn add_label(&mut self, label: &Label, labels: &[Label], lines: &[TextLine]) {
         let query = Query::new(&label.text, false, MatchMode::Exact, false).expect("a label");
-        let there: Vec<_> = lines.iter().filter(|line| overlaps(line.bounds, label)).collect();
+        let there: Vec<_> = lines.iter().filter(|line| label.overlaps(line)).collect();
         let is_right = if label.text.contains(is_in_another_script) {
             self.omitted.add(there.is_empty());
             there.is_empty()
@@ -114,10 +107,6 @@ impl Score {
             }
         }
     }
-}
-
-fn overlaps(line: Rect, label: &Label) -> bool {
-    line.intersection(label.bounds()).is_some_and(|shared| shared.height > 2)
 }
 
 /// Cyrillic, Hebrew, Arabic or Korean.

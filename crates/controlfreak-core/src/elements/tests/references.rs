@@ -83,6 +83,18 @@ fn a_window_without_a_tree_is_read_by_ocr_and_its_lines_must_stay_put() {
 }
 
 #[test]
+fn an_outline_marks_a_line_that_ocr_may_have_misread() {
+    use crate::backend::{Doubt, Word};
+
+    let app = App::new();
+    let word = Word::new("QX-7l10", Rect::new(5, 10, 40, 10));
+    let word = Word { doubt: Some(Doubt::LookAlikes), ..word };
+    app.world.0.lock().text = crate::text::line_of(vec![word]).into_iter().collect();
+    let read = app.read(&ReadOptions::default()).unwrap();
+    assert_eq!(read.outline, "window \"App\" [e1]\n text \"QX-7l10\" doubtful [e2]");
+}
+
+#[test]
 fn a_forgotten_reference_is_never_given_out_again() {
     let (mut references, window) = (References::default(), window());
     let mut assign = |number: u32| {
