@@ -32,6 +32,9 @@ pub trait Provider {
     /// See [`Accessibility::focused`].
     fn focused(&mut self, window: &Host) -> Result<Option<NodeId>>;
 
+    /// See [`Accessibility::has_focus`].
+    fn has_focus(&mut self, node: &NodeId) -> bool;
+
     /// Returns once the application has dealt with the call. An error means that nothing was done.
     fn perform(&mut self, command: &ElementCommand) -> Result<Performed>;
 }
@@ -52,6 +55,7 @@ enum Request {
     Inspect(Vec<NodeId>),
     IsCovered(NodeId, Point),
     Focused(Host),
+    HasFocus(NodeId),
     Perform(ElementCommand),
 }
 
@@ -62,6 +66,7 @@ enum Response {
     Inspect(Vec<Option<Inspection>>),
     IsCovered(bool),
     Focused(Option<NodeId>),
+    HasFocus(bool),
     Perform(Performed),
 }
 
@@ -76,6 +81,7 @@ pub fn serve_accessibility(mut provider: impl Provider) -> ! {
                 Response::IsCovered(provider.is_covered(&node, point))
             }
             Request::Focused(window) => Response::Focused(provider.focused(&window)?),
+            Request::HasFocus(node) => Response::HasFocus(provider.has_focus(&node)),
             Request::Perform(command) => Response::Perform(provider.perform(&command)?),
         })
     })
@@ -131,6 +137,13 @@ impl Accessibility for SupervisedAccessibility {
     fn focused(&self, window: &Host, timeouts: Timeouts<'_>) -> Result<Option<NodeId>> {
         match self.ask(&Request::Focused(window.clone()), timeouts)? {
             Response::Focused(node) => Ok(node),
+            _ => Err(mismatch()),
+        }
+    }
+
+    fn has_focus(&self, node: &NodeId, timeouts: Timeouts<'_>) -> Result<bool> {
+        match self.ask(&Request::HasFocus(node.clone()), timeouts)? {
+            Response::HasFocus(has_focus) => Ok(has_focus),
             _ => Err(mismatch()),
         }
     }

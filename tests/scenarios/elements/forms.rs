@@ -10,7 +10,7 @@ scenarios!(both:
     a_blocked_handler_costs_one_deadline,
 );
 
-fn sign_up(desktop: &Desktop) -> Program {
+pub(super) fn sign_up(desktop: &Desktop) -> Program {
     let fields =
         ["Name", "Email", "Street", "City", "Phone", "Password:H", "Subscribe:CHK", "Country:CB"];
     let fields = fields.map(|field| format!("--field={field}"));

@@ -49,5 +49,6 @@ fn a_field_that_alters_text_is_not_verified(desktop: &Desktop) {
         program.on(&outline.find(&format!("textbox \"{field}\"")), "focus", json!({})).completed();
         let typed = program.act("type_text", json!({"text": "ab12"})).completed();
         assert_eq!(typed["effect_verification"], verdict, "{field}");
+        assert_eq!(typed["action"]["received"].as_str(), (field == "Digits").then_some("12"));
     }
 }

@@ -1,4 +1,4 @@
-//! A spreadsheet with billions of cells.
+//! LibreOffice: a spreadsheet with billions of cells, and a document of several pages.
 
 use std::fs;
 
@@ -38,4 +38,31 @@ pub(super) fn sum_a_column(desktop: &Desktop) {
     calc.operate("menu \"File\"", "select", Some("Save"));
     calc.operate("button \"Use Text CSV Format\"", "invoke", None);
     assert_saved(&file, "Item,Cost\nTea,12\nCake,30.5\nSoup,7\nTotal,49.5\n");
+
+    calc.list();
+    for (text, verdict) in [("Paid\tLate\n", "verified"), ("teh end \n", "contradicted")] {
+        let typed = calc.act("type_text", json!({"text": text, "activate": true})).completed();
+        assert_eq!(typed["effect_verification"], verdict, "{typed:?}");
+    }
+}
+
+pub(super) fn write_pages(desktop: &Desktop) {
+    let file = desktop.folder().join("report.txt");
+    let paragraph = format!("{}That is all.\n", "The cat sat on a mat. ".repeat(22));
+    fs::write(&file, format!("Report\n{}A zebra came.\n", paragraph.repeat(24))).expect("a file");
+    let mut soffice = desktop.command("soffice");
+    soffice.env("SAL_USE_VCLPLUGIN", "gtk3").args(["--nologo", "--norestore", "--writer"]);
+    let mut writer = Program::start(desktop, soffice.arg(&file), "report.txt");
+    writer.outline_with("value=\"Report\"");
+
+    let typed = writer.act("type_text", json!({"text": "One.\nTwo. "})).completed();
+    assert_eq!(typed["effect_verification"], "verified", "{typed:?}");
+
+    let found = writer.read(json!({"name": "zebra"}));
+    assert!(Outline::of(&found).0.contains("A zebra came"), "{found:?}");
+    assert_eq!(writer.read(json!({}))["limits_reached"][0], "pages");
+
+    let typed = writer.act("type_text", json!({"text": "See teh end. "})).completed();
+    assert_eq!(typed["effect_verification"], "contradicted", "{typed:?}");
+    assert!(typed.at::<String>("/action/received").contains("See the end."), "{typed:?}");
 }

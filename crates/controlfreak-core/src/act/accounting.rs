@@ -14,6 +14,9 @@ pub(super) struct Tally {
     pub position: Option<Position>,
     /// What reading back showed.
     pub verification: Verification,
+    /// Whether the target was still taking text in when reading back gave up.
+    pub is_target_busy: bool,
+    pub typed_characters: usize,
     pub warning: Option<Error>,
     pub sent_events: usize,
     /// How many of the last presses an interruption may have spoiled.
@@ -57,6 +60,8 @@ impl Tally {
             steps,
             position: None,
             verification: Verification::Unverified,
+            is_target_busy: false,
+            typed_characters: 0,
             warning: None,
             sent_events: 0,
             presses_at_risk: 0,

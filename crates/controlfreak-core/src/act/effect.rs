@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::expect::Expected;
 use crate::Result;
 use crate::gate::Approval;
-use crate::observe::{Observer, Settling};
+use crate::observe::{Backlog, Observer, Settling};
 use crate::report::{Settle, SettleOutcome, Verification};
 use crate::request::Expectation;
 
@@ -46,6 +46,14 @@ impl<'a> Effect<'a> {
             Some((Err(cut_short), _)) => Err(cut_short.clone()),
             None => Ok(Verification::Unverified),
         }
+    }
+
+    /// Allows for text that the target may not have shown yet.
+    pub(super) fn with_backlog(mut self, backlog: Backlog) -> Self {
+        if let Some(Ok(settling)) = &mut self.settling {
+            settling.backlog = backlog;
+        }
+        self
     }
 
     /// Waits up to `limit` for the target to be still. `has_changed` tells of a change that took

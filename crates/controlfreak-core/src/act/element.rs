@@ -2,6 +2,7 @@
 
 use super::Executor;
 use super::aim::Aim;
+use super::field_aim::FieldAim;
 use crate::Result;
 use crate::backend::{Key, Modifier, NamedKey};
 use crate::elements::{ElementAction, OperationStep};
@@ -33,21 +34,26 @@ impl Executor<'_> {
                     let aim = Aim::at_element(&self.observer, point, window, aimed_at)?;
                     self.click_at(aim, &Click::default())?;
                 }
-                OperationStep::ReplaceText(text) => self.replace_text(&text)?,
+                OperationStep::ReplaceText(text) => self.replace_text(&text, true)?,
+                OperationStep::TypeValue(text) => self.replace_text(&text, false)?,
             }
         }
-        if self.reads_back {
-            self.note_readback(operation.read_back(&cancelled));
+        if let Some(entered) = operation.into_entered().filter(|_| self.reads_back) {
+            let readback = self.read_back(entered, &self.approval()?.named.window.clone());
+            self.note_readback(readback);
         }
         Ok(())
     }
 
-    fn replace_text(&mut self, text: &str) -> Result<()> {
+    fn replace_text(&mut self, text: &str, selects_all: bool) -> Result<()> {
         let text = (!text.is_empty()).then(|| Text::new(text)).transpose()?;
         let window = self.keyboard_window()?;
-        self.press_keys(&[Key::Modifier(Modifier::Ctrl), Key::Character('a')])?;
+        let mut aim = FieldAim::at_focus(&self.observer, &window);
+        if selects_all {
+            self.press_keys(&[Key::Modifier(Modifier::Ctrl), Key::Character('a')])?;
+        }
         match text {
-            Some(text) => self.type_text(&window, &text.into()),
+            Some(text) => self.type_text(&window, &text.into(), &mut aim),
             None => self.press_keys(&[Key::Named(NamedKey::Delete)]),
         }
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::accounting::Tally;
+use super::entered::Arrived;
 use super::ledger::Ledger;
 use crate::backend::{
     Delivery, Device, Grab, InputEvent, WindowFacts, WindowHandle, await_release, released_by,
@@ -34,6 +35,8 @@ pub(super) struct Executor<'a> {
     pub tally: Tally,
     /// Whether a field is read after text is put into it.
     pub reads_back: bool,
+    /// The texts that were read back, and have yet to be seen to last.
+    pub arrived: Vec<Arrived>,
     /// When the target read the latest text.
     pub typed_at: Option<Duration>,
     /// Where the current action has put the pointer.
@@ -55,6 +58,7 @@ impl<'a> Executor<'a> {
             approval,
             ledger: Ledger::default(),
             tally: Tally::new(job),
+            arrived: Vec::new(),
             typed_at: None,
             pointer_path: Vec::new(),
             reads_back,
@@ -71,6 +75,16 @@ impl<'a> Executor<'a> {
         if !is_wait(action) {
             self.check_responding()?;
         }
+        self.note_choice(action);
+        let sent_before = self.tally.sent_events;
+        let outcome = self.dispatch(action);
+        if self.tally.sent_events > sent_before {
+            self.note_input(action, &outcome);
+        }
+        outcome
+    }
+
+    fn dispatch(&mut self, action: &Action) -> Result<()> {
         match action {
             Action::Move(to, duration) => self.move_pointer(to, *duration),
             Action::Click(at, click) => self.click(at, click),

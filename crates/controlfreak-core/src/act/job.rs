@@ -5,11 +5,13 @@ use std::time::Duration;
 use super::Executor;
 use super::accounting::Tally;
 use super::effect::{self, Effect};
+use super::field_aim::identify_clicked_field;
 use super::observation::Before;
 use crate::gate::{Approval, Gate};
-use crate::observe::Observer;
+use crate::observe::{Backlog, Observer};
 use crate::report::{
-    ActionReport, ActionStatus, Cleanup, Observation, ObservationStatus, Verification,
+    ActionReport, ActionStatus, Cleanup, Observation, ObservationStatus, SettleOutcome,
+    Verification,
 };
 use crate::request::{ActionRequest, Job, ObservationMode};
 use crate::targets::is_related;
@@ -71,12 +73,14 @@ impl<'a> Performed<'a> {
     pub(crate) fn into_report(self) -> ActionReport {
         let did_anything = self.did_anything();
         let Self { approval, error, cleanup, observer, request, tally, watch } = self;
+        let backlog =
+            Backlog { characters: tally.typed_characters, is_known: tally.is_target_busy };
         let mut report = tally.into_report(error, cleanup);
         if !did_anything {
             return report;
         }
         if let Some(watch) = watch {
-            watch.finish(&observer, approval.as_ref(), request, &mut report);
+            watch.finish(&observer, approval.as_ref(), request, backlog, &mut report);
         }
         if let Some(Approval { root, .. }) = &approval {
             let task = &observer.task;
@@ -103,7 +107,7 @@ impl Executor<'_> {
 
     fn perform_job(&mut self, job: &Job) -> Result<()> {
         match job {
-            Job::Single(_, action) => self.perform(action),
+            Job::Single(_, action) => self.perform(action).and_then(|()| self.confirm_entered()),
             Job::Steps(_, steps) => self.perform_steps(steps),
             Job::Focus { timeout, .. } => self.focus(*timeout),
             Job::Arrange(_, arrangement) => self.arrange(arrangement),
@@ -142,6 +146,7 @@ impl<'a> Watch<'a> {
         observer: &Observer<'_>,
         approval: Option<&Approval>,
         request: &ActionRequest,
+        backlog: Backlog,
         report: &mut ActionReport,
     ) {
         let (Self { effect, before }, task) = (self, &observer.task);
@@ -162,7 +167,11 @@ impl<'a> Watch<'a> {
         let look = |before: Before| {
             let options = &request.observation;
             let limit = options.settle.min(task.deadline.saturating_sub(task.now()) / 2);
-            before.compare(observer, approval, options, effect.settle(limit, false)?)
+            let settle = effect.with_backlog(backlog).settle(limit, false)?;
+            if matches!(settle.outcome, SettleOutcome::Settled | SettleOutcome::Unchanged) {
+                identify_clicked_field(observer, Duration::ZERO)?;
+            }
+            before.compare(observer, approval, options, settle)
         };
         let seen = contain_panic(|| is_wanted.and(before).and_then(look)).flatten();
         add_observation(report, seen);

@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use super::Executor;
 use super::executor::not_responding;
+use super::field_aim::FieldAim;
 use crate::Result;
 use crate::backend::{Key, Keyboard, Keys, NamedKey, StagedKeys, WindowFacts};
-use crate::elements::Readback;
 use crate::error::Mismatch;
 use crate::gate::Purpose;
 use crate::input::{Text, events, scan_codes};
-use crate::report::Verification;
 use crate::request::Typing;
 use crate::task::POLL;
 
@@ -45,39 +44,22 @@ impl Executor<'_> {
         })
     }
 
-    pub(super) fn type_and_read_back(&mut self, typing: &Typing) -> Result<()> {
-        let task = self.task;
-        let (elements, cancelled) = (self.observer.elements, || task.check().is_err());
-        let window = self.keyboard_window()?;
-        let field = self.reads_back.then(|| elements.focused_field(&window, &cancelled));
-        self.type_text(&window, typing)?;
-        if let Some(field) = field.flatten() {
-            let typed = String::from_iter(typing.text.characters());
-            self.note_readback(elements.read_back(&field, &typed, &cancelled));
-        }
-        Ok(())
-    }
-
-    /// Types into `window` for as long as that has the keyboard.
-    pub(super) fn type_text(&mut self, window: &WindowFacts, typing: &Typing) -> Result<()> {
+    /// Types into `window` for as long as that, and the field of `aim`, have the keyboard.
+    pub(super) fn type_text(
+        &mut self,
+        window: &WindowFacts,
+        typing: &Typing,
+        aim: &mut FieldAim,
+    ) -> Result<()> {
         if typing.scan_codes {
             scan_codes::check_layout(&self.task.desktop.input.keymap(window)?, &typing.text)?;
         }
-        self.with_keyboard(|this, keyboard| this.send_text(keyboard, window, typing))
+        self.with_keyboard(|this, keyboard| this.send_text(keyboard, window, typing, aim))
     }
 
     /// The approved window that has the keyboard.
     pub(super) fn keyboard_window(&self) -> Result<WindowFacts> {
         Ok(self.check(Purpose::Keys(None))?.ok_or(Mismatch::NotForeground)?)
-    }
-
-    /// A reading that was cut short is no evidence against the text.
-    pub(super) fn note_readback(&mut self, readback: Readback) {
-        self.tally.verification = match readback {
-            Readback::Verified => Verification::Verified,
-            Readback::Contradicted if self.task.check().is_ok() => Verification::Contradicted,
-            Readback::Contradicted | Readback::Unverified => Verification::Unverified,
-        };
     }
 
     /// Runs `work`, and restores the keyboard however that ends.
@@ -98,6 +80,7 @@ impl Executor<'_> {
         keyboard: &mut dyn Keyboard,
         window: &WindowFacts,
         typing: &Typing,
+        aim: &mut FieldAim,
     ) -> Result<()> {
         let (input, text) = (&self.task.desktop.input, &typing.text);
         let (characters, mut typed) = (text.characters(), 0);
@@ -110,6 +93,7 @@ impl Executor<'_> {
                 [line @ .., '\n'] => line,
                 rest => rest,
             };
+            aim.confirm(&self.observer, &characters[..typed])?;
             let pace = input.pace(window)?;
             let most = if interval.is_some() { 1 } else { pace.batch_characters };
             let wanted = events::text_batch(rest, most.min(self.safe_batch_characters()?));

@@ -1,24 +1,29 @@
 //! The observation that follows an action.
 
+use std::time::Duration;
+
 use crate::Result;
 use crate::backend::WindowHandle;
-use crate::elements::{Outline, ReadOptions};
+use crate::elements::{LAG, Outline, ReadOptions};
 use crate::gate::Approval;
 use crate::geometry::Rect;
 use crate::observe::{self, Observer};
-use crate::report::{Observation, Settle};
+use crate::report::{Observation, Settle, SettleOutcome};
 use crate::request::{ObservationMode, ObservationOptions};
 use crate::targets::{Survey, is_shell};
 
 /// The most new windows that are listed.
 const MOST_NEW_WINDOWS: usize = 16;
 
+/// How long after its pixels have settled a web page's tree has usually caught up.
+const USUAL_LAG: Duration = Duration::from_millis(120);
+
 /// The desktop before an action, as far as the observation compares it.
 pub(super) struct Before {
     windows: Vec<WindowHandle>,
     foreground: Option<WindowHandle>,
     /// The target's outline, if the observation is of its changes.
-    snapshot_id: Option<String>,
+    outline: Option<Outline>,
 }
 
 impl Before {
@@ -32,7 +37,7 @@ impl Before {
         Ok(Self {
             windows: survey.listed().map(|window| window.handle).collect(),
             foreground: survey.foreground,
-            snapshot_id: outline(observer, &survey, target, None)?.map(|it| it.snapshot_id),
+            outline: outline(observer, &survey, target, None)?,
         })
     }
 
@@ -49,8 +54,8 @@ impl Before {
             // Seeing the target keeps its reference alive.
             survey.reference(target);
         }
-        let changes = match self.snapshot_id {
-            Some(since) => outline(observer, &survey, target, Some(since))?,
+        let changes = match &self.outline {
+            Some(before) => changes(observer, &survey, target, before, settle)?,
             None => None,
         };
         let screenshot = (options.mode == ObservationMode::Screenshot).then(|| {
@@ -87,14 +92,39 @@ fn outline(
     survey.find(target).map(|it| observe::outline(observer, survey, it, &options)).transpose()
 }
 
-/// The target with its popups, or the whole display when another window has come to the front.
+/// The difference from `before`, no older than the pixels that have settled.
+fn changes(
+    observer: &Observer<'_>,
+    survey: &Survey<'_>,
+    target: Option<WindowHandle>,
+    before: &Outline,
+    settle: Settle,
+) -> Result<Option<Outline>> {
+    let (task, settled_at) = (observer.task, observer.task.now());
+    let read = || outline(observer, survey, target, Some(before.snapshot_id.clone()));
+    if !before.has_document || settle.outcome != SettleOutcome::Settled {
+        return read();
+    }
+    // A browser updates its tree after it has painted: usually soon, and later while it is busy.
+    task.sleep_until(settled_at + USUAL_LAG)?;
+    match read()? {
+        Some(changes) if changes.outline.is_empty() => {
+            task.sleep_until(settled_at + LAG)?;
+            read()
+        }
+        changes => Ok(changes),
+    }
+}
+
+/// The target with its popups and tooltips, or the whole display when another window has come to the front.
 fn default_area(
     survey: &Survey<'_>,
     was_in_front: Option<WindowHandle>,
     target: Option<WindowHandle>,
 ) -> Result<Rect> {
     let target = survey.find(target).filter(|window| !is_shell(window));
-    let family = target.map(|window| survey.family(window)).transpose()?.unwrap_or_default();
+    let mut family = target.map(|window| survey.family(window)).transpose()?.unwrap_or_default();
+    family.extend(survey.tooltips(&family));
     let is_in_front = family.iter().any(|window| Some(window.handle) == survey.foreground);
     let extent = survey.extent(&family);
     let extent = extent.filter(|_| is_in_front || survey.foreground == was_in_front);

@@ -29,6 +29,7 @@ impl Executor<'_> {
             events::click(aim.point, button, click.count, &self.modifiers(&click.modifiers)?);
         self.as_separate_gesture((button, aim.point, click.count), |this| {
             this.approach(&aim, click.duration, &batch)?;
+            this.note_click(aim.point);
             this.press_at(&mut aim, &batch)
         })
     }

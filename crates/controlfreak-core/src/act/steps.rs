@@ -1,24 +1,34 @@
 //! Running several actions as one.
 
+use std::time::Duration;
+
 use super::Executor;
 use super::effect::{Effect, SETTLE_LIMIT};
 use super::executor::is_wait;
+use super::field_aim::identify_clicked_field;
 use crate::backend::Verb;
+use crate::elements::Elements;
 use crate::report::{ActionDetail, StepStatus, Verification};
-use crate::request::{Action, Step};
+use crate::request::{Action, PointSpec, Step};
 use crate::{Error, ErrorCode, Result};
+
+/// How long a field that was clicked may take to show that it has the keyboard.
+const FOCUS_LAG: Duration = Duration::from_millis(100);
 
 impl Executor<'_> {
     /// Stops at the first failure. Only the last step's evidence speaks for the whole.
     pub(super) fn perform_steps(&mut self, steps: &[Step]) -> Result<()> {
         let kind = self.tally.detail.kind;
-        let mut previous = None;
+        let (mut previous, reads_back) = (None, self.reads_back);
         for (index, step) in steps.iter().enumerate() {
             let sent_before = self.tally.sent_events;
             self.tally.verification = Verification::Unverified;
             let next = steps.get(index + 1).map(|next| &next.action);
+            // A later step may submit the text, so it is read back even if nothing is observed.
+            self.reads_back = reads_back || next.is_some();
             let outcome = self.perform_step(step, next, &mut previous);
             let detail = std::mem::replace(&mut self.tally.detail, ActionDetail::new(kind));
+            self.tally.detail.received = detail.received;
             if let Some(step) = self.tally.steps.as_mut().and_then(|steps| steps.get_mut(index)) {
                 step.sent_events = self.tally.sent_events - sent_before;
                 step.effect_verification =
@@ -52,15 +62,33 @@ impl<'a> Executor<'a> {
         let approval = self.approval.as_ref();
         let effect = Effect::watch(&self.observer, approval, expectation.as_ref(), settles)?;
         self.perform(action)?;
+        if next.is_some_and(|next| matches!(next, Action::TypeText(_) | Action::PressKeys(_))) {
+            identify_clicked_field(&self.observer, FOCUS_LAG)?;
+        }
+        if !next.is_some_and(|next| only_enters_text(next, self.observer.elements)) {
+            self.confirm_entered()?;
+        }
         let verdict = effect.verdict(self.approval.as_ref())?;
         self.tally.verification = self.tally.verification.and(verdict);
         *previous = Some((effect, is_wait(action)));
         if self.tally.verification == Verification::Contradicted && next.is_some() {
-            let message = "The field does not hold what was entered, or `expect` did not come true, \
+            let message = "A field does not hold what was entered (see `action.received`), or `expect` did not come true, \
                            so the later steps were not run. Observe before you go on.";
             return Err(Error::new(ErrorCode::EffectContradicted, message));
         }
         Ok(())
+    }
+}
+
+/// Whether `action` goes on filling in a form, and cannot submit it.
+fn only_enters_text(action: &Action, elements: &Elements) -> bool {
+    match action {
+        Action::TypeText(typing) => !typing.text.characters().contains(&'\n'),
+        Action::Element(_, action) => matches!(action.verb(), Verb::SetValue | Verb::Focus),
+        Action::Click(PointSpec::Element(element_ref), _) => {
+            elements.field_named(element_ref).is_some()
+        }
+        _ => false,
     }
 }
 

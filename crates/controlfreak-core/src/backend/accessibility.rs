@@ -43,6 +43,10 @@ pub trait Accessibility: Send + Sync {
     /// The node that has the keyboard in this window; `None` if the application does not say.
     fn focused(&self, window: &Host, timeouts: Timeouts<'_>) -> Result<Option<NodeId>>;
 
+    /// Whether the node has the keyboard; false if it is gone. Asked before each batch of text, so
+    /// it should cost the application one question.
+    fn has_focus(&self, node: &NodeId, timeouts: Timeouts<'_>) -> Result<bool>;
+
     /// Does one of the node's [`Inspection::verbs`], which counts as one event. The delivery is
     /// `Unknown` once the call has reached the application and has failed or timed out.
     fn perform(&self, command: Clearance<'_, &ElementCommand>, timeouts: Timeouts<'_>) -> Delivery;
@@ -109,6 +113,14 @@ impl Node {
         self.role == Role::Password
             || self.states.has(State::Masked)
             || (self.role.is_field() && self.value.as_deref().is_some_and(is_mask))
+    }
+
+    /// Whether text that is typed into it becomes part of its value.
+    pub(crate) fn keeps_typing(&self) -> bool {
+        let has = |state| self.states.has(state);
+        (self.role.is_field() || has(State::Multiline))
+            && !has(State::ReadOnly)
+            && !has(State::NoCaret)
     }
 
     /// Whether its name or value, in lower case, contains `text`.

@@ -37,6 +37,18 @@ pub enum State {
     Sheet,
     /// Has contents that the tree leaves out, so that only OCR can read them.
     Undescribed,
+    /// A field or a document that takes Enter as a line break. An inspection has a document's text.
+    Multiline,
+    /// A field with no text to edit, whose value keys pick: a drop-down list, or a part of a date.
+    NoCaret,
+    /// A web page, or a field in one. Its tree lags behind it, and scripts may change it at any time.
+    InWebPage,
+    /// A document that goes on beyond its children, which are only those on screen.
+    Paged,
+    /// A list that has elements only for its rows near the screen.
+    Virtualised,
+    /// A document whose tree is still being built.
+    Loading,
     /// A field that the screen shows masked, although its role is not `Password`.
     Masked,
     /// Its name may have been built from a masked field's value. Only core sets this.

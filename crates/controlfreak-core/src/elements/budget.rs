@@ -47,7 +47,8 @@ pub(super) fn render(lines: &[Line], most: usize) -> (String, bool) {
     (text, !cut.is_empty())
 }
 
-fn parents(lines: &[Line]) -> Vec<Option<usize>> {
+/// The index of each line's parent.
+pub(super) fn parents(lines: &[Line]) -> Vec<Option<usize>> {
     let mut path: Vec<usize> = Vec::new();
     let parent_of = |(index, line): (usize, &Line)| {
         while path.pop_if(|last| lines[*last].depth >= line.depth).is_some() {}

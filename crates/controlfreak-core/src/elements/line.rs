@@ -42,6 +42,14 @@ impl Line {
         }
     }
 
+    /// This line, with the part of a long value in which a search has found its text.
+    pub(super) fn with_match(mut self, excerpt: Option<&String>) -> Self {
+        if let Some(excerpt) = excerpt {
+            self.description = format!("{} match={}", self.description, Quoted(excerpt));
+        }
+        self
+    }
+
     /// The line for an element that has left the outline. A field's old value is not repeated: it
     /// may have left because it is now masked.
     pub(super) fn as_removed(&self) -> String {

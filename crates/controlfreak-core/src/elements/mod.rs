@@ -2,16 +2,21 @@
 
 mod action;
 mod budget;
+mod cells;
+mod comparison;
+mod focus;
 mod goal;
 mod line;
 mod locate;
 mod masking;
+mod moves;
 mod ocr_lines;
 mod operation;
 mod prune;
 mod read;
 mod readback;
 mod references;
+mod search;
 mod snapshot;
 #[cfg(test)]
 mod tests;
@@ -24,11 +29,14 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 pub use action::ElementAction;
+pub use cells::cell_position;
+pub(crate) use comparison::plain_breaks;
+pub(crate) use focus::{ChosenField, is_next_box};
 pub use locate::Located;
 pub use operation::{Operation, OperationStep};
 pub use read::{Limit, Outline, ReadOptions, Source};
-pub(crate) use readback::plain_breaks;
-pub use readback::{Field, Readback};
+pub(crate) use readback::LAG;
+pub use readback::{Entered, Readback};
 
 use crate::Result;
 use crate::backend::{Accessibility, Host, Inspection, NodeId, TextLine, Timeouts, WindowHandle};
@@ -56,12 +64,19 @@ pub struct Elements {
     clock: Arc<dyn Clock>,
     references: Mutex<references::References>,
     snapshots: Mutex<snapshot::Snapshots>,
+    pub(crate) focus_history: Mutex<focus::FocusHistory>,
 }
 
 impl Elements {
     /// Touches nothing until it is first used.
     pub fn new(backend: Box<dyn Accessibility>, clock: Arc<dyn Clock>) -> Self {
-        Self { backend, clock, references: Mutex::default(), snapshots: Mutex::default() }
+        Self {
+            backend,
+            clock,
+            references: Mutex::default(),
+            snapshots: Mutex::default(),
+            focus_history: Mutex::default(),
+        }
     }
 
     /// Tries the accessibility service, without disturbing any application, by asking for the tree

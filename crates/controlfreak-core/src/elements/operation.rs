@@ -8,7 +8,7 @@ use super::line::Quoted;
 use super::locate::{Examined, not_visible};
 use super::references::{Ancestry, Entry, Subject};
 use super::walk::{Coverage, Walk, ancestors, descendants};
-use super::{CALL_TIMEOUT, Cancelled, ElementAction, Elements, Readback, one_call};
+use super::{CALL_TIMEOUT, Cancelled, ElementAction, Elements, Entered, one_call};
 use crate::backend::{Clearance, Delivery, ElementCommand, Node, Role, State, Verb, WindowHandle};
 use crate::geometry::Point;
 use crate::{Error, Result};
@@ -28,6 +28,8 @@ pub enum OperationStep {
     Click(Point),
     /// The field has the keyboard: press Ctrl+A, then type this, or press Delete if it is empty.
     ReplaceText(String),
+    /// The same without Ctrl+A, which would select the page around a field that has no caret.
+    TypeValue(String),
 }
 
 /// An option, and the ancestors that clip it.
@@ -50,8 +52,8 @@ pub struct Operation<'a> {
     entry: Entry,
     /// The value to set.
     value: Option<String>,
-    /// The value that it is to replace.
-    old_value: String,
+    /// That value, with the one that it is to replace.
+    entered: Option<Entered>,
     intents: VecDeque<Intent>,
 }
 
@@ -68,13 +70,7 @@ impl Elements {
             (Verb::Select, Some(name)) => (Intent::Choose { name, has_opened: false }, None),
             (verb, value) => (Intent::Do(verb), value),
         };
-        Ok(Operation {
-            elements: self,
-            entry,
-            value,
-            old_value: String::new(),
-            intents: [first].into(),
-        })
+        Ok(Operation { elements: self, entry, value, entered: None, intents: [first].into() })
     }
 
     /// Takes a [`OperationStep::Perform`]. A handler that blocks is `Unknown` after one deadline.
@@ -108,7 +104,9 @@ impl Operation<'_> {
                     if element.inspection.node.states.has(State::Hidden) {
                         return Err(not_visible());
                     }
-                    self.old_value = element.inspection.node.value.clone().unwrap_or_default();
+                    let node = &element.inspection.node;
+                    let value = self.value.as_deref().filter(|_| node.role.has_value());
+                    self.entered = value.map(|value| Entered::set(node, value));
                     self.plan(&element, verb, cancelled)?
                 }
                 Intent::Choose { name, has_opened } => self.choose(name, has_opened, cancelled)?,
@@ -122,15 +120,9 @@ impl Operation<'_> {
         Ok(None)
     }
 
-    /// After the last step: whether the field holds the value that was set. Other verbs, and
-    /// masked fields, are unverified.
-    pub fn read_back(&self, cancelled: Cancelled<'_>) -> Readback {
-        match (&self.entry.subject, &self.value) {
-            (Subject::Node { id, role }, Some(value)) if role.has_value() => {
-                self.elements.read_back_value(id, &self.old_value, value, cancelled)
-            }
-            _ => Readback::Unverified,
-        }
+    /// After the last step: the value that was set, to be read back. Other verbs have none.
+    pub fn into_entered(self) -> Option<Entered> {
+        self.entered
     }
 
     fn examine(&self, cancelled: Cancelled<'_>) -> Result<Examined> {
@@ -200,10 +192,14 @@ impl Operation<'_> {
     fn type_over(&self, cancelled: Cancelled<'_>) -> Result<OperationStep> {
         let is_focused = |element: &Examined| element.inspection.node.states.has(State::Focused);
         let look = || self.examine(cancelled);
-        if is_focused(&self.elements.poll(REACTION, cancelled, look, is_focused)?) {
-            Ok(OperationStep::ReplaceText(self.value.clone().unwrap_or_default()))
-        } else {
+        let field = self.elements.poll(REACTION, cancelled, look, is_focused)?;
+        let value = self.value.clone().unwrap_or_default();
+        if !is_focused(&field) {
             Err(Error::platform("Focusing the field", "it did not take the keyboard"))
+        } else if field.inspection.node.states.has(State::NoCaret) {
+            Ok(OperationStep::TypeValue(value))
+        } else {
+            Ok(OperationStep::ReplaceText(value))
         }
     }
 

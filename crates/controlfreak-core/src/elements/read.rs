@@ -11,6 +11,7 @@ use super::line::Line;
 use super::ocr_lines::{of_tree, recognize};
 use super::prune::{Kept, prune};
 use super::references::{Ancestry, Entry, Subject};
+use super::search::Search;
 use super::snapshot::{Scope, difference};
 use super::walk::{Coverage, Walk};
 use super::{Cancelled, Elements, ReadText, budget};
@@ -51,7 +52,7 @@ impl Default for ReadOptions {
 pub struct Outline {
     /// The value for `since`.
     pub snapshot_id: String,
-    /// One element a line. With `since`: `+` added, `~` changed, `-` removed.
+    /// One element a line. With `since`: `+` added, `~` changed or moved, `-` removed.
     pub outline: String,
     /// Where the elements come from.
     pub source: Source,
@@ -62,6 +63,9 @@ pub struct Outline {
     /// How to go on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<&'static str>,
+    /// Whether the window shows a document, whose tree may lag behind its pixels.
+    #[serde(skip)]
+    pub(crate) has_document: bool,
 }
 
 /// Where elements come from.
@@ -85,6 +89,10 @@ pub enum Limit {
     OcrUnavailable,
     Sheet,
     LongList,
+    Loading,
+    Pages,
+    VirtualList,
+    LongValue,
     MaxElements,
 }
 
@@ -97,6 +105,16 @@ impl Limit {
             Self::OcrUnavailable => "A popup has no tree, and OCR is unavailable. Capture it.",
             Self::Sheet => "Only a sheet's filled cells on screen are listed. Scroll for others.",
             Self::LongList => "`+N more` marks a long list. Search it with `name`, or scroll it.",
+            Self::Loading => "The document's elements are still being built. Read it again soon.",
+            Self::Pages => {
+                "A document goes on off screen, where `name` finds only the first match in its body. Scroll for the rest."
+            }
+            Self::VirtualList => {
+                "A list has elements only for its rows near the screen. Scroll it."
+            }
+            Self::LongValue => {
+                "A value could not be searched to its end. Use the application's Find."
+            }
             Self::MaxElements => {
                 "`+N more` marks what is cut. Read it with `within`, filter by `role` or `name`, \
                  or raise `max_elements`."
@@ -147,8 +165,16 @@ impl Elements {
         } else {
             FIRST_LOAD.min(options.timeout / 2)
         };
-        let (trees, mut limits) = self.poll(load_limit, cancelled, fetch, is_loaded)?;
+        let (trees, mut limits) = self.poll(load_limit, cancelled, fetch, |(trees, _)| {
+            !trees.iter().any(|tree| is_loading(tree))
+        })?;
+        let kept = || trees.iter().flatten();
+        if trees.iter().any(|tree| is_loading(tree)) {
+            limits.push(Limit::Loading);
+        }
         let is_fetched = limits.is_empty();
+        let has_document = kept().any(|it| it.node.role == Role::Document);
+        let matches = self.search_long_values(kept(), &scope, deadline, &mut limits, cancelled);
 
         let is_ocr_cut_short = Cell::new(false);
         let ocr_in_time = |window| match ocr(window) {
@@ -159,7 +185,8 @@ impl Elements {
             lines => lines,
         };
         let ocr = within.is_none().then_some::<ReadText<'_>>(&ocr_in_time);
-        let (lines, source) = self.lines(windows, trees, &scope, ocr, &mut limits, cancelled)?;
+        let search = Search { scope: &scope, matches };
+        let (lines, source) = self.lines(windows, trees, &search, ocr, &mut limits, cancelled)?;
         if is_ocr_cut_short.get() && !limits.contains(&Limit::Time) {
             limits.insert(0, Limit::Time);
         }
@@ -182,6 +209,7 @@ impl Elements {
                 .map(|limit| limit.hint())
                 .or((source != Source::Accessibility).then_some(OCR_HINT)),
             limits_reached: limits,
+            has_document,
         })
     }
 
@@ -204,7 +232,7 @@ impl Elements {
         &self,
         windows: &[WindowFacts],
         trees: Vec<Vec<Kept>>,
-        scope: &Scope,
+        Search { scope, matches }: &Search<'_>,
         ocr: Option<ReadText<'_>>,
         limits: &mut Vec<Limit>,
         cancelled: Cancelled<'_>,
@@ -219,10 +247,21 @@ impl Elements {
             let is_menu = matches!(window.role, WindowRole::Menu { .. });
             let elements = match ocr {
                 None => tree.into_iter().map(of_tree).collect(),
+                // A tooltip's text is often the name of its only node.
+                Some(_)
+                    if !window.takes_input()
+                        && tree
+                            .iter()
+                            .any(|it| it.node.role == Role::Text && !it.node.name.is_empty()) =>
+                {
+                    tree.into_iter().map(of_tree).collect()
+                }
                 Some(ocr) if tree.len() > 1 => self.supplement(window, tree, ocr, cancelled)?,
                 Some(_) if is_menu && lists_its_popup => continue,
                 Some(ocr) => match recognize(window, ocr) {
                     Ok(elements) => elements,
+                    // A tooltip may go at any moment.
+                    Err(error) if !window.takes_input() && error.mismatch.is_some() => continue,
                     Err(error) if error.code != ErrorCode::OcrUnavailable => return Err(error),
                     Err(error) if index == 0 => return Err(no_source(&error)),
                     Err(_) => {
@@ -237,10 +276,11 @@ impl Elements {
                 let is_node = matches!(subject, Subject::Node { .. });
                 (from_trees, from_ocr) = (from_trees || is_node, from_ocr || !is_node);
                 limits.extend(limit_of(&kept).filter(|limit| !limits.contains(limit)));
-                if is_in_scope(scope, &kept.node) {
+                let excerpt = matches.get(&kept.node.id);
+                if excerpt.is_some() || is_in_scope(scope, &kept.node) {
                     kept.depth = if is_filtered { 0 } else { kept.depth };
                     let reference = references.assign(window, subject, kept.ancestry.clone());
-                    lines.push(Line::new(reference, &kept));
+                    lines.push(Line::new(reference, &kept).with_match(excerpt));
                 }
             }
         }
@@ -269,7 +309,14 @@ fn limit_of(kept: &Kept) -> Option<Limit> {
     if kept.unread > 0 && kept.options.is_empty() {
         return Some(Limit::LongList);
     }
-    kept.node.states.has(State::Sheet).then_some(Limit::Sheet)
+    let has = |state| kept.node.states.has(state);
+    if has(State::Sheet) {
+        Some(Limit::Sheet)
+    } else if has(State::Virtualised) {
+        Some(Limit::VirtualList)
+    } else {
+        has(State::Paged).then_some(Limit::Pages)
+    }
 }
 
 fn is_in_scope(scope: &Scope, node: &Node) -> bool {
@@ -277,14 +324,17 @@ fn is_in_scope(scope: &Scope, node: &Node) -> bool {
         && scope.name.as_ref().is_none_or(|name| node.mentions(name))
 }
 
-/// False while some document has neither a title nor anything in it.
-fn is_loaded((trees, _): &Fetched) -> bool {
-    trees.iter().all(|tree| {
-        tree.iter().enumerate().all(|(index, kept)| {
-            kept.node.role != Role::Document
-                || !kept.node.name.is_empty()
-                || tree.get(index + 1).is_some_and(|next| next.depth > kept.depth)
-        })
+/// Whether a document says that it is loading, or a web page has neither a title nor anything in it.
+/// A frame inside a page may stay like that.
+fn is_loading(tree: &[Kept]) -> bool {
+    tree.iter().enumerate().any(|(index, Kept { node, depth, ancestry, .. })| {
+        let has = |state| node.states.has(state);
+        let is_empty =
+            node.name.is_empty() && tree.get(index + 1).is_none_or(|it| it.depth <= *depth);
+        node.role == Role::Document
+            && !ancestry.in_document
+            && !has(State::Offscreen)
+            && (has(State::Loading) || (has(State::InWebPage) && is_empty))
     })
 }
 

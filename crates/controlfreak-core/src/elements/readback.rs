@@ -1,210 +1,279 @@
-//! Judging typed text by what a field holds afterwards.
+//! Judging entered text by what a field holds afterwards.
 
 use std::time::Duration;
 
+use super::comparison::{Likeness, compare, excerpt, first_difference, gained, is_inserted, plain};
+use super::focus::is_next_box;
 use super::{Cancelled, Elements};
-use crate::backend::{
-    INSPECTED_CHARACTERS, Inspection, Node, NodeId, State, Timeouts, WindowFacts,
-};
-
-/// How long one look at a field may hold up typing.
-const LOOK_TIMEOUT: Duration = Duration::from_secs(2);
+use crate::backend::{INSPECTED_CHARACTERS, Inspection, Node, NodeId, Role, State, WindowFacts};
+use crate::geometry::Rect;
+use crate::{ErrorCode, Result};
 
 /// How long a wrong value must stand still to count. Browsers report values up to 350 ms late.
-const LAG: Duration = Duration::from_millis(600);
+pub(crate) const LAG: Duration = Duration::from_millis(600);
 
 /// How long a field may show nothing at all of what it was sent. A busy browser takes over a second.
 const SILENCE: Duration = Duration::from_secs(2);
 
-/// How often a value that is still changing is waited for again.
-const MOST_WAITS: usize = 5;
+/// Added to both for each byte of the text. LibreOffice takes keys at once, and shows them later.
+const PER_BYTE: Duration = Duration::from_millis(1);
+
+/// The longest wait for a value that keeps changing.
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 /// Terminals and code editors in web pages take keys through a field narrower than this, one
 /// character wide at most, and show the text elsewhere.
 const RELAY_WIDTH: u32 = 32;
 
+/// Stands for a picture in a text. Chat programs turn an emoji into one.
+const EMBEDDED_OBJECT: char = '\u{fffc}';
+
 /// What a field's contents say about text that was put into it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Readback {
-    /// The text is there, exactly.
-    Verified,
-    /// The text is missing or garbled.
-    Contradicted,
+    /// The text is there, exactly. This quotes the field.
+    Verified(String),
+    /// The text is missing or damaged. This quotes the field where it first differs.
+    Contradicted(String),
     /// The field cannot be read, or has reformatted the text or passed it on.
     Unverified,
+    /// The application is still taking the text in.
+    Busy,
 }
 
-/// A text field before typing. It has no `Debug`, so that its contents cannot reach a log.
-pub struct Field {
+/// Text for a field, and what the field held before. It has no `Debug`, so that neither can reach
+/// a log.
+pub struct Entered {
     node: NodeId,
-    value: String,
+    before: String,
+    text: String,
+    /// Whether it is to replace the whole value, and is not typed over the selection.
+    replaces: bool,
+    in_web_page: bool,
+}
+
+impl Entered {
+    /// `text`, about to be typed into `field`. `None` if that is masked or cannot be read.
+    pub fn typed(field: &Inspection, text: &str) -> Option<Self> {
+        let Inspection { node, bounds, .. } = field;
+        let is_relay = match bounds {
+            Some(bounds) => bounds.width < RELAY_WIDTH && bounds.width <= bounds.height,
+            None => node.states.has(State::Offscreen),
+        };
+        let before = text_of(node).filter(|_| node.keeps_typing() && !is_relay)?;
+        Some(Self { before, replaces: false, ..Self::set(node, text) })
+    }
+
+    /// `value`, about to replace that of `node`.
+    pub(super) fn set(node: &Node, value: &str) -> Self {
+        Self {
+            node: node.id.clone(),
+            before: text_of(node).unwrap_or_default(),
+            text: plain(value),
+            replaces: true,
+            in_web_page: node.states.has(State::InWebPage),
+        }
+    }
+
+    /// Whether the page's scripts may change the field later.
+    pub fn is_in_web_page(&self) -> bool {
+        self.in_web_page
+    }
+
+    /// Whether `other` is for the same field.
+    pub fn shares_field(&self, other: &Self) -> bool {
+        self.node == other.node
+    }
+
+    fn judge(&self, field: &Node, after: &str) -> Readback {
+        let Self { before, text, .. } = self;
+        let before = if self.replaces { "" } else { before };
+        // An editor for rich text ends with a line break of its own.
+        let has_own_break = self.in_web_page && !before.ends_with('\n');
+        let trimmed =
+            after.strip_suffix('\n').filter(|it| has_own_break && is_inserted(before, it, text));
+        let after = trimmed.unwrap_or(after);
+        let likeness = match text.as_str() {
+            _ if self.replaces && after == text => Likeness::Exact,
+            // A mask or a number's zero stays in an empty field.
+            "" if !after.contains(|it: char| it.is_alphanumeric() && it != '0') => {
+                Likeness::Reformatted
+            }
+            "" => Likeness::Different,
+            // A month is typed as a number, and shown by its name.
+            _ if field.states.has(State::NoCaret)
+                && after.contains(char::is_alphabetic)
+                && !text.contains(char::is_alphabetic) =>
+            {
+                Likeness::Reformatted
+            }
+            _ if field.role == Role::Document => compare_pages(before, after, text),
+            _ => compare(before, after, text),
+        };
+        let quote = |offset| excerpt(after, offset);
+        match likeness {
+            Likeness::Exact => Readback::Verified(quote(first_difference(before, after, ""))),
+            Likeness::Different
+                if !gained(before, after).contains(EMBEDDED_OBJECT)
+                    && (self.replaces || !self.is_explained_by_commands(field, after)) =>
+            {
+                Readback::Contradicted(quote(first_difference(before, after, text)))
+            }
+            Likeness::Different | Likeness::Reformatted => Readback::Unverified,
+        }
+    }
+
+    /// Whether the field differs from the text because it took an Enter or a Tab as a command.
+    fn is_explained_by_commands(&self, field: &Node, after: &str) -> bool {
+        let Self { before, text, .. } = self;
+        let new = gained(before, after);
+        let is_command = |key: char| matches!(key, '\n' | '\t') && !new.contains(key);
+        let Some(end) = text.find(is_command) else {
+            // A console answers below the line that it was sent.
+            let answer = new.strip_prefix(text.as_str()).filter(|_| text.ends_with('\n'));
+            return answer.is_some_and(|answer| !answer.trim().is_empty());
+        };
+        let (first, rest) = text.split_at(end);
+        let has_first = first.is_empty() || compare(before, after, first) != Likeness::Different;
+        let is_focused = field.states.has(State::Focused);
+        let takes_lines = is_focused && field.states.has(State::Multiline);
+        if rest.starts_with('\t') {
+            // Where the focus stays, Tab completes a line, or indents one of many with spaces.
+            return if is_focused {
+                !takes_lines || rest.contains('\n') && after == before
+            } else {
+                has_first
+            };
+        }
+        let is_cut_short = !new.is_empty() && !has_first && first.starts_with(new);
+        let has_lost_the_rest = takes_lines
+            && !rest.trim().is_empty()
+            && after != before
+            && is_inserted(before, after, first)
+            && !text.ends_with(first);
+        // Otherwise Enter has submitted the field, which may hold anything now.
+        !is_cut_short && !has_lost_the_rest
+    }
+
+    /// How long a value must stand still before `verdict` on it counts.
+    fn patience(&self, verdict: &Readback, field: &Node, after: &str) -> Duration {
+        let is_unchanged = after == self.before;
+        let may_yet_match =
+            field.states.has(State::Multiline) || (is_unchanged && !self.text.contains('\n'));
+        match verdict {
+            Readback::Contradicted(_) if is_unchanged => SILENCE + self.time_to_take_in(),
+            Readback::Contradicted(_) => LAG + self.time_to_take_in(),
+            Readback::Unverified if may_yet_match && self.in_web_page => LAG,
+            Readback::Unverified if may_yet_match => self.time_to_take_in(),
+            _ => Duration::ZERO,
+        }
+    }
+
+    fn time_to_take_in(&self) -> Duration {
+        PER_BYTE * u32::try_from(self.text.len().min(10_000)).unwrap_or_default()
+    }
+
+    /// Whether a field that lacks the text has handed it on, by the look of it, and not lost it.
+    fn is_passed_on(
+        &self,
+        field: &Inspection,
+        after: &str,
+        is_blank: &dyn Fn(Rect) -> bool,
+    ) -> bool {
+        let states = field.node.states;
+        // A field for tags or recipients makes each an item beside it, at a comma.
+        let rest = self.text.rsplit_once([',', ';']).map(|(_, rest)| rest.trim_start());
+        let made_items = self.before.is_empty() && rest == Some(after.trim_start());
+        // A web terminal catches keys in a transparent field, which it empties at each key.
+        let catches_keys = || {
+            let is_emptied = after.chars().count() <= 1 && self.text.ends_with(after);
+            self.in_web_page && is_emptied && field.bounds.is_some_and(is_blank)
+        };
+        states.has(State::Offscreen) || states.has(State::Hidden) || made_items || catches_keys()
+    }
 }
 
 impl Elements {
-    /// The field that has the keyboard in `window`, unless it is masked or cannot be read.
-    pub fn focused_field(&self, window: &WindowFacts, cancelled: Cancelled<'_>) -> Option<Field> {
-        let timeouts = Timeouts { timeout: LOOK_TIMEOUT, cancelled };
-        let node = self.backend.focused(&window.into(), timeouts).ok()??;
-        let field = self.look_at(&node, cancelled)?;
-        let is_relay = match field.bounds {
-            Some(bounds) => bounds.width < RELAY_WIDTH && bounds.width <= bounds.height,
-            None => field.node.states.has(State::Offscreen),
-        };
-        let value = text_of(field.node, true).filter(|_| !is_relay)?;
-        Some(Field { node, value })
-    }
-
-    /// Whether `text` has arrived in the field, allowing the application a moment to show it.
-    pub fn read_back(&self, before: &Field, text: &str, cancelled: Cancelled<'_>) -> Readback {
-        let Field { node, value } = before;
-        let passed_on = |field: Inspection| has_passed_on(value, &field.node, text);
-        match self.await_text(node, value, true, cancelled, |after| judge(value, after, text)) {
-            Readback::Contradicted if self.look_at(node, cancelled).is_some_and(passed_on) => {
-                Readback::Unverified
-            }
-            verdict => verdict,
-        }
-    }
-
-    pub(super) fn read_back_value(
+    /// Whether the text has arrived in its field in `window`, allowing the application time to
+    /// show it. `is_blank` says whether a part of the screen shows nothing but one colour.
+    pub fn read_back(
         &self,
-        node: &NodeId,
-        old_value: &str,
-        value: &str,
+        entered: &Entered,
+        window: &WindowFacts,
+        is_blank: &dyn Fn(Rect) -> bool,
         cancelled: Cancelled<'_>,
     ) -> Readback {
-        self.await_text(node, old_value, false, cancelled, |after| match value {
-            _ if plain_breaks(after) == value => Readback::Verified,
-            "" if without_formatting(after).trim_matches('0').is_empty() => Readback::Unverified,
-            "" => Readback::Contradicted,
-            // It went in beside the old value, as it does where Ctrl+A selects nothing.
-            _ if after.len() == old_value.len() + value.len()
-                && is_inserted(old_value, after, value) =>
-            {
-                Readback::Contradicted
-            }
-            _ => judge("", after, value),
-        })
-    }
-
-    fn await_text(
-        &self,
-        node: &NodeId,
-        before: &str,
-        typed: bool,
-        cancelled: Cancelled<'_>,
-        judge: impl Fn(&str) -> Readback,
-    ) -> Readback {
-        let mut last: Option<String> = None;
-        for _ in 0..MOST_WAITS {
-            let look = || Ok(self.look_at(node, cancelled).and_then(|it| text_of(it.node, typed)));
-            let is_final = |text: &Option<String>| {
-                text.as_ref().is_none_or(|t| text != &last || judge(t) == Readback::Verified)
+        let mut last: Option<(String, Duration)> = None;
+        let look = || -> Result<Option<Readback>> {
+            let field = self.look_at(&entered.node, cancelled)?;
+            let Some((after, field)) = field.and_then(|it| Some((text_of(&it.node)?, it))) else {
+                return Ok(Some(Readback::Unverified));
             };
-            let wait = if last.as_deref() == Some(before) { SILENCE } else { LAG };
-            let Ok(Some(text)) = self.poll(wait, cancelled, look, is_final) else { break };
-            match judge(&text) {
-                _ if cancelled() => break,
-                Readback::Contradicted if last.as_ref() != Some(&text) => last = Some(text),
-                verdict => return verdict,
+            last.take_if(|(seen, _)| *seen != after);
+            let since = last.get_or_insert_with(|| (after.clone(), self.clock.now())).1;
+            let stood = self.clock.now().saturating_sub(since);
+            let verdict = entered.judge(&field.node, &after);
+            let is_in_doubt = matches!(verdict, Readback::Contradicted(_)) && !entered.replaces;
+            if is_in_doubt
+                && ((stood >= LAG && entered.is_passed_on(&field, &after, is_blank))
+                    || self.kept_its_part(entered, &field, window, cancelled))
+            {
+                return Ok(Some(Readback::Unverified));
             }
-        }
-        Readback::Unverified
-    }
-
-    fn look_at(&self, node: &NodeId, cancelled: Cancelled<'_>) -> Option<Inspection> {
-        let timeouts = Timeouts { timeout: LOOK_TIMEOUT, cancelled };
-        self.inspect_one(node, timeouts).ok()?
-    }
-}
-
-/// The whole value of a node; if `typed`, only of one that keeps what is typed into it.
-fn text_of(node: Node, typed: bool) -> Option<String> {
-    let keeps_typing = node.role.is_field() && !node.states.has(State::ReadOnly);
-    let is_readable = node.role.has_value() && (keeps_typing || !typed);
-    node.value.filter(|value| is_readable && value.chars().count() <= INSPECTED_CHARACTERS)
-}
-
-/// Whether a field that lacks `text` has handed it on, by the look of it, and not lost it.
-fn has_passed_on(before: &str, field: &Node, text: &str) -> bool {
-    let after = field.value.as_deref().unwrap_or_default();
-    let is_out_of_sight = field.states.has(State::Offscreen) || field.states.has(State::Hidden);
-    // The boxes of a one-time code or a date each keep their part, and move the focus on.
-    let [part, whole] = [after, text].map(|digits| digits.trim_start_matches('0'));
-    let kept_its_part =
-        !field.states.has(State::Focused) && !after.is_empty() && whole.starts_with(part);
-    // A field for tags or recipients makes each an item beside it, at a comma.
-    let rest = text.rsplit_once([',', ';']).map(|(_, rest)| rest.trim_start());
-    let made_items = rest == Some(after.trim_start());
-    is_out_of_sight || kept_its_part || (before.is_empty() && made_items)
-}
-
-/// Compares a field before and after `text` was typed over its selection, wherever that was.
-fn judge(before: &str, after: &str, text: &str) -> Readback {
-    let [before, after, text] = [before, after, text].map(plain_breaks);
-    // Enter and Tab may have submitted or left the field, where they were not taken as text.
-    let is_swallowed = |key| after.matches(key).count() < text.matches(key).count();
-    if before != after && is_inserted(&before, &after, &text) {
-        Readback::Verified
-    } else if is_swallowed('\n') || is_swallowed('\t') || is_reformatted(&before, &after, &text) {
-        Readback::Unverified
-    } else {
-        Readback::Contradicted
-    }
-}
-
-/// Controls on Windows keep a line break as CR LF, or as CR alone.
-pub(crate) fn plain_breaks(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// Whether `text` may be there in another form, with more around it, or in place of its like.
-fn is_reformatted(before: &str, after: &str, text: &str) -> bool {
-    let number = |text: &str| text.trim().parse::<f64>().ok();
-    if let Some((typed, shown)) = number(text).zip(number(after)) {
-        if typed.total_cmp(&shown).is_eq() {
-            return true;
-        } else if before.is_empty() && !after.contains(text) {
-            return false;
+            Ok((stood >= entered.patience(&verdict, &field.node, &after)).then_some(verdict))
+        };
+        let longest = LONGEST_WAIT + entered.time_to_take_in() * 2;
+        match self.poll(longest, cancelled, look, Option::is_some) {
+            _ if cancelled() => Readback::Unverified,
+            Ok(verdict) => verdict.unwrap_or(Readback::Busy),
+            Err(error) if error.code == ErrorCode::TargetNotResponding => Readback::Busy,
+            Err(_) => Readback::Unverified,
         }
     }
-    if before == after {
-        return after.contains(text);
+
+    /// What the field holds, if it has gone back to being empty or as it was.
+    pub fn find_undone(&self, entered: &Entered, cancelled: Cancelled<'_>) -> Option<String> {
+        let field = self.look_at(&entered.node, cancelled).ok()??.node;
+        let after = text_of(&field).filter(|it| it.trim().is_empty() || *it == entered.before)?;
+        match entered.judge(&field, &after) {
+            Readback::Contradicted(received) => Some(received),
+            _ => None,
+        }
     }
-    let [before, after, text] = [before, after, text].map(without_formatting);
-    changed_part(&before, &after, text.len().saturating_sub(1)).contains(&text)
+
+    /// The boxes of a one-time code or a date each keep their part, and move the focus on.
+    fn kept_its_part(
+        &self,
+        entered: &Entered,
+        field: &Inspection,
+        window: &WindowFacts,
+        cancelled: Cancelled<'_>,
+    ) -> bool {
+        let digits = |text: &str| text.replace(' ', "").trim_start_matches('0').to_lowercase();
+        let part = field.node.value.as_deref().unwrap_or_default();
+        !field.node.states.has(State::Focused)
+            && !part.is_empty()
+            && digits(&entered.text).starts_with(&digits(part))
+            && self
+                .focused(window, cancelled)
+                .is_none_or(|next| !next.node.role.is_field() || is_next_box(field, &next))
+    }
 }
 
-/// Whether `after` is `before` with one stretch, perhaps empty, replaced by `text`.
-fn is_inserted(before: &str, after: &str, text: &str) -> bool {
-    let (head, tail) = shared_ends(before, after);
-    let Some(kept) = after.len().checked_sub(text.len()).filter(|&kept| kept <= before.len())
-    else {
-        return false;
+/// As [`compare`], for a document in which the end of a page splits a paragraph in two.
+fn compare_pages(before: &str, after: &str, text: &str) -> Likeness {
+    let with = |split: &str, joint: &str| {
+        let [before, after, text] = [before, after, text].map(|it| it.replace(split, joint));
+        compare(&before, &after, &text)
     };
-    // The text starts within the shared head, and ends within the shared tail.
-    let start = after.ceil_char_boundary(kept.saturating_sub(tail));
-    let end = after.floor_char_boundary(head + text.len());
-    after.get(start..end).is_some_and(|stretch| stretch.contains(text))
+    match with(" \n", " ") {
+        Likeness::Different if with("\n", "") != Likeness::Different => Likeness::Reformatted,
+        likeness => likeness,
+    }
 }
 
-/// The part of `after` that differs from `before`, with `margin` bytes on each side.
-fn changed_part<'a>(before: &str, after: &'a str, margin: usize) -> &'a str {
-    let (head, tail) = shared_ends(before, after);
-    let (start, end) = (head.min(after.len() - tail), head.max(after.len() - tail));
-    &after[after.floor_char_boundary(start.saturating_sub(margin))
-        ..after.ceil_char_boundary(end + margin)]
-}
-
-/// How many bytes the two share at their start, and at their end.
-fn shared_ends(one: &str, other: &str) -> (usize, usize) {
-    let head = one.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
-    let tail = one.bytes().rev().zip(other.bytes().rev()).take_while(|(a, b)| a == b).count();
-    (head, tail)
-}
-
-/// `text` without what masks, automatic indentation and changes of case can alter.
-fn without_formatting(text: &str) -> String {
-    let is_filler = |c: char| c.is_whitespace() || "()-./,:_".contains(c);
-    text.chars().filter(|&c| !is_filler(c)).flat_map(char::to_lowercase).collect()
+/// The whole value of a node, in the form that is compared.
+fn text_of(node: &Node) -> Option<String> {
+    let value = node.value.as_deref()?;
+    (value.chars().count() <= INSPECTED_CHARACTERS).then(|| plain(value))
 }

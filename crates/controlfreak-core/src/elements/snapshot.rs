@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::line::Line;
+use super::moves::moves;
 use crate::backend::{Role, WindowHandle};
 use crate::store::{MEGABYTE, Recent};
 use crate::{Error, Result};
@@ -54,14 +55,19 @@ impl Snapshots {
     }
 }
 
-/// Lines marked `+` for added, `~` for changed and `-` for removed. Only a complete `after` shows
+/// Lines marked `+` for added, `~` for changed or moved, and `-` for removed. Only a complete `after` shows
 /// that something was removed.
 pub(super) fn difference(before: &[Line], after: &[Line], is_complete: bool) -> Vec<String> {
     let earlier: HashMap<_, _> = before.iter().map(|line| (line.reference, line)).collect();
     let present: HashSet<_> = after.iter().map(|line| line.reference).collect();
-    let added_or_changed = after.iter().filter_map(|line| match earlier.get(&line.reference) {
-        None => Some(format!("+ {line}")),
-        Some(old) => (old.description != line.description).then(|| format!("~ {line}")),
+    let moves = moves(before, after);
+    let added_or_changed = after.iter().filter_map(|line| {
+        let Line { reference, description, .. } = line;
+        match (earlier.get(reference), moves.get(reference)) {
+            (None, _) => Some(format!("+ {line}")),
+            (Some(_), Some(place)) => Some(format!("~ {description} {place} [{reference}]")),
+            (Some(old), None) => (old.description != *description).then(|| format!("~ {line}")),
+        }
     });
     // One line stands for a closed dialog or menu, with all that was in it.
     let mut is_top_removed = false;

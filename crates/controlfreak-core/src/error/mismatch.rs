@@ -27,12 +27,19 @@ pub enum Mismatch {
     ElementOutsideTarget,
     DifferentTarget,
     ObservationStale,
+    FocusMoved,
 }
 
 impl Mismatch {
     /// False where the fault lies in the request, and says nothing about the session's window.
     pub(crate) fn ends_approval(self) -> bool {
-        !matches!(self, Self::UnknownReference | Self::DifferentTarget | Self::ObservationStale)
+        !matches!(
+            self,
+            Self::UnknownReference
+                | Self::DifferentTarget
+                | Self::ObservationStale
+                | Self::FocusMoved
+        )
     }
 
     fn cause(self) -> &'static str {
@@ -57,6 +64,7 @@ impl Mismatch {
             }
             Self::DifferentTarget => "The session has approved another reference.",
             Self::ObservationStale => "The image is unknown, too old, or no longer true.",
+            Self::FocusMoved => "The keyboard is no longer in the field that the text is for.",
         }
     }
 
@@ -72,6 +80,7 @@ impl Mismatch {
             Self::PopupNotApproved => "Pass `allow_popups: true` to approve its menus and dialogs.",
             Self::DifferentTarget => "Call `end_control_session` before you approve this one.",
             Self::ObservationStale => "Capture again and use the new `observation_id`.",
+            Self::FocusMoved => "Observe where the text went, click the field, and type the rest.",
             _ => "Call `end_control_session`, observe again, and approve a current reference.",
         }
     }

@@ -43,12 +43,26 @@ pub(crate) fn capture_window(
 ) -> Result<WindowShot> {
     let survey = observer.survey()?;
     let window = visible_window(observer, window_id)?;
+    if let Some(area) = area_with_tooltips(&survey, &window) {
+        let shot =
+            publish(observer, &survey, screen_pixels(observer, area)?, Some(&window), options)?;
+        return Ok(WindowShot { shot, window: survey.describe(&window), occluded: false });
+    }
     let pixels = window_pixels(observer, &survey, &window)?;
     let is_partial =
         pixels.picture.area != window.bounds || survey.covering(&window).next().is_some();
     let occluded = is_partial && !pixels.are_its_own;
     let shot = publish(observer, &survey, pixels, Some(&window), options)?;
     Ok(WindowShot { shot, window: survey.describe(&window), occluded })
+}
+
+/// The part of the screen that shows `window` and its tooltips, if it has any and nothing else hides
+/// a part of it. A window's own pixels lack them.
+fn area_with_tooltips(survey: &Survey<'_>, window: &WindowFacts) -> Option<Rect> {
+    let mut shown = survey.tooltips(std::slice::from_ref(window));
+    let is_in_view = !shown.is_empty() && survey.covering(window).all(|cover| !cover.takes_input());
+    shown.push(window.clone());
+    survey.extent(&shown).filter(|area| is_in_view && area.encloses(window.bounds))
 }
 
 /// The reference for `window`, if it was in front, and in the same place, from the start of

@@ -22,9 +22,9 @@ pub(crate) use images::{ImageRecord, Images};
 pub(crate) use lists::{list_displays, list_virtual_desktops, list_windows, wait_for_window};
 pub(crate) use ocr::{Reading, text_box};
 pub(crate) use outline::{aim_at_element, locate_element, outline, read_window};
-pub(crate) use pixels::true_pixels;
+pub(crate) use pixels::{is_one_colour, true_pixels};
 pub(crate) use region::resolve_region;
-pub(crate) use settle::Settling;
+pub(crate) use settle::{Backlog, Settling};
 pub(crate) use text_search::{find_text, limited_boxes, read_text, wait_for_text};
 pub(crate) use window_text::{Presence, TextSource, find_in_window};
 

@@ -22,14 +22,15 @@ pub(crate) fn read_window(
     outline(observer, &survey, &window, options)
 }
 
-/// The outline of `window` and its open popups.
+/// The outline of `window` and its open popups and tooltips.
 pub(crate) fn outline(
     observer: &Observer<'_>,
     survey: &Survey<'_>,
     window: &WindowFacts,
     options: &ReadOptions,
 ) -> Result<Outline> {
-    let family = outlined(observer, survey, window)?;
+    let mut family = outlined(observer, survey, window)?;
+    family.extend(survey.tooltips(&family));
     let deadline = observer.task.now() + options.timeout;
     let ocr = |window| {
         let lines = observer.until(deadline, |observer| text_of(observer, window))?;

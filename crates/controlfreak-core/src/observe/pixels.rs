@@ -25,6 +25,14 @@ pub(crate) fn true_pixels(observer: &Observer<'_>, area: Rect) -> Result<Picture
     blanked(observer, area, capture, |window, bounds| own_picture(observer, window, bounds))
 }
 
+/// Whether the screen is seen to show nothing at all in `area`.
+pub(crate) fn is_one_colour(observer: &Observer<'_>, area: Rect) -> bool {
+    true_pixels(observer, area).is_ok_and(|Picture { frame, .. }| {
+        let mut pixels = frame.rows(frame.area()).flat_map(|row| row.as_chunks::<4>().0);
+        pixels.next().is_some_and(|first| pixels.all(|pixel| pixel[..3] == first[..3]))
+    })
+}
+
 /// Pixels for comparing, which may still show the indicator.
 pub(super) fn sample(observer: &Observer<'_>, area: Rect) -> Result<Picture> {
     observer.task.check_seat()?;

@@ -15,6 +15,27 @@ const STILL_WITHOUT_CHANGE: Duration = Duration::from_millis(300);
 /// How often to look for popups that open outside the watched area.
 const POPUP_POLL: Duration = Duration::from_millis(30);
 
+/// An application takes this many characters in without any pause that shows.
+const SHORT_TEXT: usize = 100;
+
+/// How long it may take over each further one before it shows any. LibreOffice answers pings
+/// meanwhile.
+const PER_CHARACTER: Duration = Duration::from_millis(1);
+
+/// Text that the target has read, and may not have shown yet.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Backlog {
+    pub characters: usize,
+    /// Whether its field was still changing, or did not answer, at the last look.
+    pub is_known: bool,
+}
+
+impl Backlog {
+    fn time_to_show(self) -> Duration {
+        PER_CHARACTER * self.characters.saturating_sub(SHORT_TEXT).try_into().unwrap_or(u32::MAX)
+    }
+}
+
 /// The windows that matter, and where they show.
 #[derive(PartialEq)]
 struct WindowSet {
@@ -29,6 +50,7 @@ pub(crate) struct Settling<'a> {
     target: Option<WindowHandle>,
     windows: WindowSet,
     watcher: Watcher<'a>,
+    pub backlog: Backlog,
 }
 
 impl<'a> Settling<'a> {
@@ -39,6 +61,7 @@ impl<'a> Settling<'a> {
             target,
             watcher: Watcher::start(observer, windows.area)?,
             windows,
+            backlog: Backlog::default(),
         })
     }
 
@@ -48,9 +71,13 @@ impl<'a> Settling<'a> {
         let (task, started) = (self.observer.task, self.observer.task.now());
         let deadline = started + limit;
         let is_awake = self.target.map_or(Ok(true), |it| task.is_responding(it, deadline))?;
-        let mut still_since = task.now();
+        let (mut still_since, to_show) = (task.now(), self.backlog.time_to_show());
         let outcome = loop {
-            let stillness = if has_changed { STILL_AFTER_CHANGE } else { STILL_WITHOUT_CHANGE };
+            let stillness = if has_changed {
+                (STILL_AFTER_CHANGE + to_show / 10).min(STILL_WITHOUT_CHANGE)
+            } else {
+                STILL_WITHOUT_CHANGE + to_show
+            };
             let rests_at = still_since + stillness;
             let until = rests_at.min(deadline).min(task.now() + POPUP_POLL);
             if self.have_windows_changed()?
@@ -61,7 +88,7 @@ impl<'a> Settling<'a> {
                 break if has_changed { SettleOutcome::Settled } else { SettleOutcome::Unchanged };
             }
             if task.now() >= deadline {
-                let is_quiet = is_awake && !has_changed;
+                let is_quiet = is_awake && !has_changed && task.now() >= started + to_show;
                 break if is_quiet {
                     SettleOutcome::Unchanged
                 } else {
@@ -69,6 +96,7 @@ impl<'a> Settling<'a> {
                 };
             }
         };
+        let outcome = if self.backlog.is_known { SettleOutcome::StillChanging } else { outcome };
         Ok(Settle { outcome, elapsed_ms: milliseconds(task.now().saturating_sub(started)) })
     }
 

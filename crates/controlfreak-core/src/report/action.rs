@@ -118,6 +118,9 @@ pub struct ActionDetail {
     /// How much of it the system is known to have accepted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sent_utf16_units: Option<usize>,
+    /// What the field holds where it first differs from the text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub received: Option<String>,
     /// The horizontal wheel distance, rounded as this system needs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delta_x: Option<i32>,

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use super::references::Mark;
-use super::{Reference, Targets, belongs_to, is_shell};
+use super::{Reference, Targets, belongs_to, is_shell, shares_process};
 use crate::Result;
 use crate::backend::{WindowFacts, WindowHandle, WindowRole, WindowState};
 use crate::displays::Displays;
 use crate::geometry::{Point, Rect};
 use crate::report::{Window, WindowKind};
 use crate::task::Task;
+
+/// How far outside its window a tooltip may begin.
+const TOOLTIP_REACH: u32 = 48;
 
 /// The displays and windows at one moment. Only a survey issues references.
 pub(crate) struct Survey<'a> {
@@ -75,6 +78,33 @@ impl<'a> Survey<'a> {
             }
         }
         Ok(family)
+    }
+
+    /// The tooltips that `windows` show, from back to front.
+    ///
+    /// Systems do not tell a tooltip from other decorations. It is small, lies over or just beside
+    /// its window, and is on top, which the shadow of a menu is not.
+    pub(crate) fn tooltips(&self, windows: &[WindowFacts]) -> Vec<WindowFacts> {
+        let is_for = |tip: &WindowFacts, window: &WindowFacts| {
+            let (own, whole) = (tip.bounds, window.bounds);
+            let is_beside = own.width < whole.width && own.height < whole.height;
+            let reach = if is_beside { whole.grown(TOOLTIP_REACH) } else { whole };
+            window.is_on_screen()
+                && shares_process(tip, window)
+                && !own.encloses(whole)
+                && own.intersection(reach).is_some()
+                && self.find(tip.owner).is_none_or(|owner| owner.handle == window.handle)
+        };
+        let is_on_top = |tip: &WindowFacts| {
+            let mut above = self.covering(tip).filter(|it| shares_process(it, tip));
+            !above.any(|it| it.bounds.contains(tip.bounds.centre()))
+        };
+        let decorations = self.on_screen().filter(|it| it.role == WindowRole::Decoration);
+        let tips =
+            decorations.filter(|tip| windows.iter().any(|it| is_for(tip, it)) && is_on_top(tip));
+        let mut tips: Vec<_> = tips.cloned().collect();
+        tips.reverse();
+        tips
     }
 
     /// The part of the displays that holds `windows`.

@@ -70,11 +70,18 @@ impl Object<'_> {
         let extents = extents.zip(error).map(|(extents, error)| extents.offset_by(error));
         let bounds = extents.zip(self.application.scale.get());
         let bounds = bounds.map(|(extents, scale)| scaled(extents, scale));
-        Some(Inspection { node: node?, bounds, verbs: capabilities?.verbs() })
+        let mut node = node?;
+        if node.role == Role::Document && self.is_writer_document(self.native_role().await?) {
+            node.value = self.document_text(INSPECTED_CHARACTERS + 1).await;
+        }
+        Some(Inspection { node, bounds, verbs: capabilities?.verbs() })
     }
 
     async fn states(&self, native_role: NativeRole, role: Role, flags: StateSet) -> States {
         let toolkit = self.application.toolkit;
+        if self.is_writer_document(native_role) {
+            return self.document_states(mapping::states(native_role, role, flags)).await;
+        }
         if toolkit == Toolkit::Qt {
             return self.qt_states(native_role, role, flags).await;
         }
@@ -89,6 +96,11 @@ impl Object<'_> {
             .with(State::Unchecked, is_toggle && !flags.contains(Flag::Checked))
             .with(State::HasIcons, role == Role::TextBox && toolkit == Toolkit::Gtk3)
             .with(State::Sheet, is_sheet)
+            .with(
+                State::InWebPage,
+                native_role == NativeRole::DocumentWeb
+                    || (role.is_field() && toolkit == Toolkit::Other),
+            )
             .with(State::Childless, self.cell.is_some());
         invisibility.map_or(states, |invisibility| states.with(invisibility, true))
     }

@@ -1,8 +1,8 @@
-//! Finding the field that has the keyboard.
+//! Finding the object that has the keyboard.
 
 use std::collections::HashMap;
 
-use atspi_common::{MatchType, Role as NativeRole, SortOrder, State as Flag};
+use atspi_common::{MatchType, Role as NativeRole, SortOrder, State as Flag, StateSet};
 use futures_util::future::join_all;
 
 use super::application::Toolkit;
@@ -13,19 +13,36 @@ use super::protocol::{Address, COLLECTION};
 const MOST_SEARCHED: usize = 2000;
 
 impl Object<'_> {
-    pub(super) async fn focused_field(&self) -> Option<Self> {
+    pub(super) async fn focused(&self) -> Option<Self> {
         // LibreOffice would go through a sheet's billions of cells, and freeze.
-        let matches =
-            if self.application.is_libreoffice { None } else { self.ask_for_focus().await };
-        match matches {
-            Some(mut matches) => self.at(matches.pop()?),
-            None => self.search_for_focus().await,
+        let matches = if self.application.is_libreoffice {
+            None
+        } else {
+            self.ask_for(Flag::Focused.into()).await
+        };
+        let Some(mut matches) = matches else { return self.search_for_focus().await };
+        let first = self.at(matches.pop()?)?;
+        // A list's current item may count as focused while a field has the keyboard.
+        if first.flags().await?.contains(Flag::Selectable)
+            && let Some(field) =
+                self.ask_for(StateSet::new(Flag::Focused | Flag::Editable)).await?.pop()
+        {
+            return self.at(field);
         }
+        Some(first)
     }
 
-    /// Has the application search its own tree, which takes one message. Qt 5 and GTK 4 cannot.
-    async fn ask_for_focus(&self) -> Option<Vec<Address>> {
-        let states = vec![Flag::Focused as i32 | Flag::Editable as i32, 0];
+    pub(super) async fn has_focus(&self) -> Option<bool> {
+        if self.application.is_libreoffice && self.is_writer_document(self.native_role().await?) {
+            return Some(self.is_document_focused().await);
+        }
+        Some(self.flags().await?.contains(Flag::Focused))
+    }
+
+    /// Has the application search its own tree for the first object with these flags, which takes
+    /// one message. Qt 5 and GTK 4 cannot.
+    async fn ask_for(&self, flags: StateSet) -> Option<Vec<Address>> {
+        let states = vec![i32::try_from(flags.bits()).ok()?, 0];
         let (attributes, roles, interfaces) =
             (HashMap::<String, String>::new(), Vec::<i32>::new(), Vec::<String>::new());
         let all = MatchType::All as i32;
@@ -34,11 +51,13 @@ impl Object<'_> {
     }
 
     /// Searches what is showing, a level at a time. It does not enter menus, lists or grids.
+    /// Containers may count as focused too, so a field comes first, and then the deepest object.
     async fn search_for_focus(&self) -> Option<Self> {
         let (mut parents, mut budget) = (vec![self.clone()], MOST_SEARCHED);
         // GTK 4 says only of its windows that they are showing.
         let shown =
             if self.application.toolkit == Toolkit::Gtk4 { Flag::Visible } else { Flag::Showing };
+        let mut deepest = None;
         while !parents.is_empty() {
             let children = parents.iter().map(async |parent| {
                 parent.native_role().await.filter(|&role| role != NativeRole::PasswordText)?;
@@ -54,11 +73,17 @@ impl Object<'_> {
                 if has(shown) && has(Flag::Focused) && has(Flag::Editable) {
                     return Some(object);
                 }
+                if has(shown) && has(Flag::ManagesDescendants) && object.has_caret_in_body().await {
+                    return Some(object);
+                }
+                if has(Flag::Showing) && has(Flag::Focused) && !has(Flag::Selectable) {
+                    deepest = Some(object.clone());
+                }
                 if has(shown) && !has(Flag::ManagesDescendants) && !has(Flag::Selectable) {
                     parents.push(object);
                 }
             }
         }
-        None
+        deepest
     }
 }

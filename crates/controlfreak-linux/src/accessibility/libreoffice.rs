@@ -1,6 +1,7 @@
 //! Workarounds for LibreOffice: its positions, and Calc's sheets.
 
 use atspi_common::{Role as NativeRole, State as Flag};
+use controlfreak_core::elements::cell_position;
 use controlfreak_core::geometry::{Point, Rect};
 use futures_util::future::join_all;
 use futures_util::join;
@@ -101,13 +102,8 @@ impl Object<'_> {
 
 /// The position in a name such as `B7`. A cell's index would overflow after 131,072 rows.
 fn position_of(name: &str) -> Option<CellPosition> {
-    let address = name.rsplit(' ').next()?;
-    let (letters, digits) = address.split_at(address.find(|c: char| !c.is_ascii_uppercase())?);
-    let column = letters.bytes().try_fold(0i32, |column, letter| {
-        column.checked_mul(26)?.checked_add(i32::from(letter - b'A') + 1)
-    })?;
-    let row: i32 = digits.parse().ok()?;
-    (row > 0 && column > 0).then(|| (row - 1, column - 1))
+    let (column, row) = cell_position(name.rsplit(' ').next()?)?;
+    Some(((row - 1).try_into().ok()?, (column - 1).try_into().ok()?))
 }
 
 #[cfg(test)]

@@ -96,6 +96,9 @@ pub(super) fn states(native_role: NativeRole, role: Role, flags: StateSet) -> St
         (State::Focused, has(Flag::Focused)),
         (State::Disabled, is_disabled),
         (State::ReadOnly, role.is_field() && is_read_only && !is_disabled),
+        (State::Multiline, role == Role::TextBox && has(Flag::MultiLine)),
+        (State::NoCaret, matches!(role, Role::ComboBox | Role::SpinButton) && !has(Flag::Editable)),
+        (State::Loading, role == Role::Document && has(Flag::Busy)),
         // GTK file managers such as Thunar do not describe the icons in this pane.
         (State::Undescribed, native_role == DirectoryPane),
     ])

@@ -14,7 +14,9 @@ mod object;
 mod operate;
 pub(crate) mod protocol;
 mod qt;
+mod rich_text;
 mod value;
+mod writer;
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -130,8 +132,12 @@ impl Provider for AtSpi {
     fn focused(&mut self, window: &Host) -> Result<Option<NodeId>> {
         block_on(async {
             let Some(frame) = self.frame(window).await? else { return Ok(None) };
-            Ok(frame.focused_field().await.map(|field| field.id()))
+            Ok(frame.focused().await.map(|object| object.id()))
         })
+    }
+
+    fn has_focus(&mut self, node: &NodeId) -> bool {
+        block_on(async { self.object(node).await?.has_focus().await }) == Some(true)
     }
 
     fn perform(&mut self, primitive: &ElementCommand) -> Result<Performed> {

@@ -38,10 +38,25 @@ impl Object<'_> {
             // The parts of a browser's date field have a number, and no text. A read-only number
             // field has both, and only its text is masked.
             Role::SpinButton if self.application.toolkit == Toolkit::Other => {
-                let (text, number) = join!(self.text(characters), self.number());
+                let (text, number) = join!(self.text(characters), self.date_part());
                 text.filter(|text| is_mask(text)).or(number)
             }
+            Role::TextBox if self.application.toolkit == Toolkit::Other => {
+                self.rich_text(characters).await
+            }
             _ => self.text(characters).await,
+        }
+    }
+
+    /// Chromium says "0" for a part of a date
+    /// that is blank, "00" for a real zero, and a word for a month or a half of the day.
+    async fn date_part(&self) -> Option<String> {
+        let (number, attributes) = join!(self.number(), self.attributes());
+        let mut attributes = attributes.filter(|all| all.contains_key("placeholder"));
+        match attributes.as_mut().and_then(|all| all.remove("valuetext")) {
+            Some(text) if text == "0" => Some(String::new()),
+            Some(text) if text.contains(char::is_alphabetic) => Some(text),
+            _ => number,
         }
     }
 

@@ -61,6 +61,13 @@ impl Accessibility for ScriptedDesktop {
         })
     }
 
+    fn has_focus(&self, node: &NodeId, timeouts: Timeouts<'_>) -> Result<bool> {
+        self.await_answer(Place::of(node).0, timeouts)?;
+        self.call(Call::HasFocus, |world| {
+            world.inspect(Place::of(node)).is_some_and(|it| it.node.states.has(State::Focused))
+        })
+    }
+
     fn perform(&self, command: Clearance<'_, &ElementCommand>, _: Timeouts<'_>) -> Delivery {
         let (taken, delivery) = self.delivery(Call::Perform, 1);
         self.with(|world| {
@@ -109,12 +116,12 @@ impl World {
             return Some(Inspection { node, bounds: Some(bounds), verbs: Vec::new() });
         };
         let widget = window.widgets.get(index)?;
-        let states = States::from_iter([
-            (State::Childless, true),
-            (State::Checked, widget.checked == Some(true)),
-            (State::Unchecked, widget.checked == Some(false)),
-            (State::Focused, window.focus == Some(index)),
-        ]);
+        let states = widget
+            .states
+            .with(State::Childless, true)
+            .with(State::Checked, widget.checked == Some(true))
+            .with(State::Unchecked, widget.checked == Some(false))
+            .with(State::Focused, window.focus == Some(index));
         let verbs = match widget.role {
             Role::Button => vec![Verb::Focus, Verb::Invoke],
             Role::CheckBox => vec![Verb::Focus, Verb::Toggle],

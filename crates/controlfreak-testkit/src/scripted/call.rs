@@ -52,6 +52,7 @@ pub enum Call {
     Children,
     InspectNodes,
     Focused,
+    HasFocus,
     Perform,
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use controlfreak_core::backend::{
-    Integrity, Process, Role, WindowFacts, WindowHandle, WindowRole, WindowState,
+    Integrity, Process, Role, States, WindowFacts, WindowHandle, WindowRole, WindowState,
 };
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_pixels::Rgb;
@@ -57,6 +57,8 @@ pub struct Widget {
     pub value: Option<String>,
     /// The state of a check box.
     pub checked: Option<bool>,
+    /// Any further states that the tree gives it.
+    pub states: States,
     pub(super) on_use: Option<Arc<dyn Reaction>>,
 }
 
@@ -153,7 +155,15 @@ impl Widget {
     pub fn new(role: Role, name: &str, bounds: Rect) -> Self {
         let value = matches!(role, Role::TextBox | Role::Password).then(String::new);
         let checked = (role == Role::CheckBox).then_some(false);
-        Self { role, name: name.to_owned(), bounds, value, checked, on_use: None }
+        Self {
+            role,
+            name: name.to_owned(),
+            bounds,
+            value,
+            checked,
+            states: States::default(),
+            on_use: None,
+        }
     }
 
     /// A button that does something when it is clicked or invoked.

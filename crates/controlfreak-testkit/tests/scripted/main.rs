@@ -10,6 +10,7 @@ mod coordinates;
 mod drags;
 mod effects;
 mod faults;
+mod fields;
 mod focus;
 mod gestures;
 mod keyboard;

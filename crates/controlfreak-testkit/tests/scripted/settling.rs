@@ -100,7 +100,7 @@ fn mode_none_neither_waits_nor_looks() {
         "status": "completed", "observation_status": "not_attempted", "effect_verification": "unverified",
     });
     assert_eq!(rig.now(), began);
-    for call in [Call::Capture, Call::Sample, Call::Focused, Call::InspectNodes] {
+    for call in [Call::Capture, Call::Sample, Call::Children] {
         assert_eq!(rig.desktop.count(call), 0, "{call:?}");
     }
 }

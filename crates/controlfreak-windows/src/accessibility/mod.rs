@@ -88,7 +88,12 @@ impl Provider for Sources {
         let control = standard::focus_of(window).filter(|control| control.top_level() == window);
         // An edit control answers in microseconds, where UI Automation takes milliseconds.
         let edit = control.filter(|&control| standard::is_edit(control)).and_then(id::of_window);
-        Ok(edit.or_else(|| self.automation.as_ref()?.focused(window)))
+        let automated = || self.automation.as_ref()?.focused(window);
+        Ok(edit.or_else(automated).or_else(|| control.and_then(id::of_window)))
+    }
+
+    fn has_focus(&mut self, node: &NodeId) -> bool {
+        self.element(node).is_some_and(|element| element.has_focus())
     }
 
     fn perform(&mut self, primitive: &ElementCommand) -> Result<Performed> {

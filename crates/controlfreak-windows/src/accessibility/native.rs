@@ -1,7 +1,7 @@
 //! What UI Automation, MSAA and the standard controls have in common.
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{Children, LISTED_CHARACTERS, Node, Page, Verb};
+use controlfreak_core::backend::{Children, LISTED_CHARACTERS, Node, Page, State, Verb};
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::Performed;
 
@@ -19,6 +19,10 @@ pub(super) trait NativeElement {
     fn node(&self, characters: usize) -> Option<Node>;
 
     fn bounds(&self) -> Option<Rect>;
+
+    fn has_focus(&self) -> bool {
+        self.node(0).is_some_and(|node| node.states.has(State::Focused))
+    }
 
     fn offers(&self, node: &Node, verb: Verb) -> bool;
 

@@ -1,7 +1,7 @@
-use super::{App, ROOT, reason, window};
+use super::{App, ROOT, reason};
 use crate::ErrorCode;
 use crate::backend::{ElementCommand, NodeId, Role, State, States, Verb};
-use crate::elements::{ElementAction, OperationStep, Readback};
+use crate::elements::{ElementAction, OperationStep};
 use crate::geometry::{Point, Rect};
 
 fn app_with(role: Role, verbs: &[Verb]) -> App {
@@ -106,92 +106,6 @@ fn a_value_must_suit_its_verb() {
         [(Verb::SetValue, None), (Verb::Invoke, Some("x")), (Verb::SetValue, Some("a\0b"))]
     {
         assert!(ElementAction::new(verb, value.map(Into::into)).is_err());
-    }
-}
-
-#[test]
-fn typed_text_is_judged_by_what_the_field_gained() {
-    use Readback::{Contradicted, Unverified, Verified};
-    for (before, typed, after, expected) in [
-        ("", "héllo 😀", "héllo 😀", Verified),
-        ("aé", "é", "aéé", Verified),
-        ("one two three", "2", "one 2 three", Verified),
-        ("", "a\nb", "a\r\nb", Verified),
-        ("", "hello world", "hello wwwww", Contradicted),
-        ("", "hello", "hel", Contradicted),
-        ("", "hello", "", Contradicted),
-        ("", "{}", "", Contradicted),
-        ("", "{a}", "{a", Contradicted),
-        ("", "-5", "5", Contradicted),
-        ("hello ", "hello", "hello hxllo", Contradicted),
-        ("", "one\ntwo", "one\nttt", Contradicted),
-        ("", "5551234", "(555) 1234", Unverified),
-        ("", "ab12", "AB12", Unverified),
-        ("", "007", "7", Unverified),
-        ("", "exa", "example.org", Unverified),
-        ("", "hello\n", "", Unverified),
-        ("", "Ada\tLovelace", "Ada", Unverified),
-        ("", "if x:\ny", "if x:\n    y", Unverified),
-        ("same", "same", "same", Unverified),
-        ("", "red, green, bl", "bl", Unverified),
-        ("", "red, green", "red", Contradicted),
-    ] {
-        let app = app_with(Role::TextBox, &[]);
-        app.set("it", State::Focused);
-        app.change("it", |it| it.node.value = Some(before.into()));
-        let field = app.elements.focused_field(&window(), &|| false).unwrap();
-        app.change("it", |it| it.node.value = Some(after.into()));
-        assert_eq!(
-            app.elements.read_back(&field, typed, &|| false),
-            expected,
-            "{typed:?} {after:?}"
-        );
-    }
-}
-
-#[test]
-fn a_field_that_passes_text_on_has_not_lost_it() {
-    use Readback::{Contradicted, Unverified};
-    let field = || {
-        let app = app_with(Role::TextBox, &[]);
-        app.set("it", State::Focused);
-        app.change("it", |it| it.node.value = Some(String::new()));
-        app
-    };
-    for (after, state, expected) in [
-        ("4", State::Childless, Unverified),
-        ("", State::Offscreen, Unverified),
-        ("4", State::Focused, Contradicted),
-        ("1", State::Childless, Contradicted),
-        ("", State::Childless, Contradicted),
-    ] {
-        let app = field();
-        let before = app.elements.focused_field(&window(), &|| false).unwrap();
-        app.change("it", |it| it.node.value = Some(after.into()));
-        app.change("it", |it| it.node.states = States::default().with(state, true));
-        let verdict = app.elements.read_back(&before, "4711", &|| false);
-        assert_eq!(verdict, expected, "{after:?} {state:?}");
-    }
-    for (width, height, is_read) in
-        [(9, 17, false), (1, 1, false), (28, 20, true), (400, 900, true)]
-    {
-        let app = field();
-        app.change("it", |it| it.bounds = Some(Rect::new(0, 0, width, height)));
-        assert_eq!(app.elements.focused_field(&window(), &|| false).is_some(), is_read, "{width}");
-    }
-}
-
-#[test]
-fn a_value_that_was_added_to_the_old_one_is_contradicted() {
-    use Readback::{Contradicted, Unverified, Verified};
-    for (after, expected) in [("Ada", Verified), ("BobAda", Contradicted), ("Ada L", Unverified)] {
-        let app = app_with(Role::TextBox, &[Verb::SetValue]);
-        app.change("it", |it| it.node.value = Some("Bob".into()));
-        let action = ElementAction::new(Verb::SetValue, Some("Ada".into())).unwrap();
-        let mut operation = app.elements.begin("e2", &action).unwrap();
-        operation.next_step(&|| false).unwrap();
-        app.change("it", |it| it.node.value = Some(after.into()));
-        assert_eq!(operation.read_back(&|| false), expected, "{after}");
     }
 }
 

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use super::{App, ROOT, window};
 use crate::backend::{NodeId, Role, State};
-use crate::elements::ReadOptions;
+use crate::elements::{Entered, ReadOptions};
 
 fn fill(app: &App, id: &str, value: &str) {
     app.change(id, |it| it.node.value = Some(value.into()));
@@ -24,7 +24,8 @@ fn a_masked_field_has_no_value_wherever_it_is() {
     app.set("pin", State::Masked);
     app.set("pin", State::Focused);
     assert_secret(&app);
-    assert!(app.elements.focused_field(&window(), &|| false).is_none());
+    let field = app.elements.focused(&window(), &|| false).unwrap();
+    assert!(Entered::typed(&field, "x").is_none());
     app.set("pin", State::Offscreen);
     assert_secret(&app);
     assert!(app.outline().ends_with("textbox \"PIN\" value_withheld focused offscreen [e2]"));

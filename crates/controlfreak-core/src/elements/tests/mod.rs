@@ -3,6 +3,7 @@
 mod acting;
 mod masking;
 mod outlines;
+mod readback;
 mod references;
 
 use std::collections::HashMap;
@@ -79,6 +80,10 @@ impl Accessibility for Shared {
         let world = self.0.lock();
         let focused = world.nodes.values().find(|it| it.node.states.has(State::Focused));
         Ok(focused.map(|it| it.node.id.clone()))
+    }
+
+    fn has_focus(&self, _: &NodeId, _: Timeouts<'_>) -> Result<bool> {
+        unreachable!("these tests do not type")
     }
 
     fn perform(&self, _: Clearance<'_, &ElementCommand>, _: Timeouts<'_>) -> Delivery {

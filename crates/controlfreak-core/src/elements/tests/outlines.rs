@@ -41,7 +41,7 @@ fn a_password_stays_secret_even_if_the_backend_tells_it() {
     app.set("secret", State::Focused);
     assert_eq!(app.outline(), "window \"App\" [e1]\n password \"PIN\" focused [e2]");
     assert_eq!(app.locate("e2").unwrap().value, None);
-    assert!(app.elements.focused_field(&super::window(), &|| false).is_none());
+    assert!(app.elements.focused(&super::window(), &|| false).unwrap().node.value.is_none());
     for options in [
         ReadOptions { name: Some("hunter".into()), ..ReadOptions::default() },
         ReadOptions { within: Some("e2".into()), ..ReadOptions::default() },

@@ -70,6 +70,10 @@ impl NativeElement for Element<'_> {
         self.now()?.bounds()
     }
 
+    fn has_focus(&self) -> bool {
+        self.now().is_some_and(|now| now.is(uia::UIA_HasKeyboardFocusPropertyId))
+    }
+
     fn offers(&self, _: &Node, verb: Verb) -> bool {
         let has = |property| self.now().is_some_and(|now| now.is(property));
         match verb {

@@ -42,6 +42,7 @@ pub(super) const PROPERTIES: &[UIA_PROPERTY_ID] = &[
     uia::UIA_RangeValueIsReadOnlyPropertyId,
     uia::UIA_IsScrollPatternAvailablePropertyId,
     uia::UIA_IsScrollItemPatternAvailablePropertyId,
+    uia::UIA_IsTextPatternAvailablePropertyId,
 ];
 
 #[derive(Clone)]
@@ -146,11 +147,30 @@ impl Snapshot {
         numbers.filter(|numbers| !numbers.is_empty()).map(|numbers| NodeId(numbers.join(".")))
     }
 
+    fn is_from_browser(&self) -> bool {
+        let framework = variant::text(&self.cached(uia::UIA_FrameworkIdPropertyId));
+        matches!(framework.as_deref(), Some("Chrome" | "Gecko"))
+    }
+
+    /// A list that makes its rows on demand has this pattern, by which to find the others.
+    fn is_virtualised(&self, role: Role) -> bool {
+        let is_now = |property| variant::boolean(&self.current(property)) == Some(true);
+        matches!(role, Role::List | Role::Tree | Role::Table)
+            && self.is(uia::UIA_IsScrollPatternAvailablePropertyId)
+            && is_now(uia::UIA_IsItemContainerPatternAvailablePropertyId)
+            && (is_now(uia::UIA_ScrollVerticallyScrollablePropertyId)
+                || is_now(uia::UIA_ScrollHorizontallyScrollablePropertyId))
+    }
+
+    fn control_type(&self) -> UIA_CONTROLTYPE_ID {
+        let number = variant::integer(&self.cached(uia::UIA_ControlTypePropertyId));
+        UIA_CONTROLTYPE_ID(number.unwrap_or_default())
+    }
+
     pub(super) fn role(&self) -> Role {
-        let control_type = variant::integer(&self.cached(uia::UIA_ControlTypePropertyId));
         let is_editable = self.is(uia::UIA_IsValuePatternAvailablePropertyId)
             && !self.is(uia::UIA_ValueIsReadOnlyPropertyId);
-        match role(UIA_CONTROLTYPE_ID(control_type.unwrap_or_default())) {
+        match role(self.control_type()) {
             _ if self.is(uia::UIA_IsPasswordPropertyId) => Role::Password,
             Role::Document if is_editable => Role::TextBox,
             Role::Group if self.is(uia::UIA_IsScrollPatternAvailablePropertyId) => Role::Viewport,
@@ -202,7 +222,21 @@ impl Snapshot {
         let is_offscreen = self.is(uia::UIA_IsOffscreenPropertyId);
         let is_read_only = self.is(uia::UIA_IsValuePatternAvailablePropertyId)
             && self.is(uia::UIA_ValueIsReadOnlyPropertyId);
+        let is_web = (role.is_field() || role == Role::Document) && self.is_from_browser();
+        let aria = is_web.then(|| variant::text(&self.current(uia::UIA_AriaPropertiesPropertyId)));
+        let has_aria = |fact| aria.iter().flatten().any(|all| all.split(';').any(|it| it == fact));
+        let is_picked = role == Role::ComboBox || (is_web && role == Role::SpinButton);
         States::from_iter([
+            (State::InWebPage, is_web),
+            (
+                State::Multiline,
+                role == Role::TextBox
+                    && (has_aria("multiline=true")
+                        || self.control_type() == uia::UIA_DocumentControlTypeId),
+            ),
+            (State::Loading, role == Role::Document && has_aria("busy=true")),
+            (State::NoCaret, is_picked && !self.is(uia::UIA_IsTextPatternAvailablePropertyId)),
+            (State::Virtualised, self.is_virtualised(role)),
             (State::Checked, toggle == Some(uia::ToggleState_On) || (is_radio && is_selected)),
             (State::Unchecked, toggle == Some(uia::ToggleState_Off) || (is_radio && !is_selected)),
             (State::Mixed, toggle == Some(uia::ToggleState_Indeterminate)),

@@ -54,6 +54,9 @@ impl NativeElement for Control {
             (State::Focused, focus_of(self.window) == Some(self.window)),
             (State::Disabled, self.is_disabled()),
             (State::ReadOnly, self.is_edit() && self.style() & wm::ES_READONLY != 0),
+            (State::Multiline, self.is_edit() && self.style() & wm::ES_MULTILINE != 0),
+            // A combo box that has text to edit has an edit control for it.
+            (State::NoCaret, self.is_combo_box()),
             (State::Hidden, !messages::is_shown(self.window)),
         ]);
         self.window.creator().map(|_| Node {

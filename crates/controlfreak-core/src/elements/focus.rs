@@ -1,0 +1,104 @@
+//! Where the keyboard is inside a window.
+
+use std::time::Duration;
+
+use super::references::Subject;
+use super::walk::{Coverage, Walk};
+use super::{Cancelled, Elements, ReadOptions};
+use crate::Result;
+use crate::backend::{Inspection, Node, NodeId, State, Timeouts, WindowFacts, WindowHandle};
+use crate::geometry::{Point, Rect};
+
+/// How long one look at a field may hold up typing.
+const LOOK_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// A box for a few characters is at most this many times as wide as it is high.
+const NARROW: u32 = 4;
+
+/// The field that the client's latest action chose for the text that follows.
+#[derive(Clone, Debug)]
+pub(crate) struct ChosenField {
+    pub window: WindowHandle,
+    /// `None` while only the point is known.
+    pub node: Option<NodeId>,
+    /// Where it was clicked.
+    pub point: Option<Point>,
+    /// Whether it has been sent keys since.
+    pub has_had_keys: bool,
+}
+
+/// What the client's actions have done to the focus. It lasts from one call to the next.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FocusHistory {
+    pub chosen: Option<ChosenField>,
+    /// When an action that may have moved the focus ended.
+    pub moved_at: Option<Duration>,
+}
+
+impl Elements {
+    /// The element that has the keyboard in `window`. `None` if the application does not say.
+    pub fn focused(&self, window: &WindowFacts, cancelled: Cancelled<'_>) -> Option<Inspection> {
+        let node = self.backend.focused(&window.into(), one_look(cancelled)).ok()??;
+        self.look_at(&node, cancelled).ok()?
+    }
+
+    /// `None` if the application does not answer.
+    pub(crate) fn has_focus(&self, node: &NodeId, cancelled: Cancelled<'_>) -> Option<bool> {
+        self.backend.has_focus(node, one_look(cancelled)).ok()
+    }
+
+    /// `None` if the node has gone.
+    pub(crate) fn look_at(
+        &self,
+        node: &NodeId,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Option<Inspection>> {
+        self.inspect_one(node, one_look(cancelled))
+    }
+
+    /// The element that `element_ref` names, if it is a field.
+    pub(crate) fn field_named(&self, element_ref: &str) -> Option<ChosenField> {
+        let entry = self.references.lock().resolve(element_ref).ok()?;
+        let node = match entry.subject {
+            Subject::Node { id, role, .. } if role.is_field() => Some(id),
+            _ => return None,
+        };
+        Some(ChosenField { window: entry.window, node, point: None, has_had_keys: false })
+    }
+
+    /// A field that is on show at `point`. This reads the window's tree.
+    pub(crate) fn field_at(
+        &self,
+        window: &WindowFacts,
+        point: Point,
+        cancelled: Cancelled<'_>,
+    ) -> Option<NodeId> {
+        let coverage = Coverage::NearScreen(ReadOptions::default().max_elements);
+        let mut walk = Walk::new(self, coverage, self.clock.now() + LOOK_TIMEOUT, cancelled);
+        let nodes = walk.window(window).ok()??.into_iter().map(|branch| branch.node);
+        let is_shown =
+            |it: &Node| !it.states.has(State::Hidden) && !it.states.has(State::Offscreen);
+        let fields: Vec<_> =
+            nodes.filter(|it| it.role.is_field() && is_shown(it)).map(|it| it.id).collect();
+        let mut found = self.inspect(&fields, one_look(cancelled)).ok()?.into_iter().flatten();
+        found.rfind(|it| it.bounds.is_some_and(|it| it.contains(point))).map(|it| it.node.id)
+    }
+}
+
+/// Whether `field` holds one part of a code, a date or a number, and `next` is for another part.
+pub(crate) fn is_next_box(field: &Inspection, next: &Inspection) -> bool {
+    let Some((own, other)) = field.bounds.zip(next.bounds) else { return false };
+    let value = field.node.value.as_deref().unwrap_or_default();
+    let is_digits = !value.is_empty() && !value.contains(char::is_alphabetic);
+    let is_part = value.chars().count() == 1 || is_digits || own.width <= own.height * NARROW;
+    let holds_middle_of =
+        |one: Rect, other: Rect| (one.top..one.bottom()).contains(&other.centre().y);
+    is_part
+        && next.node.role.is_field()
+        && holds_middle_of(own, other)
+        && holds_middle_of(other, own)
+}
+
+fn one_look(cancelled: Cancelled<'_>) -> Timeouts<'_> {
+    Timeouts { timeout: LOOK_TIMEOUT, cancelled }
+}
