@@ -17,6 +17,7 @@ pub struct TextBox {
     pub y: i32,
     pub width: u32,
     pub height: u32,
+    /// Why OCR may have misread it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doubt: Option<Doubt>,
 }
