@@ -43,7 +43,7 @@ impl Elements {
             match value.and_then(|value| Some(excerpt(value, offset_of(name, value)?))) {
                 Some(passage) => drop(matches.insert(node.id.clone(), passage)),
                 None => {
-                    is_whole &= value.is_some_and(|it| it.chars().count() <= INSPECTED_CHARACTERS)
+                    is_whole &= value.is_some_and(|it| it.chars().count() <= INSPECTED_CHARACTERS);
                 }
             }
         }

@@ -63,7 +63,7 @@ fn text_is_not_sent_once_the_focus_has_left_the_chosen_field() {
 #[test]
 fn a_click_on_a_button_or_a_shortcut_may_choose_any_field() {
     let rig = Rig::on(|world| {
-        world.window(APP).widgets.push(Widget::button("Find", row(7), focus(NAME)))
+        world.window(APP).widgets.push(Widget::button("Find", row(7), focus(NAME)));
     });
     rig.click(60, 225, json!({}));
     assert_has!(type_text(&rig, "a"), {"status": "completed"});
@@ -126,7 +126,7 @@ fn a_page_that_clears_its_field_stops_a_batch_before_it_submits() {
     });
     let quit = rig.element("Quit");
     rig.world(|world| {
-        world.after(ms(300), |world| world.window(APP).widgets[NAME].value = Some(String::new()))
+        world.after(ms(300), |world| world.window(APP).widgets[NAME].value = Some(String::new()));
     });
     let steps =
         json!([{"action": "type_text", "text": "Ada"}, {"action": "click", "element_ref": quit}]);
