@@ -48,7 +48,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         provision::apt(toolkit.packages)?;
         for (_, package) in matrix::windows::TOOLKITS.iter().filter(|it| it.0.name == toolkit.name)
         {
-            provision::windows_toolkit(*package)?;
+            package.map_or(Ok(()), provision::windows_toolkit)?;
         }
         build::server(toolkit.platform)?;
         let tried = try_toolkit(toolkit, options)?;

@@ -39,8 +39,6 @@ def add_fields(column: Widget) -> None:
     field("Name")
     field("Notes", 70, style=wx.TE_MULTILINE)
     field("Letter", 70, style=wx.TE_MULTILINE | wx.TE_RICH2, value="Dear reader")
-    copies = labelled(column, "Copies", wx.SpinCtrl, min=1, max=99, initial=1)
-    copies.Bind(wx.EVT_SPINCTRL, lambda _: report("Copies", copies.Value))
     field("Secret", style=wx.TE_PASSWORD)
     folder = labelled(column, "Folder", wx.TextCtrl, value="old")
     folder.Bind(wx.EVT_KILL_FOCUS, commit_folder)

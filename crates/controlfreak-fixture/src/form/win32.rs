@@ -139,8 +139,7 @@ pub(crate) fn run(kind: &str) -> Result<()> {
     };
     let (class, plain, style) = (h!("Form"), WINDOW_EX_STYLE(0), wm::WS_OVERLAPPEDWINDOW);
     register(class, Some(procedure));
-    let mut message = MSG::default();
-    // SAFETY: the strings are static, and `message` outlives every call.
+    // SAFETY: the strings are static.
     unsafe {
         CoInitializeEx(None, COINIT_APARTMENTTHREADED).ok()?;
         InitCommonControls();
@@ -148,6 +147,16 @@ pub(crate) fn run(kind: &str) -> Result<()> {
             plain, class, title, style, 900, 200, 400, 540, None, None, None, None,
         )?;
         fill(&mut Column { window, top: 10 })?;
+        show(window);
+    }
+    Ok(())
+}
+
+/// Shows `window`, and handles messages until the program ends.
+pub(crate) fn show(window: HWND) {
+    let mut message = MSG::default();
+    // SAFETY: `message` outlives every call.
+    unsafe {
         _ = wm::ShowWindow(window, wm::SW_SHOW);
         while GetMessageW(&raw mut message, None, 0, 0).as_bool() {
             if !IsDialogMessageW(window, &raw const message).as_bool() {
@@ -156,10 +165,9 @@ pub(crate) fn run(kind: &str) -> Result<()> {
             }
         }
     }
-    Ok(())
 }
 
-fn register(class: &'static HSTRING, procedure: WNDPROC) {
+pub(crate) fn register(class: &'static HSTRING, procedure: WNDPROC) {
     // SAFETY: the name is static.
     unsafe {
         RegisterClassW(&WNDCLASSW {
@@ -213,7 +221,7 @@ fn values(window: HWND) -> Vec<String> {
     FIELDS.filter_map(control).map(text).chain(choices).collect()
 }
 
-fn text(control: HWND) -> String {
+pub(crate) fn text(control: HWND) -> String {
     let mut units = [0; 256];
     // SAFETY: writes within the slice.
     let length = unsafe { GetWindowTextW(control, &mut units) };

@@ -4,15 +4,16 @@ use std::process::Command;
 
 use super::{Toolkit, form_file};
 use crate::windows_toolkits::{self, Package};
-use crate::{Desktop, Platform};
+use crate::{Desktop, Platform, build};
 
 /// All of them, each with what must be provisioned for it.
-pub const TOOLKITS: &[(Toolkit, Package)] = &[
-    (WPF, Package::DotNet),
-    (WINFORMS, Package::DotNet),
-    (QT_6, Package::Qt),
-    (QT_WEB_ENGINE, Package::Qt),
-    (WX_WIDGETS, Package::Wx),
+pub const TOOLKITS: &[(Toolkit, Option<Package>)] = &[
+    (WIN32, None),
+    (WPF, Some(Package::DotNet)),
+    (WINFORMS, Some(Package::DotNet)),
+    (QT_6, Some(Package::Qt)),
+    (QT_WEB_ENGINE, Some(Package::Qt)),
+    (WX_WIDGETS, Some(Package::Wx)),
 ];
 
 /// WPF.
@@ -33,11 +34,23 @@ pub const WINFORMS: Toolkit = Toolkit {
     ..WPF
 };
 
+/// The standard controls. A number field is only a field beside two buttons.
+pub const WIN32: Toolkit = Toolkit {
+    name: "windows-win32",
+    lacks: &["number", "date", "wrapped", "expander"],
+    command: |desktop| {
+        let mut form = desktop.command(build::form().expect("the form"));
+        form.arg("reference");
+        form
+    },
+    ..WPF
+};
+
 /// The wxWidgets library.
 pub const WX_WIDGETS: Toolkit = Toolkit {
     name: "windows-wx",
     command: |desktop| python(desktop, Package::Wx, "wx_form.py"),
-    ..WINFORMS
+    ..WIN32
 };
 
 /// Qt 6.
