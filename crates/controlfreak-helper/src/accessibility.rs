@@ -1,6 +1,8 @@
 //! Accessibility in a helper, since every call runs an application's code and may never return.
 
+use std::slice;
 use std::sync::Arc;
+use std::time::Instant;
 
 use controlfreak_core::backend::{
     Accessibility, Children, Clearance, Delivery, ElementCommand, Host, Inspection, Node, NodeId,
@@ -8,11 +10,13 @@ use controlfreak_core::backend::{
 };
 use controlfreak_core::geometry::Point;
 use controlfreak_core::{Error, ErrorCode, Result};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::child::serve;
 use crate::helper::{CallError, Helper};
 use crate::launcher::Launcher;
+use crate::listings::{Listing, Listings};
 use crate::role::Role;
 
 /// A platform's half of [`Accessibility`], which may block for as long as the application does.
@@ -88,43 +92,80 @@ pub fn serve_accessibility(mut provider: impl Provider) -> ! {
 }
 
 /// The server's side of [`serve_accessibility`].
-pub struct SupervisedAccessibility(Helper<Request, Response>);
+pub struct SupervisedAccessibility {
+    helper: Helper<Request, Response>,
+    listings: Mutex<Listings>,
+}
 
 impl SupervisedAccessibility {
     /// Starts nothing yet.
     pub fn new(launcher: Arc<dyn Launcher>) -> Self {
-        Self(Helper::new(launcher, Role::Accessibility))
+        Self { helper: Helper::new(launcher, Role::Accessibility), listings: Mutex::default() }
     }
 
     fn call(&self, request: &Request, timeouts: Timeouts<'_>) -> Result<Response, CallError> {
-        self.0.call(request, timeouts.timeout, timeouts.cancelled)
+        self.helper.call(request, timeouts.timeout, timeouts.cancelled)
     }
 
     fn ask(&self, request: &Request, timeouts: Timeouts<'_>) -> Result<Response> {
         self.call(request, timeouts).map_err(explain)
+    }
+
+    fn inspect_known(
+        &self,
+        nodes: &[NodeId],
+        timeouts: Timeouts<'_>,
+    ) -> Result<Vec<Option<Inspection>>> {
+        match self.ask(&Request::Inspect(nodes.to_vec()), timeouts)? {
+            Response::Inspect(inspections) => Ok(inspections),
+            _ => Err(mismatch()),
+        }
     }
 }
 
 impl Accessibility for SupervisedAccessibility {
     fn root(&self, window: &Host, timeouts: Timeouts<'_>) -> Result<Option<Node>> {
         match self.ask(&Request::Root(window.clone()), timeouts)? {
-            Response::Root(root) => Ok(root),
+            Response::Root(root) => {
+                let (listing, ids) = (Listing::Root(window.clone()), root.iter().map(|it| &it.id));
+                self.listings.lock().note(listing, ids, self.helper.restart_count());
+                Ok(root)
+            }
             _ => Err(mismatch()),
         }
     }
 
     fn children(&self, pages: &[Page], timeouts: Timeouts<'_>) -> Result<Vec<Option<Children>>> {
         match self.ask(&Request::Children(pages.to_vec()), timeouts)? {
-            Response::Children(children) => Ok(children),
+            Response::Children(answers) => {
+                let (mut listings, helper) = (self.listings.lock(), self.helper.restart_count());
+                for (page, answer) in pages.iter().zip(&answers) {
+                    let ids = answer.iter().flat_map(|it| &it.nodes).map(|node| &node.id);
+                    listings.note(Listing::Children(page.clone()), ids, helper);
+                }
+                Ok(answers)
+            }
             _ => Err(mismatch()),
         }
     }
 
     fn inspect(&self, nodes: &[NodeId], timeouts: Timeouts<'_>) -> Result<Vec<Option<Inspection>>> {
-        match self.ask(&Request::Inspect(nodes.to_vec()), timeouts)? {
-            Response::Inspect(inspections) => Ok(inspections),
-            _ => Err(mismatch()),
+        let started = Instant::now();
+        let left =
+            || Timeouts { timeout: timeouts.timeout.saturating_sub(started.elapsed()), ..timeouts };
+        let found = self.inspect_known(nodes, timeouts)?;
+        let mut has_listed = false;
+        for (node, _) in nodes.iter().zip(&found).filter(|(_, found)| found.is_none()) {
+            let missing = self.listings.lock().missing(node, self.helper.restart_count());
+            for listing in missing {
+                has_listed = true;
+                match &*listing {
+                    Listing::Root(window) => drop(self.root(window, left())?),
+                    Listing::Children(page) => drop(self.children(slice::from_ref(page), left())?),
+                }
+            }
         }
+        if has_listed { self.inspect_known(nodes, left()) } else { Ok(found) }
     }
 
     fn is_covered(&self, node: &NodeId, point: Point, timeouts: Timeouts<'_>) -> Result<bool> {

@@ -18,6 +18,7 @@ mod glow;
 mod guardian;
 mod helper;
 mod launcher;
+mod listings;
 mod process;
 mod role;
 mod wire;

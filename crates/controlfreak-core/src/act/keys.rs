@@ -96,6 +96,7 @@ impl Executor<'_> {
             aim.confirm(&self.observer, &characters[..typed])?;
             let pace = input.pace(window)?;
             let most = if interval.is_some() { 1 } else { pace.batch_characters };
+            let rest = if pace.pairs_overtake { events::before_next_pair(rest) } else { rest };
             let wanted = events::text_batch(rest, most.min(self.safe_batch_characters()?));
             let keys = if typing.scan_codes {
                 scan_codes::check_batch(&input.keymap(window)?, text, typed..typed + wanted.len())?;

@@ -96,4 +96,6 @@ pub struct Pace {
     pub batch_characters: usize,
     /// The least time from one batch to the next.
     pub interval: Duration,
+    /// Whether a character of two UTF-16 units would overtake others in its batch.
+    pub pairs_overtake: bool,
 }

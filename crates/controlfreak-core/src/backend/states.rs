@@ -33,6 +33,8 @@ pub enum State {
     Childless,
     /// A field whose children are icons, such as a button that clears it, and not parts of its text.
     HasIcons,
+    /// A button or a text that may have controls inside it, and not only its label.
+    MayHoldControls,
     /// A spreadsheet's grid, whose children are only the cells on screen that are filled or focused.
     Sheet,
     /// Has contents that the tree leaves out, so that only OCR can read them.

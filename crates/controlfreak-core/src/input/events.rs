@@ -86,6 +86,11 @@ pub(crate) fn text_batch(text: &[char], most: usize) -> &[char] {
     text.split_inclusive(|&character| NamedKey::typing(character).is_some()).next().unwrap_or(text)
 }
 
+/// `text`, up to the first character of two UTF-16 units that follows one of a single unit.
+pub(crate) fn before_next_pair(text: &[char]) -> &[char] {
+    text.chunk_by(|before, after| before.len_utf16() >= after.len_utf16()).next().unwrap_or(text)
+}
+
 fn tap(code: InputCode) -> [InputEvent; 2] {
     [InputEvent::Press(code), InputEvent::Release(code)]
 }

@@ -17,9 +17,33 @@ use crate::win32::{register, send, show, text};
 
 /// The controls and menu items. Each one's id is its position, counted from [`FIRST_ID`].
 const NAMES: &[&str] = &[
-    "", "Name", "Notes", "Letter", "Secret", "Folder", "Licence", "Subscribe", "Small", "Large",
-    "Country", "City", "Volume", "Tree", "Save", "Target", "Ask", "Tab", "Rename", "As text",
-    "Inspect", "Agree", "Decline", "File list", "Order grid", "Shipped", "Page label",
+    "",
+    "Name",
+    "Notes",
+    "Letter",
+    "Secret",
+    "Folder",
+    "Licence",
+    "Subscribe",
+    "Small",
+    "Large",
+    "Country",
+    "City",
+    "Volume",
+    "Tree",
+    "Save",
+    "Target",
+    "Ask",
+    "Tab",
+    "Rename",
+    "As text",
+    "Inspect",
+    "Agree",
+    "Decline",
+    "File list",
+    "Order grid",
+    "Shipped",
+    "Page label",
 ];
 const FIRST_ID: usize = 100;
 const TABS: [&str; 3] = ["General", "Files", "Orders"];
@@ -62,7 +86,9 @@ fn create(
     let (class, text) = (HSTRING::from(class), HSTRING::from(text));
     // SAFETY: the strings outlive the call.
     let window = unsafe {
-        wm::CreateWindowExW(plain, &class, &text, style, x, y, width, height, parent, menu, None, None)
+        wm::CreateWindowExW(
+            plain, &class, &text, style, x, y, width, height, parent, menu, None, None,
+        )
     }?;
     send(window, wm::WM_SETFONT, FONT.get(), NOTHING);
     Ok(window)
@@ -76,26 +102,48 @@ struct Column {
 }
 
 impl Column {
-    fn place(&self, class: &str, name: &str, text: &str, style: i32, area: [i32; 4]) -> Result<HWND> {
+    fn place(
+        &self,
+        class: &str,
+        name: &str,
+        text: &str,
+        style: i32,
+        area: [i32; 4],
+    ) -> Result<HWND> {
         let stop = if class == "Static" { WINDOW_STYLE(0) } else { wm::WS_TABSTOP };
         let style = WINDOW_STYLE(style.cast_unsigned()) | wm::WS_CHILD | wm::WS_VISIBLE | stop;
         create(class, text, style, area, Some(self.window), Some(HMENU(id(name) as _)))
     }
 
-    fn add(&mut self, class: &str, name: &str, text: &str, style: i32, height: i32) -> Result<HWND> {
+    fn add(
+        &mut self,
+        class: &str,
+        name: &str,
+        text: &str,
+        style: i32,
+        height: i32,
+    ) -> Result<HWND> {
         let area = [self.left + 70, self.top, 220, height];
         // A combo box's height includes its list.
         self.top += 6 + if class == "ComboBox" { 24 } else { height };
         self.place(class, name, text, style, area)
     }
 
-    fn labelled(&mut self, class: &str, name: &str, text: &str, style: i32, height: i32) -> Result<HWND> {
+    fn labelled(
+        &mut self,
+        class: &str,
+        name: &str,
+        text: &str,
+        style: i32,
+        height: i32,
+    ) -> Result<HWND> {
         self.place("Static", "", name, 0, [self.left, self.top, 66, 20])?;
         self.add(class, name, text, style, height)
     }
 
     fn fields(&mut self) -> Result<()> {
-        let (line, lines) = (BORDER | wm::ES_AUTOHSCROLL, SCROLLS | wm::ES_MULTILINE | wm::ES_WANTRETURN);
+        let (line, lines) =
+            (BORDER | wm::ES_AUTOHSCROLL, SCROLLS | wm::ES_MULTILINE | wm::ES_WANTRETURN);
         self.labelled("Edit", "Name", "", line, 24)?;
         self.labelled("Edit", "Notes", "", lines, 70)?;
         let letter = self.labelled("RICHEDIT50W", "Letter", "Dear reader", lines, 70)?;
@@ -298,10 +346,13 @@ fn on_command(window: HWND, name: &str, code: u32, control: HWND) {
         // The box's own text changes only after this.
         ("City", wm::CBN_SELCHANGE) => {
             let mut units = [0u16; 16];
-            let length = send(control, wm::CB_GETLBTEXT, current(wm::CB_GETCURSEL), units.as_mut_ptr());
+            let length =
+                send(control, wm::CB_GETLBTEXT, current(wm::CB_GETCURSEL), units.as_mut_ptr());
             report(name, String::from_utf16_lossy(&units[..length.max(0).cast_unsigned()]));
         }
-        ("File list", wm::LBN_SELCHANGE) => report("File", format!("File {}", current(wm::LB_GETCURSEL))),
+        ("File list", wm::LBN_SELCHANGE) => {
+            report("File", format!("File {}", current(wm::LB_GETCURSEL)))
+        }
         ("Subscribe", wm::BN_CLICKED) => report(name, ["off", "on"][current(wm::BM_GETCHECK)]),
         ("Small" | "Large", wm::BN_CLICKED) => report("Size", name),
         ("Save", wm::BN_CLICKED) => report(name, SAVES.replace(SAVES.get() + 1) + 1),
@@ -348,7 +399,9 @@ extern "system" fn procedure(window: HWND, message: u32, first: WPARAM, second: 
     // SAFETY: each parameter is read as what its message says that it is.
     unsafe {
         match message {
-            wm::WM_COMMAND => on_command(window, name_of(first.0 & 0xFFFF), (first.0 >> 16) as u32, control),
+            wm::WM_COMMAND => {
+                on_command(window, name_of(first.0 & 0xFFFF), (first.0 >> 16) as u32, control)
+            }
             wm::WM_NOTIFY => on_notification(window, second.0 as _),
             // `TBM_GETPOS`.
             wm::WM_HSCROLL => report("Volume", send(control, wm::WM_USER, 0, NOTHING)),

@@ -153,7 +153,11 @@ impl Input for X11Input {
 
     /// The X server queues events without limit, so no application loses any by being slow.
     fn pace(&self, _: &WindowFacts) -> Result<Pace> {
-        Ok(Pace { batch_characters: BATCH_CHARACTERS, interval: Duration::ZERO })
+        Ok(Pace {
+            batch_characters: BATCH_CHARACTERS,
+            interval: Duration::ZERO,
+            pairs_overtake: false,
+        })
     }
 
     fn keyboard(&self) -> Result<Box<dyn Keyboard + '_>> {

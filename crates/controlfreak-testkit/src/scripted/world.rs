@@ -129,7 +129,7 @@ impl Default for World {
             latency: Duration::ZERO,
             switch_method: SwitchMethod::Request,
             caps_lock: false,
-            pace: Pace { batch_characters: 8, interval: Duration::ZERO },
+            pace: Pace { batch_characters: 8, interval: Duration::ZERO, pairs_overtake: false },
             wheel_resolution: 1,
             double_click: DoubleClick::default(),
             has_browsers: false,

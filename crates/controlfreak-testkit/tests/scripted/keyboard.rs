@@ -11,7 +11,7 @@ use crate::rig::{APP, OTHER, Rig, assert_has, ms, seeded};
 const TEXT: &str = "([aZ é日😀\t\n]|\r\n){1,60}";
 
 fn paced(batch_characters: usize) -> Rig {
-    Rig::on(|world| world.pace = Pace { batch_characters, interval: ms(0) })
+    Rig::on(|world| world.pace = Pace { batch_characters, interval: ms(0), pairs_overtake: false })
 }
 
 fn units(text: &str) -> Vec<u16> {
@@ -85,7 +85,9 @@ fn a_hung_application_is_not_flooded() {
 #[test]
 fn the_slower_of_the_callers_and_the_controls_pace_holds() {
     for (asked, control, expected) in [(Some(30), 0, 30), (None, 20, 20)] {
-        let rig = Rig::on(|world| world.pace = Pace { batch_characters: 1, interval: ms(control) });
+        let rig = Rig::on(|world| {
+            world.pace = Pace { batch_characters: 1, interval: ms(control), pairs_overtake: false }
+        });
         rig.act("type_text", json!({"text": "abcd", "interval_ms": asked}));
         let times = rig.desktop.times_of(Call::Send);
         let gaps: Vec<_> = times.windows(2).map(|pair| pair[1].saturating_sub(pair[0])).collect();

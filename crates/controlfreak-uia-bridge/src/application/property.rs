@@ -1,9 +1,9 @@
 //! A property's value: the provider's, else the host window's, else the documented default.
 
 use windows::Win32::UI::Accessibility::{
-    self as uia, IExpandCollapseProvider, IGridItemProvider, IGridProvider, IRangeValueProvider,
-    IScrollProvider, ISelectionItemProvider, IToggleProvider, IValueProvider, UIA_PATTERN_ID,
-    UIA_PROPERTY_ID,
+    self as uia, IExpandCollapseProvider, IGridItemProvider, IGridProvider,
+    ILegacyIAccessibleProvider, IRangeValueProvider, IScrollProvider, ISelectionItemProvider,
+    IToggleProvider, IValueProvider, UIA_PATTERN_ID, UIA_PROPERTY_ID,
 };
 use windows::Win32::UI::Input::KeyboardAndMouse::{GetFocus, IsWindowEnabled};
 use windows::Win32::UI::WindowsAndMessaging::{
@@ -94,6 +94,17 @@ fn of_pattern(node: &Node, id: UIA_PROPERTY_ID) -> Option<Value> {
             uia::UIA_GridItemColumnPropertyId => integer(cell().and_then(|it| it.Column()), 0),
             uia::UIA_ScrollVerticalViewSizePropertyId => {
                 Value::Number(scroll().and_then(|it| it.VerticalViewSize()).unwrap_or(100.0))
+            }
+            uia::UIA_ScrollVerticallyScrollablePropertyId => {
+                flag(scroll().and_then(|it| it.VerticallyScrollable()), false)
+            }
+            uia::UIA_ScrollHorizontallyScrollablePropertyId => {
+                flag(scroll().and_then(|it| it.HorizontallyScrollable()), false)
+            }
+            uia::UIA_LegacyIAccessibleRolePropertyId => {
+                let it =
+                    node.pattern::<ILegacyIAccessibleProvider>(uia::UIA_LegacyIAccessiblePatternId);
+                integer(it.and_then(|it| it.Role()).map(u32::cast_signed), 0)
             }
             uia::UIA_ExpandCollapseExpandCollapseStatePropertyId => {
                 let it = node.pattern::<IExpandCollapseProvider>(uia::UIA_ExpandCollapsePatternId);

@@ -15,8 +15,10 @@ use super::layout::{KeyboardLayout, named, plain};
 use super::{CrashCleanup, keymap};
 use crate::window::Window;
 
-const FULL_SPEED: Pace = Pace { batch_characters: 64, interval: Duration::ZERO };
-const ONE_AT_A_TIME: Pace = Pace { batch_characters: 1, interval: Duration::from_millis(25) };
+const FULL_SPEED: Pace =
+    Pace { batch_characters: 64, interval: Duration::ZERO, pairs_overtake: false };
+const ONE_AT_A_TIME: Pace =
+    Pace { batch_characters: 1, interval: Duration::from_millis(25), pairs_overtake: false };
 
 /// Windows 11's Notepad, XAML and WinUI look up a Unicode key's character late, so fast text comes
 /// out as one repeated character. These are the prefixes of their window classes.
@@ -110,7 +112,8 @@ pub(super) fn pace_for(class: &str) -> Pace {
     if GARBLING_CLASSES.iter().any(|start| class.starts_with(start)) {
         ONE_AT_A_TIME
     } else {
-        FULL_SPEED
+        // Qt queues ordinary keys, but enters a surrogate pair at once.
+        Pace { pairs_overtake: class.starts_with("qt"), ..FULL_SPEED }
     }
 }
 

@@ -15,8 +15,7 @@ use windows::Win32::UI::Accessibility::{
 };
 use windows::core::{BSTR, Interface};
 
-use super::super::id;
-use super::super::native::{DescribeWindow, LISTED, NativeElement, performed};
+use super::super::native::{DescribeWindow, NativeElement, performed};
 use super::super::standard::Control;
 use super::client::{Automation, Held};
 use super::snapshot::Snapshot;
@@ -38,6 +37,10 @@ impl<'a> Element<'a> {
         self.now
             .get_or_init(|| Snapshot::take(&self.held.element, &self.automation.element_request))
             .as_ref()
+    }
+
+    fn standard_control(&self) -> Option<Control> {
+        Snapshot(self.held.element.clone()).standard_control()
     }
 
     /// Every child, with all its properties or, in a list, with none but whether it is on screen.
@@ -71,10 +74,16 @@ impl NativeElement for Element<'_> {
     }
 
     fn has_focus(&self) -> bool {
-        self.now().is_some_and(|now| now.is(uia::UIA_HasKeyboardFocusPropertyId))
+        match self.standard_control() {
+            Some(control) => control.has_focus(),
+            None => self.now().is_some_and(|now| now.is(uia::UIA_HasKeyboardFocusPropertyId)),
+        }
     }
 
-    fn offers(&self, _: &Node, verb: Verb) -> bool {
+    fn offers(&self, node: &Node, verb: Verb) -> bool {
+        if let Some(control) = self.standard_control().filter(|_| verb != Verb::ScrollIntoView) {
+            return control.offers(node, verb);
+        }
         let has = |property| self.now().is_some_and(|now| now.is(property));
         match verb {
             Verb::Invoke => has(uia::UIA_IsInvokePatternAvailablePropertyId),
@@ -94,7 +103,12 @@ impl NativeElement for Element<'_> {
         }
     }
 
-    fn children(&self, page: &Page, _: DescribeWindow) -> Option<Children> {
+    fn children(&self, page: &Page, describe_window: DescribeWindow) -> Option<Children> {
+        // A standard combo box lists its options while it is closed, and tells its application of a
+        // choice, only through its own messages.
+        if let Some(combo_box) = self.standard_control().filter(Control::is_combo_box) {
+            return combo_box.children(page, describe_window);
+        }
         let Automation { element_request, children_request, .. } = self.automation;
         let role = Snapshot(self.held.element.clone()).role();
         let mut lacks_properties = matches!(role, Role::List | Role::Tree | Role::Table);
@@ -103,8 +117,7 @@ impl NativeElement for Element<'_> {
             children = Snapshot::take(&self.held.element, children_request)?.children().into();
             lacks_properties = false;
         }
-        // Headers and scroll bars come first, and are always on screen.
-        let anchor = children.iter().rposition(|child| !child.is(uia::UIA_IsOffscreenPropertyId));
+        let anchor = middle_on_screen(&children);
         let mut ancestry = self.held.ancestry;
         ancestry.in_combo_box |= role == Role::ComboBox;
         let nodes = children[page.range(children.len(), anchor)].iter().filter_map(|child| {
@@ -116,7 +129,7 @@ impl NativeElement for Element<'_> {
             if child.is_apart_from(ancestry.home) {
                 return None;
             }
-            standard_combo_box(&child).or_else(|| self.automation.hold(&child, ancestry))
+            self.automation.hold(&child, ancestry)
         });
         Some(Children { nodes: nodes.collect(), total: children.len() })
     }
@@ -126,12 +139,11 @@ impl NativeElement for Element<'_> {
             element.pattern(id).map_err(|_| gone())
         }
         let now = self.now().ok_or_else(gone)?;
-        // For a Win32 edit control, the value pattern neither sets the modified flag nor converts
-        // line feeds.
-        if verb == Verb::SetValue
-            && let Some(edit) = standard_control(now).filter(Control::is_edit)
-        {
-            return edit.perform(verb, value);
+        if let Some(control) = self.standard_control().filter(|_| verb != Verb::ScrollIntoView) {
+            if matches!(verb, Verb::SetValue | Verb::Expand) {
+                control.perform(Verb::Focus, "")?;
+            }
+            return control.perform(verb, value);
         }
         self.automation.let_calls_focus(takes_focus(
             verb,
@@ -185,14 +197,17 @@ pub(super) fn takes_focus(verb: Verb, role: Role, in_combo_box: bool) -> bool {
     }
 }
 
-/// A standard combo box lists its options while it is closed, and tells its application of a
-/// choice, only through its own messages.
-fn standard_combo_box(element: &Snapshot) -> Option<Node> {
-    let element = Some(element).filter(|element| element.role() == Role::ComboBox)?;
-    standard_control(element).filter(Control::is_combo_box)?.node(LISTED)
-}
-
-fn standard_control(element: &Snapshot) -> Option<Control> {
-    let window = element.window()?;
-    Control::new(window, id::of_window(window)?)
+/// The middle one of the children on screen. Headers and scroll bars always say that they are.
+fn middle_on_screen(children: &[Snapshot]) -> Option<usize> {
+    let fixed = [
+        uia::UIA_HeaderControlTypeId,
+        uia::UIA_HeaderItemControlTypeId,
+        uia::UIA_ScrollBarControlTypeId,
+    ];
+    let is_on_screen = |&index: &usize| {
+        let child = &children[index];
+        !child.is(uia::UIA_IsOffscreenPropertyId) && !fixed.contains(&child.control_type())
+    };
+    let indices: Vec<_> = (0..children.len()).filter(is_on_screen).collect();
+    indices.get(indices.len() / 2).copied()
 }

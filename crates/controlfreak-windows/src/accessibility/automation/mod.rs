@@ -4,9 +4,11 @@ mod client;
 mod element;
 #[cfg(test)]
 mod fake;
+mod role;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+mod value;
 
 pub(super) use client::Automation;
 pub(super) use element::Element;

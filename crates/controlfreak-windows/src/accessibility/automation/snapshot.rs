@@ -1,18 +1,19 @@
 //! An element with cached properties, which are read without a call to its application.
 
-use controlfreak_core::backend::{Node, NodeId, Role, Span, State, States, is_mask, number_text};
+use controlfreak_core::backend::{Node, NodeId, Role, Span, State, States, is_mask};
 use controlfreak_core::geometry::Rect;
 use windows::Win32::System::Ole::{
     SafeArrayDestroy, SafeArrayGetElement, SafeArrayGetLBound, SafeArrayGetUBound,
 };
 use windows::Win32::System::Variant::VARIANT;
 use windows::Win32::UI::Accessibility::{
-    self as uia, IUIAutomationCacheRequest, IUIAutomationElement, IUIAutomationSelectionPattern,
-    IUIAutomationTextPattern, UIA_CONTROLTYPE_ID, UIA_PATTERN_ID, UIA_PROPERTY_ID,
+    self as uia, IUIAutomationCacheRequest, IUIAutomationElement, UIA_PATTERN_ID, UIA_PROPERTY_ID,
 };
 use windows::core::Interface;
 
-use super::super::{standard, variant};
+use super::super::native::NativeElement;
+use super::super::standard::{self, Control};
+use super::super::{id, variant};
 use crate::sys;
 use crate::window::Window;
 
@@ -21,6 +22,10 @@ pub(super) const PROPERTIES: &[UIA_PROPERTY_ID] = &[
     uia::UIA_RuntimeIdPropertyId,
     uia::UIA_ControlTypePropertyId,
     uia::UIA_NamePropertyId,
+    uia::UIA_ClassNamePropertyId,
+    uia::UIA_AriaRolePropertyId,
+    uia::UIA_LegacyIAccessibleRolePropertyId,
+    uia::UIA_IsGridItemPatternAvailablePropertyId,
     uia::UIA_FrameworkIdPropertyId,
     uia::UIA_NativeWindowHandlePropertyId,
     uia::UIA_BoundingRectanglePropertyId,
@@ -67,14 +72,18 @@ impl Snapshot {
         }
     }
 
-    fn cached(&self, property: UIA_PROPERTY_ID) -> VARIANT {
+    pub(super) fn cached(&self, property: UIA_PROPERTY_ID) -> VARIANT {
         // SAFETY: a COM call that takes a plain value.
         unsafe { self.0.GetCachedPropertyValue(property) }.unwrap_or_default()
     }
 
-    fn current(&self, property: UIA_PROPERTY_ID) -> VARIANT {
+    pub(super) fn current(&self, property: UIA_PROPERTY_ID) -> VARIANT {
         // SAFETY: a COM call that takes a plain value.
         unsafe { self.0.GetCurrentPropertyValue(property) }.unwrap_or_default()
+    }
+
+    pub(super) fn text(&self, property: UIA_PROPERTY_ID) -> String {
+        variant::text(&self.cached(property)).unwrap_or_default()
     }
 
     pub(super) fn is(&self, property: UIA_PROPERTY_ID) -> bool {
@@ -114,8 +123,8 @@ impl Snapshot {
             && self.framework() == "Win32"
     }
 
-    fn framework(&self) -> String {
-        variant::text(&self.cached(uia::UIA_FrameworkIdPropertyId)).unwrap_or_default()
+    pub(super) fn framework(&self) -> String {
+        self.text(uia::UIA_FrameworkIdPropertyId)
     }
 
     /// Whether a field is masked although `IsPassword` is false.
@@ -162,33 +171,36 @@ impl Snapshot {
                 || is_now(uia::UIA_ScrollHorizontallyScrollablePropertyId))
     }
 
-    fn control_type(&self) -> UIA_CONTROLTYPE_ID {
-        let number = variant::integer(&self.cached(uia::UIA_ControlTypePropertyId));
-        UIA_CONTROLTYPE_ID(number.unwrap_or_default())
-    }
-
-    pub(super) fn role(&self) -> Role {
-        let is_editable = self.is(uia::UIA_IsValuePatternAvailablePropertyId)
-            && !self.is(uia::UIA_ValueIsReadOnlyPropertyId);
-        match role(self.control_type()) {
-            _ if self.is(uia::UIA_IsPasswordPropertyId) => Role::Password,
-            Role::Document if is_editable => Role::TextBox,
-            Role::Group if self.is(uia::UIA_IsScrollPatternAvailablePropertyId) => Role::Viewport,
-            Role::Group if self.is(uia::UIA_IsTogglePatternAvailablePropertyId) => Role::CheckBox,
-            Role::Group if self.is(uia::UIA_IsInvokePatternAvailablePropertyId) => Role::Button,
-            role => role,
-        }
-    }
-
     pub(super) fn node(&self, in_combo_box: bool, characters: usize) -> Option<Node> {
         let role = self.role();
-        let name = variant::text(&self.cached(uia::UIA_NamePropertyId)).unwrap_or_default();
+        let (id, mut name) = (self.id()?, self.text(uia::UIA_NamePropertyId));
         let is_masked = role.is_field() && role.has_value() && self.is_masked();
-        let value = (role.has_value() && !is_masked).then(|| self.value(characters)).flatten();
-        let value = value.map(|value| value.chars().take(characters).collect());
+        if let Some(control) = self.standard_control().filter(|_| role.has_value() && !is_masked) {
+            let own = control.node(characters)?;
+            let states = (own.states)
+                .with(State::Masked, own.role == Role::Password)
+                .with(State::Offscreen, self.is(uia::UIA_IsOffscreenPropertyId));
+            return Some(Node { id, role, name, states, ..own });
+        }
+        let mut value = if is_masked { None } else { self.value(role, characters) };
+        // WinForms names a cell after its place, which says nothing of the row that is in it now.
+        if role == Role::Cell && self.framework() == "WinForm" {
+            name = value.take().unwrap_or(name);
+        }
+        value.take_if(|value| role == Role::Cell && *value == name);
         let (range, states) =
             (self.range(role), self.states(role, in_combo_box).with(State::Masked, is_masked));
-        Some(Node { id: self.id()?, role, name, value, range, states, label_for: Vec::new() })
+        Some(Node { id, role, name, value, range, states, label_for: Vec::new() })
+    }
+
+    /// The Win32 control that [holds its value](Control::holds_value).
+    pub(super) fn standard_control(&self) -> Option<Control> {
+        let mut window = self.window()?;
+        // The number of WinForms' `NumericUpDown` is in an edit control inside it.
+        if self.control_type() == uia::UIA_SpinnerControlTypeId {
+            window = standard::shown_children(window).find(|&child| standard::is_edit(child))?;
+        }
+        Control::new(window, id::of_window(window)?).filter(Control::holds_value)
     }
 
     fn range(&self, role: Role) -> Option<Span> {
@@ -248,70 +260,8 @@ impl Snapshot {
             (State::ReadOnly, role.is_field() && is_read_only),
             (State::Offscreen, is_offscreen && !in_combo_box),
             (State::Hidden, is_offscreen && in_combo_box),
+            (State::MayHoldControls, self.may_hold_controls(role)),
             (State::Positional, self.is_positional(role)),
         ])
-    }
-
-    fn value(&self, characters: usize) -> Option<String> {
-        if self.is(uia::UIA_IsValuePatternAvailablePropertyId) {
-            return variant::text(&self.current(uia::UIA_ValueValuePropertyId));
-        }
-        if self.is(uia::UIA_IsRangeValuePatternAvailablePropertyId) {
-            let number = variant::number(&self.current(uia::UIA_RangeValueValuePropertyId));
-            return number.map(number_text);
-        }
-        let Ok(list) = self.pattern::<IUIAutomationSelectionPattern>(uia::UIA_SelectionPatternId)
-        else {
-            return self.document_text(characters);
-        };
-        // SAFETY: COM calls that take plain values.
-        let choice = unsafe { list.GetCurrentSelection().ok()?.GetElement(0).ok()?.CurrentName() };
-        Some(String::from_utf16_lossy(&choice.ok()?))
-    }
-
-    /// At least the first `characters` of what its text pattern has.
-    fn document_text(&self, characters: usize) -> Option<String> {
-        let pattern: IUIAutomationTextPattern = self.pattern(uia::UIA_TextPatternId).ok()?;
-        let units = (characters * 2).try_into().ok()?;
-        // SAFETY: COM calls that take plain values.
-        let text = unsafe { pattern.DocumentRange().ok()?.GetText(units) };
-        Some(String::from_utf16_lossy(&text.ok()?))
-    }
-}
-
-fn role(control_type: UIA_CONTROLTYPE_ID) -> Role {
-    match control_type {
-        uia::UIA_TitleBarControlTypeId
-        | uia::UIA_SeparatorControlTypeId
-        | uia::UIA_ThumbControlTypeId => Role::Ornament,
-        uia::UIA_WindowControlTypeId => Role::Window,
-        uia::UIA_DocumentControlTypeId => Role::Document,
-        uia::UIA_ToolBarControlTypeId | uia::UIA_AppBarControlTypeId => Role::Toolbar,
-        uia::UIA_StatusBarControlTypeId => Role::StatusBar,
-        uia::UIA_MenuBarControlTypeId => Role::MenuBar,
-        uia::UIA_MenuControlTypeId => Role::Menu,
-        uia::UIA_MenuItemControlTypeId => Role::MenuItem,
-        uia::UIA_ButtonControlTypeId | uia::UIA_SplitButtonControlTypeId => Role::Button,
-        uia::UIA_CheckBoxControlTypeId => Role::CheckBox,
-        uia::UIA_RadioButtonControlTypeId => Role::Radio,
-        uia::UIA_ComboBoxControlTypeId => Role::ComboBox,
-        uia::UIA_EditControlTypeId => Role::TextBox,
-        uia::UIA_SpinnerControlTypeId => Role::SpinButton,
-        uia::UIA_SliderControlTypeId => Role::Slider,
-        uia::UIA_ProgressBarControlTypeId => Role::ProgressBar,
-        uia::UIA_ScrollBarControlTypeId => Role::ScrollBar,
-        uia::UIA_HyperlinkControlTypeId => Role::Link,
-        uia::UIA_TabControlTypeId => Role::TabList,
-        uia::UIA_TabItemControlTypeId => Role::Tab,
-        uia::UIA_ListControlTypeId => Role::List,
-        uia::UIA_ListItemControlTypeId => Role::ListItem,
-        uia::UIA_TreeControlTypeId => Role::Tree,
-        uia::UIA_TreeItemControlTypeId => Role::TreeItem,
-        uia::UIA_TableControlTypeId | uia::UIA_DataGridControlTypeId => Role::Table,
-        uia::UIA_HeaderItemControlTypeId => Role::Header,
-        uia::UIA_DataItemControlTypeId => Role::Row,
-        uia::UIA_TextControlTypeId | uia::UIA_ToolTipControlTypeId => Role::Text,
-        uia::UIA_ImageControlTypeId => Role::Image,
-        _ => Role::Group,
     }
 }

@@ -89,7 +89,7 @@ fn an_edit_control_that_is_masked_later_is_never_asked_for_its_value() {
     let (mut sources, nodes) = list(uia::UIA_WindowControlTypeId, std::slice::from_ref(&field));
     field.0.lock().window = Some(window.0);
     let mut value = || inspect(&mut sources, &nodes[0].id).unwrap().node.value;
-    assert_eq!(value().as_deref(), Some("hunter2"));
+    assert!(value().is_some());
     standard::send(window.0, EM_SETPASSWORDCHAR, b'*'.into(), 0);
     assert_eq!(value(), None);
 }

@@ -1,6 +1,7 @@
 //! The kinds of standard control that have items.
 
 use controlfreak_core::backend::Role;
+use windows::Win32::Foundation::HWND;
 use windows::Win32::UI::{Controls as cc, WindowsAndMessaging as wm};
 
 use super::messages::send;
@@ -31,7 +32,7 @@ impl Container {
             "listbox" if list_box => Some(Self::ListBox),
             "combolbox" if list_box => Some(Self::DropDown),
             "syslistview32" => RemoteBuffer::new(window).map(|_| Self::ListView),
-            "systabcontrol32" => RemoteBuffer::new(window).map(|_| Self::Tabs),
+            "systabcontrol32" | "_wx_systabctl32" => RemoteBuffer::new(window).map(|_| Self::Tabs),
             _ => None,
         }
     }
@@ -52,6 +53,15 @@ impl Container {
             Self::Tabs => cc::TCM_GETITEMCOUNT,
         };
         send(window, message, 0, 0).try_into().unwrap_or(0)
+    }
+
+    /// How many cells each item has.
+    pub(super) fn columns(self, window: Window) -> usize {
+        if self != Self::ListView || window.style().0 & cc::LVS_TYPEMASK != cc::LVS_REPORT {
+            return 1;
+        }
+        let header = Window::new(HWND(send(window, cc::LVM_GETHEADER, 0, 0) as _));
+        header.and_then(|it| send(it, cc::HDM_GETITEMCOUNT, 0, 0).try_into().ok()).unwrap_or(1)
     }
 
     /// The first item on show.

@@ -11,6 +11,7 @@ use super::super::id;
 use super::super::native::LISTED;
 use super::container::Container;
 use super::messages::{self, send};
+use super::remote::RemoteBuffer;
 use crate::window::Window;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +20,7 @@ pub(super) enum Class {
     Edit,
     Static,
     Trackbar,
+    Tree,
     Container(Container),
 }
 
@@ -35,7 +37,10 @@ pub(in super::super) fn is_edit(window: Window) -> bool {
     let class = window.class_name().to_lowercase();
     let selects_text =
         || send(window, WM_GETDLGCODE, 0, 0).cast_unsigned() & DLGC_HASSETSEL as usize != 0;
-    class == "edit" || ((class.contains("edit") || class.contains("textbox")) && selects_text())
+    // A rich edit control that keeps its selection does not say that it has one.
+    class == "edit"
+        || class.contains("richedit")
+        || ((class.contains("edit") || class.contains("textbox")) && selects_text())
 }
 
 /// Whether an edit control masks its text. A rich edit control that is masked by
@@ -51,10 +56,15 @@ pub(super) fn has_masked_edit(combo_box: Window) -> bool {
 
 impl Control {
     pub(in super::super) fn new(window: Window, id: NodeId) -> Option<Self> {
-        let class = match window.class_name().to_lowercase().as_str() {
+        let name = window.class_name().to_lowercase();
+        // WinForms draws its buttons and labels by itself, but leaves these two as they are.
+        let wrapped = name.strip_prefix("windowsforms10.").and_then(|rest| rest.split('.').next());
+        let wrapped = wrapped.filter(|base| matches!(*base, "combobox" | "msctls_trackbar32"));
+        let class = match wrapped.unwrap_or(&name) {
             "button" => Class::Button,
             "static" => Class::Static,
             "msctls_trackbar32" => Class::Trackbar,
+            "systreeview32" => RemoteBuffer::new(window).map(|_| Class::Tree)?,
             _ if is_edit(window) => Class::Edit,
             name => Class::Container(Container::of(window, name)?),
         };
@@ -67,6 +77,16 @@ impl Control {
 
     pub(in super::super) fn is_edit(&self) -> bool {
         self.class == Class::Edit
+    }
+
+    pub(in super::super) fn is_tree(&self) -> bool {
+        self.class == Class::Tree
+    }
+
+    /// Whether its value is read and set better by its own messages than by UI Automation, whose
+    /// proxies do not tell the application of a change, and give a slider's as a percentage.
+    pub(in super::super) fn holds_value(&self) -> bool {
+        self.is_edit() || self.is_combo_box() || self.class == Class::Trackbar
     }
 
     pub(super) fn style(&self) -> i32 {
@@ -91,6 +111,7 @@ impl Control {
             Class::Static if STATIC_TYPE.1.contains(&(style & STATIC_TYPE.0)) => Role::Text,
             Class::Static => Role::Layout,
             Class::Trackbar => Role::Slider,
+            Class::Tree => Role::Tree,
             Class::Container(container) => container.role(),
         }
     }

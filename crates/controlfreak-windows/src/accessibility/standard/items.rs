@@ -4,14 +4,14 @@ use std::mem::offset_of;
 use std::ops::Range;
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{Node, Role, State, States, Verb, gone};
+use controlfreak_core::backend::{Children, Node, Page, Role, State, States, Verb, gone};
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::Performed;
 use windows::Win32::UI::Controls::{self as cc, LIST_VIEW_ITEM_STATE_FLAGS, LVITEMW, TCITEMW};
 use windows::Win32::UI::WindowsAndMessaging as wm;
 
 use super::super::id;
-use super::super::native::{NativeElement, not_selected};
+use super::super::native::{DescribeWindow, NativeElement, not_selected};
 use super::container::Container;
 use super::control::{Class, Control};
 use super::messages::{self, send};
@@ -28,6 +28,7 @@ pub(super) struct Siblings {
     near: Range<usize>,
     /// The selected index, in a control that has only one.
     current: Option<isize>,
+    columns: usize,
 }
 
 impl Siblings {
@@ -41,7 +42,6 @@ impl Siblings {
             (State::Disabled, control.is_disabled()),
             (State::Hidden, is_hidden),
             (State::Positional, true),
-            (State::Childless, true),
         ]);
         let current = match container {
             Container::ComboBox => Some(wm::CB_GETCURSEL),
@@ -55,6 +55,7 @@ impl Siblings {
         let is_one_column = container == Container::ListBox && style & wm::LBS_MULTICOLUMN == 0;
         Self {
             states,
+            columns: container.columns(window),
             edges: control.bounds(),
             near: if is_one_column { top..top + MOST_IN_SIGHT } else { 0..usize::MAX },
             current: current.map(|message| send(window, message, 0, 0)),
@@ -62,20 +63,28 @@ impl Siblings {
     }
 }
 
+#[derive(Clone)]
 pub(in super::super) struct Item {
     control: Control,
     container: Container,
     index: usize,
+    /// 0 for the item itself, whose children are its other cells.
+    column: usize,
 }
 
 impl Control {
     pub(in super::super) fn item(&self, index: usize) -> Option<Item> {
         let Class::Container(container) = self.class else { return None };
-        Some(Item { control: self.clone(), container, index })
+        Some(Item { control: self.clone(), container, index, column: 0 })
     }
 }
 
 impl Item {
+    /// Follows one step of an id.
+    pub(in super::super) fn step(self, step: &str) -> Option<Self> {
+        Some(Self { column: step.parse().ok()?, ..self })
+    }
+
     fn name(&self) -> Option<String> {
         let Self { control: Control { window, .. }, index, .. } = *self;
         match self.container {
@@ -94,6 +103,7 @@ impl Item {
                 |text, size| LVITEMW {
                     mask: cc::LVIF_TEXT,
                     iItem: index.try_into().unwrap_or(-1),
+                    iSubItem: self.column.try_into().unwrap_or(-1),
                     pszText: text,
                     cchTextMax: size,
                     ..LVITEMW::default()
@@ -131,19 +141,18 @@ impl Item {
                     .zip(siblings.edges)
                     .is_some_and(|(a, b)| a.intersection(b).is_some())
         };
+        let own = id::child(&self.control.id, index);
+        let (id, role) = match self.container {
+            Container::Tabs => (own, Role::Tab),
+            _ if self.column > 0 => (id::child(&own, self.column), Role::Cell),
+            _ if siblings.columns > 1 => (own, Role::Row),
+            _ => (own, Role::ListItem),
+        };
         let states = (siblings.states)
+            .with(State::Childless, role != Role::Row)
             .with(State::Selected, is_selected)
             .with(State::Offscreen, !siblings.states.has(State::Hidden) && !is_in_sight());
-        let role = if self.container == Container::Tabs { Role::Tab } else { Role::ListItem };
-        Some(Node {
-            id: id::child(&self.control.id, index),
-            role,
-            name,
-            value: None,
-            range: None,
-            states,
-            label_for: Vec::new(),
-        })
+        Some(Node { id, role, name, value: None, range: None, states, label_for: Vec::new() })
     }
 
     fn select(&self) -> Option<Performed> {
@@ -196,12 +205,13 @@ impl NativeElement for Item {
         let area = match self.container {
             Container::ComboBox => None,
             Container::ListBox | Container::DropDown => messages::list_box_item_area(window, index),
-            Container::ListView => RemoteBuffer::new(window)?.area(
-                cc::LVM_GETITEMRECT,
-                index,
-                cc::LVIR_LABEL.cast_signed(),
-            ),
-            Container::Tabs => RemoteBuffer::new(window)?.area(cc::TCM_GETITEMRECT, index, 0),
+            Container::ListView => {
+                let message =
+                    if self.column == 0 { cc::LVM_GETITEMRECT } else { cc::LVM_GETSUBITEMRECT };
+                let question = [cc::LVIR_LABEL, self.column.try_into().ok()?];
+                RemoteBuffer::new(window)?.area(message, index, &question)
+            }
+            Container::Tabs => RemoteBuffer::new(window)?.area(cc::TCM_GETITEMRECT, index, &0),
         };
         messages::on_screen(window, area?)
     }
@@ -215,6 +225,13 @@ impl NativeElement for Item {
             Verb::ScrollIntoView => self.container.role() == Role::List,
             _ => false,
         }
+    }
+
+    fn children(&self, page: &Page, _: DescribeWindow) -> Option<Children> {
+        let siblings = Siblings::of(&self.control, self.container);
+        let total = if self.column == 0 { siblings.columns.saturating_sub(1) } else { 0 };
+        let cell = |index| Self { column: index + 1, ..self.clone() }.node_among(&siblings);
+        Some(Children { nodes: page.range(total, None).filter_map(cell).collect(), total })
     }
 
     fn perform(&self, verb: Verb, _: &str) -> Result<Performed> {

@@ -7,6 +7,7 @@ mod items;
 mod messages;
 mod remote;
 mod trackbar;
+mod tree;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{Children, Node, Page, Role, State, States, Verb};
@@ -18,15 +19,19 @@ use windows::Win32::UI::WindowsAndMessaging::{self as wm, BM_CLICK, BM_GETCHECK,
 use super::native::{DescribeWindow, NativeElement};
 use control::{Class, has_masked_edit};
 pub(super) use control::{Control, is_edit, is_masked_edit};
+pub(super) use items::Item;
 use items::Siblings;
 pub(super) use messages::{focus_of, send, shown_children};
+pub(super) use tree::TreeItem;
 
 impl NativeElement for Control {
     fn node(&self, characters: usize) -> Option<Node> {
         let role = self.role();
         let name = match self.class {
             Class::Button | Class::Static if role != Role::Layout => self.caption(),
-            Class::Edit | Class::Trackbar | Class::Container(_) if role != Role::TabList => {
+            Class::Edit | Class::Trackbar | Class::Tree | Class::Container(_)
+                if role != Role::TabList =>
+            {
                 self.label().unwrap_or_default()
             }
             _ => String::new(),
@@ -39,7 +44,11 @@ impl NativeElement for Control {
             (Some(trackbar::position(self.window).to_string()), trackbar::range(self.window))
         } else {
             // A character may take two units.
-            (role.has_value().then(|| messages::text(self.window, characters * 2)), None)
+            (
+                role.has_value()
+                    .then(|| messages::text(self.window, characters * 2).replace("\r\n", "\n")),
+                None,
+            )
         };
         let is_checkable = matches!(role, Role::CheckBox | Role::Radio);
         let check = is_checkable.then(|| send(self.window, BM_GETCHECK, 0, 0));
@@ -91,6 +100,7 @@ impl NativeElement for Control {
             Class::Container(it) => {
                 (it.count(self.window), it.top(self.window), Some(Siblings::of(self, it)))
             }
+            Class::Tree => return TreeItem::root_of(self).children(page, describe_window),
             _ => (0, 0, None),
         };
         let windows: Vec<_> = shown_children(self.window).collect();

@@ -90,9 +90,15 @@ impl RemoteBuffer {
         Some(sys::text(&units))
     }
 
-    /// Sends a rectangle that starts with `left`, and reads it back.
-    pub(super) fn area(&self, message: u32, index: usize, left: i32) -> Option<RECT> {
-        self.exchange(message, index, &RECT { left, ..RECT::default() }).filter(|&ok| ok != 0)?;
+    /// Whether the 32-bit field at `offset` of the latest structure is not zero.
+    pub(super) fn is_set(&self, offset: usize) -> Option<bool> {
+        let mut field = [0; 2];
+        self.read(self.address.addr() + offset, &mut field).map(|()| field != [0; 2])
+    }
+
+    /// Sends a rectangle whose first bytes are `question`, and reads it back.
+    pub(super) fn area<T>(&self, message: u32, index: usize, question: &T) -> Option<RECT> {
+        self.exchange(message, index, question).filter(|&ok| ok != 0)?;
         let mut edges = [0u16; 8];
         self.read(self.address.addr(), &mut edges)?;
         let [left, top, right, bottom] =
