@@ -212,13 +212,20 @@ pub struct ElementCommand {
     pub node: NodeId,
     /// What to do to it.
     pub verb: Verb,
-    /// The value for [`Verb::SetValue`]; otherwise empty.
+    /// The value for [`Verb::SetValue`]. For [`Verb::ScrollIntoView`] on a [`State::Virtualised`]
+    /// list, the name of the item to scroll to, which it need not have. Otherwise empty.
     pub value: String,
 }
 
 /// The error for an element that no longer exists.
 pub fn gone() -> Error {
     stale("gone", "That element is gone")
+}
+
+/// The error for a name that several options have.
+pub fn ambiguous_option() -> Error {
+    Error::invalid_arguments("Several options have that name. `select` one by its own reference.")
+        .with("reason", "ambiguous_option")
 }
 
 pub(crate) fn stale(reason: &str, what_happened: &str) -> Error {

@@ -48,7 +48,7 @@ pub struct Cell {
 pub fn operations(toolkit: &Toolkit, setup: Setup) -> impl Iterator<Item = &'static Operation> {
     let is_scaled = setup.dpi != Setup::STANDARD.dpi;
     OPERATIONS.iter().filter(move |operation| {
-        !toolkit.lacks.contains(&operation.control)
+        !toolkit.lacks.iter().any(|&it| it == operation.control || it == operation.to_string())
             && (toolkit.has_tree || operation.steps.iter().all(Step::needs_no_tree))
             && (!is_scaled || operation.name == "click")
     })

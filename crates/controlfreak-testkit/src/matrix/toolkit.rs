@@ -14,7 +14,8 @@ pub struct Toolkit {
     pub platform: Platform,
     /// Whether it describes its controls. If not, they are operated by their labels.
     pub has_tree: bool,
-    /// The [controls](super::Operation::control) that the toolkit does not have.
+    /// The [controls](super::Operation::control) that the toolkit does not have, and the cells
+    /// that ask for a fact which it does not report.
     pub lacks: &'static [&'static str],
     /// Debian's packages of it.
     pub packages: &'static [&'static str],

@@ -64,6 +64,7 @@ impl Trial {
                 .then_some(())
         });
         assert!(is_ready.is_some(), "the form in {} never showed: {seen}", toolkit.name);
+        trial.start_afresh();
         trial
     }
 
@@ -78,12 +79,20 @@ impl Trial {
             }
             (Err(Failure::Refused(fault) | Failure::False(fault)), _) => fault,
         };
+        self.start_afresh();
         // Closes what may have been left open, so that the next cell is judged by itself.
         for _ in 0..2 {
             _ = self.act("press_keys", json!({"keys": ["esc"]}));
         }
         self.saves = self.form.value("Save").and_then(|count| count.parse().ok()).unwrap_or(0);
         Outcome::False(fault)
+    }
+
+    /// A refusal may have ended the approval, and under Wine a new window may lose the foreground.
+    fn start_afresh(&self) {
+        self.server.call("end_control_session", json!({}));
+        let quiet = json!({"window_id": self.target, "observation": {"mode": "metadata"}});
+        self.server.call("focus_window", quiet);
     }
 
     fn take_all(&mut self, steps: &[Step]) -> Judged {

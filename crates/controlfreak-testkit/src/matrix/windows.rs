@@ -16,12 +16,12 @@ pub const TOOLKITS: &[(Toolkit, Option<Package>)] = &[
     (WX_WIDGETS, Some(Package::Wx)),
 ];
 
-/// WPF.
+/// WPF. It does not say that an empty field takes many lines.
 pub const WPF: Toolkit = Toolkit {
     name: "windows-wpf",
     platform: Platform::Windows,
     has_tree: true,
-    lacks: &["number", "date", "wrapped"],
+    lacks: &["number", "date", "wrapped", "lines/outline"],
     packages: &[],
     command: |desktop| python(desktop, Package::DotNet, "wpf_form.py"),
 };
@@ -37,7 +37,12 @@ pub const WINFORMS: Toolkit = Toolkit {
 /// The standard controls. A number field is only a field beside two buttons.
 pub const WIN32: Toolkit = Toolkit {
     name: "windows-win32",
-    lacks: &["number", "date", "wrapped", "expander"],
+    lacks: if cfg!(windows) {
+        &["number", "date", "wrapped", "expander"]
+    } else {
+        // Wine describes no other process's menus, so they are only clicked by their text.
+        &["number", "date", "wrapped", "expander", "menu/outline", "menu/select", "submenu/expand"]
+    },
     command: |desktop| {
         let mut form = desktop.command(build::form().expect("the form"));
         form.arg("reference");

@@ -4,14 +4,16 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{Children, Node, NodeId, Page, Role, Verb, gone, parse_number};
+use controlfreak_core::backend::{
+    Children, Node, NodeId, Page, Role, Verb, ambiguous_option, gone, parse_number,
+};
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::Performed;
 use windows::Win32::UI::Accessibility::{
     self as uia, IUIAutomationExpandCollapsePattern, IUIAutomationInvokePattern,
-    IUIAutomationRangeValuePattern, IUIAutomationScrollItemPattern,
-    IUIAutomationSelectionItemPattern, IUIAutomationTogglePattern, IUIAutomationValuePattern,
-    UIA_PATTERN_ID,
+    IUIAutomationItemContainerPattern, IUIAutomationRangeValuePattern,
+    IUIAutomationScrollItemPattern, IUIAutomationSelectionItemPattern, IUIAutomationTogglePattern,
+    IUIAutomationValuePattern, IUIAutomationVirtualizedItemPattern, UIA_PATTERN_ID,
 };
 use windows::core::{BSTR, Interface};
 
@@ -150,6 +152,9 @@ impl NativeElement for Element<'_> {
             now.role(),
             self.held.ancestry.in_combo_box,
         ));
+        if verb == Verb::ScrollIntoView && !value.is_empty() {
+            return reveal_item(now, value);
+        }
         let expander =
             || pattern::<IUIAutomationExpandCollapsePattern>(now, uia::UIA_ExpandCollapsePatternId);
         let holds_number = now.is(uia::UIA_IsRangeValuePatternAvailablePropertyId);
@@ -184,6 +189,26 @@ impl NativeElement for Element<'_> {
                 }
             }
         }))
+    }
+}
+
+/// Has a virtualised list make an element for its only item called `name`, if it has one.
+fn reveal_item(list: &Snapshot, name: &str) -> Result<Performed> {
+    let items: IUIAutomationItemContainerPattern =
+        list.pattern(uia::UIA_ItemContainerPatternId).map_err(|_| gone())?;
+    // SAFETY: COM calls whose arguments outlive them.
+    unsafe {
+        let find = |after| items.FindItemByProperty(after, uia::UIA_NamePropertyId, &name.into());
+        let Ok(item) = find(None).map(Snapshot) else { return Ok(Performed::Taken) };
+        if find(Some(&item.0)).is_ok() {
+            return Err(ambiguous_option());
+        }
+        // Only a placeholder has this pattern, and need not scroll when it is made real.
+        let placeholder =
+            item.pattern::<IUIAutomationVirtualizedItemPattern>(uia::UIA_VirtualizedItemPatternId);
+        let realized = placeholder.map_or(Ok(()), |it| it.Realize());
+        let row = item.pattern::<IUIAutomationScrollItemPattern>(uia::UIA_ScrollItemPatternId);
+        Ok(performed(realized.and_then(|()| row.map_or(Ok(()), |it| it.ScrollIntoView()))))
     }
 }
 

@@ -188,8 +188,10 @@ impl Snapshot {
             name = value.take().unwrap_or(name);
         }
         value.take_if(|value| role == Role::Cell && *value == name);
-        let (range, states) =
-            (self.range(role), self.states(role, in_combo_box).with(State::Masked, is_masked));
+        // UI Automation has no property for a field of many lines.
+        let has_lines = role == Role::TextBox && value.as_ref().is_some_and(|it| it.contains('\n'));
+        let states = self.states(role, in_combo_box).with(State::Masked, is_masked);
+        let (range, states) = (self.range(role), states.with(State::Multiline, has_lines));
         Some(Node { id, role, name, value, range, states, label_for: Vec::new() })
     }
 
@@ -244,6 +246,7 @@ impl Snapshot {
                 State::Multiline,
                 role == Role::TextBox
                     && (has_aria("multiline=true")
+                        || self.text(uia::UIA_ClassNamePropertyId).ends_with("TextEdit")
                         || self.control_type() == uia::UIA_DocumentControlTypeId),
             ),
             (State::Loading, role == Role::Document && has_aria("busy=true")),
