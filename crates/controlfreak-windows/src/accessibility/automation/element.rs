@@ -72,7 +72,12 @@ impl NativeElement for Element<'_> {
     }
 
     fn bounds(&self) -> Option<Rect> {
-        self.now()?.bounds()
+        let now = self.now()?;
+        let header = now.role_of_header().and_then(|role| {
+            let children = Snapshot::take(&now.0, &self.automation.children_request)?.children();
+            children.iter().find(|child| child.role() == role)?.bounds()
+        });
+        header.or_else(|| now.bounds())
     }
 
     fn has_focus(&self) -> bool {

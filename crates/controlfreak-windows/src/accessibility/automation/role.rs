@@ -34,6 +34,7 @@ impl Snapshot {
                     Role::Header
                 }
             }
+            Role::Button if self.is_wpf_expander_button() => Role::Layout,
             Role::Row | Role::Group if is_cell => Role::Cell,
             Role::Group if self.is(uia::UIA_IsScrollPatternAvailablePropertyId) => Role::Viewport,
             Role::Group if self.is(uia::UIA_IsTogglePatternAvailablePropertyId) => Role::CheckBox,
@@ -64,6 +65,26 @@ impl Snapshot {
                 self.is(uia::UIA_IsValuePatternAvailablePropertyId)
                     && !self.is(uia::UIA_ValueIsReadOnlyPropertyId)
             }
+        }
+    }
+
+    /// The button that opens an `Expander` or a tree's item, which has that state and verb itself.
+    fn is_wpf_expander_button(&self) -> bool {
+        self.framework() == "WPF"
+            && self.is(uia::UIA_IsTogglePatternAvailablePropertyId)
+            && matches!(&*self.text(uia::UIA_AutomationIdPropertyId), "HeaderSite" | "Expander")
+    }
+
+    /// Where WPF counts what an element opens, and the blank beside it, as part of the element: the
+    /// role of the child that takes its clicks.
+    pub(super) fn role_of_header(&self) -> Option<Role> {
+        match self.role() {
+            _ if self.framework() != "WPF" => None,
+            Role::TreeItem => Some(Role::Text),
+            Role::Group if self.is(uia::UIA_IsExpandCollapsePatternAvailablePropertyId) => {
+                Some(Role::Layout)
+            }
+            _ => None,
         }
     }
 

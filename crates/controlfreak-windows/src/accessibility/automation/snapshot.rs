@@ -23,6 +23,7 @@ pub(super) const PROPERTIES: &[UIA_PROPERTY_ID] = &[
     uia::UIA_ControlTypePropertyId,
     uia::UIA_NamePropertyId,
     uia::UIA_ClassNamePropertyId,
+    uia::UIA_AutomationIdPropertyId,
     uia::UIA_AriaRolePropertyId,
     uia::UIA_LegacyIAccessibleRolePropertyId,
     uia::UIA_IsGridItemPatternAvailablePropertyId,
