@@ -212,8 +212,8 @@ pub struct ElementCommand {
     pub node: NodeId,
     /// What to do to it.
     pub verb: Verb,
-    /// The value for [`Verb::SetValue`]. For [`Verb::ScrollIntoView`] on a [`State::Virtualised`]
-    /// list, the name of the item to scroll to, which it need not have. Otherwise empty.
+    /// The value for [`Verb::SetValue`]. For [`Verb::ScrollIntoView`] on a list with
+    /// [`State::FindsItems`], the name of the item to scroll to, which it need not have. Otherwise empty.
     pub value: String,
 }
 

@@ -35,6 +35,8 @@ pub enum State {
     HasIcons,
     /// A button or a text that may have controls inside it, and not only its label.
     MayHoldControls,
+    /// A list that can scroll to an item by its name, even to one that it has no element for.
+    FindsItems,
     /// A spreadsheet's grid, whose children are only the cells on screen that are filled or focused.
     Sheet,
     /// Has contents that the tree leaves out, so that only OCR can read them.
@@ -63,12 +65,12 @@ pub enum State {
 
 /// A set of [`State`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct States(u32);
+pub struct States(u64);
 
 impl States {
     /// This set, and `state` too if `holds`.
     pub fn with(self, state: State, holds: bool) -> Self {
-        Self(self.0 | u32::from(holds) << state as u32)
+        Self(self.0 | u64::from(holds) << state as u32)
     }
 
     /// This set, less `state`.

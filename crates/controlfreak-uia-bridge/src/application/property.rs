@@ -1,15 +1,15 @@
 //! A property's value: the provider's, else the host window's, else the documented default.
 
 use windows::Win32::UI::Accessibility::{
-    self as uia, IExpandCollapseProvider, IGridItemProvider, IGridProvider,
+    self as uia, IAccessible, IExpandCollapseProvider, IGridItemProvider, IGridProvider,
     ILegacyIAccessibleProvider, IRangeValueProvider, IScrollProvider, ISelectionItemProvider,
     IToggleProvider, IValueProvider, UIA_PATTERN_ID, UIA_PROPERTY_ID,
 };
 use windows::Win32::UI::Input::KeyboardAndMouse::{GetFocus, IsWindowEnabled};
 use windows::Win32::UI::WindowsAndMessaging::{
-    GetClassNameW, InternalGetWindowText, IsWindowVisible,
+    GetClassNameW, InternalGetWindowText, IsWindowVisible, OBJID_CLIENT,
 };
-use windows::core::{BOOL, IUnknown, Result};
+use windows::core::{BOOL, IUnknown, Interface, Result};
 
 use super::node::Node;
 use crate::protocol::{Value, gone, window_number};
@@ -125,6 +125,17 @@ fn of_pattern(node: &Node, id: UIA_PROPERTY_ID) -> Option<Value> {
     })
 }
 
+/// The name that MSAA has for the element's window.
+fn legacy_name(node: &Node) -> Option<Value> {
+    let (mut object, part) = (None::<IAccessible>, OBJID_CLIENT.0.cast_unsigned());
+    // SAFETY: on success, `object` is an owned reference to the interface that was named.
+    unsafe {
+        let (id, out) = (&IAccessible::IID, (&raw mut object).cast());
+        uia::AccessibleObjectFromWindow(node.window?, part, id, out).ok()?;
+        Some(Value::Text(object?.get_accName(&0.into()).ok()?.to_vec()))
+    }
+}
+
 fn of_host(node: &Node, id: UIA_PROPERTY_ID) -> Value {
     let text = |read: &dyn Fn(_, &mut [u16]) -> i32| {
         let mut units = [0; 512];
@@ -132,14 +143,21 @@ fn of_host(node: &Node, id: UIA_PROPERTY_ID) -> Value {
         Value::Text(units[..length.unsigned_abs() as usize].to_vec())
     };
     let flag = |test: &dyn Fn(_) -> bool| Value::Boolean(node.window.is_some_and(test));
+    // On Windows this control has a provider of its own.
+    let is_rich_edit = || match of_host(node, uia::UIA_ClassNamePropertyId) {
+        Value::Text(class) => String::from_utf16_lossy(&class).to_lowercase().contains("richedit"),
+        _ => false,
+    };
     // SAFETY: these take plain values, and buffers with their lengths.
     unsafe {
         match id {
             uia::UIA_ControlTypePropertyId => Value::Integer(match node.window {
                 None => uia::UIA_CustomControlTypeId.0,
+                Some(_) if is_rich_edit() => uia::UIA_DocumentControlTypeId.0,
                 Some(_) if node.child_window().is_some() => uia::UIA_PaneControlTypeId.0,
                 Some(_) => uia::UIA_WindowControlTypeId.0,
             }),
+            uia::UIA_NamePropertyId if is_rich_edit() => legacy_name(node).unwrap_or(Value::Empty),
             uia::UIA_NamePropertyId => text(&|window, units| InternalGetWindowText(window, units)),
             uia::UIA_ClassNamePropertyId => text(&|window, units| GetClassNameW(window, units)),
             uia::UIA_FrameworkIdPropertyId => {

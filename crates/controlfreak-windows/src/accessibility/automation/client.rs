@@ -9,13 +9,12 @@ use controlfreak_core::geometry::Point;
 use windows::Win32::System::Com::{CLSCTX_INPROC_SERVER, CoCreateInstance};
 use windows::Win32::UI::Accessibility::{
     CUIAutomation8, IUIAutomation, IUIAutomation2, IUIAutomationCacheRequest, IUIAutomationElement,
-    TreeScope, TreeScope_Children, TreeScope_Element, UIA_ControlTypePropertyId,
-    UIA_IsOffscreenPropertyId, UIA_PROPERTY_ID,
+    TreeScope, TreeScope_Children, TreeScope_Element, UIA_PROPERTY_ID,
 };
 use windows::core::{BOOL, Interface, Result};
 
 use super::super::native::LISTED;
-use super::snapshot::{PROPERTIES, Snapshot};
+use super::snapshot::{PLACE_PROPERTIES, PROPERTIES, Snapshot};
 use crate::sys;
 use crate::window::Window;
 
@@ -32,7 +31,7 @@ pub(in super::super) struct Automation {
     pub(super) element_request: IUIAutomationCacheRequest,
     /// Those of its children.
     pub(super) children_request: IUIAutomationCacheRequest,
-    /// Only each child's type and whether it is on screen, for lists that may be long.
+    /// Only where each child is, for lists that may be long.
     pub(super) visibility_request: IUIAutomationCacheRequest,
     /// The newer half first.
     held: RefCell<[HashMap<NodeId, Held>; 2]>,
@@ -86,11 +85,7 @@ impl Automation {
         Ok(Self {
             element_request: request(&client, TreeScope_Element, PROPERTIES)?,
             children_request: request(&client, with_children, PROPERTIES)?,
-            visibility_request: request(
-                &client,
-                with_children,
-                &[UIA_IsOffscreenPropertyId, UIA_ControlTypePropertyId],
-            )?,
+            visibility_request: request(&client, with_children, PLACE_PROPERTIES)?,
             client,
             held: RefCell::default(),
             listing: RefCell::default(),

@@ -10,8 +10,8 @@ use controlfreak_core::backend::{
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::Performed;
 use windows::Win32::UI::Accessibility::{
-    self as uia, IUIAutomationExpandCollapsePattern, IUIAutomationInvokePattern,
-    IUIAutomationItemContainerPattern, IUIAutomationRangeValuePattern,
+    self as uia, IUIAutomationCacheRequest, IUIAutomationExpandCollapsePattern,
+    IUIAutomationInvokePattern, IUIAutomationItemContainerPattern, IUIAutomationRangeValuePattern,
     IUIAutomationScrollItemPattern, IUIAutomationSelectionItemPattern, IUIAutomationTogglePattern,
     IUIAutomationValuePattern, IUIAutomationVirtualizedItemPattern, UIA_PATTERN_ID,
 };
@@ -45,6 +45,18 @@ impl<'a> Element<'a> {
         Snapshot(self.held.element.clone()).standard_control()
     }
 
+    /// Qt has a header for each row of a table, also for those that it leaves out, and says that
+    /// all are on screen.
+    fn children_by(&self, request: &IUIAutomationCacheRequest) -> Option<Rc<[Snapshot]>> {
+        let parent = Snapshot::take(&self.held.element, request)?;
+        let edges = parent.bounds().filter(|_| parent.framework() == "Qt");
+        let is_stray_header = |child: &Snapshot| {
+            let is_outside = |edges| child.bounds().and_then(|it| it.intersection(edges)).is_none();
+            child.is_header() && edges.is_some_and(is_outside)
+        };
+        Some(parent.children().into_iter().filter(|child| !is_stray_header(child)).collect())
+    }
+
     /// Every child, with all its properties or, in a list, with none but whether it is on screen.
     fn listing(&self, page: &Page, is_list: bool) -> Option<Rc<[Snapshot]>> {
         let Automation { children_request, visibility_request, listing, .. } = self.automation;
@@ -52,12 +64,9 @@ impl<'a> Element<'a> {
             |(id, _): &(NodeId, _)| *id == self.id && page.start.is_some_and(|at| at > 0);
         let children = match listing.take().filter(is_next_page) {
             Some((_, children)) => children,
-            None => Snapshot::take(
-                &self.held.element,
-                if is_list { visibility_request } else { children_request },
-            )?
-            .children()
-            .into(),
+            None => {
+                self.children_by(if is_list { visibility_request } else { children_request })?
+            }
         };
         listing.replace(Some((self.id.clone(), Rc::clone(&children))));
         Some(children)
@@ -121,7 +130,7 @@ impl NativeElement for Element<'_> {
         let mut lacks_properties = matches!(role, Role::List | Role::Tree | Role::Table);
         let mut children = self.listing(page, lacks_properties)?;
         if lacks_properties && children.len() <= page.length {
-            children = Snapshot::take(&self.held.element, children_request)?.children().into();
+            children = self.children_by(children_request)?;
             lacks_properties = false;
         }
         let anchor = middle_on_screen(&children);
@@ -229,14 +238,11 @@ pub(super) fn takes_focus(verb: Verb, role: Role, in_combo_box: bool) -> bool {
 
 /// The middle one of the children on screen. Headers and scroll bars always say that they are.
 fn middle_on_screen(children: &[Snapshot]) -> Option<usize> {
-    let fixed = [
-        uia::UIA_HeaderControlTypeId,
-        uia::UIA_HeaderItemControlTypeId,
-        uia::UIA_ScrollBarControlTypeId,
-    ];
     let is_on_screen = |&index: &usize| {
         let child = &children[index];
-        !child.is(uia::UIA_IsOffscreenPropertyId) && !fixed.contains(&child.control_type())
+        !child.is(uia::UIA_IsOffscreenPropertyId)
+            && !child.is_header()
+            && child.control_type() != uia::UIA_ScrollBarControlTypeId
     };
     let indices: Vec<_> = (0..children.len()).filter(is_on_screen).collect();
     indices.get(indices.len() / 2).copied()

@@ -54,6 +54,13 @@ impl Snapshot {
         UIA_CONTROLTYPE_ID(number.unwrap_or_default())
     }
 
+    pub(super) fn is_header(&self) -> bool {
+        matches!(
+            self.control_type(),
+            uia::UIA_HeaderControlTypeId | uia::UIA_HeaderItemControlTypeId
+        )
+    }
+
     /// Whether a document is a field of rich text.
     fn is_editor(&self) -> bool {
         match self.framework().as_str() {

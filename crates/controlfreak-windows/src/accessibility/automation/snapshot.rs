@@ -51,6 +51,14 @@ pub(super) const PROPERTIES: &[UIA_PROPERTY_ID] = &[
     uia::UIA_IsTextPatternAvailablePropertyId,
 ];
 
+/// Enough to tell which children are on screen.
+pub(super) const PLACE_PROPERTIES: &[UIA_PROPERTY_ID] = &[
+    uia::UIA_ControlTypePropertyId,
+    uia::UIA_FrameworkIdPropertyId,
+    uia::UIA_BoundingRectanglePropertyId,
+    uia::UIA_IsOffscreenPropertyId,
+];
+
 #[derive(Clone)]
 pub(super) struct Snapshot(pub(super) IUIAutomationElement);
 
@@ -163,13 +171,24 @@ impl Snapshot {
     }
 
     /// A list that makes its rows on demand has this pattern, by which to find the others.
-    fn is_virtualised(&self, role: Role) -> bool {
+    fn finds_items(&self, role: Role) -> bool {
         let is_now = |property| variant::boolean(&self.current(property)) == Some(true);
         matches!(role, Role::List | Role::Tree | Role::Table)
             && self.is(uia::UIA_IsScrollPatternAvailablePropertyId)
             && is_now(uia::UIA_IsItemContainerPatternAvailablePropertyId)
             && (is_now(uia::UIA_ScrollVerticallyScrollablePropertyId)
                 || is_now(uia::UIA_ScrollHorizontallyScrollablePropertyId))
+    }
+
+    /// Qt leaves out the rows that are out of sight, and does not say whether a view scrolls.
+    fn may_omit_rows(&self, role: Role) -> bool {
+        const TALLEST_ROW: u32 = 48;
+        if self.framework() != "Qt" || !matches!(role, Role::List | Role::Tree | Role::Table) {
+            return false;
+        }
+        let rows = variant::integer(&self.current(uia::UIA_GridRowCountPropertyId));
+        let room = self.bounds().map_or(0, |bounds| bounds.height / TALLEST_ROW);
+        role == Role::List || rows.is_none_or(|rows| rows.unsigned_abs() > room)
     }
 
     pub(super) fn node(&self, in_combo_box: bool, characters: usize) -> Option<Node> {
@@ -240,6 +259,7 @@ impl Snapshot {
         let is_web = (role.is_field() || role == Role::Document) && self.is_from_browser();
         let aria = is_web.then(|| variant::text(&self.current(uia::UIA_AriaPropertiesPropertyId)));
         let has_aria = |fact| aria.iter().flatten().any(|all| all.split(';').any(|it| it == fact));
+        let finds_items = self.finds_items(role);
         let is_picked = role == Role::ComboBox || (is_web && role == Role::SpinButton);
         States::from_iter([
             (State::InWebPage, is_web),
@@ -252,7 +272,8 @@ impl Snapshot {
             ),
             (State::Loading, role == Role::Document && has_aria("busy=true")),
             (State::NoCaret, is_picked && !self.is(uia::UIA_IsTextPatternAvailablePropertyId)),
-            (State::Virtualised, self.is_virtualised(role)),
+            (State::FindsItems, finds_items),
+            (State::Virtualised, finds_items || (!in_combo_box && self.may_omit_rows(role))),
             (State::Checked, toggle == Some(uia::ToggleState_On) || (is_radio && is_selected)),
             (State::Unchecked, toggle == Some(uia::ToggleState_Off) || (is_radio && !is_selected)),
             (State::Mixed, toggle == Some(uia::ToggleState_Indeterminate)),
