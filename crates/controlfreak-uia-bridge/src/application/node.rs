@@ -3,13 +3,15 @@
 use std::cell::Cell;
 use std::iter::successors;
 
-use windows::Win32::Foundation::{HWND, LPARAM, RECT};
+use windows::Win32::Foundation::{HWND, LPARAM, POINT, RECT, WPARAM};
+use windows::Win32::Graphics::Gdi::MapWindowPoints;
 use windows::Win32::System::Com::SAFEARRAY;
 use windows::Win32::System::Ole::SafeArrayDestroy;
 use windows::Win32::UI::Accessibility::{
     self as uia, IRawElementProviderFragment, IRawElementProviderSimple, NavigateDirection,
     UIA_PATTERN_ID,
 };
+use windows::Win32::UI::Controls::TCM_GETITEMRECT;
 use windows::Win32::UI::Input::KeyboardAndMouse::SetFocus;
 use windows::Win32::UI::WindowsAndMessaging::{
     GA_ROOT, GW_CHILD, GW_HWNDNEXT, GetAncestor, GetParent, GetWindow, GetWindowRect,
@@ -120,12 +122,32 @@ impl Node {
         if let Some(it) = own.filter(|own| own.width > 0.0) {
             return [it.left, it.top, it.left + it.width, it.top + it.height].map(|n| n as i32);
         }
-        let mut rect = RECT::default();
+        let mut rect = self.tab_bounds().unwrap_or_default();
         if let Some(window) = self.window {
             // SAFETY: the rectangle outlives the call.
             _ = unsafe { GetWindowRect(window, &raw mut rect) };
         }
         [rect.left, rect.top, rect.right, rect.bottom]
+    }
+
+    /// WinForms asks MSAA's proxy of the tab control for a tab's place, and Wine has no such proxy.
+    fn tab_bounds(&self) -> Option<RECT> {
+        // SAFETY: calls whose arguments outlive them. The message is sent only to a tab control.
+        unsafe {
+            let kind =
+                self.simple.as_ref()?.GetPropertyValue(uia::UIA_ControlTypePropertyId).ok()?;
+            (Value::from(&kind) == Value::Integer(uia::UIA_TabItemControlTypeId.0)).then_some(())?;
+            let window = self.parent()?.child_window()?;
+            let previous = |tab: &Self| tab.navigate(uia::NavigateDirection_PreviousSibling);
+            let index =
+                successors(previous(self), previous).filter(|it| it.window.is_none()).count();
+            let mut corners = [POINT::default(); 2];
+            let rect = LPARAM(corners.as_mut_ptr() as isize);
+            SendMessageW(window, TCM_GETITEMRECT, Some(WPARAM(index)), Some(rect));
+            MapWindowPoints(Some(window), None, &mut corners);
+            let [POINT { x: left, y: top }, POINT { x: right, y: bottom }] = corners;
+            Some(RECT { left, top, right, bottom })
+        }
     }
 
     pub(super) fn focus(&self) -> Result<()> {

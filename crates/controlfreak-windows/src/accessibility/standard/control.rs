@@ -14,6 +14,9 @@ use super::messages::{self, send};
 use super::remote::RemoteBuffer;
 use crate::window::Window;
 
+/// How the classes of WinForms' windows start.
+const WINFORMS: &str = "windowsforms10.";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Class {
     Button,
@@ -58,7 +61,7 @@ impl Control {
     pub(in super::super) fn new(window: Window, id: NodeId) -> Option<Self> {
         let name = window.class_name().to_lowercase();
         // WinForms draws its buttons and labels by itself, but leaves these two as they are.
-        let wrapped = name.strip_prefix("windowsforms10.").and_then(|rest| rest.split('.').next());
+        let wrapped = name.strip_prefix(WINFORMS).and_then(|rest| rest.split('.').next());
         let wrapped = wrapped.filter(|base| matches!(*base, "combobox" | "msctls_trackbar32"));
         let class = match wrapped.unwrap_or(&name) {
             "button" => Class::Button,
@@ -87,6 +90,10 @@ impl Control {
     /// proxies do not tell the application of a change, and give a slider's as a percentage.
     pub(in super::super) fn holds_value(&self) -> bool {
         self.is_edit() || self.is_combo_box() || self.class == Class::Trackbar
+    }
+
+    pub(super) fn is_from_winforms(&self) -> bool {
+        self.window.class_name().to_lowercase().starts_with(WINFORMS)
     }
 
     pub(super) fn style(&self) -> i32 {

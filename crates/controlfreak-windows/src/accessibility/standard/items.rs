@@ -162,6 +162,12 @@ impl Item {
                 if send(window, wm::CB_SETCURSEL, index, 0) < 0 {
                     return Some(not_selected());
                 }
+                // WinForms would find the text changed already, and raise no `TextChanged`.
+                let is_editable =
+                    self.control.style() & wm::CBS_DROPDOWNLIST != wm::CBS_DROPDOWNLIST;
+                if is_editable && self.control.is_from_winforms() {
+                    messages::notify_parent(window, wm::CBN_EDITCHANGE);
+                }
                 messages::notify_parent(window, wm::CBN_SELENDOK);
                 messages::notify_parent(window, wm::CBN_SELCHANGE)
             }
