@@ -34,7 +34,7 @@ pub enum State {
     /// A field whose children are icons, such as a button that clears it, and not parts of its text.
     HasIcons,
     /// A button or a text that may have controls inside it, and not only its label.
-    MayHoldControls,
+    HoldsElements,
     /// A list that can scroll to an item by its name, even to one that it has no element for.
     FindsItems,
     /// A spreadsheet's grid, whose children are only the cells on screen that are filled or focused.

@@ -35,7 +35,7 @@ pub(super) fn children_matter(node: &Node) -> bool {
         _ if node.states.has(State::Childless) => false,
         _ if node.is_masked() && node.role != ComboBox => false,
         Ornament => false,
-        _ if node.states.has(State::MayHoldControls) => true,
+        _ if node.states.has(State::HoldsElements) => true,
         role if role.has_value() => role == ComboBox || node.states.has(State::HasIcons),
         Button | CheckBox | Radio | Header | Image | Text => is_blank(&node.name),
         _ => true,

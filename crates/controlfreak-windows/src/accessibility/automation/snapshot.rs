@@ -285,7 +285,7 @@ impl Snapshot {
             (State::ReadOnly, role.is_field() && is_read_only),
             (State::Offscreen, is_offscreen && !in_combo_box),
             (State::Hidden, is_offscreen && in_combo_box),
-            (State::MayHoldControls, self.may_hold_controls(role)),
+            (State::HoldsElements, self.may_hold_controls(role)),
             (State::Positional, self.is_positional(role)),
         ])
     }
