@@ -3,12 +3,13 @@
 //! The network skips a letter that it lacks, and is sure of the rest: `Việt` becomes `Vit`. So
 //! what was read is also compared with the ink.
 
-use controlfreak_core::backend::Doubt;
+use controlfreak_core::backend::{Doubt, TextLine};
 use controlfreak_core::text::is_unspaced;
 
 use crate::bounds::{Bounds, runs_where};
 use crate::decode::Glyph;
 use crate::detect;
+use crate::plane::Plane;
 use crate::strip::Strip;
 use crate::words::Token;
 
@@ -63,6 +64,30 @@ pub(crate) fn of_ink(token: &Token, strip: &Strip) -> Option<Doubt> {
     let ellipsis = usize::from(token.characters().last() == Some('.'));
     let most = token.characters().map(parts).sum::<usize>() + ellipsis;
     (word.ink_runs().len() > most).then_some(Doubt::Unclear)
+}
+
+/// Marks a number at either end of `line` if ink that is in none of `all` lines stands right
+/// beside it. Part of a number looks like a whole one.
+pub(crate) fn mark_cut_numbers(line: &mut TextLine, edges: &Plane, all: &[Bounds]) {
+    // More than a caret or a border has.
+    const FEWEST_COLUMNS: usize = 4;
+    let own = Bounds::of(line.bounds);
+    let reach = own.grown(own.height(), edges.bounds());
+    let is_stray = |&x: &usize| {
+        let column = Bounds::new(x..x + 1, own.rows());
+        let holds = |other: &Bounds| other.grown(1, edges.bounds()).shared_columns(column) > 0;
+        own.rows().any(|y| edges.at(x, y) != 0)
+            && !all.iter().any(|other| other.shared_rows(own) > 0 && holds(other))
+    };
+    let last = line.words.len().saturating_sub(1);
+    for (index, flank) in [(0, reach.left..own.left), (last, own.right..reach.right)] {
+        let Some(word) = line.words.get_mut(index) else { continue };
+        let is_number = word.text.contains(|it: char| it.is_ascii_digit())
+            && !word.text.contains(char::is_alphabetic);
+        if is_number && flank.filter(is_stray).count() >= FEWEST_COLUMNS {
+            word.doubt = word.doubt.max(Some(Doubt::Unclear));
+        }
+    }
 }
 
 fn is_accented(character: char) -> bool {

@@ -126,6 +126,11 @@ impl Loaded {
             let is_suspect = clutter.is_in(wider) || detect::is_highlighted(&luma, line);
             Ok(is_suspect && self.has_unclaimed_letters(&luma, wider, &places, worker)?)
         })?;
+        // In a picture there are edges everywhere.
+        let is_on_ink = |line: &&mut TextLine| tight(line.bounds);
+        for line in page.lines.iter_mut().filter(is_on_ink) {
+            doubt::mark_cut_numbers(line, &edges, &places);
+        }
         let mut partial = partial.into_iter();
         let dropped = page.lines.extract_if(.., |_| partial.next() == Some(true));
         page.unread.extend(dropped.map(|line| line.bounds));
