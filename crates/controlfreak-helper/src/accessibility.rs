@@ -8,7 +8,7 @@ use controlfreak_core::backend::{
     Accessibility, Children, Clearance, Delivery, ElementCommand, Host, Inspection, Node, NodeId,
     Page, Timeouts,
 };
-use controlfreak_core::geometry::Point;
+use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_core::{Error, ErrorCode, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,9 @@ pub trait Provider {
 
     /// See [`Accessibility::inspect`].
     fn inspect(&mut self, nodes: &[NodeId]) -> Vec<Option<Inspection>>;
+
+    /// See [`Accessibility::bounds`].
+    fn bounds(&mut self, nodes: &[NodeId]) -> Vec<Option<Rect>>;
 
     /// See [`Accessibility::is_covered`].
     fn is_covered(&mut self, node: &NodeId, point: Point) -> bool;
@@ -57,6 +60,7 @@ enum Request {
     Root(Host),
     Children(Vec<Page>),
     Inspect(Vec<NodeId>),
+    Bounds(Vec<NodeId>),
     IsCovered(NodeId, Point),
     Focused(Host),
     HasFocus(NodeId),
@@ -68,6 +72,7 @@ enum Response {
     Root(Option<Node>),
     Children(Vec<Option<Children>>),
     Inspect(Vec<Option<Inspection>>),
+    Bounds(Vec<Option<Rect>>),
     IsCovered(bool),
     Focused(Option<NodeId>),
     HasFocus(bool),
@@ -81,6 +86,7 @@ pub fn serve_accessibility(mut provider: impl Provider) -> ! {
             Request::Root(window) => Response::Root(provider.root(&window)?),
             Request::Children(pages) => Response::Children(provider.children(&pages)),
             Request::Inspect(nodes) => Response::Inspect(provider.inspect(&nodes)),
+            Request::Bounds(nodes) => Response::Bounds(provider.bounds(&nodes)),
             Request::IsCovered(node, point) => {
                 Response::IsCovered(provider.is_covered(&node, point))
             }
@@ -145,6 +151,13 @@ impl Accessibility for SupervisedAccessibility {
                 }
                 Ok(answers)
             }
+            _ => Err(mismatch()),
+        }
+    }
+
+    fn bounds(&self, nodes: &[NodeId], timeouts: Timeouts<'_>) -> Result<Vec<Option<Rect>>> {
+        match self.ask(&Request::Bounds(nodes.to_vec()), timeouts)? {
+            Response::Bounds(bounds) => Ok(bounds),
             _ => Err(mismatch()),
         }
     }

@@ -21,6 +21,7 @@ mod engine;
 mod fallback;
 mod figures;
 mod gradient;
+mod ink;
 mod language;
 mod lazy;
 mod legibility;
@@ -37,3 +38,4 @@ mod workers;
 
 pub use engine::PortableOcr;
 pub use fallback::Fallback;
+pub use ink::EdgeInk;

@@ -15,5 +15,13 @@ pub(crate) fn engine(settings: Settings, ocr: &ocr::Options) -> Result<Engine> {
     let platform = Arc::new(native::Win32::new());
 
     let recognizer = ocr.recognizer()?;
-    Engine::new(Parts { platform, recognizer, accessibility: native::accessibility() }, settings)
+    Engine::new(
+        Parts {
+            platform,
+            recognizer,
+            ink_finder: Box::new(controlfreak_ocr::EdgeInk),
+            accessibility: native::accessibility(),
+        },
+        settings,
+    )
 }

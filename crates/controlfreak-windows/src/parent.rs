@@ -17,7 +17,7 @@ use crate::process::creation_time;
 /// Returns `None` at once if there is none that this process may watch.
 pub fn wait_for_parent_exit() -> Option<()> {
     let rights = PROCESS_SYNCHRONIZE | PROCESS_QUERY_LIMITED_INFORMATION;
-    let id = parent_id()?;
+    let id = parent_id(std::process::id())?;
     // SAFETY: the call takes no pointer, and the handle that it returns is ours to close.
     let parent = unsafe { Owned::new(OpenProcess(rights, false, id).ok()?) };
     // SAFETY: the call has no precondition.
@@ -30,14 +30,15 @@ pub fn wait_for_parent_exit() -> Option<()> {
     (unsafe { WaitForSingleObject(*parent, INFINITE) } == WAIT_OBJECT_0).then_some(())
 }
 
-fn parent_id() -> Option<u32> {
+/// The id that the parent of the process `child` had. That process may have ended since.
+pub(crate) fn parent_id(child: u32) -> Option<u32> {
     let size = size_of::<PROCESSENTRY32W>().try_into().ok()?;
     let mut entry = PROCESSENTRY32W { dwSize: size, ..Default::default() };
     // SAFETY: the snapshot is ours to close, and `entry` is writable and states its own size.
     unsafe {
         let snapshot = Owned::new(CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0).ok()?);
         Process32FirstW(*snapshot, &raw mut entry).ok()?;
-        while entry.th32ProcessID != std::process::id() {
+        while entry.th32ProcessID != child {
             Process32NextW(*snapshot, &raw mut entry).ok()?;
         }
     }

@@ -48,6 +48,15 @@ impl Programs for WindowsPrograms {
         None
     }
 
+    fn parent(&self, process: &Process) -> Option<Process> {
+        let id = crate::parent::parent_id(process.id?)?;
+        let started = creation_time(raw(&open(id)?))?;
+        // A younger process has only taken over the id of a parent that has ended.
+        let parent =
+            Process { id: Some(id), started: Some(started), name: None, ..process.clone() };
+        (started <= process.started?).then_some(parent)
+    }
+
     fn claimed_names(&self, window: &WindowFacts) -> Result<Vec<String>> {
         const MOST_OWNERS: usize = 16;
         let family = std::iter::successors(Some(Window::from(window.handle)), |it| it.owner());

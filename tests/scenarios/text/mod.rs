@@ -5,6 +5,7 @@ mod accuracy;
 mod clicks;
 #[cfg(target_os = "linux")]
 mod doubt;
+mod elements;
 mod engines;
 mod reading;
 

@@ -1,5 +1,6 @@
 //! Counting what was sent, and turning that into a truthful status.
 
+use super::expect::{Inputs, Verdict};
 use crate::Error;
 use crate::report::{
     ActionDetail, ActionKind, ActionReport, ActionStatus, Cleanup, InputOutcome, InputReport,
@@ -17,6 +18,10 @@ pub(super) struct Tally {
     /// Whether the target was still taking text in when reading back gave up.
     pub is_target_busy: bool,
     pub typed_characters: usize,
+    /// What was seen, if that verifies or contradicts.
+    pub evidence: Option<String>,
+    pub unverified_reason: Option<&'static str>,
+    pub inputs: Inputs,
     pub warning: Option<Error>,
     pub sent_events: usize,
     /// How many of the last presses an interruption may have spoiled.
@@ -62,12 +67,36 @@ impl Tally {
             verification: Verification::Unverified,
             is_target_busy: false,
             typed_characters: 0,
+            evidence: None,
+            unverified_reason: None,
+            inputs: Inputs::default(),
             warning: None,
             sent_events: 0,
             presses_at_risk: 0,
             has_requested: false,
             is_uncertain: false,
         }
+    }
+
+    /// Adds what `expect` showed to what is known already.
+    pub(super) fn add_verdict(&mut self, verdict: Verdict) {
+        self.verification = self.verification.and(verdict.verification());
+        match verdict {
+            _ if self.verification != verdict.verification() => {}
+            Verdict::Verified(evidence) | Verdict::Contradicted(evidence) => {
+                (self.evidence, self.unverified_reason) = (Some(evidence), None);
+            }
+            Verdict::Unknown(reason) | Verdict::Moot(reason) => {
+                self.unverified_reason = Some(reason);
+            }
+        }
+    }
+
+    /// What `expect` saw or, failing that, what reading back did.
+    pub(super) fn evidence(&self) -> Option<String> {
+        let is_verified = self.verification == Verification::Verified;
+        let read_back = || is_verified.then(|| "The field holds the text that was entered.".into());
+        self.evidence.clone().or_else(read_back)
     }
 
     pub(super) fn has_acted(&self) -> bool {
@@ -88,10 +117,13 @@ impl Tally {
         let error = error.map(|error| with_presses_at_risk(error, self.presses_at_risk));
         // Repeating a call that has sent something would send it twice.
         let retryable = status == ActionStatus::NotStarted;
+        let evidence = self.evidence();
         ActionReport {
             status,
             observation_status: ObservationStatus::NotAttempted,
             effect_verification: self.verification,
+            evidence,
+            unverified_reason: self.unverified_reason,
             retry_action: false,
             input: InputReport {
                 input_outcome,
@@ -127,6 +159,8 @@ fn skipped((index, Step { action, .. }): (usize, &Step)) -> StepReport {
         sent_events: 0,
         sent_utf16_units: None,
         effect_verification: None,
+        evidence: None,
+        unverified_reason: None,
         error: None,
     }
 }

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::expect::Expected;
+use super::expect::{Expected, Inputs, Verdict};
 use crate::Result;
 use crate::gate::Approval;
 use crate::observe::{Backlog, Observer, Settling};
-use crate::report::{Settle, SettleOutcome, Verification};
+use crate::report::{Settle, SettleOutcome};
 use crate::request::Expectation;
 
 /// The longest wait for the target to settle, where the client does not choose one.
@@ -30,7 +30,7 @@ impl<'a> Effect<'a> {
     ) -> Result<Self> {
         let expected = match expectation.zip(approval) {
             Some((expectation, approval)) => {
-                Expected::start(observer, expectation, &approval.named)?
+                Some(Expected::start(observer, expectation, &approval.named)?)
             }
             None => None,
         };
@@ -39,13 +39,17 @@ impl<'a> Effect<'a> {
         Ok(Self { observer: *observer, expected, settling })
     }
 
-    /// Waits for the expectation to come true.
-    pub(super) fn verdict(&self, approval: Option<&Approval>) -> Result<Verification> {
-        match self.expected.as_ref().zip(approval) {
-            Some((Ok(expected), approval)) => expected.verdict(&self.observer, &approval.named),
-            Some((Err(cut_short), _)) => Err(cut_short.clone()),
-            None => Ok(Verification::Unverified),
-        }
+    /// Waits for the expectation to come true. `None` if there is none.
+    pub(super) fn verdict(
+        &self,
+        approval: Option<&Approval>,
+        inputs: &Inputs,
+    ) -> Result<Option<Verdict>> {
+        let Some((expected, approval)) = self.expected.as_ref().zip(approval) else {
+            return Ok(None);
+        };
+        let expected = expected.as_ref().map_err(Clone::clone)?;
+        expected.verdict(&self.observer, &approval.named, inputs).map(Some)
     }
 
     /// Allows for text that the target may not have shown yet.

@@ -74,6 +74,7 @@ impl<'a> Executor<'a> {
         self.pointer_path.clear();
         if !is_wait(action) {
             self.check_responding()?;
+            self.note_cause(action)?;
         }
         self.note_choice(action);
         let sent_before = self.tally.sent_events;
@@ -138,6 +139,9 @@ impl<'a> Executor<'a> {
 
     /// Sends one batch, if the full check passes.
     pub(super) fn send(&mut self, purpose: Purpose<'_>, events: &[InputEvent]) -> Result<()> {
+        if let Purpose::Press(point) = purpose {
+            self.note_recipient(|it| it.task.desktop.windows.window_at(point))?;
+        }
         let input = &*self.task.desktop.input;
         self.ledger.prepare_crash_cleanup(input, events)?;
         let ours = self.ledger.held().to_vec();

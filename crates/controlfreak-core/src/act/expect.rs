@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use crate::backend::WindowHandle;
+use super::Executor;
+use super::expect_text::ExpectedText;
+use crate::backend::{WindowFacts, WindowHandle, WindowRole};
 use crate::elements::{Located, plain_breaks};
-use crate::observe::{self, Observer, Presence, TextSource};
+use crate::observe::{self, Observer};
 use crate::report::Verification;
-use crate::request::{Condition, Expectation};
-use crate::targets::Reference;
+use crate::request::{Action, Condition, Expectation};
+use crate::targets::{Reference, is_shell, is_started_by};
+use crate::text::{self, MatchMode, Query, Sought};
 use crate::{Error, ErrorCode, Result};
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(30);
@@ -15,111 +18,220 @@ const LOOK_INTERVAL: Duration = Duration::from_millis(30);
 /// The look before the input may take this long however short the timeout, which is for the effect.
 const FIRST_LOOK: Duration = Duration::from_secs(1);
 
-/// An expectation that was found to be false before the input.
+/// What the input was, as far as that bears on what counts as its effect.
+#[derive(Default)]
+pub(super) struct Inputs {
+    /// The texts that were typed or set. Their echo is no effect.
+    pub texts: Vec<String>,
+    /// The dialog that the last input went to, if that is not the target itself.
+    pub dialog: Option<WindowFacts>,
+}
+
+impl Executor<'_> {
+    /// Notes what `action` is about to enter, and where. A press tells its own place later.
+    pub(super) fn note_cause(&mut self, action: &Action) -> Result<()> {
+        match action {
+            Action::TypeText(typing) => {
+                self.tally.inputs.texts.push(typing.text.characters().iter().collect());
+            }
+            Action::Element(element_ref, action) => {
+                self.tally.inputs.texts.extend(action.entered_text().map(str::to_owned));
+                return self
+                    .note_recipient(|it| Ok(it.observer.elements.window_of(element_ref).ok()));
+            }
+            _ => {}
+        }
+        self.note_recipient(|it| it.task.desktop.windows.foreground())
+    }
+
+    /// Without `allow_popups` only the target gets input, so `recipient` is not asked.
+    pub(super) fn note_recipient(
+        &mut self,
+        recipient: impl FnOnce(&Self) -> Result<Option<WindowHandle>>,
+    ) -> Result<()> {
+        let Some(approval) = self.approval.as_ref().filter(|it| it.allow_popups) else {
+            return Ok(());
+        };
+        let other = recipient(self)?.filter(|&it| it != approval.named.window.handle);
+        self.tally.inputs.dialog =
+            self.task.inspect(other)?.filter(|it| it.role == WindowRole::Ordinary);
+        Ok(())
+    }
+}
+
+/// What one look says about an expectation. Each has a sentence for the client.
+#[derive(Clone, Debug)]
+pub(super) enum Verdict {
+    Verified(String),
+    Contradicted(String),
+    /// It was not seen to come true, and may have all the same.
+    Unknown(&'static str),
+    /// It is true, but that shows nothing about the input.
+    Moot(&'static str),
+}
+
+impl Verdict {
+    pub(super) fn verification(&self) -> Verification {
+        match self {
+            Self::Verified(_) => Verification::Verified,
+            Self::Contradicted(_) => Verification::Contradicted,
+            Self::Unknown(_) | Self::Moot(_) => Verification::Unverified,
+        }
+    }
+
+    pub(super) fn of(holds: bool, evidence: String) -> Self {
+        if holds { Self::Verified(evidence) } else { Self::Contradicted(evidence) }
+    }
+}
+
+/// An expectation, and how things stood before the input.
 pub(super) struct Expected {
-    expectation: Expectation,
-    /// The windows whose titles matched already.
-    matched_before: Vec<WindowHandle>,
-    /// OCR and the elements may differ on the same window, so every look uses the same one.
-    source: TextSource,
+    timeout: Duration,
+    check: Check,
+}
+
+enum Check {
+    AlreadyTrue,
+    Text(Box<ExpectedText>),
+    /// A part of a title, and the windows that had it already.
+    WindowAppears(String, Vec<WindowHandle>),
+    WindowCloses,
+    Checked(String, bool),
+    Value(String, String),
 }
 
 impl Expected {
-    /// `None` unless the condition is seen to be false. Otherwise its being true later proves nothing.
     /// The inner error says that this look was cut short, which does not keep the input back.
     pub(super) fn start(
         observer: &Observer<'_>,
         expectation: &Expectation,
         target: &Reference,
-    ) -> Result<Option<Result<Self>>> {
-        let deadline = observer.task.now() + expectation.timeout.max(FIRST_LOOK);
-        let looked = observer.until(deadline, |it| Self::look_first(it, expectation, target))?;
-        Ok(looked.ok_or_else(cut_short).transpose())
+    ) -> Result<Result<Self>> {
+        let Expectation { condition, timeout } = expectation;
+        let deadline = observer.task.now() + FIRST_LOOK.max(*timeout);
+        let check = observer.until(deadline, |it| Check::start(it, condition, target))?;
+        Ok(check.map(|check| Self { timeout: *timeout, check }).ok_or_else(cut_short))
     }
 
-    fn look_first(
-        observer: &Observer<'_>,
-        expectation: &Expectation,
-        target: &Reference,
-    ) -> Result<Option<Self>> {
-        let mut expected = Self {
-            expectation: expectation.clone(),
-            matched_before: Vec::new(),
-            source: TextSource::Ocr,
-        };
-        if let Condition::WindowAppears(title) = &expectation.condition {
-            expected.matched_before = titled(observer, title)?;
-            return Ok(Some(expected));
-        }
-        let holds = match expected.holds(observer, target) {
-            Err(no_ocr) if no_ocr.code == ErrorCode::OcrUnavailable => {
-                expected.source = TextSource::Elements;
-                expected.holds(observer, target).map_err(|error| match error.code {
-                    ErrorCode::AccessibilityUnavailable => no_ocr,
-                    _ => error,
-                })
-            }
-            holds => holds,
-        };
-        Ok((holds? == Some(false)).then_some(expected))
-    }
-
+    /// Waits for the expectation to come true.
     pub(super) fn verdict(
         &self,
         observer: &Observer<'_>,
         target: &Reference,
-    ) -> Result<Verification> {
-        let (timeout, mut last) = (self.expectation.timeout, None);
-        let looked = observer.until(observer.task.now() + timeout, |observer| {
-            observer.task.poll(timeout, LOOK_INTERVAL, || {
-                last = self.holds(observer, target)?;
-                Ok(last.filter(|&holds| holds))
-            })
-        })?;
-        looked.ok_or_else(cut_short)?;
-        Ok(match last {
-            Some(true) => Verification::Verified,
-            Some(false) => Verification::Contradicted,
-            None => Verification::Unverified,
-        })
-    }
-
-    /// `None` where it cannot be told.
-    fn holds(&self, observer: &Observer<'_>, target: &Reference) -> Result<Option<bool>> {
-        Ok(match &self.expectation.condition {
-            Condition::TextAppears(text) => self.shows(observer, target, text)?,
-            Condition::TextDisappears(text) => {
-                self.shows(observer, target, text)?.map(|shows| !shows)
+        inputs: &Inputs,
+    ) -> Result<Verdict> {
+        let deadline = observer.task.now() + self.timeout;
+        let verdict = observer.until(deadline, |observer| {
+            if let Check::Text(text) = &self.check {
+                return text.verdict(observer, target, inputs, deadline);
             }
+            let mut last = None;
+            observer.task.poll(self.timeout, LOOK_INTERVAL, || {
+                let verdict = last.insert(self.check.look(observer, target, inputs)?);
+                Ok(matches!(verdict, Verdict::Verified(_) | Verdict::Moot(_)).then_some(()))
+            })?;
+            last.ok_or_else(cut_short)
+        });
+        verdict?.ok_or_else(cut_short)
+    }
+}
+
+impl Check {
+    fn start(observer: &Observer<'_>, condition: &Condition, target: &Reference) -> Result<Self> {
+        let of_text = |text, should_appear| {
+            let expected = ExpectedText::start(observer, target, text, should_appear)?;
+            Ok(Self::Text(Box::new(expected)))
+        };
+        let check = match condition {
+            Condition::TextAppears(text) => return of_text(text, true),
+            Condition::TextDisappears(text) => return of_text(text, false),
             Condition::WindowAppears(title) => {
-                Some(titled(observer, title)?.iter().any(|it| !self.matched_before.contains(it)))
+                let before = titled(observer, title)?.into_iter().map(|window| window.handle);
+                return Ok(Self::WindowAppears(title.clone(), before.collect()));
             }
-            Condition::WindowCloses => Some(observer.targets.is_closed(&observer.task, target)?),
-            Condition::ElementChecked(element, wanted) => {
-                let Located { checked, is_mixed, .. } = observe::locate_element(observer, element)?;
-                Some(!is_mixed && checked.ok_or_else(|| lacks("be checked"))? == *wanted)
-            }
+            Condition::WindowCloses => Self::WindowCloses,
+            Condition::ElementChecked(element, wanted) => Self::Checked(element.clone(), *wanted),
             Condition::ElementValue(element, wanted) => {
-                let value = observe::locate_element(observer, element)?.value;
-                let value = value.ok_or_else(|| lacks("have its value read"))?;
-                Some(plain_breaks(&value) == plain_breaks(wanted))
+                Self::Value(element.clone(), wanted.clone())
             }
+        };
+        Ok(match check.look(observer, target, &Inputs::default())? {
+            Verdict::Verified(_) => Self::AlreadyTrue,
+            _ => check,
         })
     }
 
-    /// `None` if that is unknown.
-    fn shows(
+    fn look(
         &self,
         observer: &Observer<'_>,
         target: &Reference,
-        text: &str,
-    ) -> Result<Option<bool>> {
-        Ok(match observe::find_in_window(observer, target.window.handle, text, self.source)? {
-            Presence::Present => Some(true),
-            Presence::Absent => Some(false),
-            Presence::Unknown => None,
+        inputs: &Inputs,
+    ) -> Result<Verdict> {
+        Ok(match self {
+            Self::AlreadyTrue => Verdict::Moot(ALREADY_TRUE),
+            Self::Text(text) => text.verdict(observer, target, inputs, observer.task.now())?,
+            Self::WindowAppears(title, before) => new_window(observer, target, title, before)?,
+            Self::WindowCloses => closed_window(observer, target, inputs.dialog.as_ref())?,
+            Self::Checked(element, wanted) => {
+                let Located { checked, is_mixed, .. } = observe::locate_element(observer, element)?;
+                let checked = (!is_mixed).then(|| checked.ok_or_else(|| lacks("be checked")));
+                let checked = checked.transpose()?;
+                let state = checked.map_or("mixed", |it| if it { "checked" } else { "unchecked" });
+                Verdict::of(checked == Some(*wanted), format!("The element is {state}."))
+            }
+            Self::Value(element, wanted) => {
+                let value = observe::locate_element(observer, element)?.value;
+                let value = value.ok_or_else(|| lacks("have its value read"))?;
+                let evidence = format!("The element's value is {}.", text::quote(&value));
+                Verdict::of(plain_breaks(&value) == plain_breaks(wanted), evidence)
+            }
         })
     }
+}
+
+pub(super) const ALREADY_TRUE: &str = "What was expected was true before the input.";
+
+fn new_window(
+    observer: &Observer<'_>,
+    target: &Reference,
+    title: &str,
+    before: &[WindowHandle],
+) -> Result<Verdict> {
+    let mut verdict = Verdict::Contradicted("No new window has that in its title.".into());
+    let words = Query::new(title, false, MatchMode::Substring, false).ok();
+    for window in titled(observer, title)?.iter().filter(|it| !before.contains(&it.handle)) {
+        verdict = if words.as_ref().is_some_and(|it| !Sought::Words(it).is_in(&window.title)) {
+            Verdict::Unknown("A new window has that in its title only as part of a longer word.")
+        } else if is_shell(&target.window)
+            || is_started_by(observer.targets, window, &target.window)
+        {
+            let is_withheld = !observer.targets.policy.permits(window);
+            let title = if is_withheld { "withheld".into() } else { text::quote(&window.title) };
+            return Ok(Verdict::Verified(format!("A new window's title is {title}.")));
+        } else {
+            Verdict::Unknown(
+                "A window with that title has come, but not from the target's program.",
+            )
+        };
+    }
+    Ok(verdict)
+}
+
+/// Judges the `dialog` that was acted on, or else the target.
+fn closed_window(
+    observer: &Observer<'_>,
+    target: &Reference,
+    dialog: Option<&WindowFacts>,
+) -> Result<Verdict> {
+    let is_closed = observer.targets.is_closed(&observer.task, target)?;
+    let (window, is_closed) = match dialog.filter(|_| !is_closed) {
+        Some(dialog) => {
+            (dialog, observer.task.inspect(Some(dialog.handle))?.is_none_or(|it| !it.is_shown))
+        }
+        None => (&target.window, is_closed),
+    };
+    let state = if is_closed { "has closed" } else { "is still open" };
+    Ok(Verdict::of(is_closed, format!("The window {} {state}.", text::quote(&window.title))))
 }
 
 fn cut_short() -> Error {
@@ -132,8 +244,7 @@ fn lacks(ability: &str) -> Error {
     Error::invalid_arguments(format!("The element in `expect` cannot {ability}."))
 }
 
-fn titled(observer: &Observer<'_>, part: &str) -> Result<Vec<WindowHandle>> {
+fn titled(observer: &Observer<'_>, part: &str) -> Result<Vec<WindowFacts>> {
     let survey = observer.survey()?;
-    let matching = survey.listed().filter(|window| survey.title_contains(window, part));
-    Ok(matching.map(|window| window.handle).collect())
+    Ok(survey.listed().filter(|window| survey.title_contains(window, part)).cloned().collect())
 }

@@ -11,7 +11,6 @@ use crate::gate::{Approval, Gate};
 use crate::observe::{Backlog, Observer};
 use crate::report::{
     ActionReport, ActionStatus, Cleanup, Observation, ObservationStatus, SettleOutcome,
-    Verification,
 };
 use crate::request::{ActionRequest, Job, ObservationMode};
 use crate::targets::is_related;
@@ -72,7 +71,10 @@ impl<'a> Performed<'a> {
     /// Verifies and observes the effect, and reports everything.
     pub(crate) fn into_report(self) -> ActionReport {
         let did_anything = self.did_anything();
-        let Self { approval, error, cleanup, observer, request, tally, watch } = self;
+        let Self { approval, error, cleanup, observer, request, mut tally, watch } = self;
+        if let Some(watch) = watch.as_ref().filter(|_| error.is_none()) {
+            watch.verify(approval.as_ref(), &mut tally);
+        }
         let backlog =
             Backlog { characters: tally.typed_characters, is_known: tally.is_target_busy };
         let mut report = tally.into_report(error, cleanup);
@@ -140,7 +142,15 @@ impl<'a> Watch<'a> {
         Ok(Self { effect, before })
     }
 
-    /// Adds the verdict and the observation to `report`.
+    /// Adds the verdict on the expectation to `tally`.
+    fn verify(&self, approval: Option<&Approval>, tally: &mut Tally) {
+        match contain_panic(|| self.effect.verdict(approval, &tally.inputs)).flatten() {
+            Ok(verdict) => verdict.into_iter().for_each(|verdict| tally.add_verdict(verdict)),
+            Err(error) => _ = tally.warning.get_or_insert(Error { retryable: false, ..error }),
+        }
+    }
+
+    /// Adds the observation to `report`.
     fn finish(
         self,
         observer: &Observer<'_>,
@@ -150,14 +160,6 @@ impl<'a> Watch<'a> {
         report: &mut ActionReport,
     ) {
         let (Self { effect, before }, task) = (self, &observer.task);
-        if report.error.is_none() {
-            let verdict = contain_panic(|| effect.verdict(approval)).flatten();
-            let verdict = verdict.unwrap_or_else(|error| {
-                warn(report, error);
-                Verification::Unverified
-            });
-            report.effect_verification = report.effect_verification.and(verdict);
-        }
         let Some(before) = before else { return };
         // After a stop or a cancellation nothing is observed, so that the indicator goes at once.
         let is_wanted = task.check_wanted();

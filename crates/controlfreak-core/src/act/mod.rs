@@ -11,6 +11,7 @@ mod element;
 mod entered;
 mod executor;
 mod expect;
+mod expect_text;
 mod field_aim;
 mod focus;
 mod gesture_timing;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::Executor;
 use super::effect::{Effect, SETTLE_LIMIT};
 use super::executor::is_wait;
+use super::expect::Verdict;
 use super::field_aim::identify_clicked_field;
 use crate::backend::Verb;
 use crate::elements::Elements;
@@ -23,6 +24,7 @@ impl Executor<'_> {
         for (index, step) in steps.iter().enumerate() {
             let sent_before = self.tally.sent_events;
             self.tally.verification = Verification::Unverified;
+            (self.tally.evidence, self.tally.unverified_reason) = (None, None);
             let next = steps.get(index + 1).map(|next| &next.action);
             // A later step may submit the text, so it is read back even if nothing is observed.
             self.reads_back = reads_back || next.is_some();
@@ -33,6 +35,8 @@ impl Executor<'_> {
                 step.sent_events = self.tally.sent_events - sent_before;
                 step.effect_verification =
                     Some(self.tally.verification).filter(|&it| it != Verification::Unverified);
+                step.evidence.clone_from(&self.tally.evidence);
+                step.unverified_reason = self.tally.unverified_reason;
                 step.error = outcome.clone().err();
                 step.sent_utf16_units = detail.sent_utf16_units.filter(|_| outcome.is_err());
                 step.status =
@@ -68,13 +72,21 @@ impl<'a> Executor<'a> {
         if !next.is_some_and(|next| only_enters_text(next, self.observer.elements)) {
             self.confirm_entered()?;
         }
-        let verdict = effect.verdict(self.approval.as_ref())?;
-        self.tally.verification = self.tally.verification.and(verdict);
+        let verdict = effect.verdict(self.approval.as_ref(), &self.tally.inputs)?;
+        let is_unknown = matches!(verdict, Some(Verdict::Unknown(_)));
+        if let Some(verdict) = verdict {
+            self.tally.add_verdict(verdict);
+        }
         *previous = Some((effect, is_wait(action)));
         if self.tally.verification == Verification::Contradicted && next.is_some() {
             let message = "A field does not hold what was entered (see `action.received`), or `expect` did not come true, \
                            so the later steps were not run. Observe before you go on.";
             return Err(Error::new(ErrorCode::EffectContradicted, message));
+        }
+        if is_unknown && self.tally.verification != Verification::Verified && next.is_some() {
+            let message = "`expect` was not seen to come true, so the later steps were not run. \
+                           Observe before you go on.";
+            return Err(Error::new(ErrorCode::WaitTimedOut, message));
         }
         Ok(())
     }

@@ -36,6 +36,11 @@ pub trait Accessibility: Send + Sync {
     /// where it is gone.
     fn inspect(&self, nodes: &[NodeId], timeouts: Timeouts<'_>) -> Result<Vec<Option<Inspection>>>;
 
+    /// Only the [`Inspection::bounds`] of each node, for a backend that has them for less.
+    fn bounds(&self, nodes: &[NodeId], timeouts: Timeouts<'_>) -> Result<Vec<Option<Rect>>> {
+        Ok(self.inspect(nodes, timeouts)?.into_iter().map(|found| found?.bounds).collect())
+    }
+
     /// Whether a click at `point` would go to a node that neither holds this one nor is in it.
     /// False where the application cannot tell.
     fn is_covered(&self, node: &NodeId, point: Point, timeouts: Timeouts<'_>) -> Result<bool>;

@@ -51,7 +51,7 @@ pub use input::{
 pub use key::{Key, Modifier, NamedKey};
 pub use keyboard::{Keyboard, Keymap, Keys, Keystroke, Pace, StagedKeys, Staging};
 pub use programs::{Installed, Launch, Programs};
-pub use recognizer::{Doubt, Recognition, TextLine, TextRecognizer, Word};
+pub use recognizer::{Doubt, Ink, InkFinder, Recognition, TextLine, TextRecognizer, Word};
 pub use role::Role;
 pub use safeguards::{DesktopLock, Glow, GlowHealth, GlowLevel, Ownership, StopBar};
 pub use screen::{Display, RepaintWatch, Sample, Screen, Surface};

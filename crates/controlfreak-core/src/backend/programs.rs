@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 use super::{Process, WindowFacts};
 use crate::Result;
 
-/// The facts that `--allow-app` and `--deny-app` are matched against. Without such a rule, none of
-/// these methods is called. None waits for an application, or reads its memory.
+/// The facts that `--allow-app` and `--deny-app` are matched against. Without such a rule, only
+/// [`Programs::parent`] is called. None waits for an application, or reads its memory.
 pub trait Programs: Send + Sync {
     /// How `process` was started. What the system will not tell is left out.
     fn launch(&self, process: &Process) -> Launch;
 
     /// How the parent of `process` was started, if it is still running.
     fn parent_launch(&self, process: &Process) -> Option<Launch>;
+
+    /// The process that started `process`, if it is still running. Only its id and start are set.
+    fn parent(&self, process: &Process) -> Option<Process>;
 
     /// The names that the application behind `window` gives itself, such as a GTK application id.
     /// Any program can claim any name, so these can only rule a window out.

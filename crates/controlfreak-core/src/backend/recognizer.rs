@@ -22,6 +22,22 @@ pub trait TextRecognizer: Send + Sync {
     ) -> Result<Recognition>;
 }
 
+/// Finds where text may be, in any script and without reading it. It needs no OCR engine.
+pub trait InkFinder: Send + Sync {
+    /// Each run of marks on one row of `frame`, measured from its top left corner.
+    /// Gives up with any error soon after `cancelled` turns true.
+    fn find_ink(&self, frame: &Frame, cancelled: &(dyn Fn() -> bool + Sync)) -> Result<Vec<Ink>>;
+}
+
+/// Marks that no wide gap parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ink {
+    /// Encloses them.
+    pub bounds: Rect,
+    /// Whether they look like an icon, a box or a bar, and not like letters.
+    pub is_icon: bool,
+}
+
 /// The text in a frame. Bounds are measured from the frame's top left corner.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recognition {

@@ -34,6 +34,11 @@ impl ElementAction {
         Err(Error::invalid_arguments(fault))
     }
 
+    /// The text that it puts into a field.
+    pub(crate) fn entered_text(&self) -> Option<&str> {
+        self.value.as_deref().filter(|_| self.verb != Verb::Select)
+    }
+
     /// What is to be done.
     pub fn verb(&self) -> Verb {
         self.verb

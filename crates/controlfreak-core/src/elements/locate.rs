@@ -9,7 +9,7 @@ use crate::geometry::{Point, Rect};
 use crate::{Error, Result};
 
 /// How long a browser takes to learn what is at a point.
-const HIT_TEST_LAG: Duration = Duration::from_millis(60);
+pub(super) const HIT_TEST_LAG: Duration = Duration::from_millis(60);
 
 /// An element as it is now.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -59,6 +59,8 @@ pub(super) fn ancestors(tree: &Tree, index: usize) -> impl Iterator<Item = usize
 pub(super) enum Coverage {
     /// One page around the children that are on screen, long enough to fill this many lines.
     NearScreen(usize),
+    /// One page around those too, and nothing below a node that is off screen.
+    OnScreen,
     /// All of them.
     All,
 }
@@ -104,7 +106,7 @@ impl<'a> Walk<'a> {
         let first = (self.coverage == Coverage::All).then_some(0);
         let length = match self.coverage {
             Coverage::NearScreen(lines) => lines.max(PAGE_LENGTH),
-            Coverage::All => PAGE_LENGTH,
+            Coverage::OnScreen | Coverage::All => PAGE_LENGTH,
         };
         let mut queue = VecDeque::from_iter(
             (!root.is_masked() || root.role == Role::ComboBox).then_some((0, first)),
@@ -165,6 +167,8 @@ impl<'a> Walk<'a> {
         }
         let wanted =
             prune::children_matter(&node) || (in_document && masking::may_hide_field(&node));
+        let is_away = node.states.has(State::Offscreen) || node.states.has(State::Hidden);
+        let is_skipped = is_away && self.coverage == Coverage::OnScreen;
         let index = tree.len();
         let branch = Branch::new(node, Some(parent), depth + 1, keeps_hidden, in_document);
         tree.push(Branch { is_pending: wanted, ..branch });
@@ -173,7 +177,7 @@ impl<'a> Walk<'a> {
             self.reached(Limit::Nodes);
             return None;
         }
-        wanted.then_some(index)
+        (wanted && !is_skipped).then_some(index)
     }
 
     pub(super) fn reached(&mut self, limit: Limit) {

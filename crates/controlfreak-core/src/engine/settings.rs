@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::backend::{Accessibility, Platform, TextRecognizer};
+use crate::backend::{Accessibility, InkFinder, Platform, TextRecognizer};
 
 /// The machinery that the engine drives.
 pub struct Parts {
@@ -11,6 +11,8 @@ pub struct Parts {
     pub platform: Arc<dyn Platform>,
     /// The OCR engine.
     pub recognizer: Box<dyn TextRecognizer>,
+    /// Finds the text that OCR and the elements must account for.
+    pub ink_finder: Box<dyn InkFinder>,
     /// The source of element trees.
     pub accessibility: Box<dyn Accessibility>,
 }

@@ -11,7 +11,7 @@ use super::app_rules::RuleCheck;
 use super::message::Message;
 use super::settings::{Parts, Settings};
 use crate::Result;
-use crate::backend::{DesktopEvent, GlowHealth, Privilege, TextRecognizer};
+use crate::backend::{DesktopEvent, GlowHealth, InkFinder, Privilege, TextRecognizer};
 use crate::call::Call;
 use crate::connection::Connection;
 use crate::elements::Elements;
@@ -44,6 +44,7 @@ pub(super) struct Shared {
     pub clock: Arc<dyn Clock>,
     pub connection: Connection,
     pub recognizer: Box<dyn TextRecognizer>,
+    pub ink_finder: Box<dyn InkFinder>,
     pub elements: Elements,
     pub targets: Targets,
     pub stop: StopLatch,
@@ -86,6 +87,7 @@ impl Shared {
                 privilege,
                 connection: Connection::new(parts.platform, Arc::new(listener)),
                 recognizer: parts.recognizer,
+                ink_finder: parts.ink_finder,
                 elements: Elements::new(parts.accessibility, Arc::clone(&clock)),
                 targets: Targets::new(policy, Arc::clone(&ids)),
                 stop: StopLatch::default(),
@@ -133,8 +135,8 @@ impl Shared {
 
     pub(super) fn observer<'a>(&'a self, task: &Task<'a>) -> Observer<'a> {
         let Self { targets, elements, images, baselines, ids, .. } = self;
-        let recognizer = &*self.recognizer;
-        Observer { task: *task, targets, elements, recognizer, images, baselines, ids }
+        let (recognizer, ink_finder) = (&*self.recognizer, &*self.ink_finder);
+        Observer { task: *task, targets, elements, recognizer, ink_finder, images, baselines, ids }
     }
 
     pub(super) fn gate<'a>(&'a self, task: &Task<'a>) -> Gate<'a> {

@@ -25,6 +25,7 @@ pub enum ErrorCode {
     OcrNoMatch,
     OcrAmbiguousMatch,
     OcrUnavailable,
+    TextUnreadable,
     AccessibilityUnavailable,
     ElementStale,
     HigherIntegrityTarget,

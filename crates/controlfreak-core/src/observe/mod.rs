@@ -6,31 +6,38 @@ mod capture;
 mod change;
 mod images;
 mod lists;
+mod looks;
 mod ocr;
 mod outline;
 mod picture;
 mod pixels;
+mod presence;
 mod region;
 mod settle;
 mod text_search;
 mod watcher;
+mod whole_label;
 mod window_text;
 
 pub(crate) use capture::{capture_area, capture_region, capture_window};
 pub(crate) use change::{Baselines, capture_baseline, wait_for_change, wait_for_change_since};
 pub(crate) use images::{ImageRecord, Images};
 pub(crate) use lists::{list_displays, list_virtual_desktops, list_windows, wait_for_window};
-pub(crate) use ocr::{Reading, text_box};
+pub(crate) use looks::Looks;
 pub(crate) use outline::{aim_at_element, locate_element, outline, read_window};
 pub(crate) use pixels::{is_one_colour, true_pixels};
+pub(crate) use presence::Uncertainty;
 pub(crate) use region::resolve_region;
 pub(crate) use settle::{Backlog, Settling};
-pub(crate) use text_search::{find_text, limited_boxes, read_text, wait_for_text};
-pub(crate) use window_text::{Presence, TextSource, find_in_window};
+pub(crate) use text_search::{
+    find_text, limited_boxes, read_text, resolve_text_region, wait_for_text,
+};
+pub(crate) use watcher::Sampling;
+pub(crate) use window_text::{Scope, View};
 
 use std::time::Duration;
 
-use crate::backend::TextRecognizer;
+use crate::backend::{InkFinder, TextRecognizer};
 use crate::elements::Elements;
 use crate::ids::Ids;
 use crate::targets::{Survey, Targets};
@@ -45,6 +52,7 @@ pub(crate) struct Observer<'a> {
     pub targets: &'a Targets,
     pub elements: &'a Elements,
     pub recognizer: &'a dyn TextRecognizer,
+    pub ink_finder: &'a dyn InkFinder,
     pub images: &'a Images,
     pub baselines: &'a Baselines,
     pub ids: &'a Ids,

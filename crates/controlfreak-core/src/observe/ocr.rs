@@ -1,66 +1,42 @@
-//! Reading the text in an area of the screen, or in a window.
+//! Reading pixels by OCR, with bounds on the virtual desktop.
 
 use super::Observer;
-use super::capture::steady_reference;
 use super::picture::Picture;
-use super::pixels::{WindowPixels, true_pixels, window_pixels};
+use super::pixels::{WindowPixels, window_pixels};
 use crate::Result;
-use crate::backend::{Recognition, TextLine, WindowFacts};
+use crate::backend::{Ink, Recognition, TextLine, WindowFacts};
 use crate::displays::Displays;
 use crate::geometry::Rect;
 use crate::report::TextBox;
 use crate::targets::Survey;
-use crate::text::{self, CONTEXT_MARGIN, Contained};
 
-/// The lines that lie wholly inside an area, with bounds on the virtual desktop.
-pub(crate) struct Reading {
-    pub recognition: Recognition,
-    /// Whether the area's edge cuts a line.
-    pub some_cut: bool,
-    pub target_ref: Option<String>,
-    /// The pixels that were read.
-    pub picture: Picture,
-}
-
-impl Reading {
-    pub(crate) fn take(
-        observer: &Observer<'_>,
-        survey: &Survey<'_>,
-        area: Rect,
-        language: Option<&str>,
-    ) -> Result<Self> {
-        // With a margin, a label that the edge cuts is seen to be cut, and not read as a shorter one.
-        let with_margin = survey.displays.clip(area.grown(CONTEXT_MARGIN)).unwrap_or(area);
-        let picture = true_pixels(observer, with_margin)?;
-        let target_ref = steady_reference(observer, survey, survey.find(survey.foreground))?;
-        let mut recognition = recognize(observer, &picture, language)?;
-        let Contained { lines, some_cut } = text::within(recognition.lines, area);
-        recognition.lines = lines;
-        Ok(Self { recognition, some_cut, target_ref, picture })
-    }
-}
-
-/// A window's own text, and the windows that hide some of it from view.
-pub(super) fn read_window_text<'s>(
+/// A window's own text, less what other windows hide from view.
+pub(super) fn read_window_text(
     observer: &Observer<'_>,
-    survey: &'s Survey<'_>,
-    window: &'s WindowFacts,
-) -> Result<(Vec<TextLine>, Vec<&'s WindowFacts>)> {
+    survey: &Survey<'_>,
+    window: &WindowFacts,
+) -> Result<Vec<TextLine>> {
     let WindowPixels { picture, are_its_own } = window_pixels(observer, survey, window)?;
     let mut lines = recognize(observer, &picture, None)?.lines;
     let covers: Vec<_> = survey.covering(window).filter(|_| !are_its_own).collect();
     lines.retain(|line| covers.iter().all(|it| it.bounds.intersection(line.bounds).is_none()));
-    Ok((lines, covers))
+    Ok(lines)
 }
 
 /// Text with its bounds made local to the display that shows it.
-pub(crate) fn text_box(text: String, bounds: Rect, displays: &Displays) -> TextBox {
+pub(super) fn text_box(text: String, bounds: Rect, displays: &Displays) -> TextBox {
     let display = displays.showing(bounds).unwrap_or(displays.primary());
     let Rect { left: x, top: y, width, height } = bounds.relative_to(display.bounds.origin());
     TextBox { text, display_id: display.id.clone(), x, y, width, height, doubt: None }
 }
 
-fn recognize(
+pub(super) fn find_ink(observer: &Observer<'_>, picture: &Picture) -> Result<Vec<Ink>> {
+    let Observer { task, ink_finder, .. } = observer;
+    let ink = task.cancellable(|cancelled| ink_finder.find_ink(&picture.frame, cancelled))?;
+    Ok(ink.into_iter().map(|ink| Ink { bounds: picture.place_of(ink.bounds), ..ink }).collect())
+}
+
+pub(super) fn recognize(
     observer: &Observer<'_>,
     picture: &Picture,
     language: Option<&str>,

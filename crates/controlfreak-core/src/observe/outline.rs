@@ -72,5 +72,5 @@ fn text_of(observer: &Observer<'_>, window: WindowHandle) -> Result<Vec<TextLine
     if !window.is_on_screen() {
         return Err(Mismatch::WindowMinimized.into());
     }
-    Ok(read_window_text(observer, &survey, window)?.0)
+    read_window_text(observer, &survey, window)
 }

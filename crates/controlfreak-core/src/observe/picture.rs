@@ -1,8 +1,9 @@
 //! Pixels, together with the part of the desktop that they show.
 
-use controlfreak_pixels::{Area, Difference, Frame, compare};
+use controlfreak_pixels::{Area, Difference, Frame, Rgb, compare};
 
 use crate::geometry::Rect;
+use crate::text::Room;
 
 /// A frame that exactly covers `area`. It may have more pixels than the area has units, so only
 /// these methods convert between the two.
@@ -34,6 +35,37 @@ impl Picture {
         let area = part.intersection(self.area)?;
         let frame = self.frame.crop(self.pixels_of(area)?);
         Some(Self { frame, area, spoiled: self.spoiled.clone() })
+    }
+
+    /// A copy in which each of `parts` is painted over in the colour beside it.
+    pub(super) fn erased(&self, parts: &[Rect]) -> Self {
+        let mut copy = self.clone();
+        for area in parts.iter().filter_map(|part| self.pixels_of(part.grown(1))) {
+            if let Some(background) = self.frame.pixel(area.x, area.y) {
+                copy.frame.fill(area, background);
+            }
+        }
+        copy
+    }
+
+    /// How far the plain background of the text at `place` reaches on its left and on its right.
+    pub(super) fn room_beside(&self, place: Rect) -> Room {
+        /// How much a gradient or a smoothed edge differs from the background in one channel.
+        const PLAIN: u8 = 24;
+        let colour = |x, y| {
+            let area = self.pixels_of(Rect::new(x, y, 1, 1))?;
+            self.frame.pixel(area.x, area.y)
+        };
+        let Some(background) = colour(place.left - 1, place.top - 1) else { return [0; 2] };
+        let is_plain = |&x: &i32| {
+            let is_near =
+                |pixel: Rgb| pixel.iter().zip(background).all(|(a, b)| a.abs_diff(b) <= PLAIN);
+            (place.top..place.bottom()).all(|y| colour(x, y).is_some_and(is_near))
+        };
+        // The first column may have the smoothed edge of a letter.
+        let left = (self.area.left..place.left - 1).rev().take_while(is_plain).count();
+        let right = (place.right() + 1..self.area.right()).take_while(is_plain).count();
+        [left, right].map(|columns| u32::try_from(columns + 1).unwrap_or(u32::MAX))
     }
 
     /// How a later picture of the same area differs, apart from where either is spoiled.

@@ -1,19 +1,28 @@
 //! Reading, finding and waiting for text on the screen.
 
 use super::Observer;
-use super::ocr::{Reading, text_box};
-use super::region::resolve_region;
-use super::watcher::{Sampling, Watcher};
+use super::looks::Looks;
+use super::ocr::text_box;
+use super::presence::Uncertainty;
+use super::region::{resolve_region, visible_window};
+use super::watcher::Sampling;
+use super::window_text::{Scope, View, source_of};
 use crate::Result;
+use crate::backend::WindowFacts;
 use crate::displays::Displays;
 use crate::geometry::Rect;
 use crate::report::{TextBox, TextMatches, TextReading, TextReadingLine, TextWaited, milliseconds};
 use crate::request::{RegionSpec, TextCondition, TextSearch, TextWait};
 use crate::targets::Survey;
-use crate::text::{self, Found, Match};
+use crate::text::{self, Match, Sought};
 
 /// The most lines and words together in one result, which keeps a reply under its size limit.
 const MOST_BOXES: usize = 3000;
+
+/// The most unread places in one result.
+const MOST_UNREAD: usize = 20;
+
+const GONE: &str = "Every place where the text could be was read, and none has it.";
 
 const CUT_SHORT: &str = "The time ran out before the screen was read, so the text may or may not be \
                          there. Wait again, for longer or in a smaller region.";
@@ -24,84 +33,139 @@ pub(crate) fn read_text(
     language: Option<&str>,
 ) -> Result<TextReading> {
     let survey = observer.survey()?;
-    let area = resolve_region(observer, &survey, region)?;
-    let Reading { recognition, some_cut, target_ref, .. } =
-        Reading::take(observer, &survey, area, language)?;
-    let (line_count, mut boxes) = (recognition.lines.len(), 0);
-    let fitting = recognition.lines.into_iter().take_while(|line| {
-        boxes += 1 + line.words.len();
+    let (area, windows) = resolve_text_region(observer, &survey, region)?;
+    let scope = windows.as_ref().map_or(Scope::Screen(area), |it| Scope::Windows(area, it));
+    let view = View::take(observer, &survey, scope, None, language)?;
+    let mut boxes = 0;
+    let fitting = view.passages.iter().take_while(|passage| {
+        boxes += 1 + passage.line.words.len();
         boxes <= MOST_BOXES
     });
-    let boxed = |text, bounds, doubt| TextBox { doubt, ..text_box(text, bounds, &survey.displays) };
-    let lines = fitting.map(|line| TextReadingLine {
-        line: boxed(line.text.clone(), line.bounds, line.doubt()),
-        words: line.words.into_iter().map(|it| boxed(it.text, it.bounds, it.doubt)).collect(),
+    let placed = |text: &str, bounds, doubt| TextBox {
+        doubt,
+        ..text_box(text.to_owned(), bounds, &survey.displays)
+    };
+    let lines = fitting.map(|passage| TextReadingLine {
+        line: placed(&passage.line.text, passage.line.bounds, passage.line.doubt()),
+        source: source_of([passage]),
+        words: passage
+            .line
+            .words
+            .iter()
+            .map(|word| placed(&word.text, word.bounds, word.doubt))
+            .collect(),
     });
     let lines: Vec<_> = lines.collect();
     Ok(TextReading {
         text: lines.iter().map(|it| it.line.text.as_str()).collect::<Vec<_>>().join("\n"),
-        truncated: some_cut || lines.len() < line_count,
+        truncated: view.some_cut || lines.len() < view.passages.len(),
         lines,
-        engine: recognition.engine,
-        language: recognition.language,
+        unread: view
+            .unread_places()
+            .take(MOST_UNREAD)
+            .map(|bounds| placed("", bounds, None))
+            .collect(),
+        source: view.source(),
+        engine: view.engine,
+        language: view.language,
         source_bounds: area,
-        target_ref,
+        target_ref: view.target_ref,
     })
 }
 
 pub(crate) fn find_text(observer: &Observer<'_>, search: &TextSearch) -> Result<TextMatches> {
-    let survey = observer.survey()?;
-    find_in(observer, &survey, resolve_region(observer, &survey, &search.region)?, search)
+    let (survey, sought) = (observer.survey()?, Sought::Query(&search.query));
+    let (area, windows) = resolve_text_region(observer, &survey, &search.region)?;
+    let scope = windows.as_ref().map_or(Scope::Screen(area), |it| Scope::Windows(area, it));
+    let view = View::take(observer, &survey, scope, Some(sought), search.language.as_deref())?;
+    let doubt = view.found.tier.is_none().then(|| view.uncertainty(sought, None)).flatten();
+    if doubt == Some(Uncertainty::Unreadable) {
+        return Err(view.unreadable());
+    }
+    Ok(matches_of(&view, doubt, search, &survey.displays))
 }
 
 pub(crate) fn wait_for_text(observer: &Observer<'_>, wait: &TextWait) -> Result<TextWaited> {
-    let started = observer.task.now();
-    let (deadline, mut last) = (started + wait.timeout, None);
-    let satisfied = observer.until(deadline, |observer| {
+    let (started, search) = (observer.task.now(), &wait.search);
+    let (deadline, sought) = (started + wait.timeout, Sought::Phrase(&search.query));
+    let (mut last, mut sighting) = (None, None);
+    let ending = observer.until(deadline, |observer| {
+        let mut looks = Looks::new(observer, deadline, Sampling::Sparing);
         loop {
             let survey = observer.survey()?;
-            let area = resolve_region(observer, &survey, &wait.search.region)?;
-            // It starts before the reading, so that a change during that is not missed.
-            let mut watcher = Watcher::start(observer, area)?;
-            let found = last.insert(find_in(observer, &survey, area, &wait.search)?);
-            if (found.candidate_count > 0) == (wait.condition == TextCondition::Appears) {
-                return Ok(true);
+            let (area, windows) = resolve_text_region(observer, &survey, &search.region)?;
+            let scope =
+                windows.as_ref().map_or(Scope::Screen(area), |it| Scope::Contents(area, it));
+            looks.begin(area)?;
+            let view =
+                View::take(observer, &survey, scope, Some(sought), search.language.as_deref())?;
+            let first = view.sure_matches().next();
+            let doubt =
+                first.is_none().then(|| view.uncertainty(sought, sighting.as_ref())).flatten();
+            last = Some(matches_of(&view, doubt, search, &survey.displays));
+            let evidence = match (wait.condition, first) {
+                (TextCondition::Appears, Some(found)) => {
+                    Some(format!("It shows {}.", text::quote(&found.text)))
+                }
+                (TextCondition::Disappears, None) if doubt.is_none() => Some(GONE.to_owned()),
+                _ => None,
+            };
+            sighting = view.sighting().or(sighting.take());
+            if evidence.is_some() {
+                return Ok(evidence);
             }
-            let is_over = observer.task.now() >= deadline;
-            if is_over || !watcher.await_change(deadline, Sampling::Sparing)? {
-                return Ok(false);
+            if !looks.await_next(view.may_change_unseen())? {
+                return if doubt == Some(Uncertainty::Unreadable) {
+                    Err(view.unreadable())
+                } else {
+                    Ok(None)
+                };
             }
         }
     })?;
+    let (cut_short, evidence) = (ending.is_none(), ending.flatten());
     Ok(TextWaited {
         found: last.unwrap_or_else(TextMatches::unread),
-        satisfied: satisfied == Some(true),
-        timed_out: satisfied != Some(true),
-        cut_short: satisfied.is_none(),
-        hint: satisfied.is_none().then_some(CUT_SHORT),
+        satisfied: evidence.is_some(),
+        timed_out: evidence.is_none(),
+        evidence,
+        cut_short,
+        hint: cut_short.then_some(CUT_SHORT),
         elapsed_ms: milliseconds(observer.task.now().saturating_sub(started)),
     })
 }
 
-fn find_in(
+/// The area of `region` and, if it names a window, that window and its popups.
+pub(crate) fn resolve_text_region(
     observer: &Observer<'_>,
     survey: &Survey<'_>,
-    area: Rect,
+    region: &RegionSpec,
+) -> Result<(Rect, Option<Vec<WindowFacts>>)> {
+    let area = resolve_region(observer, survey, region)?;
+    let RegionSpec::Window(id) = region else { return Ok((area, None)) };
+    Ok((area, Some(survey.family(&visible_window(observer, id)?)?)))
+}
+
+fn matches_of(
+    view: &View,
+    doubt: Option<Uncertainty>,
     search: &TextSearch,
-) -> Result<TextMatches> {
-    let reading = Reading::take(observer, survey, area, search.language.as_deref())?;
-    let Found { tier, matches: all } = text::find(&reading.recognition.lines, &search.query);
-    let (matches, text_truncated) = limited_boxes(&all, search.max_results, &survey.displays);
-    Ok(TextMatches {
+    displays: &Displays,
+) -> TextMatches {
+    let all = &view.found.matches;
+    let (matches, text_truncated) = limited_boxes(all, search.max_results, displays);
+    TextMatches {
         count: matches.len(),
-        match_tier: tier,
+        match_tier: view.found.tier,
         candidate_count: all.len(),
         candidates_truncated: matches.len() < all.len(),
         text_truncated,
         matches,
-        engine: reading.recognition.engine,
-        target_ref: reading.target_ref,
-    })
+        unknown: doubt.map(Uncertainty::reason),
+        source: Some(view.source()),
+        engine: view.engine.clone(),
+        target_ref: view.target_ref.clone(),
+    }
 }
 
 /// The first `most` matches as a client sees them, and whether any text had to be shortened.

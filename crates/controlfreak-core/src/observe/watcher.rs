@@ -18,7 +18,7 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
 /// How eagerly to sample.
 #[derive(Clone, Copy)]
-pub(super) enum Sampling {
+pub(crate) enum Sampling {
     /// Something is expected at any moment.
     Frequent,
     /// The wait may be long, so each sample is followed by a pause 16 times as long as it took.

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{Image, Pictured, Shot, TextBox, Window};
 use crate::Error;
+use crate::elements::Source;
 use crate::text::MatchTier;
 
 /// What came of an action.
@@ -16,6 +17,12 @@ pub struct ActionReport {
     pub observation_status: ObservationStatus,
     /// Whether there is evidence that it had its effect.
     pub effect_verification: Verification,
+    /// What was seen, if the effect is verified or contradicted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<String>,
+    /// Why `expect` proved nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unverified_reason: Option<&'static str>,
     /// Always false: observe before you choose how to go on.
     pub retry_action: bool,
     /// What was sent.
@@ -48,6 +55,8 @@ impl ActionReport {
             status: ActionStatus::NotStarted,
             observation_status: ObservationStatus::NotAttempted,
             effect_verification: Verification::Unverified,
+            evidence: None,
+            unverified_reason: None,
             retry_action: false,
             input: InputReport {
                 input_outcome: InputOutcome::NotStarted,
@@ -112,6 +121,9 @@ pub struct ActionDetail {
     /// The rule that matched it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub match_tier: Option<MatchTier>,
+    /// Where the label's text comes from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
     /// The length of the text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub requested_utf16_units: Option<usize>,
@@ -184,6 +196,12 @@ pub struct StepReport {
     /// What reading the field back showed, if anything.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub effect_verification: Option<Verification>,
+    /// What was seen, if the effect is verified or contradicted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<String>,
+    /// Why `expect` proved nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unverified_reason: Option<&'static str>,
     /// Why it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Error>,

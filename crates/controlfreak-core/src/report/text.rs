@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::backend::Doubt;
+use crate::elements::Source;
 use crate::geometry::Rect;
 use crate::text::MatchTier;
 
@@ -29,7 +30,12 @@ pub struct TextReading {
     pub text: String,
     /// The lines in reading order.
     pub lines: Vec<TextReadingLine>,
-    /// `system` or `portable`.
+    /// Places that look like text, and could not be read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<TextBox>,
+    /// Where the text comes from.
+    pub source: Source,
+    /// The OCR engine: `system`, `portable` or `none`.
     pub engine: String,
     /// The language that was read, where the engine reads just one.
     pub language: Option<String>,
@@ -47,6 +53,8 @@ pub struct TextReadingLine {
     /// The whole line.
     #[serde(flatten)]
     pub line: TextBox,
+    /// Where it comes from.
+    pub source: Source,
     /// Its words.
     pub words: Vec<TextBox>,
 }
@@ -66,7 +74,13 @@ pub struct TextMatches {
     pub candidates_truncated: bool,
     /// Whether a match's text was shortened.
     pub text_truncated: bool,
-    /// `system` or `portable`.
+    /// Why the text may be there, although nothing matched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unknown: Option<&'static str>,
+    /// Where the text comes from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+    /// The OCR engine: `system`, `portable` or `none`.
     pub engine: String,
     /// The window that was in front throughout the capture, or null.
     pub target_ref: Option<String>,
@@ -87,6 +101,9 @@ pub struct TextWaited {
     pub found: TextMatches,
     /// Whether the condition holds.
     pub satisfied: bool,
+    /// What shows that it does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<String>,
     /// Whether the time ran out first.
     pub timed_out: bool,
     /// Whether it ran out in the middle of a reading, so that the matches may be out of date.

@@ -1,5 +1,6 @@
 //! Proving that one window belongs to another.
 
+use super::Targets;
 use crate::Result;
 use crate::backend::{Process, WindowFacts, WindowHandle, WindowRole};
 use crate::task::Task;
@@ -75,6 +76,20 @@ pub(crate) fn belongs_to(
         pending.extend(parents(&ancestor));
     }
     Ok(false)
+}
+
+/// Whether `window` is owned by `target`, or comes from its process or from one that this started.
+pub(crate) fn is_started_by(targets: &Targets, window: &WindowFacts, target: &WindowFacts) -> bool {
+    let is_targets = |process: Process| {
+        let is_same = |own: &Process| (own.id, own.started) == (process.id, process.started);
+        process.id.is_some() && target.processes().any(is_same)
+    };
+    let lineage = |process: &Process| {
+        std::iter::successors(Some(process.clone()), |it| targets.policy.programs.parent(it))
+            .take(MOST_ANCESTORS)
+    };
+    parents(window).any(|it| it == target.handle)
+        || window.processes().flat_map(lineage).any(is_targets)
 }
 
 fn parents(window: &WindowFacts) -> impl Iterator<Item = WindowHandle> + use<> {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 pub(crate) use family::{
-    belongs_to, blocking_dialog, is_part_of, is_related, is_shell, shares_process,
+    belongs_to, blocking_dialog, is_part_of, is_related, is_shell, is_started_by, shares_process,
 };
 pub(crate) use policy::Policy;
 pub(crate) use references::Reference;

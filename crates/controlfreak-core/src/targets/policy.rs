@@ -23,7 +23,7 @@ pub(crate) struct Policy {
     denied: Vec<String>,
     own_process: u32,
     own_executable: Option<String>,
-    programs: Arc<dyn Programs>,
+    pub(super) programs: Arc<dyn Programs>,
     /// A verdict takes several files to work out, and is needed before each batch.
     verdicts: Mutex<HashMap<WindowKey, bool>>,
 }

@@ -61,14 +61,6 @@ impl<'a> Survey<'a> {
         Ok(windows.iter().any(|window| Some(window.handle) == hit))
     }
 
-    /// Whether one of `windows` shows at `point`. The system is asked only where another window
-    /// lies on top, since that one may have a hole there.
-    pub(crate) fn shows(&self, point: Point, windows: &[WindowFacts]) -> Result<bool> {
-        let top = self.on_screen().find(|window| window.bounds.contains(point));
-        let is_on_top = top.is_some_and(|top| windows.iter().any(|it| it.handle == top.handle));
-        Ok(is_on_top || self.reaches(point, windows)?)
-    }
-
     /// `target`, then its open popups from back to front.
     pub(crate) fn family(&self, target: &WindowFacts) -> Result<Vec<WindowFacts>> {
         let mut family = vec![target.clone()];

@@ -33,11 +33,55 @@ impl Case {
         }
     }
 
+    /// Like [`Case::fold`], with the plain quotes, dashes, spaces and dots that OCR would read.
+    pub(super) fn fold_typography(self, text: &str) -> String {
+        let plain: String = as_drawn(text).nfc().map(plain_punctuation).collect();
+        self.fold(&plain.replace('…', "..."))
+    }
+
     /// `text` without the differences that come from typography.
     pub(super) fn normalize(self, text: &str) -> String {
         let plain: String = text.nfkc().map(plain_punctuation).collect();
         self.fold(&plain.split_whitespace().collect::<Vec<_>>().join(" "))
     }
+}
+
+/// The letters and digits of `text`, without the differences that OCR is apt to miss.
+pub(super) fn skeleton(text: &str) -> String {
+    const CYRILLIC: &str = "авекмнорстух";
+    const LATIN: &str = "abekmhopctyx";
+    let plain = |letter: char| match letter {
+        '0' => 'o',
+        '1' | 'i' | '|' => 'l',
+        'đ' => 'd',
+        _ => {
+            CYRILLIC.chars().zip(LATIN.chars()).find(|it| it.0 == letter).map_or(letter, |it| it.1)
+        }
+    };
+    text.nfkd().flat_map(char::to_lowercase).map(plain).filter(|it| it.is_alphanumeric()).collect()
+}
+
+/// Whether `text` has the letters of `part` in it, however they were misread.
+pub(crate) fn has_letters_of(text: &str, part: &str) -> bool {
+    let part = skeleton(part);
+    !part.is_empty() && skeleton(text).contains(&part)
+}
+
+/// An element's text as a person would copy it: on one line, without invisible marks and icon fonts.
+pub(crate) fn as_drawn(text: &str) -> String {
+    let is_drawn = |it: &char| {
+        !matches!(
+            it,
+            '\u{AD}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}'
+                | '\u{2066}'..='\u{2069}' | '\u{E000}'..='\u{F8FF}' | '\u{FEFF}' | '\u{FFFC}'
+        )
+    };
+    text.chars()
+        .filter(is_drawn)
+        .collect::<String>()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn plain_punctuation(character: char) -> char {

@@ -5,8 +5,13 @@ use std::borrow::Cow;
 use controlfreak_pixels::Frame;
 
 use super::look_alikes;
+use super::search::Line;
+use super::shape::{Shape, is_right_to_left};
 use crate::backend::{Recognition, TextLine, Word};
 use crate::geometry::Rect;
+
+/// No line of text fits in fewer pixels, down or across.
+pub(crate) const SMALLEST_LINE: u32 = 10;
 
 /// How far around a region to read, so that [`within`] sees which labels go on past its edge.
 pub const CONTEXT_MARGIN: u32 = 48;
@@ -60,18 +65,99 @@ pub fn page_of(lines: Vec<TextLine>, frame: &Frame) -> Recognition {
 }
 
 /// Orders lines by row from the top, and from the left within a row.
-fn sort_for_reading(lines: &mut [TextLine]) {
-    lines.sort_by_key(|line| (line.bounds.centre().y, line.bounds.left));
+pub(super) fn sort_for_reading<L: Line>(lines: &mut [L]) {
+    let start = |line: &L| {
+        line.line()
+            .words
+            .first()
+            .filter(|_| line.is_from_element())
+            .map_or(line.line().bounds, |it| it.bounds)
+    };
+    lines.sort_by_key(|line| (start(line).centre().y, start(line).left));
     let mut rest = lines;
-    while let Some(first) = rest.first().map(|line| line.bounds) {
-        let beside = |line: &&TextLine| {
-            line.bounds.centre().y < first.bottom() && line.bounds.top <= first.centre().y
-        };
-        let length = 1 + rest[1..].iter().take_while(beside).count();
+    while let Some(first) = rest.first().map(start) {
+        let length = 1 + rest[1..].iter().take_while(|line| is_level(first, start(line))).count();
         let (row, below) = rest.split_at_mut(length);
-        row.sort_by_key(|line| line.bounds.left);
+        row.sort_by_key(|line| start(line).left);
         rest = below;
     }
+}
+
+fn is_level(upper: Rect, lower: Rect) -> bool {
+    lower.centre().y < upper.bottom() && lower.top <= upper.centre().y
+}
+
+/// The bounds of each row that `pieces` make, from the top.
+pub(super) fn rows_of(mut pieces: Vec<Rect>) -> Vec<Rect> {
+    pieces.sort_by_key(|piece| piece.centre().y);
+    let mut rows: Vec<Rect> = Vec::new();
+    for piece in pieces {
+        match rows.last_mut().filter(|row| piece.centre().y < row.bottom()) {
+            Some(row) => *row = row.union(piece),
+            None => rows.push(piece),
+        }
+    }
+    rows
+}
+
+/// `text` as a line whose words lie at `places` or, if there is not one for each, along their rows.
+pub(super) fn spread_over(text: &str, places: &[Rect]) -> Option<TextLine> {
+    let (words, rows): (Vec<_>, _) = (text.split(' ').collect(), rows_of(places.to_vec()));
+    let is_reversed = text.contains(is_right_to_left);
+    let places = if words.len() == places.len() && !is_reversed {
+        places.to_vec()
+    } else {
+        estimate_places(&words, &rows, is_reversed)
+    };
+    let word = |(text, bounds): (&str, Rect)| Word::new(text, bounds);
+    let bounds = rows.into_iter().reduce(Rect::union)?;
+    Some(TextLine {
+        text: text.to_owned(),
+        bounds,
+        words: words.into_iter().zip(places).map(word).collect(),
+    })
+}
+
+#[expect(clippy::cast_possible_truncation, reason = "the values lie within a row's width")]
+fn estimate_places(words: &[&str], rows: &[Rect], is_reversed: bool) -> Vec<Rect> {
+    let room: f64 = rows.iter().map(|row| f64::from(row.width)).sum();
+    let scale = room / Shape::of(&words.join(" ")).width().max(0.1);
+    let (mut rows, mut start) = (rows.iter(), 0.0);
+    let mut places = Vec::new();
+    let Some(mut row) = rows.next() else { return places };
+    for word in words {
+        let width = scale * Shape::of(word).width();
+        if start + width / 2.0 > f64::from(row.width)
+            && let Some(next) = rows.next()
+        {
+            (row, start) = (next, (start - f64::from(row.width)).max(0.0));
+        }
+        let last = row.right() - row.left;
+        let from = (start as i32).min(last - 1);
+        let to = ((start + width).ceil() as i32).clamp(from + 1, last.max(from + 1));
+        let (from, to) = if is_reversed { (last - to, last - from) } else { (from, to) };
+        places.push(Rect::from_edges(row.left + from, row.top, row.left + to, row.bottom()));
+        start += width + scale * Shape::of(" ").width();
+    }
+    places
+}
+
+/// The first row of `part` of `line`. The middle of several rows may lie between or beside them.
+pub(crate) fn first_row(line: &TextLine, part: Rect) -> Rect {
+    let words = line.words.iter().map(|word| word.bounds).filter(|word| part.encloses(*word));
+    match rows_of(words.collect())[..] {
+        [first, _, ..] => first,
+        _ => part,
+    }
+}
+
+/// Whether `lower` lies where `upper` would wrap to, in text that is flush left, right or centred.
+pub(super) fn is_above(upper: Rect, lower: Rect) -> bool {
+    let height = upper.height.max(lower.height);
+    let edges = |it: Rect| [it.left, it.centre().x, it.right()];
+    lower.top > upper.centre().y
+        && lower.top.abs_diff(upper.bottom()) <= height * 5 / 4
+        && edges(upper).into_iter().zip(edges(lower)).any(|(a, b)| a.abs_diff(b) <= height / 2)
 }
 
 /// Whether `character` is Chinese or Japanese, which put no spaces between words.

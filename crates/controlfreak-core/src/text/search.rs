@@ -57,8 +57,28 @@ pub struct Miss {
     pub candidates: Vec<Match>,
 }
 
+/// Text that can be searched.
+pub trait Line {
+    /// The text and its place.
+    fn line(&self) -> &TextLine;
+
+    /// Whether it is an element's own text. That is one label whatever its gaps, and has the
+    /// typographic quotes and ellipses that OCR gives in plain form.
+    fn is_from_element(&self) -> bool;
+}
+
+impl Line for TextLine {
+    fn line(&self) -> &TextLine {
+        self
+    }
+
+    fn is_from_element(&self) -> bool {
+        false
+    }
+}
+
 /// Finds every match of `query`.
-pub fn find(lines: &[TextLine], query: &Query) -> Found {
+pub fn find(lines: &[impl Line], query: &Query) -> Found {
     use MatchTier::{Exact, Joined, Normalized, OcrConfusion, Substring};
     let tiers: &[MatchTier] = match query.mode {
         MatchMode::Exact => &[Exact],
@@ -76,6 +96,15 @@ pub fn find(lines: &[TextLine], query: &Query) -> Found {
 
 /// Finds the only strict match of `query`.
 pub fn find_unique(lines: &[TextLine], query: &Query) -> Result<(Match, MatchTier), Miss> {
+    only_match(find(lines, query), lines, query)
+}
+
+/// The only one of the matches that were `found` in `lines`.
+pub(crate) fn only_match(
+    found: Found,
+    lines: &[impl Line],
+    query: &Query,
+) -> Result<(Match, MatchTier), Miss> {
     if query.mode == MatchMode::Tolerant {
         return Err(Miss {
             code: ErrorCode::InvalidArguments,
@@ -83,7 +112,7 @@ pub fn find_unique(lines: &[TextLine], query: &Query) -> Result<(Match, MatchTie
             candidates: Vec::new(),
         });
     }
-    let Found { tier, mut matches } = find(lines, query);
+    let Found { tier, mut matches } = found;
     match (tier, matches.len()) {
         (Some(tier), 1) => Ok((matches.remove(0), tier)),
         (Some(_), count) => Err(Miss {
@@ -105,62 +134,86 @@ pub fn find_unique(lines: &[TextLine], query: &Query) -> Result<(Match, MatchTie
     }
 }
 
-/// The lines that are not blank, each with its runs.
-struct Page<'a>(Vec<(&'a TextLine, Vec<Cow<'a, TextLine>>)>);
+/// The lines that are not blank.
+struct Page<'a>(Vec<PageLine<'a>>);
+
+struct PageLine<'a> {
+    line: &'a TextLine,
+    runs: Vec<Cow<'a, TextLine>>,
+    is_from_element: bool,
+}
+
+impl PageLine<'_> {
+    /// The form in which the strict tiers compare `text` with this line.
+    fn fold(&self, text: &str, case: Case) -> String {
+        if self.is_from_element { case.fold_typography(text) } else { case.fold(text) }
+    }
+}
 
 impl<'a> Page<'a> {
-    fn of(lines: &'a [TextLine]) -> Self {
-        let written = lines.iter().filter(|line| !line.text.trim().is_empty());
-        Self(written.map(|line| (line, runs(line))).collect())
+    fn of(lines: &'a [impl Line]) -> Self {
+        let written = lines.iter().filter(|it| !it.line().text.trim().is_empty());
+        let lines = written.map(|it| {
+            let (line, is_from_element) = (it.line(), it.is_from_element());
+            let runs = if is_from_element { vec![Cow::Borrowed(line)] } else { runs(line) };
+            PageLine { line, runs, is_from_element }
+        });
+        Self(lines.collect())
     }
 
     fn runs(&self) -> impl Iterator<Item = &TextLine> {
-        self.0.iter().flat_map(|(_, runs)| runs.iter().map(AsRef::as_ref))
+        self.0.iter().flat_map(|line| line.runs.iter().map(AsRef::as_ref))
     }
 
     fn matches(&self, query: &Query, tier: MatchTier) -> Vec<Match> {
         let case = query.case;
-        let (strict, normal) = (case.fold(&query.text), case.normalize(&query.text));
+        let normal = case.normalize(&query.text);
         match tier {
-            MatchTier::Exact => self.whole(|text| case.fold(text) == strict),
-            MatchTier::Substring => self.containing(&strict, case),
-            MatchTier::Normalized => self.whole(|text| case.normalize(text) == normal),
+            MatchTier::Exact => {
+                self.whole(|line, text| line.fold(text, case) == line.fold(&query.text, case))
+            }
+            MatchTier::Substring => self.containing(query),
+            MatchTier::Normalized => self.whole(|_, text| case.normalize(text) == normal),
             MatchTier::Joined => self.wrapped(|text| case.normalize(text) == normal),
             MatchTier::OcrConfusion => {
-                self.whole(|text| one_confusion_apart(&case.normalize(text), &normal))
+                self.whole(|_, text| one_confusion_apart(&case.normalize(text), &normal))
             }
         }
     }
 
     /// The lines and runs whose whole text `fits`.
-    fn whole(&self, fits: impl Fn(&str) -> bool) -> Vec<Match> {
+    fn whole(&self, fits: impl Fn(&PageLine<'_>, &str) -> bool) -> Vec<Match> {
         let mut matches = Vec::new();
-        for (line, runs) in &self.0 {
-            if fits(&line.text) {
+        for own @ PageLine { line, runs, .. } in &self.0 {
+            if fits(own, &line.text) {
                 matches.push(Match::from(*line));
             } else {
-                matches
-                    .extend(runs.iter().filter(|run| fits(&run.text)).map(|run| (&**run).into()));
+                matches.extend(
+                    runs.iter().filter(|run| fits(own, &run.text)).map(|run| (&**run).into()),
+                );
             }
         }
         matches
     }
 
-    /// Each stretch of words that holds `needle`, named by its run if it lies within one.
-    fn containing(&self, needle: &str, case: Case) -> Vec<Match> {
+    /// Each stretch of words that holds the query, named by its run if it lies within one.
+    fn containing(&self, query: &Query) -> Vec<Match> {
         let mut matches = Vec::new();
-        for (line, runs) in &self.0 {
-            matches.extend(occurrences(line, needle, case).into_iter().map(|bounds| {
-                let run = runs.iter().find(|run| run.bounds.encloses(bounds));
-                Match { bounds, ..Match::from(run.map_or(*line, AsRef::as_ref)) }
-            }));
+        for own @ PageLine { line, runs, .. } in &self.0 {
+            let fold = |text: &str| own.fold(text, query.case);
+            matches.extend(occurrences(line, &fold(&query.text), &fold).into_iter().map(
+                |bounds| {
+                    let run = runs.iter().find(|run| run.bounds.encloses(bounds));
+                    Match { bounds, ..Match::from(run.map_or(*line, AsRef::as_ref)) }
+                },
+            ));
         }
         matches
     }
 
     /// The pairs of lines, or of runs, that read as one text that `fits`.
     fn wrapped(&self, fits: impl Fn(&str) -> bool) -> Vec<Match> {
-        let lines = self.0.iter().map(|(line, _)| *line).collect();
+        let lines = self.0.iter().map(|it| it.line).collect();
         let mut matches = stacked_pairs(lines);
         matches.extend(stacked_pairs(self.runs().collect()));
         matches.retain(|pair| pair.text.chars().count() <= MAX_TEXT_SCALARS && fits(&pair.text));
@@ -184,12 +237,12 @@ impl From<&TextLine> for Match {
 }
 
 /// The bounds of the words under each occurrence of `needle`, overlapping ones included.
-fn occurrences(line: &TextLine, needle: &str, case: Case) -> Vec<Rect> {
-    let text = case.fold(&line.text);
+fn occurrences(line: &TextLine, needle: &str, fold: &dyn Fn(&str) -> String) -> Vec<Rect> {
+    let text = fold(&line.text);
     if !text.contains(needle) {
         return Vec::new();
     }
-    let spans = word_spans(line, &text, case).unwrap_or_default();
+    let spans = word_spans(line, &text, fold).unwrap_or_default();
     let starts = text.char_indices().map(|(start, _)| start);
     let mut found: Vec<Rect> = starts
         .filter(|&start| text[start..].starts_with(needle))
@@ -204,10 +257,14 @@ fn occurrences(line: &TextLine, needle: &str, case: Case) -> Vec<Rect> {
 }
 
 /// Where each word of `line` lies in its folded `text`, if they all do.
-fn word_spans(line: &TextLine, text: &str, case: Case) -> Option<Vec<Range<usize>>> {
+fn word_spans(
+    line: &TextLine,
+    text: &str,
+    fold: &dyn Fn(&str) -> String,
+) -> Option<Vec<Range<usize>>> {
     let mut end = 0;
     let spans = line.words.iter().map(|word| {
-        let word = case.fold(&word.text);
+        let word = fold(&word.text);
         let start = end + text[end..].find(&word)?;
         end = start + word.len();
         Some(start..end)

@@ -242,3 +242,29 @@ proptest! {
         prop_assert_eq!(shortened, kept != text);
     }
 }
+
+#[test]
+fn ocr_lines_are_one_label_only_where_they_had_to_wrap() {
+    let is_wrapped_in = |rows: &[&str], pitch: i32, room: u32| {
+        let lines: Vec<_> =
+            rows.iter().zip(0..).map(|(text, row)| line(text, 0, row * pitch)).collect();
+        is_wrapped(&lines.iter().collect::<Vec<_>>(), lines[1].bounds, |_| [8, room])
+    };
+    assert!(is_wrapped_in(&["Don't", "Save"], 18, 8), "a narrow button");
+    assert!(is_wrapped_in(&["Delete", "all"], 18, 500), "a phrase on the open page");
+    assert!(!is_wrapped_in(&["Edit", "Save"], 18, 200), "a list with room to spare");
+    assert!(!is_wrapped_in(&["Edit", "Save"], 26, 8), "a menu");
+    assert!(!is_wrapped_in(&["Edit", "Save", "Find", "Exit"], 18, 8), "a narrow list");
+}
+
+#[test]
+fn an_ocr_line_goes_on_in_unread_words_but_not_in_an_icon() {
+    let place = Rect::new(0, 0, 40, 12);
+    let beside = |left, width| {
+        [crate::backend::Ink { bounds: Rect::new(left, 0, width, 12), is_icon: false }]
+    };
+    assert!(goes_on(place, &beside(45, 26), [8, 5]));
+    assert!(!goes_on(place, &beside(45, 12), [8, 5]));
+    assert!(!goes_on(place, &beside(70, 26), [8, 30]));
+    assert!(goes_on(place, &[], [8, 1]), "its pane cuts it off");
+}

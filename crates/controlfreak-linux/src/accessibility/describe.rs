@@ -4,6 +4,7 @@ use atspi_common::{RelationType, Role as NativeRole, State as Flag, StateSet};
 use controlfreak_core::backend::{
     INSPECTED_CHARACTERS, Inspection, LISTED_CHARACTERS, Node, NodeId, Role, State, States,
 };
+use controlfreak_core::geometry::Rect;
 use futures_util::future::join_all;
 use futures_util::join;
 
@@ -61,20 +62,19 @@ impl Object<'_> {
     }
 
     pub(super) async fn inspect(&self) -> Option<Inspection> {
-        let (node, extents, error, capabilities) = join!(
-            self.describe(INSPECTED_CHARACTERS + 1),
-            self.extents(),
-            self.position_error(),
-            self.capabilities()
-        );
-        let extents = extents.zip(error).map(|(extents, error)| extents.offset_by(error));
-        let bounds = extents.zip(self.application.scale.get());
-        let bounds = bounds.map(|(extents, scale)| scaled(extents, scale));
+        let (node, bounds, capabilities) =
+            join!(self.describe(INSPECTED_CHARACTERS + 1), self.bounds(), self.capabilities());
         let mut node = node?;
         if node.role == Role::Document && self.is_writer_document(self.native_role().await?) {
             node.value = self.document_text(INSPECTED_CHARACTERS + 1).await;
         }
         Some(Inspection { node, bounds, verbs: capabilities?.verbs() })
+    }
+
+    /// Its extent on the screen.
+    pub(super) async fn bounds(&self) -> Option<Rect> {
+        let (extents, error) = join!(self.extents(), self.position_error());
+        Some(scaled(extents?.offset_by(error?), self.application.scale.get()?))
     }
 
     async fn states(&self, native_role: NativeRole, role: Role, flags: StateSet) -> States {

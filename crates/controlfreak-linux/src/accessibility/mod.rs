@@ -22,7 +22,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use controlfreak_core::backend::{Children, ElementCommand, Host, Inspection, Node, NodeId, Page};
-use controlfreak_core::geometry::Point;
+use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_core::time::{RealClock, try_wait_until};
 use controlfreak_core::{Error, ErrorCode, Result};
 use controlfreak_helper::{Performed, Provider};
@@ -122,6 +122,12 @@ impl Provider for AtSpi {
     fn inspect(&mut self, nodes: &[NodeId]) -> Vec<Option<Inspection>> {
         block_on(join_all(
             nodes.iter().map(async |id| Box::pin(self.object(id).await?.inspect()).await),
+        ))
+    }
+
+    fn bounds(&mut self, nodes: &[NodeId]) -> Vec<Option<Rect>> {
+        block_on(join_all(
+            nodes.iter().map(async |id| Box::pin(self.object(id).await?.bounds()).await),
         ))
     }
 

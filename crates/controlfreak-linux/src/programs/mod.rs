@@ -33,6 +33,12 @@ impl Programs for LinuxPrograms {
         Some(running::launch(Status::of(local_id(process)?)?.parent))
     }
 
+    fn parent(&self, process: &Process) -> Option<Process> {
+        let id = Status::of(local_id(process)?)?.parent;
+        let started = Some(Status::of(id)?.started);
+        Some(Process { id: Some(id), started, name: None, ..process.clone() })
+    }
+
     fn claimed_names(&self, window: &WindowFacts) -> Result<Vec<String>> {
         let kept = self.link.lock().take();
         let link = kept.map_or_else(Link::open, Ok)?;

@@ -44,7 +44,7 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "click_text",
         title: "Click a label",
-        description: "Clicks the one label that OCR reads as `query`, in the target or a region. \
+        description: "Clicks the one whole label that reads `query`, in the target or a region. \
             With none or several it clicks nothing and lists candidates.",
         effect: Effect::Operates,
         run: &Act(ActionKind::ClickText, Verified::<Single<ClickText>>::resolve),

@@ -83,7 +83,7 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "read_text_in_region",
         title: "Read text",
-        description: "Reads all text in a region by OCR. Boxes are in display pixels. A line \
+        description: "Reads the text that a region shows. Boxes are in display pixels. A line \
             with `doubt` may be misread.",
         effect: Effect::ReadsDesktop,
         run: &observe(|engine, given: OcrRegion, call| {
@@ -93,7 +93,7 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "find_text_on_screen",
         title: "Find text",
-        description: "Finds text in a region by OCR; no match is not an error. Boxes are in \
+        description: "Finds text that a region shows. With `unknown`, no match proves nothing. Boxes are in \
             display pixels: use them with `display_id`, `x`, `y`.",
         effect: Effect::ReadsDesktop,
         run: &observe(|engine, given: Find, call| engine.find_text(&given.resolve()?, call)),
@@ -101,7 +101,7 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "wait_for_text",
         title: "Wait for text",
-        description: "Waits until text appears in a region, or disappears. Check `satisfied`.",
+        description: "Waits until text appears in a region, or disappears. Covered text has not gone. Check `satisfied`.",
         effect: Effect::ReadsDesktop,
         run: &observe(|engine, given: WaitForText, call| {
             engine.wait_for_text(&given.resolve()?, call)

@@ -16,6 +16,10 @@ impl Programs for NothingInstalled {
         None
     }
 
+    fn parent(&self, _: &Process) -> Option<Process> {
+        None
+    }
+
     fn claimed_names(&self, _: &WindowFacts) -> Result<Vec<String>> {
         Ok(Vec::new())
     }

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use controlfreak_core::backend::{
-    Display, Recognition, RepaintWatch, Sample, Screen, Surface, TextLine, TextRecognizer,
-    WindowHandle, WindowRole, Word,
+    Display, Ink, InkFinder, Recognition, RepaintWatch, Sample, Screen, Surface, TextLine,
+    TextRecognizer, WindowHandle, WindowRole, Word,
 };
 use controlfreak_core::geometry::Rect;
 use controlfreak_core::time::{Signal, try_wait_until};
@@ -105,6 +105,10 @@ impl TextRecognizer for ScriptedDesktop {
             labels.ok_or_else(|| Error::new(ErrorCode::OcrUnavailable, "There is no engine."))?;
         let read = |(label, bounds): (u16, Rect)| {
             let text = labels.get(usize::from(label))?.clone();
+            // Like the portable engine, it leaves out Cyrillic.
+            if text.contains(|letter| ('а'..='я').contains(&letter)) {
+                return None;
+            }
             Some(TextLine { words: vec![Word::new(&text, bounds)], text, bounds })
         };
         let lines = text_blocks(frame).into_iter().filter_map(read).collect();
@@ -115,6 +119,15 @@ impl TextRecognizer for ScriptedDesktop {
             unread: Vec::new(),
             scripts: ["Latn", "Jpan"].map(Into::into).into(),
         })
+    }
+}
+
+impl InkFinder for ScriptedDesktop {
+    fn find_ink(&self, frame: &Frame, _: &(dyn Fn() -> bool + Sync)) -> Result<Vec<Ink>> {
+        Ok(text_blocks(frame)
+            .into_iter()
+            .map(|(_, bounds)| Ink { bounds, is_icon: false })
+            .collect())
     }
 }
 

@@ -28,6 +28,7 @@ pub(crate) fn parts(desktop: &ScriptedDesktop) -> Parts {
     Parts {
         platform: Arc::new(desktop.clone()),
         recognizer: Box::new(desktop.clone()),
+        ink_finder: Box::new(desktop.clone()),
         accessibility: Box::new(desktop.clone()),
     }
 }

@@ -102,7 +102,7 @@ fn a_window_that_was_lost_sight_of_is_not_said_to_have_stayed_open() {
 
 #[test]
 fn a_label_that_hovering_restyles_is_clicked_however_slowly_it_is_read_again() {
-    let rig = Rig::new();
+    let rig = Rig::on(|world| world.window(APP).has_tree = false);
     rig.desktop.before(Call::Send, 1, |world| world.window(APP).colour = [90; 3]);
     rig.desktop.at_nth(Call::Recognize, 2, |desktop| {
         desktop.advance(ms(3000));
@@ -120,7 +120,10 @@ fn without_ocr_text_is_looked_for_among_the_elements() {
         ("Idle", json!({"text_appears": "Secret"}), "contradicted"),
         ("Idle", json!({"text_appears": "Agree"}), "unverified"),
     ] {
-        let rig = Rig::on(|world| world.has_ocr = false);
+        let rig = Rig::on(|world| {
+            world.has_ocr = false;
+            world.window(APP).widget("Name").value = Some("Name".into());
+        });
         let click = json!({"element_ref": rig.element(button), "expect": expect});
         let result = rig.observe("click_mouse", click);
         assert_has!(result, {"status": "completed", "effect_verification": expected}, "{expect}");

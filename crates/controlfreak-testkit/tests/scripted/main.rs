@@ -29,4 +29,5 @@ mod targets;
 mod text;
 mod timeouts;
 mod user_input;
+mod verdicts;
 mod waits;

@@ -17,7 +17,7 @@ use controlfreak_core::backend::{
     Children, ElementCommand, Host, INSPECTED_CHARACTERS, Inspection, Integrity, Node, NodeId,
     Page, Verb, gone,
 };
-use controlfreak_core::geometry::Point;
+use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_helper::{Performed, Provider};
 use windows::Win32::System::Com::{COINIT_MULTITHREADED, CoInitializeEx};
 
@@ -78,6 +78,10 @@ impl Provider for Sources {
         nodes.iter().map(inspect).collect()
     }
 
+    fn bounds(&mut self, nodes: &[NodeId]) -> Vec<Option<Rect>> {
+        nodes.iter().map(|id| self.element(id)?.bounds()).collect()
+    }
+
     fn is_covered(&mut self, node: &NodeId, point: Point) -> bool {
         self.automation.as_ref().and_then(|automation| automation.is_covered(node, point))
             == Some(true)
@@ -103,7 +107,6 @@ impl Provider for Sources {
 
 #[cfg(test)]
 mod tests {
-    use controlfreak_core::geometry::Rect;
     use windows::Win32::UI::WindowsAndMessaging::{
         BS_CHECKBOX, GWL_EXSTYLE, LB_ADDSTRING, SetWindowLongW, WS_EX_LAYOUTRTL,
     };
