@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{DerefMut, Range};
 
+use crate::area::Area;
 use crate::sizing::Size;
 
 /// Blue, green, red and one byte that means nothing.
@@ -10,19 +11,6 @@ pub const BYTES_PER_PIXEL: usize = 4;
 
 /// A colour: red, green, blue.
 pub type Rgb = [u8; 3];
-
-/// Part of a [`Frame`], measured from its top left corner.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Area {
-    /// The first column.
-    pub x: u32,
-    /// The first row.
-    pub y: u32,
-    /// The number of columns.
-    pub width: u32,
-    /// The number of rows.
-    pub height: u32,
-}
 
 /// Memory that a [`Frame`] can live in, so that a capture need not be copied out of the system's.
 pub trait Buffer: DerefMut<Target = [u8]> + Send + Sync + 'static {}

@@ -1,10 +1,13 @@
 //! Scales, encodes and compares screen pixels.
 #![forbid(unsafe_code)]
 
+mod area;
 mod compare;
+mod content;
 mod encode;
 mod error;
 mod frame;
+mod gray;
 mod jpeg;
 mod marker;
 mod png;
@@ -12,9 +15,12 @@ mod scale;
 mod serialize;
 mod sizing;
 
+pub use area::Area;
 pub use compare::{Difference, compare};
+pub use content::{Likeness, Spot, has_moved, likeness, likeness_nearby};
 pub use encode::{Encoded, encode};
 pub use error::EncodeError;
-pub use frame::{Area, BYTES_PER_PIXEL, Buffer, Frame, Rgb};
+pub use frame::{BYTES_PER_PIXEL, Buffer, Frame, Rgb};
+pub use gray::{Gray, PackedGray};
 pub use marker::draw_cursor_marker;
 pub use sizing::Sizing;
