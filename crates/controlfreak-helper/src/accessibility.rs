@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use controlfreak_core::backend::{
-    Accessibility, Children, Clearance, Delivery, ElementCommand, Host, Inspection, Node, NodeId,
-    Page, Timeouts,
+    Accessibility, Children, Clearance, Delivery, ElementCommand, HitTest, Host, Inspection, Node,
+    NodeId, Page, Timeouts,
 };
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_core::{Error, ErrorCode, Result};
@@ -33,8 +33,8 @@ pub trait Provider {
     /// See [`Accessibility::bounds`].
     fn bounds(&mut self, nodes: &[NodeId]) -> Vec<Option<Rect>>;
 
-    /// See [`Accessibility::is_covered`].
-    fn is_covered(&mut self, node: &NodeId, point: Point) -> bool;
+    /// See [`Accessibility::hit_test`].
+    fn hit_test(&mut self, node: &NodeId, point: Point) -> Option<HitTest>;
 
     /// See [`Accessibility::focused`].
     fn focused(&mut self, window: &Host) -> Result<Option<NodeId>>;
@@ -61,7 +61,7 @@ enum Request {
     Children(Vec<Page>),
     Inspect(Vec<NodeId>),
     Bounds(Vec<NodeId>),
-    IsCovered(NodeId, Point),
+    HitTest(NodeId, Point),
     Focused(Host),
     HasFocus(NodeId),
     Perform(ElementCommand),
@@ -73,7 +73,7 @@ enum Response {
     Children(Vec<Option<Children>>),
     Inspect(Vec<Option<Inspection>>),
     Bounds(Vec<Option<Rect>>),
-    IsCovered(bool),
+    HitTest(Option<HitTest>),
     Focused(Option<NodeId>),
     HasFocus(bool),
     Perform(Performed),
@@ -87,9 +87,7 @@ pub fn serve_accessibility(mut provider: impl Provider) -> ! {
             Request::Children(pages) => Response::Children(provider.children(&pages)),
             Request::Inspect(nodes) => Response::Inspect(provider.inspect(&nodes)),
             Request::Bounds(nodes) => Response::Bounds(provider.bounds(&nodes)),
-            Request::IsCovered(node, point) => {
-                Response::IsCovered(provider.is_covered(&node, point))
-            }
+            Request::HitTest(node, point) => Response::HitTest(provider.hit_test(&node, point)),
             Request::Focused(window) => Response::Focused(provider.focused(&window)?),
             Request::HasFocus(node) => Response::HasFocus(provider.has_focus(&node)),
             Request::Perform(command) => Response::Perform(provider.perform(&command)?),
@@ -181,9 +179,14 @@ impl Accessibility for SupervisedAccessibility {
         if has_listed { self.inspect_known(nodes, left()) } else { Ok(found) }
     }
 
-    fn is_covered(&self, node: &NodeId, point: Point, timeouts: Timeouts<'_>) -> Result<bool> {
-        match self.ask(&Request::IsCovered(node.clone(), point), timeouts)? {
-            Response::IsCovered(is_covered) => Ok(is_covered),
+    fn hit_test(
+        &self,
+        node: &NodeId,
+        point: Point,
+        timeouts: Timeouts<'_>,
+    ) -> Result<Option<HitTest>> {
+        match self.ask(&Request::HitTest(node.clone(), point), timeouts)? {
+            Response::HitTest(hit) => Ok(hit),
             _ => Err(mismatch()),
         }
     }

@@ -90,7 +90,8 @@ impl PackedGray {
         for y in area.rows() {
             if y == area.y || y % BAND_ROWS == 0 {
                 let packed = &self.bands[(y / BAND_ROWS) as usize];
-                lz4_flex::block::decompress_into(packed, &mut band.values).expect("it was packed here");
+                lz4_flex::block::decompress_into(packed, &mut band.values)
+                    .expect("it was packed here");
             }
             values.extend_from_slice(band.row(y % BAND_ROWS, area.columns()));
         }

@@ -1,33 +1,38 @@
 //! Where a pointer action is aimed, and how to confirm that the same thing is still there.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::label::Label;
-use crate::backend::{WindowFacts, WindowHandle};
-use crate::elements::Located;
+use crate::backend::{WindowFacts, WindowHandle, gone};
+use crate::elements::{ElementPoint, Pointee, Reachable};
 use crate::error::Mismatch;
 use crate::geometry::Point;
-use crate::observe::{self, ImageRecord, Observer};
+use crate::observe::{self, Content, ImageRecord, Observer};
 use crate::report::Position;
 use crate::request::PointSpec;
 use crate::targets::shares_process;
-use crate::{Error, Result};
+use crate::{Error, ErrorCode, Result};
 
 /// How far an item's reported bounds may stick out of its menu.
 const MENU_SLACK: u32 = 8;
+
+/// After this long, a point of an image is compared with the whole image again before the press.
+const RECHECK_AFTER: Duration = Duration::from_millis(100);
 
 /// A point on a display, and what the client meant by it.
 pub(super) struct Aim {
     pub point: Point,
     pub position: Position,
     subject: Subject,
+    /// Where pixels decide: those around the point before the pointer came, and when that was.
+    before_hover: Option<(Content, Duration)>,
 }
 
 enum Subject {
     Coordinates,
     Image(Arc<ImageRecord>),
-    /// An element that was read from this window, and its reference if it is the very one aimed at.
-    Element(WindowHandle, Option<String>),
+    Element(Box<ElementPoint>),
     Label(Box<Label>),
 }
 
@@ -64,9 +69,7 @@ impl Aim {
                 Ok(Self { subject: Subject::Image(shot), ..aim })
             }
             PointSpec::Element(element_ref) => {
-                let point = observe::aim_at_element(observer, element_ref)?;
-                let window = observer.elements.window_of(element_ref)?;
-                Self::at_element(observer, point, window, Some(element_ref))
+                Self::at_element(observer, observer.elements.pointee(element_ref)?)
             }
         }
     }
@@ -84,17 +87,14 @@ impl Aim {
             virtual_x: point.x,
             virtual_y: point.y,
         };
-        Ok(Self { point, position, subject: Subject::Coordinates })
+        Ok(Self { point, position, subject: Subject::Coordinates, before_hover: None })
     }
 
-    pub(super) fn at_element(
-        observer: &Observer<'_>,
-        point: Point,
-        window: WindowHandle,
-        element_ref: Option<&str>,
-    ) -> Result<Self> {
-        let subject = Subject::Element(window, element_ref.map(str::to_owned));
-        Ok(Self { subject, ..Self::at(observer, point)? })
+    pub(super) fn at_element(observer: &Observer<'_>, pointee: Pointee) -> Result<Self> {
+        let reachable = reachable(observer, pointee.window())?;
+        let chosen = observe::point_on_element(observer, pointee, &reachable)?;
+        let aim = Self::at(observer, chosen.point)?;
+        Ok(Self { subject: Subject::Element(Box::new(chosen)), ..aim })
     }
 
     pub(super) fn at_label(observer: &Observer<'_>, label: Label) -> Result<Self> {
@@ -102,11 +102,109 @@ impl Aim {
         Ok(Self { subject: Subject::Label(Box::new(label)), ..Self::at(observer, point)? })
     }
 
-    /// Fails unless the thing that was meant is still at the point.
-    pub(super) fn confirm(&mut self, observer: &Observer<'_>) -> Result<()> {
+    /// Whether the client meant anything by the point that a hover could change.
+    pub(super) fn has_subject(&self) -> bool {
+        !matches!(self.subject, Subject::Coordinates)
+    }
+
+    /// The pixels from before the pointer came, if it is pixels that confirm this aim.
+    pub(super) fn before_hover(&self) -> Option<&Content> {
+        self.before_hover.as_ref().map(|(content, _)| content)
+    }
+
+    /// Makes this the aim of the wheel. What our own last turn at this point of an image has moved
+    /// is no reason to refuse the next.
+    pub(super) fn for_wheel(mut self) -> Self {
+        if let Subject::Image(image) = &self.subject
+            && *image.scrolled_at.lock() == Some(self.point)
+        {
+            self.subject = Subject::Coordinates;
+        }
+        self
+    }
+
+    pub(super) fn note_wheel(&self) {
+        if let Subject::Image(image) = &self.subject {
+            *image.scrolled_at.lock() = Some(self.point);
+        }
+    }
+
+    /// Fails, while that still costs no input, unless the point shows what the client saw there.
+    pub(super) fn confirm_before_moving(&mut self, observer: &Observer<'_>) -> Result<()> {
+        let is_by_pixels = match &mut self.subject {
+            Subject::Coordinates => false,
+            Subject::Image(image) => {
+                let window = window_at(observer, self.point)?;
+                unchanged(image.content.is_same(observer, &window, self.point)?)?;
+                true
+            }
+            Subject::Element(chosen) => !chosen.has_hit_test(),
+            Subject::Label(label) => label.confirm(observer).map(|()| true)?,
+        };
+        if is_by_pixels {
+            self.before_hover = Some((Content::around(observer, self.point)?, observer.task.now()));
+        }
+        Ok(())
+    }
+
+    /// With the pointer in place and the hover in effect: whether it is on the thing that was meant.
+    /// If not, the aim has moved to another point of that thing, or this fails.
+    pub(super) fn confirm(&mut self, observer: &Observer<'_>) -> Result<bool> {
+        let (task, point) = (&observer.task, self.point);
         match &mut self.subject {
-            Subject::Label(label) => label.confirm(observer),
-            Subject::Coordinates | Subject::Image(_) | Subject::Element(..) => Ok(()),
+            Subject::Coordinates => return Ok(true),
+            Subject::Image(_) => {}
+            Subject::Label(label) => return label.confirm_under_pointer(observer).map(|()| true),
+            Subject::Element(chosen) => {
+                let (elements, reachable) =
+                    (observer.elements, reachable(observer, chosen.window())?);
+                if !task.cancellable(|cancelled| {
+                    elements.confirm_point(chosen, &reachable, cancelled)
+                })? {
+                    let Self { point, position, .. } = Self::at(observer, chosen.point)?;
+                    (self.point, self.position, self.before_hover) = (point, position, None);
+                    return Ok(false);
+                }
+            }
+        }
+        if let Some((before, taken)) = &self.before_hover {
+            let window = window_at(observer, point)?;
+            if let Subject::Image(image) = &self.subject
+                && task.now() > *taken + RECHECK_AFTER
+            {
+                unchanged(!image.content.has_moved(observer, &window, point)?)?;
+            }
+            unchanged(before.is_same_under_pointer(observer, &window, point)?)?;
+        }
+        Ok(true)
+    }
+
+    /// During a drag: fails if the thing to drop on has moved or changed. What is dragged may lie
+    /// over it, so that does not count. Once the pointer `has_arrived`, it may have made room for
+    /// the drop, as the rows of a sortable list do.
+    pub(super) fn confirm_drop(&self, observer: &Observer<'_>, has_arrived: bool) -> Result<()> {
+        match &self.subject {
+            Subject::Image(image) if !has_arrived => {
+                let window = window_at(observer, self.point)?;
+                unchanged(!image.content.has_moved(observer, &window, self.point)?)
+            }
+            Subject::Element(chosen) => {
+                let (elements, reachable) =
+                    (observer.elements, reachable(observer, chosen.window())?);
+                let now =
+                    observer.task.cancellable(|it| elements.visible_now(chosen, &reachable, it))?;
+                let room = if has_arrived { now.width.min(now.height) } else { 0 };
+                unchanged(now.grown(room).contains(self.point))
+            }
+            Subject::Coordinates | Subject::Image(_) | Subject::Label(_) => Ok(()),
+        }
+    }
+
+    /// How far from the point the thing to drop on may begin.
+    pub(super) fn extent(&self) -> u32 {
+        match &self.subject {
+            Subject::Element(chosen) => chosen.visible.width.min(chosen.visible.height),
+            _ => 0,
         }
     }
 
@@ -122,13 +220,14 @@ impl Aim {
                 shot.check_showed(reached)?;
                 shot.check_not_uncovered(&observer.task, self.point, reached)
             }
-            Subject::Element(window, element_ref) => {
-                let Some(other) = hit()?.filter(|hit| hit.takes_input() && hit.handle != *window)
-                else {
-                    return Ok(());
+            Subject::Element(chosen) => {
+                let other = hit()?.filter(|hit| hit.takes_input() && hit.handle != chosen.window());
+                // An open menu's items are read as part of its opener, like the elements under it.
+                let holds_it = |menu: &WindowFacts| {
+                    let encloses_it = menu.bounds.grown(MENU_SLACK).encloses(chosen.visible);
+                    menu.is_menu() && chosen.is_in_popup() && encloses_it
                 };
-                let is_in_it = |element_ref| is_item_of(observer, element_ref, &other);
-                if other.is_menu() && element_ref.as_deref().map_or(Ok(true), is_in_it)? {
+                if other.as_ref().is_none_or(holds_it) {
                     Ok(())
                 } else {
                     Err(Mismatch::ElementOutsideTarget.into())
@@ -138,9 +237,25 @@ impl Aim {
     }
 }
 
-/// Whether the element is in `menu` and not under it. Both are read as part of the menu's opener.
-fn is_item_of(observer: &Observer<'_>, element_ref: &str, menu: &WindowFacts) -> Result<bool> {
-    let Located { in_popup, visible_bounds, .. } = observe::locate_element(observer, element_ref)?;
-    let is_inside = visible_bounds.is_some_and(|it| menu.bounds.grown(MENU_SLACK).encloses(it));
-    Ok(is_inside && in_popup)
+/// The window that shows at `point`, below any tooltip or drag image.
+pub(super) fn window_at(observer: &Observer<'_>, point: Point) -> Result<WindowFacts> {
+    let hit = observer.task.inspect(observer.task.desktop.windows.window_at(point)?)?;
+    if let Some(window) = hit.filter(WindowFacts::takes_input) {
+        return Ok(window);
+    }
+    let survey = observer.survey()?;
+    let below = survey.on_screen().find(|it| it.takes_input() && it.bounds.contains(point));
+    Ok(below.cloned().ok_or(Mismatch::PointOutsideTarget)?)
+}
+
+pub(super) fn reachable(observer: &Observer<'_>, window: WindowHandle) -> Result<Reachable> {
+    let window = observer.task.inspect(Some(window))?.ok_or_else(gone)?.bounds;
+    let displays = observer.task.displays()?.all().iter().map(|it| it.bounds).collect();
+    Ok(Reachable { window, displays })
+}
+
+fn unchanged(is_same: bool) -> Result<()> {
+    let message = "What was at that point has moved, changed or been covered, so nothing was done \
+                   there. Find it again in this result's screenshot.";
+    if is_same { Ok(()) } else { Err(Error::new(ErrorCode::ContentChanged, message)) }
 }

@@ -47,9 +47,7 @@ impl Executor<'_> {
         self.tally.detail.match_tier = Some(tier);
         self.tally.detail.source = Some(view.source());
 
-        let mut label = Label::new(found, tier, view, query, language);
-        // Once before the pointer moves, so that a label that has gone costs no input at all.
-        label.confirm(&observer)?;
+        let label = Label::new(&observer, found, tier, view, query, language)?;
         let aim = Aim::at_label(&observer, label)?;
         self.click_at(aim, click)
     }

@@ -8,7 +8,7 @@ use super::pointer::step_count;
 use crate::backend::{DRAG_RETURN_TIME, InputCode, InputEvent};
 use crate::error::Mismatch;
 use crate::gate::{DragOrigin, Purpose};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::input::events;
 use crate::request::Drag;
 use crate::targets::Reference;
@@ -21,11 +21,14 @@ const DEFAULT_DURATION: Duration = Duration::from_millis(200);
 /// How long to wait for an application to follow the pointer. Some answer nothing during a drag.
 const PING_LIMIT: Duration = Duration::from_millis(50);
 
+/// How near the pointer comes before the thing to drop on may react to it.
+const DROP_REACH: u32 = 60;
+
 impl Executor<'_> {
     pub(super) fn drag(&mut self, drag: &Drag) -> Result<()> {
         let (task, observer) = (self.task, self.observer);
         let mut start = Aim::resolve(&observer, &drag.start)?;
-        let end = Aim::resolve(&observer, &drag.end)?;
+        let mut end = Aim::resolve(&observer, &drag.end)?;
         let drop = drag.end_target_ref.as_ref();
         let drop = drop.map(|id| observer.targets.get(&task, id)).transpose()?;
         let drop = drop.as_deref();
@@ -35,20 +38,21 @@ impl Executor<'_> {
 
         self.check(Purpose::Approach(start.point))?;
         self.check_not_frame(start.point)?;
-        self.check_end(&end, drop)?;
+        self.check_end(&mut end, drop)?;
         let press: Vec<_> =
             [InputEvent::Move(start.point)].into_iter().chain(events::press(&held)).collect();
         let origin = self.origin_at(start.point)?;
         self.as_separate_gesture((button, start.point, 1), |this| {
-            this.approach(&start, Duration::ZERO, &press)?;
+            this.approach(&mut start, Duration::ZERO, &press)?;
             this.press_at(&mut start, &press)
         })?;
+        observer.images.note_edit(task.now());
 
         let release: Vec<_> =
             [InputEvent::Move(end.point)].into_iter().chain(events::release(&held)).collect();
         let duration = drag.duration.unwrap_or(DEFAULT_DURATION);
         let dropped = self.contain(|this| {
-            this.move_to_end(&origin, end.point, drop, duration)?;
+            this.move_to_end(&origin, &end, drop, duration)?;
             this.send(at_end(end.point, drop), &release)
         });
         self.tally.position = Some(end.position);
@@ -105,27 +109,30 @@ impl Executor<'_> {
         Ok(())
     }
 
-    fn check_end(&self, end: &Aim, drop: Option<&Reference>) -> Result<()> {
+    fn check_end(&self, end: &mut Aim, drop: Option<&Reference>) -> Result<()> {
         self.check(at_end(end.point, drop)).map_err(|error| match error.mismatch {
             Some(Mismatch::PointOutsideTarget) if drop.is_none() => {
                 error.adding("To drop on another window, pass its id as `end_target_ref`.")
             }
             _ => error,
         })?;
-        end.check_window(&self.observer, &drop.unwrap_or(&self.approval()?.named).window)
+        end.check_window(&self.observer, &drop.unwrap_or(&self.approval()?.named).window)?;
+        end.confirm_before_moving(&self.observer)
     }
 
     fn move_to_end(
         &mut self,
         origin: &DragOrigin,
-        to: Point,
+        end: &Aim,
         drop: Option<&Reference>,
         duration: Duration,
     ) -> Result<()> {
         self.await_applications(None)?;
         let (started, displays) = (self.task.now(), self.task.displays()?);
         let steps = step_count(duration, FEWEST_STEPS);
-        let mut sent = 0;
+        let (to, mut sent) = (end.point, 0);
+        let surroundings = Rect::new(to.x, to.y, 1, 1).grown(end.extent().max(DROP_REACH));
+        let mut is_near = surroundings.contains(origin.point);
         for (step, point) in (1..).zip(events::path(origin.point, to, steps)) {
             let due = started + duration * step / steps;
             let may_skip = sent >= FEWEST_STEPS && self.task.now() > due;
@@ -133,6 +140,11 @@ impl Executor<'_> {
                 continue;
             }
             self.task.sleep_until(due)?;
+            // The last look before the drag itself can have moved what it is to drop on.
+            if !is_near && surroundings.contains(point) {
+                is_near = true;
+                end.confirm_drop(&self.observer, false)?;
+            }
             // The guardian looks at no window, so it is told at each step.
             let place = origin.place_to_let_go(&self.gate)?;
             self.ledger.set_crash_return(&*self.task.desktop.input, place)?;
@@ -146,7 +158,8 @@ impl Executor<'_> {
             }
         }
         self.confirm_pointer(to)?;
-        self.await_applications(drop)
+        self.await_applications(drop)?;
+        end.confirm_drop(&self.observer, true)
     }
 
     /// Lets the source, and then the drop window and the source again, take in the last move.

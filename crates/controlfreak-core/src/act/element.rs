@@ -20,7 +20,6 @@ impl Executor<'_> {
         let (elements, cancelled) = (self.observer.elements, || task.check().is_err());
         let mut operation = elements.begin(element_ref, action)?;
         let window = operation.window();
-        let aimed_at = (!operation.chooses_from_popup()).then_some(element_ref);
         // Checked first, so that an element of another window is not even looked at.
         self.check(Purpose::Element(window))?;
         while let Some(step) = task.cancellable(|cancelled| operation.next_step(cancelled))? {
@@ -30,8 +29,8 @@ impl Executor<'_> {
                         self.gate.authorize_element(self.approval()?, window, &command)?;
                     self.count(elements.perform(command, &cancelled), 1)?;
                 }
-                OperationStep::Click(point) => {
-                    let aim = Aim::at_element(&self.observer, point, window, aimed_at)?;
+                OperationStep::Click(pointee) => {
+                    let aim = Aim::at_element(&self.observer, *pointee)?;
                     self.click_at(aim, &Click::default())?;
                 }
                 OperationStep::ReplaceText(text) => self.replace_text(&text, true)?,

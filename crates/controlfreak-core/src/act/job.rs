@@ -10,12 +10,12 @@ use super::observation::Before;
 use crate::gate::{Approval, Gate};
 use crate::observe::{Backlog, Observer};
 use crate::report::{
-    ActionReport, ActionStatus, Cleanup, Observation, ObservationStatus, SettleOutcome,
+    ActionReport, ActionStatus, Cleanup, Observation, ObservationStatus, Settle, SettleOutcome,
 };
-use crate::request::{ActionRequest, Job, ObservationMode};
+use crate::request::{ActionRequest, Job, ObservationMode, ObservationOptions};
 use crate::targets::is_related;
 use crate::task::{Task, contain_panic};
-use crate::{Error, Result};
+use crate::{Error, ErrorCode, Result};
 
 /// The end of a call that input may not use, so that what was sent can still be observed.
 const TIME_TO_OBSERVE: Duration = Duration::from_secs(3);
@@ -78,10 +78,13 @@ impl<'a> Performed<'a> {
         let backlog =
             Backlog { characters: tally.typed_characters, is_known: tally.is_target_busy };
         let mut report = tally.into_report(error, cleanup);
-        if !did_anything {
+        if report.error.as_ref().is_some_and(|error| error.code == ErrorCode::ContentChanged) {
+            // The client has to look again, whatever observation it asked for.
+            let seen = contain_panic(|| fresh_screenshot(&observer, approval.as_ref(), request));
+            add_observation(&mut report, seen.flatten());
+        } else if !did_anything {
             return report;
-        }
-        if let Some(watch) = watch {
+        } else if let Some(watch) = watch {
             watch.finish(&observer, approval.as_ref(), request, backlog, &mut report);
         }
         if let Some(Approval { root, .. }) = &approval {
@@ -178,6 +181,17 @@ impl<'a> Watch<'a> {
         let seen = contain_panic(|| is_wanted.and(before).and_then(look)).flatten();
         add_observation(report, seen);
     }
+}
+
+fn fresh_screenshot(
+    observer: &Observer<'_>,
+    approval: Option<&Approval>,
+    request: &ActionRequest,
+) -> Result<Observation> {
+    let options =
+        ObservationOptions { mode: ObservationMode::Screenshot, ..request.observation.clone() };
+    let unsettled = Settle { outcome: SettleOutcome::NotWatched, elapsed_ms: 0 };
+    Before::note(observer, approval, &options)?.compare(observer, approval, &options, unsettled)
 }
 
 fn add_observation(report: &mut ActionReport, seen: Result<Observation>) {

@@ -54,6 +54,7 @@ impl Executor<'_> {
         if typing.scan_codes {
             scan_codes::check_layout(&self.task.desktop.input.keymap(window)?, &typing.text)?;
         }
+        self.observer.images.note_edit(self.task.now());
         self.with_keyboard(|this, keyboard| this.send_text(keyboard, window, typing, aim))
     }
 

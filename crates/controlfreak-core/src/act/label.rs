@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use super::aim::reachable;
+use crate::elements::ElementPoint;
 use crate::geometry::{Point, Rect};
 use crate::observe::{self, Observer, Scope, View};
-use crate::text::{self, ElementText, Match, MatchTier, Query, Sought};
+use crate::text::{self, Match, MatchTier, Query, Sought};
 use crate::{Error, ErrorCode, Result};
 
 /// How long a label may go on changing its looks, as in a hover animation.
@@ -13,8 +15,10 @@ const ANIMATION_LIMIT: Duration = Duration::from_secs(2);
 pub(super) struct Label {
     found: Match,
     point: Point,
-    /// The text of the element that has the label, if that is in a document.
-    in_document: Option<ElementText>,
+    /// The element that has the text, if one does.
+    element: Option<ElementPoint>,
+    /// False if the element's hit test and name prove all that the pixels could.
+    needs_pixels: bool,
     /// The whole line, which is read again as one.
     line: Rect,
     /// What must not change. A substring's meaning rests on the words around it.
@@ -26,40 +30,60 @@ pub(super) struct Label {
 
 impl Label {
     pub(super) fn new(
+        observer: &Observer<'_>,
         found: Match,
         tier: MatchTier,
         view: View,
         query: &Query,
         language: Option<&str>,
-    ) -> Self {
+    ) -> Result<Self> {
         let passage = view.passage_of(&found);
         let own = passage.map(|passage| &passage.line);
-        let point = own.map_or(found.bounds, |line| text::first_row(line, found.bounds)).centre();
-        // A label that floats over its field lets clicks through on purpose.
-        let element = passage.filter(|it| !it.is_in_field).and_then(|it| it.element.clone());
-        let in_document = element.filter(|text| text.in_document && !text.is_beside_node);
+        let ink = own.map_or(found.bounds, |line| text::first_row(line, found.bounds));
+        // A click on a label that floats over its field, or stands beside its box, reaches neither.
+        let element =
+            passage.filter(|it| !it.is_in_field).and_then(|it| it.element.as_ref().zip(it.window));
+        let element = element.filter(|(text, _)| !text.is_beside_node);
+        let is_its_name = tier == MatchTier::Exact
+            && element.is_some_and(|(text, _)| text.node.name == found.text);
+        let Observer { task, elements, .. } = observer;
+        let element = element.map(|(text, window)| {
+            task.cancellable(|it| elements.point_on_text(text, window, ink, it))
+        });
+        let element = element.transpose()?;
+        let needs_pixels =
+            !is_its_name || !element.as_ref().is_some_and(ElementPoint::has_hit_test);
+        let point = element.as_ref().map_or(ink.centre(), |element| element.point);
         let line = own.map_or(found.bounds, |line| line.bounds.union(found.bounds));
         let text = if tier == MatchTier::Substring { line } else { found.bounds };
         // With a margin, since a label that has grown is another label.
         let watched = text.grown(text.height / 2);
         let (query, language) = (query.clone(), language.map(str::to_owned));
-        Self { found, point, in_document, line, watched, view, query, language }
+        Ok(Self { found, point, element, needs_pixels, line, watched, view, query, language })
     }
 
     pub(super) fn centre(&self) -> Point {
         self.point
     }
 
-    /// Fails unless the label is still there. New pixels are read again, since hovering restyles it.
-    pub(super) fn confirm(&mut self, observer: &Observer<'_>) -> Result<()> {
-        if let Some(text) = &self.in_document {
-            let Observer { task, elements, .. } = observer;
-            if task.cancellable(|it| elements.is_text_covered(text, self.point, true, it))? {
-                let message =
-                    "Something else in the page lies over that label. Dismiss it or scroll.";
-                return Err(Error::invalid_arguments(message).with("reason", "element_covered"));
+    /// With the pointer in place: fails unless a click would reach the label.
+    pub(super) fn confirm_under_pointer(&mut self, observer: &Observer<'_>) -> Result<()> {
+        if let Some(element) = &mut self.element {
+            let (Observer { task, elements, .. }, reachable) =
+                (observer, reachable(observer, element.window())?);
+            match task.cancellable(|it| elements.confirm_point(element, &reachable, it)) {
+                Ok(true) => {}
+                // No other point of the element is known to be on the label.
+                Ok(false) => return Err(text_changed()),
+                Err(error) if error.code == ErrorCode::ElementStale => return Err(text_changed()),
+                Err(error) => return Err(error),
             }
         }
+        if self.needs_pixels { self.confirm(observer) } else { Ok(()) }
+    }
+
+    /// Fails unless the label is still there. New pixels are read again, since hovering restyles it.
+    pub(super) fn confirm(&mut self, observer: &Observer<'_>) -> Result<()> {
         let give_up = observer.task.now() + ANIMATION_LIMIT;
         while !self.has_same_pixels(observer)? {
             if observer.task.now() >= give_up {

@@ -15,6 +15,7 @@ mod expect_text;
 mod field_aim;
 mod focus;
 mod gesture_timing;
+mod hover;
 mod job;
 mod keys;
 mod label;

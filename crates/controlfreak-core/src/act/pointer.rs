@@ -7,16 +7,20 @@ use super::aim::Aim;
 use crate::backend::{Axis, InputCode, InputEvent, Key, Modifier};
 use crate::gate::{Purpose, check_pointer};
 use crate::geometry::Point;
-use crate::input::events;
+use crate::input::{events, pressed_by};
 use crate::request::{Click, PointSpec};
 use crate::task::POLL;
-use crate::{Error, Result};
+use crate::{Error, Result, elements};
+
+/// How many points of an element are tried, if a hover keeps putting something else there.
+const MOST_POINTS: u32 = 4;
 
 impl Executor<'_> {
     pub(super) fn move_pointer(&mut self, to: &PointSpec, duration: Duration) -> Result<()> {
-        let aim = Aim::resolve(&self.observer, to)?;
-        self.check_aim(&aim, Purpose::Hover(aim.point), &[])?;
-        self.travel(&aim, duration, Purpose::Hover(aim.point))
+        let mut aim = Aim::resolve(&self.observer, to)?;
+        let purpose = Purpose::Hover(aim.point);
+        self.check_aim(&mut aim, purpose, &[])?;
+        self.travel(&aim, duration, purpose)
     }
 
     pub(super) fn click(&mut self, at: &PointSpec, click: &Click) -> Result<()> {
@@ -28,7 +32,7 @@ impl Executor<'_> {
         let batch =
             events::click(aim.point, button, click.count, &self.modifiers(&click.modifiers)?);
         self.as_separate_gesture((button, aim.point, click.count), |this| {
-            this.approach(&aim, click.duration, &batch)?;
+            this.approach(&mut aim, click.duration, &batch)?;
             this.note_click(aim.point);
             this.press_at(&mut aim, &batch)
         })
@@ -41,34 +45,54 @@ impl Executor<'_> {
         delta_y: i32,
         duration: Duration,
     ) -> Result<()> {
-        let mut aim = Aim::resolve(&self.observer, at)?;
+        let mut aim = Aim::resolve(&self.observer, at)?.for_wheel();
         let resolution = self.task.desktop.input.wheel_resolution();
         let [x, y] = [delta_x, delta_y].map(|delta| events::round_wheel(delta, resolution));
         (self.tally.detail.delta_x, self.tally.detail.delta_y) = (Some(x), Some(y));
         let turns = events::wheel(Axis::Vertical, y).chain(events::wheel(Axis::Horizontal, x));
         self.turn_wheel(&mut aim, duration, &turns.collect::<Vec<_>>())
+            .inspect(|()| aim.note_wheel())
     }
 
     /// Brings the pointer to where `batch` will be sent, unless that would be refused anyway.
     pub(super) fn approach(
         &mut self,
-        aim: &Aim,
+        aim: &mut Aim,
         duration: Duration,
         batch: &[InputEvent],
     ) -> Result<()> {
-        if self.task.desktop.input.pointer()? == aim.point {
-            return Ok(());
+        let purpose = Purpose::Approach(aim.point);
+        self.check_aim(aim, purpose, batch)?;
+        if self.task.desktop.input.pointer()? != aim.point {
+            self.travel(aim, duration, purpose)?;
+            self.await_hover(aim)?;
         }
-        self.check_aim(aim, Purpose::Approach(aim.point), batch)?;
-        self.travel(aim, duration, Purpose::Approach(aim.point))
+        Ok(())
     }
 
-    /// Sends `batch` with the pointer in place, once the aim has confirmed itself.
+    /// Sends `batch` once the aim has confirmed that the pointer is on the thing that was meant. The
+    /// batch's moves go to wherever on that thing the aim has settled.
     pub(super) fn press_at(&mut self, aim: &mut Aim, batch: &[InputEvent]) -> Result<()> {
-        aim.confirm(&self.observer)?;
-        self.check_aim(aim, Purpose::Press(aim.point), batch)?;
-        self.send(Purpose::Press(aim.point), batch)?;
+        let mut attempts = 1;
+        while !self.with_gates_reason(aim.point, batch, aim.confirm(&self.observer))? {
+            if attempts == MOST_POINTS {
+                return Err(elements::covered());
+            }
+            attempts += 1;
+            self.approach(aim, Duration::ZERO, batch)?;
+        }
+        let at_point = |&event| match event {
+            InputEvent::Move(_) => InputEvent::Move(aim.point),
+            other => other,
+        };
+        let batch: Vec<_> = batch.iter().map(at_point).collect();
+        let is_on_window = aim.check_window(&self.observer, &self.approval()?.named.window);
+        self.with_gates_reason(aim.point, &batch, is_on_window)?;
+        self.send(Purpose::Press(aim.point), &batch)?;
         self.tally.position = Some(aim.position.clone());
+        if !pressed_by(&batch).is_empty() {
+            self.observer.images.note_press(aim.point);
+        }
         Ok(())
     }
 
@@ -94,10 +118,21 @@ impl Executor<'_> {
         check_pointer(&self.task, &[point])
     }
 
-    /// Where the gate objects too, its reason is the more useful one.
-    fn check_aim(&self, aim: &Aim, purpose: Purpose<'_>, batch: &[InputEvent]) -> Result<()> {
-        aim.check_window(&self.observer, &self.approval()?.named.window)
-            .or_else(|error| self.check_events(purpose, batch).and(Err(error)))
+    /// Fails, before the pointer moves, unless the aim still means what it meant.
+    fn check_aim(&self, aim: &mut Aim, purpose: Purpose<'_>, batch: &[InputEvent]) -> Result<()> {
+        let checked = aim.check_window(&self.observer, &self.approval()?.named.window);
+        let checked = checked.and_then(|()| aim.confirm_before_moving(&self.observer));
+        checked.or_else(|error| self.check_events(purpose, batch).and(Err(error)))
+    }
+
+    /// Where the gate would refuse a press too, its reason is the more useful one.
+    fn with_gates_reason<T>(
+        &self,
+        at: Point,
+        batch: &[InputEvent],
+        outcome: Result<T>,
+    ) -> Result<T> {
+        outcome.or_else(|error| self.check_events(Purpose::Press(at), batch).and(Err(error)))
     }
 
     fn travel(&mut self, aim: &Aim, duration: Duration, purpose: Purpose<'_>) -> Result<()> {

@@ -41,9 +41,14 @@ pub trait Accessibility: Send + Sync {
         Ok(self.inspect(nodes, timeouts)?.into_iter().map(|found| found?.bounds).collect())
     }
 
-    /// Whether a click at `point` would go to a node that neither holds this one nor is in it.
-    /// False where the application cannot tell.
-    fn is_covered(&self, node: &NodeId, point: Point, timeouts: Timeouts<'_>) -> Result<bool>;
+    /// What a click at `point` would reach in the window that `node` is in, judged by the
+    /// application's state no earlier than this call. `None` where the application cannot tell.
+    fn hit_test(
+        &self,
+        node: &NodeId,
+        point: Point,
+        timeouts: Timeouts<'_>,
+    ) -> Result<Option<HitTest>>;
 
     /// The node that has the keyboard in this window; `None` if the application does not say.
     fn focused(&self, window: &Host, timeouts: Timeouts<'_>) -> Result<Option<NodeId>>;
@@ -179,6 +184,17 @@ pub struct Inspection {
     pub bounds: Option<Rect>,
     /// What [`Accessibility::perform`] can do to it.
     pub verbs: Vec<Verb>,
+}
+
+/// What is at a point, and where that is in the tree.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HitTest {
+    /// The node at the point, and then its ancestors, at least up to the first that is in `own`.
+    pub hit: Vec<(NodeId, Role)>,
+    /// The node that was asked about, and then its ancestors, as far as they are known.
+    pub own: Vec<(NodeId, Role)>,
+    /// True where a browser answers from a copy of the page, which catches up a moment later.
+    pub may_lag: bool,
 }
 
 /// Something to do to an element.

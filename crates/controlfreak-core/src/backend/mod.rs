@@ -39,7 +39,7 @@ use std::sync::Arc;
 
 pub(crate) use accessibility::stale;
 pub use accessibility::{
-    Accessibility, Children, ElementCommand, Host, INSPECTED_CHARACTERS, Inspection,
+    Accessibility, Children, ElementCommand, HitTest, Host, INSPECTED_CHARACTERS, Inspection,
     LISTED_CHARACTERS, Node, NodeId, Page, Timeouts, Verb, ambiguous_option, gone, is_mask,
 };
 pub use clearance::Clearance;

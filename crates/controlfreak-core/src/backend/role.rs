@@ -102,6 +102,12 @@ impl Role {
         )
     }
 
+    /// Whether it takes a click for itself, and not for whatever it is in.
+    pub fn takes_clicks(self) -> bool {
+        use Role::{Button, CheckBox, Link, Radio, ScrollBar, Slider};
+        self.is_field() || matches!(self, Button | CheckBox | Radio | Link | Slider | ScrollBar)
+    }
+
     /// Whether `select` can choose it by name.
     pub fn is_option(self) -> bool {
         self.is_row() || matches!(self, Self::MenuItem | Self::Tab | Self::Radio)

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Write};
 
 use super::prune::Kept;
-use super::references::Reference;
+use super::references::{ElementKey, Reference};
 use crate::backend::{LISTED_CHARACTERS, Node, Role, State};
 
 /// The most choices shown for a closed combo box.
@@ -12,6 +12,7 @@ const MOST_OPTIONS: usize = 12;
 #[derive(Clone, Debug)]
 pub(super) struct Line {
     pub reference: Reference,
+    pub key: ElementKey,
     pub depth: usize,
     pub role: Role,
     pub offscreen: bool,
@@ -24,11 +25,12 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub(super) fn new(reference: Reference, kept: &Kept) -> Self {
+    pub(super) fn new((reference, key): (Reference, ElementKey), kept: &Kept) -> Self {
         let is_closed = !kept.options.is_empty();
         let describe = |value| Description { kept, value }.to_string();
         Self {
             reference,
+            key,
             depth: kept.depth,
             role: kept.node.role,
             offscreen: [State::Offscreen, State::Hidden].iter().any(|&s| kept.node.states.has(s)),

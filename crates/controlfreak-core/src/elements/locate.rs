@@ -1,15 +1,16 @@
 //! Finding a referenced element as it is now.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
-use super::references::{Entry, Subject};
+use super::ocr_lines::find_line;
+use super::prune::prune;
+use super::references::{Ancestry, Entry, Label, Subject};
+use super::walk::{Coverage, Walk};
 use super::{Cancelled, Elements, ReadText, masking, one_call};
-use crate::backend::{Inspection, Role, State, Timeouts, WindowHandle, gone, stale};
-use crate::geometry::{Point, Rect};
+use crate::backend::{Inspection, State, Timeouts, WindowFacts, WindowHandle, gone, stale};
+use crate::geometry::Rect;
 use crate::{Error, Result};
-
-/// How long a browser takes to learn what is at a point.
-pub(super) const HIT_TEST_LAG: Duration = Duration::from_millis(60);
 
 /// An element as it is now.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,8 +21,6 @@ pub struct Located {
     pub checked: Option<bool>,
     /// Whether it is partly ticked, and so neither.
     pub is_mixed: bool,
-    /// Whether it is part of a menu or a drop-down.
-    pub in_popup: bool,
     /// Its value or, for an element that only shows text, that text. Never a masked field's.
     pub value: Option<String>,
 }
@@ -39,7 +38,15 @@ impl Elements {
         Ok(self.references.lock().resolve(element_ref)?.window)
     }
 
-    /// The element as it is now, or `element_stale`. An OCR line must still be in the same place.
+    /// The bounds of the field that has the keyboard in `window`, if it says so at once.
+    pub fn focused_bounds(&self, window: &WindowFacts, cancelled: Cancelled<'_>) -> Option<Rect> {
+        let timeouts = Timeouts { timeout: Duration::from_secs(1), cancelled };
+        let node = self.backend.focused(&window.into(), timeouts).ok()??;
+        self.inspect_one(&node, timeouts).ok()?.filter(|it| it.node.role.is_field())?.bounds
+    }
+
+    /// The element as it is now, even if it has been renamed, or `element_stale`. An OCR line must
+    /// still be in the same place.
     pub fn locate(
         &self,
         element_ref: &str,
@@ -47,22 +54,12 @@ impl Elements {
         cancelled: Cancelled<'_>,
     ) -> Result<Located> {
         let entry = self.references.lock().resolve(element_ref)?;
-        if let Subject::Ocr { text, bounds } = entry.subject {
-            let mut lines = ocr(entry.window)?.into_iter();
-            let line =
-                lines.find(|line| line.text == text && line.bounds.contains(bounds.centre()));
-            let line = line.ok_or_else(|| stale("gone", "That text is no longer there"))?;
-            let (visible_bounds, value) = (Some(line.bounds), Some(text));
-            return Ok(Located {
-                visible_bounds,
-                checked: None,
-                is_mixed: false,
-                in_popup: false,
-                value,
-            });
+        if let Subject::Ocr { text, .. } = &entry.subject {
+            let (visible_bounds, value) = (Some(find_line(&entry, ocr)?), Some(text.clone()));
+            return Ok(Located { visible_bounds, checked: None, is_mixed: false, value });
         }
-        let Examined { inspection, visible_bounds, .. } =
-            self.examine(&entry, one_call(cancelled))?;
+        let (Examined { inspection, visible_bounds, .. }, _) =
+            self.examine_any_name(&entry, one_call(cancelled))?;
         let (role, states) = (inspection.node.role, inspection.node.states);
         let selected = role.is_option().then(|| states.has(State::Selected));
         let value = match role {
@@ -71,60 +68,34 @@ impl Elements {
             _ => inspection.node.value.or(Some(inspection.node.name)),
         };
         let (checked, is_mixed) = (states.checked().or(selected), states.has(State::Mixed));
-        let in_popup = entry.ancestry.in_popup || matches!(role, Role::Menu | Role::MenuItem);
-        Ok(Located { visible_bounds, checked, is_mixed, in_popup, value })
+        Ok(Located { visible_bounds, checked, is_mixed, value })
     }
 
-    /// Where a click reaches the element now.
-    pub fn aim(
-        &self,
-        element_ref: &str,
-        ocr: ReadText<'_>,
-        cancelled: Cancelled<'_>,
-    ) -> Result<Point> {
-        let entry = self.references.lock().resolve(element_ref)?;
-        self.uncovered_point(
-            &entry,
-            self.locate(element_ref, ocr, cancelled)?.visible_bounds,
-            cancelled,
-        )
+    /// The node, provided that it still has the name that the outline showed.
+    pub(super) fn examine(&self, entry: &Entry, timeouts: Timeouts<'_>) -> Result<Examined> {
+        let (examined, is_renamed) = self.examine_any_name(entry, timeouts)?;
+        if is_renamed {
+            return Err(stale("content_changed", "That element now has another name"));
+        }
+        Ok(examined)
     }
 
-    /// The middle of what is `visible` of the element, unless something lies over that.
-    pub(super) fn uncovered_point(
+    /// Fetches the node, its names, those of its row and the ancestors that clip it, and says
+    /// whether it has been renamed. One in a row that shows something else now is stale.
+    pub(super) fn examine_any_name(
         &self,
         entry: &Entry,
-        visible: Option<Rect>,
-        cancelled: Cancelled<'_>,
-    ) -> Result<Point> {
-        let point = visible.ok_or_else(not_visible)?.centre();
-        let (Subject::Node { id, .. }, true) = (&entry.subject, entry.ancestry.in_document) else {
-            return Ok(point);
-        };
-        // Chromium answers the first hit test with a guess, and only then asks the page.
-        let is_covered = || self.backend.is_covered(id, point, one_call(cancelled));
-        is_covered()?;
-        self.clock.sleep(HIT_TEST_LAG);
-        if self.poll(HIT_TEST_LAG * 5, cancelled, is_covered, |covered| !covered)? {
-            return Err(Error::invalid_arguments(
-                "Something else in the page lies over that element. Dismiss it or scroll, or use \
-                 `act_on_element`.",
-            )
-            .with("reason", "element_covered"));
-        }
-        Ok(point)
-    }
-
-    /// Fetches the node, the labels that identify its row, and the ancestors that clip it.
-    pub(super) fn examine(&self, entry: &Entry, timeouts: Timeouts<'_>) -> Result<Examined> {
+        timeouts: Timeouts<'_>,
+    ) -> Result<(Examined, bool)> {
         let Subject::Node { id, role } = &entry.subject else {
             return Err(Error::invalid_arguments(
                 "That element was read by OCR, so it has no contents and no actions. Give the \
                  reference of a line of text to `click_mouse`.",
             ));
         };
-        let (row_labels, viewports) = (&entry.ancestry.row_labels, &entry.ancestry.viewports);
-        let label_ids = row_labels.iter().map(|label| &label.node);
+        let Ancestry { names, row_labels, viewports, .. } = &entry.ancestry;
+        let others = names.iter().chain(&**row_labels).filter(|label| label.node != *id);
+        let label_ids = others.clone().map(|label| &label.node);
         let ids: Vec<_> = [id].into_iter().chain(label_ids).chain(&**viewports).cloned().collect();
         let mut answers = self.inspect(&ids, timeouts)?.into_iter();
         let inspection = answers.next().flatten().filter(|found| found.node.role == *role);
@@ -132,11 +103,23 @@ impl Elements {
         if entry.ancestry.quotes_masked {
             masking::withhold_quotation(&mut inspection.node);
         }
-        for label in row_labels.iter() {
-            if answers.next().flatten().is_none_or(|found| found.node.name != label.name) {
-                return Err(stale("content_changed", "That item now shows something else"));
-            }
+        let labelled: HashMap<_, _> = (others.zip(answers.by_ref()))
+            .filter_map(|(label, found)| Some((&label.node, found?.node)))
+            .chain([(id, inspection.node.clone())])
+            .collect();
+        let holds = |label: &Label| labelled.get(&label.node).map(|node| label.is_borne_by(node));
+        // Where other names identify the row, the element's own is not needed for that.
+        let row: Vec<_> = row_labels
+            .iter()
+            .filter(|it| it.node != *id || row_labels.len() == 1)
+            .map(holds)
+            .collect();
+        if row.contains(&Some(false))
+            || (row.contains(&None) && !self.has_same_row(entry, timeouts)?)
+        {
+            return Err(stale("content_changed", "That item now shows something else"));
         }
+        let is_renamed = names.iter().any(|label| holds(label) != Some(true));
         let states = inspection.node.states;
         let is_shown = !states.has(State::Hidden) && !states.has(State::Offscreen);
         let whole = inspection.bounds.filter(|bounds| is_shown && !bounds.is_empty());
@@ -144,7 +127,23 @@ impl Elements {
             Some(edges) => visible?.intersection(edges),
             None => visible,
         });
-        Ok(Examined { entry: entry.clone(), inspection, visible_bounds })
+        Ok((Examined { entry: entry.clone(), inspection, visible_bounds }, is_renamed))
+    }
+
+    /// Reads the tree again, for a row whose names are in other nodes now. A page that redraws its
+    /// rows makes new nodes even for text that stays the same.
+    fn has_same_row(&self, entry: &Entry, timeouts: Timeouts<'_>) -> Result<bool> {
+        let (Subject::Node { id, .. }, Some(root)) = (&entry.subject, &entry.ancestry.root) else {
+            return Ok(false);
+        };
+        let Some(root) = self.inspect_one(root, timeouts)? else { return Ok(false) };
+        let deadline = self.clock.now() + timeouts.timeout;
+        let tree = Walk::new(self, Coverage::NearScreen(0), deadline, timeouts.cancelled)
+            .tree(root.node, false)?;
+        let names =
+            |it: &Ancestry| it.row_labels.iter().map(|it| it.name.clone()).collect::<Vec<_>>();
+        let mut kept = prune(&tree, &Ancestry::default()).into_iter();
+        Ok(kept.any(|it| it.node.id == *id && names(&it.ancestry) == names(&entry.ancestry)))
     }
 }
 

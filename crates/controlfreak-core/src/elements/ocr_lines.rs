@@ -1,9 +1,10 @@
 //! Filling in by OCR what a window's tree leaves unsaid.
 
 use super::prune::Kept;
-use super::references::{Ancestry, Subject};
+use super::references::{Ancestry, Entry, Subject};
 use super::{Cancelled, Elements, ReadText, one_call};
-use crate::backend::{Node, NodeId, Role, State, States, TextLine, WindowFacts};
+use crate::backend::{Node, NodeId, Role, State, States, TextLine, WindowFacts, gone, stale};
+use crate::geometry::Rect;
 use crate::{ErrorCode, Result};
 
 /// What has a line in an outline, and what its reference will name.
@@ -16,7 +17,7 @@ pub(super) fn of_tree(kept: Kept) -> Element {
 /// A window that has no tree, and its text as its children.
 pub(super) fn recognize(window: &WindowFacts, ocr: ReadText<'_>) -> Result<Vec<Element>> {
     let top = (Subject::Window(window.handle), plain(Role::Window, window.title.clone(), 0));
-    let lines = ocr(window.handle)?.into_iter().map(|line| of_line(line, 1));
+    let lines = of_lines(&ocr(window.handle)?, 1, |_| true);
     Ok([top].into_iter().chain(lines).collect())
 }
 
@@ -49,16 +50,49 @@ impl Elements {
             Err(error) if error.code == ErrorCode::OcrUnavailable => Vec::new(),
             lines => lines?,
         };
-        let inside = lines.into_iter().filter(|line| area.contains(line.bounds.centre()));
-        elements.splice(after..after, inside.map(|line| of_line(line, depth)));
+        let inside = of_lines(&lines, depth, |line| area.contains(line.bounds.centre()));
+        elements.splice(after..after, inside);
         Ok(elements)
     }
 }
 
-fn of_line(line: TextLine, depth: usize) -> Element {
-    let mut kept = plain(Role::Text, line.text.clone(), depth);
-    kept.node.states = States::default().with(State::Doubtful, line.doubt().is_some());
-    (Subject::Ocr { text: line.text, bounds: line.bounds }, kept)
+/// An element for each of `lines` that `is_listed`.
+fn of_lines(
+    lines: &[TextLine],
+    depth: usize,
+    is_listed: impl Fn(&TextLine) -> bool,
+) -> Vec<Element> {
+    let of_line = |line: &TextLine| {
+        let TextLine { text, bounds, .. } = line;
+        let has_twin = lines.iter().any(|other| other.text == *text && other.bounds != *bounds);
+        let beside = if has_twin { texts_beside(lines, line) } else { Vec::new() };
+        let subject = Subject::Ocr { text: text.clone(), bounds: *bounds, beside };
+        let mut kept = plain(Role::Text, text.clone(), depth);
+        kept.node.states = States::default().with(State::Doubtful, line.doubt().is_some());
+        (subject, kept)
+    };
+    lines.iter().filter(|line| is_listed(line)).map(of_line).collect()
+}
+
+/// The bounds of the line that `entry` names, which must be in the same place, in the same row.
+pub(super) fn find_line(entry: &Entry, ocr: ReadText<'_>) -> Result<Rect> {
+    let Subject::Ocr { text, bounds, beside } = &entry.subject else { return Err(gone()) };
+    let lines = ocr(entry.window)?;
+    let line = lines.iter().find(|it| it.text == *text && it.bounds.contains(bounds.centre()));
+    let line = line.ok_or_else(|| stale("gone", "That text is no longer there"))?;
+    let beside_now = texts_beside(&lines, line);
+    if !beside.iter().all(|text| beside_now.contains(text)) {
+        return Err(stale("content_changed", "That row now shows something else"));
+    }
+    Ok(line.bounds)
+}
+
+fn texts_beside(lines: &[TextLine], line: &TextLine) -> Vec<String> {
+    let level = line.bounds.centre().y;
+    let is_beside = |it: &&TextLine| {
+        it.bounds != line.bounds && (it.bounds.top..it.bounds.bottom()).contains(&level)
+    };
+    lines.iter().filter(is_beside).map(|it| it.text.clone()).collect()
 }
 
 fn plain(role: Role, name: String, depth: usize) -> Kept {

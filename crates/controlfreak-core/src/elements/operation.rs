@@ -6,11 +6,11 @@ use std::time::Duration;
 use super::goal::Goal;
 use super::line::Quoted;
 use super::locate::{Examined, not_visible};
+use super::pointing::Pointee;
 use super::references::{Ancestry, Entry, Subject};
 use super::walk::{Coverage, Walk, ancestors, descendants};
 use super::{CALL_TIMEOUT, Cancelled, ElementAction, Elements, Entered, one_call};
 use crate::backend::{Clearance, Delivery, ElementCommand, Node, Role, State, Verb, WindowHandle};
-use crate::geometry::Point;
 use crate::{Error, Result};
 
 /// How long an application may take to move the focus or to fill a drop-down.
@@ -24,8 +24,8 @@ const MOST_CANDIDATES: usize = 20;
 pub enum OperationStep {
     /// Give this to [`Elements::perform`].
     Perform(ElementCommand),
-    /// Click the left button here.
-    Click(Point),
+    /// Click this element with the left button.
+    Click(Box<Pointee>),
     /// The field has the keyboard: press Ctrl+A, then type this, or press Delete if it is empty.
     ReplaceText(String),
     /// The same without Ctrl+A, which would select the page around a field that has no caret.
@@ -89,25 +89,19 @@ impl Operation<'_> {
         self.entry.window
     }
 
-    /// Whether its clicks may go on to the options of a drop-down, in a window of their own.
-    pub fn chooses_from_popup(&self) -> bool {
-        matches!(self.entry.subject, Subject::Node { role, .. } if role.opens_popup())
-            && matches!(self.intents.front(), Some(Intent::Choose { .. }))
-    }
-
     /// The next step, or `None` when done, which is at once if the element is already as wanted.
     pub fn next_step(&mut self, cancelled: Cancelled<'_>) -> Result<Option<OperationStep>> {
         while let Some(intent) = self.intents.pop_front() {
             let step = match intent {
                 Intent::Do(verb) => {
-                    let element = self.examine(cancelled)?;
+                    let element = self.elements.examine_afresh(&self.entry, cancelled)?;
                     if element.inspection.node.states.has(State::Hidden) {
                         return Err(not_visible());
                     }
                     let node = &element.inspection.node;
                     let value = self.value.as_deref().filter(|_| node.role.has_value());
                     self.entered = value.map(|value| Entered::set(node, value));
-                    self.plan(&element, verb, cancelled)?
+                    self.plan(&element, verb)?
                 }
                 Intent::Choose { name, has_opened } => self.choose(name, has_opened, cancelled)?,
                 Intent::TypeOver => Some(self.type_over(cancelled)?),
@@ -129,12 +123,7 @@ impl Operation<'_> {
         self.elements.examine(&self.entry, one_call(cancelled))
     }
 
-    fn plan(
-        &mut self,
-        element: &Examined,
-        verb: Verb,
-        cancelled: Cancelled<'_>,
-    ) -> Result<Option<OperationStep>> {
+    fn plan(&mut self, element: &Examined, verb: Verb) -> Result<Option<OperationStep>> {
         let Node { id, role, states, .. } = &element.inspection.node;
         if states.has(State::Disabled) && verb != Verb::ScrollIntoView {
             return Err(refusal("element_disabled", "That element is disabled."));
@@ -182,11 +171,8 @@ impl Operation<'_> {
             );
             return Err(Error::unsupported(message).with("actions", &element.inspection.verbs));
         }
-        Ok(Some(OperationStep::Click(self.elements.uncovered_point(
-            &element.entry,
-            element.visible_bounds,
-            cancelled,
-        )?)))
+        element.visible_bounds.ok_or_else(not_visible)?;
+        Ok(Some(OperationStep::Click(Box::new(Pointee(element.entry.clone())))))
     }
 
     fn type_over(&self, cancelled: Cancelled<'_>) -> Result<OperationStep> {
@@ -234,7 +220,7 @@ impl Operation<'_> {
             self.intents.extend([Intent::Do(Verb::Expand), choose]);
             return Ok(None);
         }
-        let step = option.and_then(|option| self.plan(&option, Verb::Select, cancelled));
+        let step = option.and_then(|option| self.plan(&option, Verb::Select));
         // A click closes the list by itself, a moment later.
         if has_opened
             && holder.role == Role::ComboBox

@@ -2,13 +2,10 @@
 
 use std::sync::Arc;
 
-use super::references::{Ancestry, RowLabel};
+use super::neighbours::{Neighbours, ROW_LABELS};
+use super::references::{Ancestry, Label};
 use super::walk::{Branch, Tree, descendants};
 use crate::backend::{Node, Role, State};
-
-/// How many of a row's names identify it. With more, a cell that keeps changing, such as a time or
-/// a size, would make the row's reference stale.
-const ROW_LABELS: usize = 3;
 
 enum Verdict {
     Keep,
@@ -51,7 +48,9 @@ pub(super) fn is_closed_popover(node: &Node, parent: &Node) -> bool {
 /// The nodes of `tree` that matter, in reading order. The root always does.
 pub(super) fn prune(tree: &Tree, ancestry: &Ancestry) -> Vec<Kept> {
     let mut kept = Vec::new();
-    visit(tree, 0, None, ancestry, &mut kept);
+    let root = ancestry.root.clone().unwrap_or_else(|| Arc::new(tree[0].node.id.clone()));
+    let ancestry = Ancestry { root: Some(root), ..ancestry.clone() };
+    visit(tree, &Neighbours::of(tree), 0, None, &ancestry, &mut kept);
     drop_labels(kept)
 }
 
@@ -81,14 +80,21 @@ fn judge(branch: &Branch, parent: &Node) -> Verdict {
     }
 }
 
-fn visit(tree: &Tree, index: usize, parent: Option<usize>, above: &Ancestry, kept: &mut Vec<Kept>) {
+fn visit(
+    tree: &Tree,
+    neighbours: &Neighbours<'_>,
+    index: usize,
+    parent: Option<usize>,
+    above: &Ancestry,
+    kept: &mut Vec<Kept>,
+) {
     let branch = &tree[index];
     let verdict = parent.map_or(Verdict::Keep, |parent| judge(branch, &kept[parent].node));
     let mut ancestry = above.clone();
     ancestry.quotes_masked = branch.node.states.has(State::QuotesMasked);
     let starts_row = branch.node.role.is_row() && (branch.node.role != Role::Cell || !above.in_row);
     if starts_row || (branch.node.states.has(State::Positional) && !above.in_row) {
-        ancestry.row_labels = row_labels(tree, index);
+        ancestry.row_labels = row_labels(tree, neighbours, index);
         ancestry.in_row = branch.node.role == Role::Row;
     }
     let holder = match verdict {
@@ -96,7 +102,7 @@ fn visit(tree: &Tree, index: usize, parent: Option<usize>, above: &Ancestry, kep
         Verdict::DropNode => parent.unwrap_or_default(),
         Verdict::Keep => {
             let depth = parent.map_or(0, |parent| kept[parent].depth + 1);
-            kept.push(keep(tree, index, depth, ancestry.clone()));
+            kept.push(keep(tree, neighbours, index, depth, ancestry.clone()));
             kept.len() - 1
         }
     };
@@ -109,7 +115,7 @@ fn visit(tree: &Tree, index: usize, parent: Option<usize>, above: &Ancestry, kep
         ancestry.viewports = ancestry.viewports.iter().chain([&branch.node.id]).cloned().collect();
     }
     for &child in &branch.children {
-        visit(tree, child, Some(holder), &ancestry, kept);
+        visit(tree, neighbours, child, Some(holder), &ancestry, kept);
     }
     let says_nothing = branch.node.role.is_container() && is_blank(&branch.node.name);
     let awaits_ocr = branch.node.states.has(State::Undescribed);
@@ -118,12 +124,27 @@ fn visit(tree: &Tree, index: usize, parent: Option<usize>, above: &Ancestry, kep
     }
 }
 
-fn keep(tree: &Tree, index: usize, depth: usize, ancestry: Ancestry) -> Kept {
+fn keep(
+    tree: &Tree,
+    neighbours: &Neighbours<'_>,
+    index: usize,
+    depth: usize,
+    mut ancestry: Ancestry,
+) -> Kept {
     let mut node = tree[index].node.clone();
+    // A window is the same one whatever its title.
+    let is_window = matches!(node.role, Role::Window | Role::Dialog);
+    let is_named = !is_window && (node.role.has_value() || neighbours.has_steady_name(index));
+    let mut names = Vec::from_iter(is_named.then(|| Label::of(&node)));
+    if ancestry.row_labels.iter().all(|label| label.node == node.id) {
+        let labels = neighbours.labels(index).into_iter().map(|it| Label::of(&tree[it].node));
+        ancestry.row_labels = ancestry.row_labels.iter().cloned().chain(labels).collect();
+    }
     let below = || descendants(tree, index).skip(1).map(|index| &tree[index]);
     if is_blank(&node.name) && node.role.is_named_by_content() {
         let label = below().map(|branch| &branch.node).find(|node| !is_blank(&node.name));
         let label = label.filter(|label| matches!(label.role, Role::Text | Role::Image));
+        names.extend(label.map(Label::of));
         node.name = label.map(|label| label.name.clone()).unwrap_or_default();
     }
     let (mut options, mut unread) = (Vec::new(), 0);
@@ -139,19 +160,20 @@ fn keep(tree: &Tree, index: usize, depth: usize, ancestry: Ancestry) -> Kept {
             }
         }
     }
+    ancestry.names = names.into();
     Kept { node, depth, ancestry, options, unread }
 }
 
 /// The first names in a row, short of any rows that are nested in it.
-fn row_labels(tree: &Tree, row: usize) -> Arc<[RowLabel]> {
+fn row_labels(tree: &Tree, neighbours: &Neighbours<'_>, row: usize) -> Arc<[Label]> {
     descendants(tree, row)
         .map(|index| (index, &tree[index].node))
         .take_while(|&(index, node)| {
             index == row || node.role == Role::Cell || !node.role.is_option()
         })
-        .filter(|(_, node)| !is_blank(&node.name))
+        .filter(|&(index, node)| !is_blank(&node.name) && neighbours.has_steady_name(index))
         .take(ROW_LABELS)
-        .map(|(_, node)| RowLabel { node: node.id.clone(), name: node.name.clone() })
+        .map(|(_, node)| Label::of(node))
         .collect()
 }
 

@@ -221,7 +221,7 @@ impl Elements {
     ) -> Result<Fetched> {
         let home = windows.iter().position(|window| window.handle == entry.window);
         let home = home.ok_or_else(|| stale("other_window", "`within` is not in this window"))?;
-        let root = self.examine(entry, walk.timeouts())?.inspection.node;
+        let root = self.examine_any_name(entry, walk.timeouts())?.0.inspection.node;
         let mut trees: Vec<Vec<Kept>> = windows.iter().map(|_| Vec::new()).collect();
         trees[home] = prune(&walk.tree(root, entry.ancestry.in_document)?, &entry.ancestry);
         Ok((trees, walk.limits))

@@ -58,12 +58,12 @@ impl Snapshots {
 /// Lines marked `+` for added, `~` for changed or moved, and `-` for removed. Only a complete `after` shows
 /// that something was removed.
 pub(super) fn difference(before: &[Line], after: &[Line], is_complete: bool) -> Vec<String> {
-    let earlier: HashMap<_, _> = before.iter().map(|line| (line.reference, line)).collect();
-    let present: HashSet<_> = after.iter().map(|line| line.reference).collect();
+    let earlier: HashMap<_, _> = before.iter().map(|line| (line.key, line)).collect();
+    let present: HashSet<_> = after.iter().map(|line| line.key).collect();
     let moves = moves(before, after);
     let added_or_changed = after.iter().filter_map(|line| {
         let Line { reference, description, .. } = line;
-        match (earlier.get(reference), moves.get(reference)) {
+        match (earlier.get(&line.key), moves.get(reference)) {
             (None, _) => Some(format!("+ {line}")),
             (Some(_), Some(place)) => Some(format!("~ {description} {place} [{reference}]")),
             (Some(old), None) => (old.description != *description).then(|| format!("~ {line}")),
@@ -72,7 +72,7 @@ pub(super) fn difference(before: &[Line], after: &[Line], is_complete: bool) -> 
     // One line stands for a closed dialog or menu, with all that was in it.
     let mut is_top_removed = false;
     let removed = before.iter().filter(|line| {
-        let is_removed = is_complete && !present.contains(&line.reference);
+        let is_removed = is_complete && !present.contains(&line.key);
         if line.depth == 0 {
             is_top_removed = is_removed;
         }

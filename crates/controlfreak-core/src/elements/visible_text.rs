@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::locate::HIT_TEST_LAG;
 use super::walk::{Coverage, Tree, Walk, descendants};
-use super::{Cancelled, Elements, one_call};
+use super::{Cancelled, Elements};
 use crate::Result;
 use crate::backend::{LISTED_CHARACTERS, Node, Role, State, WindowFacts};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 use crate::text::{ElementText, PageDialog, Shape, TextKind, TreeText, as_drawn};
 
 /// The most nodes whose bounds are fetched in one call.
@@ -68,23 +67,6 @@ impl Elements {
             is_complete: is_whole && !collector.found.texts.is_empty(),
             ..collector.found
         })
-    }
-
-    /// Whether something else lies over `text` at `point`. Chromium answers the first hit test with
-    /// a guess, so one that `is_careful` asks twice.
-    pub(crate) fn is_text_covered(
-        &self,
-        text: &ElementText,
-        point: Point,
-        is_careful: bool,
-        cancelled: Cancelled<'_>,
-    ) -> Result<bool> {
-        let ask = || self.backend.is_covered(&text.node.id, point, one_call(cancelled));
-        if is_careful {
-            ask()?;
-            self.clock.sleep(HIT_TEST_LAG);
-        }
-        ask()
     }
 }
 

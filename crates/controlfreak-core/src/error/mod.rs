@@ -28,6 +28,7 @@ pub enum ErrorCode {
     TextUnreadable,
     AccessibilityUnavailable,
     ElementStale,
+    ContentChanged,
     HigherIntegrityTarget,
     TargetIntegrityUnavailable,
     ApplicationNotAllowed,

@@ -1,9 +1,11 @@
 //! Making images for the client.
 
 use controlfreak_pixels::{draw_cursor_marker, encode};
+use parking_lot::Mutex;
 
 use super::Observer;
 use super::blank_frame::is_blank;
+use super::content::Content;
 use super::images::ImageRecord;
 use super::pixels::{WindowPixels, screen_pixels, window_pixels};
 use super::region::{resolve_region, visible_window};
@@ -96,6 +98,7 @@ fn publish(
     observer.task.check()?;
     let source = picture.area;
     let is_blank = is_blank(&picture, subject.map(|window| window.bounds));
+    let content = Content::of(&picture, observer.task.now());
     let pointer =
         options.include_cursor.then(|| observer.task.desktop.input.pointer()).transpose()?;
     let marker = pointer.and_then(|at| picture.pixels_of(Rect::new(at.x, at.y, 1, 1)));
@@ -110,6 +113,8 @@ fn publish(
     let shown = survey.on_screen().skip_while(|it| are_its_own && Some(it.handle) != subject);
     let shown = shown.filter(|it| it.takes_input() || Some(it.handle) == subject);
     let record = ImageRecord {
+        content,
+        scrolled_at: Mutex::default(),
         source,
         width: encoded.width,
         height: encoded.height,

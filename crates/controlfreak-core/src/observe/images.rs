@@ -5,13 +5,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use controlfreak_pixels::Area;
+use parking_lot::Mutex;
 
+use super::content::Content;
 use super::picture::rescale;
 use crate::backend::{WindowFacts, WindowHandle};
 use crate::displays::Displays;
 use crate::error::Mismatch;
 use crate::geometry::{Point, Rect};
-use crate::store::{MEGABYTE, Store};
+use crate::store::{MEGABYTE, Recent, Store};
 use crate::targets::Survey;
 use crate::task::Task;
 use crate::{Error, Result};
@@ -19,12 +21,18 @@ use crate::{Error, Result};
 /// The images that a client can still name.
 #[derive(Default)]
 pub(crate) struct Images {
-    records: Store<ImageRecord, 256, { 8 * MEGABYTE }>,
+    records: Store<ImageRecord, 256, { 32 * MEGABYTE }>,
+    last_press: Mutex<Option<Point>>,
+    /// When something was typed or drawn, and where the pointer had been pressed for that.
+    edits: Mutex<Recent<(Duration, Point), 64, MEGABYTE>>,
     any_scaled_or_cropped: AtomicBool,
 }
 
-/// One image, without its pixels.
+/// One image.
 pub(crate) struct ImageRecord {
+    pub content: Content,
+    /// Where the wheel was last turned by a point of this image.
+    pub scrolled_at: Mutex<Option<Point>>,
     pub source: Rect,
     pub width: u32,
     pub height: u32,
@@ -42,8 +50,25 @@ impl Images {
         if !is_one_to_one || shot.source != primary {
             self.any_scaled_or_cropped.store(true, Ordering::Relaxed);
         }
-        let bytes = size_of::<ImageRecord>() + size_of_val(&*shot.windows);
+        let bytes =
+            size_of::<ImageRecord>() + size_of_val(&*shot.windows) + shot.content.byte_count();
         self.records.insert(id, shot, bytes, now);
+    }
+
+    pub(crate) fn note_press(&self, point: Point) {
+        *self.last_press.lock() = Some(point);
+    }
+
+    /// Notes that the field or canvas that was pressed last is being typed or drawn into, so that
+    /// what appears in it does not make earlier images stale.
+    pub(crate) fn note_edit(&self, now: Duration) {
+        if let Some(point) = *self.last_press.lock() {
+            self.edits.lock().push((now, point), size_of::<(Duration, Point)>());
+        }
+    }
+
+    pub(super) fn edited_since(&self, time: Duration) -> Vec<Point> {
+        self.edits.lock().iter().filter(|(at, _)| *at >= time).map(|&(_, point)| point).collect()
     }
 
     /// Whether the client has seen an image whose pixels are not the primary display's.

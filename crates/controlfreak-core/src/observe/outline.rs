@@ -4,9 +4,8 @@ use super::Observer;
 use super::ocr::read_window_text;
 use super::region::permitted_window;
 use crate::backend::{TextLine, WindowFacts, WindowHandle};
-use crate::elements::{Located, Outline, ReadOptions};
+use crate::elements::{ElementPoint, Located, Outline, Pointee, Reachable, ReadOptions};
 use crate::error::Mismatch;
-use crate::geometry::Point;
 use crate::targets::{Survey, is_shell};
 use crate::{Error, ErrorCode, Result};
 
@@ -59,10 +58,16 @@ pub(crate) fn locate_element(observer: &Observer<'_>, element_ref: &str) -> Resu
     observer.task.cancellable(|cancelled| observer.elements.locate(element_ref, &ocr, cancelled))
 }
 
-/// Where a click reaches an element now.
-pub(crate) fn aim_at_element(observer: &Observer<'_>, element_ref: &str) -> Result<Point> {
-    let ocr = |window| text_of(observer, window);
-    observer.task.cancellable(|cancelled| observer.elements.aim(element_ref, &ocr, cancelled))
+/// A point where a click reaches an element now.
+pub(crate) fn point_on_element(
+    observer: &Observer<'_>,
+    pointee: Pointee,
+    reachable: &Reachable,
+) -> Result<ElementPoint> {
+    let (elements, ocr) = (observer.elements, |window| text_of(observer, window));
+    observer
+        .task
+        .cancellable(|cancelled| elements.choose_point(pointee, reachable, &ocr, cancelled))
 }
 
 fn text_of(observer: &Observer<'_>, window: WindowHandle) -> Result<Vec<TextLine>> {

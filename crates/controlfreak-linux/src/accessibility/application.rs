@@ -2,8 +2,9 @@
 
 use std::cell::Cell;
 
-use controlfreak_core::geometry::Rect;
 use zbus::Connection;
+
+use super::scale::Scale;
 
 pub(super) struct Application {
     /// Its unique name on the bus.
@@ -12,10 +13,12 @@ pub(super) struct Application {
     /// The address of its own socket and a connection to that, which is faster than the bus.
     pub(super) peer: Option<(String, Connection)>,
     /// Screen pixels for each unit of its coordinates. `None` if those cannot be trusted.
-    pub(super) scale: Cell<Option<u8>>,
+    pub(super) scale: Cell<Option<Scale>>,
     pub(super) toolkit: Toolkit,
     /// LibreOffice counts as GTK 3, but draws and describes most of its window itself.
     pub(super) is_libreoffice: bool,
+    /// Also true for Electron.
+    pub(super) is_chromium: bool,
 }
 
 /// The toolkits that need workarounds.
@@ -26,11 +29,4 @@ pub(super) enum Toolkit {
     Qt,
     /// Chromium, Firefox, Swing and the rest. All get the workarounds for browsers.
     Other,
-}
-
-/// A rectangle in an application's units, in screen pixels.
-pub(super) fn scaled(Rect { left, top, width, height }: Rect, scale: u8) -> Rect {
-    let [left, top] = [left, top].map(|place| place.saturating_mul(scale.into()));
-    let [width, height] = [width, height].map(|size| size.saturating_mul(scale.into()));
-    Rect::new(left, top, width, height)
 }

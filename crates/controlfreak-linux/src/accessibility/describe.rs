@@ -8,7 +8,7 @@ use controlfreak_core::geometry::Rect;
 use futures_util::future::join_all;
 use futures_util::join;
 
-use super::application::{Toolkit, scaled};
+use super::application::Toolkit;
 use super::object::{Contents, Object};
 use super::protocol::ACCESSIBLE;
 use super::{mapping, qt};
@@ -73,8 +73,8 @@ impl Object<'_> {
 
     /// Its extent on the screen.
     pub(super) async fn bounds(&self) -> Option<Rect> {
-        let (extents, error) = join!(self.extents(), self.position_error());
-        Some(scaled(extents?.offset_by(error?), self.application.scale.get()?))
+        let (extents, error, scale) = join!(self.extents(), self.position_error(), self.scale());
+        Some(scale?.to_screen(extents?.offset_by(error?)))
     }
 
     async fn states(&self, native_role: NativeRole, role: Role, flags: StateSet) -> States {

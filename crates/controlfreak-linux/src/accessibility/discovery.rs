@@ -9,10 +9,11 @@ use futures_util::future::join_all;
 use futures_util::join;
 use zbus::Connection;
 
-use super::application::{Application, Toolkit, scaled};
+use super::application::{Application, Toolkit};
 use super::bus;
 use super::object::Object;
 use super::protocol::APPLICATION;
+use super::scale::Scale;
 
 /// The least intersection over union of a frame and its window. Shadows and title bars keep it
 /// below 1.
@@ -22,7 +23,8 @@ impl Application {
     pub(super) async fn connect(bus: &Connection, name: String) -> Self {
         let (bus, scale) = (bus.clone(), Cell::new(None));
         let (toolkit, is_libreoffice) = (Toolkit::Other, false);
-        let mut application = Self { name, bus, peer: None, scale, toolkit, is_libreoffice };
+        let mut application =
+            Self { name, bus, peer: None, scale, toolkit, is_libreoffice, is_chromium: false };
         let root = Object::root(&application);
         let (address, toolkit, program) = join!(
             root.call::<String>(APPLICATION, "GetApplicationBusAddress", &()),
@@ -30,6 +32,7 @@ impl Application {
             root.name(),
         );
         application.is_libreoffice = program.is_some_and(|name| name.starts_with("soffice"));
+        application.is_chromium = toolkit.as_deref() == Some("Chromium");
         application.toolkit = match toolkit.as_deref() {
             Some("gtk") => Toolkit::Gtk3,
             Some("GTK") => Toolkit::Gtk4,
@@ -71,13 +74,16 @@ impl Application {
 #[derive(Debug, PartialEq)]
 struct Match {
     score: f64,
-    scale: Option<u8>,
+    scale: Option<Scale>,
 }
 
 impl Match {
     fn of(window: &Host, title: &str, extents: Option<Rect>, is_showing: bool) -> Option<Self> {
-        let at = |scale| Some((overlap(scaled(extents?, scale), window.bounds), scale));
-        let place = (1..=4).filter_map(at).max_by(|one, other| one.0.total_cmp(&other.0));
+        let places = extents.into_iter().flat_map(|extents| {
+            let at = move |scale: Scale| (overlap(scale.to_screen(extents), window.bounds), scale);
+            Scale::candidates(extents, window.bounds).map(at)
+        });
+        let place = places.max_by(|one, other| one.0.total_cmp(&other.0));
         let place = place.filter(|&(overlap, _)| is_showing && overlap >= LEAST_OVERLAP);
         let same_title = !title.is_empty() && title == window.title;
         let similar_title = title.contains(&window.title) || window.title.contains(title);
@@ -108,7 +114,8 @@ mod tests {
 
     #[test]
     fn a_scaled_application_is_recognised() {
-        assert_eq!(fit("Notes", Rect::new(100, 50, 400, 300)).unwrap().scale, Some(2));
+        let scale = fit("Notes", Rect::new(100, 50, 400, 300)).unwrap().scale.unwrap();
+        assert_eq!(scale.to_screen(Rect::new(1, 2, 3, 4)), Rect::new(2, 4, 6, 8));
     }
 
     #[test]

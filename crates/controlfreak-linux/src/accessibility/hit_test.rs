@@ -1,18 +1,148 @@
-//! Asking a browser what a click would reach.
+//! Finding what a click would reach.
 
+use std::time::{Duration, Instant};
+
+use atspi_common::State as Flag;
+use controlfreak_core::backend::{HitTest, Role};
 use controlfreak_core::geometry::Point;
+use futures_util::future::join_all;
+use futures_util::join;
 
-use super::object::Object;
+use super::application::Toolkit;
+use super::object::{MOST_ANCESTORS, Object};
+use super::scale::Scale;
 
-impl Object<'_> {
-    /// Whether the object at `point` on the screen is neither an ancestor nor a descendant of this
-    /// one. `None` outside a document.
-    pub(super) async fn is_covered(&self, point: Point) -> Option<bool> {
-        let scale = i32::from(self.application.scale.get()?);
-        let (own_path, offset) = (self.path_to_document().await?, self.position_error().await?);
-        let point = Point::new(point.x / scale, point.y / scale).relative_to(offset);
-        let hit = own_path.last()?.descendant_at(point).await?;
-        let hit_path = hit.path_to_document().await?;
-        Some(!own_path.iter().any(|it| it.is(&hit)) && !hit_path.iter().any(|it| it.is(self)))
+/// How long Chromium's page gets to answer at all, and then for the point. The second wait runs
+/// out whenever the point is on the bare page.
+const PAGE_ANSWER: Duration = Duration::from_secs(2);
+const POINT_ANSWER: Duration = Duration::from_millis(150);
+const BETWEEN_QUESTIONS: Duration = Duration::from_millis(1);
+
+/// A parent with more children than this is a list, whose rows do not lie over each other.
+const MOST_SIBLINGS: usize = 100;
+
+/// An object and then its ancestors.
+type Path<'a> = Vec<(Object<'a>, Role)>;
+
+impl<'a> Object<'a> {
+    /// `None` where the toolkit's positions cannot be relied on for this.
+    pub(super) async fn hit_test(&self, point: Point) -> Option<HitTest> {
+        let (application, own) = (self.application, self.path_up(|_| false).await?);
+        let document = own.iter().rfind(|(_, role)| *role == Role::Document);
+        let is_widget = matches!(application.toolkit, Toolkit::Gtk3 | Toolkit::Qt);
+        let (hit, may_lag) = match document {
+            _ if application.is_libreoffice => return None,
+            Some((document, _)) => {
+                let point = document.scale().await?.to_units(point);
+                let hit = if application.is_chromium {
+                    document.ask_chromium(point).await?
+                } else {
+                    document.descendant_at(point).await?
+                };
+                let is_own = |object: &Self| own.iter().any(|(it, _)| it.is(object));
+                let mut path = hit.path_up(is_own).await?;
+                let shared =
+                    path.pop().and_then(|(top, _)| own.iter().position(|(it, _)| it.is(&top)))?;
+                path.extend_from_slice(&own[shared..]);
+                (path, !application.is_chromium)
+            }
+            None if is_widget => {
+                (widget_at(&own, self.scale().await?.to_units(point)).await, false)
+            }
+            None => return None,
+        };
+        let ids = |path: Path<'_>| path.iter().map(|(object, role)| (object.id(), *role)).collect();
+        Some(HitTest { hit: ids(hit), own: ids(own), may_lag })
     }
+
+    /// Chromium gives its own controls' positions in scaled units, and its pages' in pixels.
+    pub(super) async fn scale(&self) -> Option<Scale> {
+        let scale = self.application.scale.get()?;
+        let may_be_in_page = self.application.is_chromium && scale != Scale::ONE;
+        Some(if may_be_in_page && self.path_to_document().await.is_some() {
+            Scale::ONE
+        } else {
+            scale
+        })
+    }
+
+    /// Chromium answers with the last object that its page reported, and only then asks the page.
+    /// For a point outside it the page reports itself. So once the answer is the page, the next
+    /// other answer is a new one.
+    async fn ask_chromium(&self, point: Point) -> Option<Self> {
+        let (outside, started) = (Point::new(-10_000, -10_000), Instant::now());
+        loop {
+            let last = self.descendant_at(point).await?;
+            if last.is(self) {
+                break;
+            }
+            self.descendant_at(outside).await;
+            (started.elapsed() < PAGE_ANSWER).then(|| std::thread::sleep(BETWEEN_QUESTIONS))?;
+        }
+        let (limit, asked) = (POINT_ANSWER + 2 * started.elapsed(), Instant::now());
+        let hit = loop {
+            std::thread::sleep(BETWEEN_QUESTIONS);
+            let hit = self.descendant_at(point).await?;
+            if !hit.is(self) || asked.elapsed() >= limit {
+                break hit;
+            }
+        };
+        // This saves the next question its first wait.
+        self.descendant_at(outside).await;
+        Some(hit)
+    }
+
+    /// This object and its ancestors, up to its window or to the first that `is_last`.
+    async fn path_up(&self, is_last: impl Fn(&Self) -> bool) -> Option<Path<'a>> {
+        let (mut path, mut next) = (Vec::new(), Some(self.clone()));
+        while let Some(object) = next.filter(|_| path.len() < MOST_ANCESTORS) {
+            let (role, parent) = join!(object.role(), object.parent());
+            let role = role?;
+            next = parent.filter(|_| role != Role::Window && !is_last(&object));
+            path.push((object, role));
+        }
+        Some(path)
+    }
+
+    /// The topmost of this object's children that shows at `point`, among those after `child`.
+    async fn child_over(&self, child: Option<&Self>, point: Point) -> Option<(Self, Role)> {
+        self.child_count().await.filter(|&count| (1..=MOST_SIBLINGS).contains(&count))?;
+        let mut children = self.children().await?;
+        if let Some(child) = child {
+            children.drain(..=children.iter().position(|it| it.is(child))?);
+        }
+        let shown_there = children.into_iter().map(async |child| {
+            child.extents().await.filter(|extents| extents.contains(point))?;
+            let (flags, role) = join!(child.flags(), child.role());
+            let is_shown = flags?.contains(Flag::Showing | Flag::Visible);
+            // A window is a child of its owner, and the check of the target sees that itself.
+            let is_window = matches!(role?, Role::Window | Role::Dialog | Role::Menu);
+            (is_shown && !is_window).then_some((child, role?))
+        });
+        join_all(shown_there).await.into_iter().flatten().next_back()
+    }
+}
+
+/// GTK and Qt answer a hit test with the first child at the point, where the last is on top. So
+/// this looks for a later sibling of the widget or of an ancestor, and then for children of its own.
+async fn widget_at<'a>(own: &Path<'a>, point: Point) -> Path<'a> {
+    let in_window = own.iter().position(|(_, role)| matches!(role, Role::Menu | Role::ComboBox));
+    // The items of a menu or a drop-down are in a window of their own.
+    let top = in_window.filter(|&depth| depth > 0).unwrap_or(own.len() - 1);
+    let covers = own[..=top]
+        .array_windows()
+        .map(|[child, parent]| parent.0.child_over(Some(&child.0), point));
+    let covers = join_all(covers).await.into_iter().enumerate();
+    if let Some((depth, cover)) =
+        covers.filter_map(|(depth, cover)| Some((depth, cover?))).next_back()
+    {
+        return [cover].into_iter().chain(own[depth + 1..].iter().cloned()).collect();
+    }
+    let mut path = own.clone();
+    while path.len() < MOST_ANCESTORS
+        && let Some(inner) = path[0].0.child_over(None, point).await
+    {
+        path.insert(0, inner);
+    }
+    path
 }

@@ -15,13 +15,16 @@ mod operate;
 pub(crate) mod protocol;
 mod qt;
 mod rich_text;
+mod scale;
 mod value;
 mod writer;
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use controlfreak_core::backend::{Children, ElementCommand, Host, Inspection, Node, NodeId, Page};
+use controlfreak_core::backend::{
+    Children, ElementCommand, HitTest, Host, Inspection, Node, NodeId, Page,
+};
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_core::time::{RealClock, try_wait_until};
 use controlfreak_core::{Error, ErrorCode, Result};
@@ -131,8 +134,8 @@ impl Provider for AtSpi {
         ))
     }
 
-    fn is_covered(&mut self, node: &NodeId, point: Point) -> bool {
-        block_on(async { self.object(node).await?.is_covered(point).await }) == Some(true)
+    fn hit_test(&mut self, node: &NodeId, point: Point) -> Option<HitTest> {
+        block_on(async { Box::pin(self.object(node).await?.hit_test(point)).await })
     }
 
     fn focused(&mut self, window: &Host) -> Result<Option<NodeId>> {

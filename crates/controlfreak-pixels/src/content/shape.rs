@@ -32,10 +32,8 @@ pub(super) fn is_unchanged(then: &Ink<'_>, now: &Ink<'_>, area: Area) -> bool {
         })
         .map(|(_, before, after)| (before, after))
         .collect();
-    let contrast = |of: fn(&([i32; 2], [i32; 2])) -> [i32; 2]| {
-        steps.iter().flat_map(of).map(i32::abs).max().unwrap_or(0)
-    };
-    let (before_contrast, after_contrast) = (contrast(|it| it.0), contrast(|it| it.1));
+    let before_contrast = steps.iter().flat_map(|it| it.0).map(i32::abs).max().unwrap_or(0);
+    let after_contrast = steps.iter().flat_map(|it| it.1).map(i32::abs).max().unwrap_or(0);
     let has_ink = [before_contrast, after_contrast].map(|it| it >= i32::from(STRONG) / 2);
     if has_ink != [true; 2] {
         return before_contrast.max(after_contrast) < i32::from(STRONG);

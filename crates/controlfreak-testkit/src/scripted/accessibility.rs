@@ -1,8 +1,8 @@
 //! Each window as a tree of two levels: itself, and its widgets.
 
 use controlfreak_core::backend::{
-    Accessibility, Children, Clearance, Delivery, ElementCommand, Host, Inspection, Node, NodeId,
-    Page, Role, State, States, Timeouts, Verb, WindowHandle,
+    Accessibility, Children, Clearance, Delivery, ElementCommand, HitTest, Host, Inspection, Node,
+    NodeId, Page, Role, State, States, Timeouts, Verb, WindowHandle,
 };
 use controlfreak_core::geometry::Point;
 use controlfreak_core::{Error, ErrorCode, Result};
@@ -49,8 +49,17 @@ impl Accessibility for ScriptedDesktop {
         })
     }
 
-    fn is_covered(&self, _: &NodeId, _: Point, _: Timeouts<'_>) -> Result<bool> {
-        Ok(false)
+    fn hit_test(&self, node: &NodeId, point: Point, _: Timeouts<'_>) -> Result<Option<HitTest>> {
+        self.with(|world| {
+            let own = Place::of(node);
+            let path = |place: Place| {
+                let places = place.1.map(|_| place).into_iter().chain([Place(place.0, None)]);
+                places.filter_map(|it| Some((it.id(), world.inspect(it)?.node.role))).collect()
+            };
+            let window = world.find(own.0).filter(|window| window.has_hit_test);
+            let hit = window.map(|window| Place(own.0, window.widget_at(point)));
+            Ok(hit.map(|hit| HitTest { hit: path(hit), own: path(own), may_lag: false }))
+        })
     }
 
     fn focused(&self, window: &Host, timeouts: Timeouts<'_>) -> Result<Option<NodeId>> {

@@ -37,6 +37,8 @@ pub struct Window {
     pub focus: Option<usize>,
     /// Whether it describes its widgets to accessibility clients.
     pub has_tree: bool,
+    /// Whether it can tell them what is at a point.
+    pub has_hit_test: bool,
     /// Whether its event loop is stuck.
     pub hung: bool,
     /// The index of its virtual desktop.
@@ -90,6 +92,7 @@ impl Window {
             widgets: Vec::new(),
             focus: None,
             has_tree: true,
+            has_hit_test: true,
             hung: false,
             desktop: 0,
             typed: Vec::new(),

@@ -77,7 +77,7 @@ fn another_window_covering_the_target_is_no_evidence() {
     };
     for expect in [json!({"text_disappears": "Agree"}), json!({"text_appears": "Secret"})] {
         let rig = Rig::on(|world| world.prints_windows = false);
-        rig.desktop.before(Call::Send, 1, cover);
+        rig.desktop.before(Call::Send, 2, cover);
         assert_eq!(verdict(&rig, "Idle", &expect), "unverified", "{expect}");
     }
 }

@@ -15,6 +15,8 @@ fn in_session() -> Rig {
     let rig = Rig::new();
     assert_eq!(time_to_complete(&rig, Rig::poke), Duration::ZERO);
     rig.world(|world| world.received.clear());
+    // Any sooner, the next click would wait so as not to make a double click.
+    rig.desktop.advance(ms(600));
     rig
 }
 

@@ -2,6 +2,7 @@
 //! messages. No call here gives up by itself: the server ends the helper at its deadline.
 
 mod automation;
+mod hit_test;
 mod id;
 mod menu_bar;
 mod msaa;
@@ -14,8 +15,8 @@ mod variant;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Children, ElementCommand, Host, INSPECTED_CHARACTERS, Inspection, Integrity, Node, NodeId,
-    Page, Verb, gone,
+    Children, ElementCommand, HitTest, Host, INSPECTED_CHARACTERS, Inspection, Integrity, Node,
+    NodeId, Page, Verb, gone,
 };
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_helper::{Performed, Provider};
@@ -82,9 +83,9 @@ impl Provider for Sources {
         nodes.iter().map(|id| self.element(id)?.bounds()).collect()
     }
 
-    fn is_covered(&mut self, node: &NodeId, point: Point) -> bool {
-        self.automation.as_ref().and_then(|automation| automation.is_covered(node, point))
-            == Some(true)
+    fn hit_test(&mut self, node: &NodeId, point: Point) -> Option<HitTest> {
+        hit_test::of_control(node, point)
+            .or_else(|| self.automation.as_ref()?.hit_test(node, point))
     }
 
     fn focused(&mut self, host: &Host) -> Result<Option<NodeId>> {

@@ -1,6 +1,6 @@
 //! Finding the element that an [id](super::id) names, among the standard controls or through MSAA.
 
-use controlfreak_core::backend::{Node, NodeId, WindowHandle};
+use controlfreak_core::backend::{Node, NodeId};
 
 use super::menu_bar::{self, UndescribedMenuBar};
 use super::msaa::Accessible;
@@ -14,11 +14,8 @@ pub(super) fn describe_window(window: Window) -> Option<Node> {
 }
 
 pub(super) fn element(id: &NodeId) -> Option<Box<dyn NativeElement>> {
-    let mut steps = id.0.split('/');
-    let start = steps.next()?;
-    let (_, handle) = start.strip_prefix('w')?.split_once(':')?;
-    let window = Window::from(WindowHandle(handle.parse().ok()?));
-    let window_id = id::of_window(window).filter(|now| now.0 == start)?;
+    let window = id::window_of(id)?;
+    let (window_id, mut steps) = (id::of_window(window)?, id.0.split('/').skip(1));
     if steps.clone().eq([menu_bar::STEP]) {
         return Some(Box::new(UndescribedMenuBar::of(window)?));
     }

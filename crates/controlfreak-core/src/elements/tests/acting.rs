@@ -49,10 +49,9 @@ fn an_option_that_only_a_click_chooses_has_its_list_opened_first() {
         app.set(name, State::Hidden);
     }
     let open = |_: &OperationStep| app.change("Peru", |it| it.node.states = States::default());
-    assert_eq!(
-        app.steps("e2", Verb::Select, Some("Peru"), open).unwrap(),
-        [perform("it", Verb::Expand), OperationStep::Click(Point::new(20, 50))]
-    );
+    let steps = app.steps("e2", Verb::Select, Some("Peru"), open).unwrap();
+    assert_eq!(steps[0], perform("it", Verb::Expand));
+    assert_eq!(app.clicks(&steps), [None, Some(Point::new(20, 50))]);
     let is_open = std::cell::Cell::new(false);
     let note = |step: &OperationStep| is_open.set(*step == perform("it", Verb::Expand));
     let far = app.steps("e2", Verb::Select, Some("Far below"), note);
@@ -76,8 +75,8 @@ fn a_field_without_a_setter_is_typed_over_only_once_it_has_the_keyboard() {
 fn a_click_stands_in_only_where_it_does_the_same() {
     let app = app_with(Role::MenuItem, &[]);
     assert_eq!(
-        app.steps("e2", Verb::Invoke, None, |_| {}).unwrap(),
-        [OperationStep::Click(Point::new(50, 50))]
+        app.clicks(&app.steps("e2", Verb::Invoke, None, |_| {}).unwrap()),
+        [Some(Point::new(50, 50))]
     );
     for (verb, value) in
         [(Verb::Expand, None), (Verb::Toggle, None), (Verb::Focus, None), (Verb::Select, Some("x"))]

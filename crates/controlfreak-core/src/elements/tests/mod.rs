@@ -3,8 +3,10 @@
 mod acting;
 mod masking;
 mod outlines;
+mod pointing;
 mod readback;
 mod references;
+mod rows;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,12 +14,15 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::{ElementAction, Elements, Located, OperationStep, Outline, ReadOptions};
+use super::{
+    ElementAction, ElementPoint, Elements, Located, OperationStep, Outline, Pointee, Reachable,
+    ReadOptions,
+};
 use crate::Result;
 use crate::backend::{
-    Accessibility, Children, Clearance, Delivery, ElementCommand, Host, Inspection, Integrity,
-    Node, NodeId, Page, Process, Role, State, States, TextLine, Timeouts, Verb, WindowFacts,
-    WindowHandle, WindowRole, WindowState,
+    Accessibility, Children, Clearance, Delivery, ElementCommand, HitTest, Host, Inspection,
+    Integrity, Node, NodeId, Page, Process, Role, State, States, TextLine, Timeouts, Verb,
+    WindowFacts, WindowHandle, WindowRole, WindowState,
 };
 use crate::geometry::{Point, Rect};
 use crate::time::{Clock, Signal};
@@ -29,6 +34,7 @@ struct World {
     nodes: HashMap<String, Inspection>,
     children: HashMap<String, Vec<String>>,
     text: Vec<TextLine>,
+    on_top: Vec<&'static str>,
     now: Duration,
     /// What each listing costs.
     delay: Duration,
@@ -72,8 +78,20 @@ impl Accessibility for Shared {
         Ok(nodes.iter().map(|id| self.0.lock().nodes.get(&id.0).cloned()).collect())
     }
 
-    fn is_covered(&self, _: &NodeId, _: Point, _: Timeouts<'_>) -> Result<bool> {
-        Ok(self.0.lock().nodes.contains_key("banner"))
+    /// The node itself is hit, unless one of `on_top` holds the point.
+    fn hit_test(&self, node: &NodeId, point: Point, _: Timeouts<'_>) -> Result<Option<HitTest>> {
+        let world = self.0.lock();
+        let path = |id: &str| {
+            let parent = |id: &String| world.children.iter().find(|(_, it)| it.contains(id));
+            let ids = std::iter::successors(Some(id.to_owned()), |id| Some(parent(id)?.0.clone()));
+            ids.filter_map(|id| Some((NodeId(id.clone()), world.nodes.get(&id)?.node.role)))
+                .collect()
+        };
+        let holds = |id: &&str| {
+            world.nodes.get(*id).and_then(|it| it.bounds).is_some_and(|it| it.contains(point))
+        };
+        let hit = world.on_top.iter().copied().find(holds).unwrap_or(&node.0);
+        Ok(Some(HitTest { hit: path(hit), own: path(&node.0), may_lag: false }))
     }
 
     fn focused(&self, _: &Host, _: Timeouts<'_>) -> Result<Option<NodeId>> {
@@ -144,6 +162,30 @@ impl App {
         self.elements.locate(reference, &|_| Ok(self.world.0.lock().text.clone()), &|| false)
     }
 
+    fn point_on(&self, pointee: Pointee) -> Result<ElementPoint> {
+        self.elements.choose_point(
+            pointee,
+            &reachable(),
+            &|_| Ok(self.world.0.lock().text.clone()),
+            &|| false,
+        )
+    }
+
+    fn aim(&self, reference: &str) -> Result<Point> {
+        Ok(self.point_on(self.elements.pointee(reference)?)?.point)
+    }
+
+    /// Where each step clicks, if it does.
+    fn clicks(&self, steps: &[OperationStep]) -> Vec<Option<Point>> {
+        let click = |step: &OperationStep| match step {
+            OperationStep::Click(pointee) => {
+                Some(self.point_on((**pointee).clone()).unwrap().point)
+            }
+            _ => None,
+        };
+        steps.iter().map(click).collect()
+    }
+
     /// The steps of an action, each of which has the `effect` that the test gives it.
     fn steps(
         &self,
@@ -161,6 +203,10 @@ impl App {
         }
         Ok(steps)
     }
+}
+
+fn reachable() -> Reachable {
+    Reachable { window: window().bounds, displays: vec![Rect::new(0, 0, 1000, 1000)] }
 }
 
 fn window() -> WindowFacts {

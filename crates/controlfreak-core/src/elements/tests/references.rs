@@ -2,18 +2,36 @@ use super::{App, ROOT, reason, window};
 use crate::backend::{Role, State, TextLine, Verb};
 use crate::elements::references::{Ancestry, References, Subject};
 use crate::elements::{ReadOptions, Source};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 
 #[test]
-fn an_element_keeps_its_reference_when_it_moves_or_is_renamed() {
+fn an_element_keeps_its_reference_when_it_moves_or_its_value_or_state_changes() {
     let app = App::new();
-    app.add(ROOT, "play", Role::Button, "Play");
+    app.add(ROOT, "volume", Role::Slider, "Volume 3");
+    app.change("volume", |it| it.node.value = Some("3".into()));
     app.outline();
     app.add(ROOT, "new", Role::Button, "New");
     app.world.0.lock().children.get_mut(ROOT).unwrap().reverse();
+    app.change("volume", |it| {
+        (it.node.name, it.node.value) = ("Volume 7".into(), Some("7".into()));
+    });
+    app.set("volume", State::Focused);
+    assert!(app.aim("[e2]").is_ok());
+    assert!(app.outline().ends_with("[e3]\n slider \"Volume 7\" value=\"7\" focused [e2]"));
+}
+
+#[test]
+fn a_renamed_element_is_stale_for_actions_and_can_still_be_read() {
+    let app = App::new();
+    app.add(ROOT, "play", Role::Button, "Play");
+    let since = Some(app.read(&ReadOptions::default()).unwrap().snapshot_id);
     app.change("play", |it| it.node.name = "Pause".into());
-    assert!(app.outline().ends_with("button \"New\" [e3]\n button \"Pause\" [e2]"));
-    assert_eq!(app.locate("[e2]").unwrap().value.unwrap(), "Pause");
+    let changes = app.read(&ReadOptions { since, ..ReadOptions::default() }).unwrap();
+    assert_eq!(changes.outline, "~ button \"Pause\" [e3]");
+    assert_eq!(reason(app.aim("e2")), "content_changed");
+    assert_eq!(reason(app.steps("e2", Verb::Invoke, None, |_| {})), "content_changed");
+    assert_eq!(app.locate("e2").unwrap().value.unwrap(), "Pause");
+    assert!(app.aim("e3").is_ok());
 }
 
 #[test]
@@ -53,19 +71,6 @@ fn only_the_part_inside_its_viewport_is_visible() {
 }
 
 #[test]
-fn an_element_under_a_banner_is_not_clicked() {
-    let app = App::new();
-    app.add(ROOT, "page", Role::Document, "Page");
-    app.add("page", "link", Role::Link, "More");
-    app.outline();
-    let aim = || app.elements.aim("e3", &|_| Ok(Vec::new()), &|| false);
-    assert_eq!(aim(), Ok(Point::new(50, 50)));
-    app.add("page", "banner", Role::Dialog, "Cookies");
-    assert_eq!(reason(aim()), "element_covered");
-    assert_eq!(reason(app.steps("e3", Verb::Invoke, None, |_| {})), "element_covered");
-}
-
-#[test]
 fn a_window_without_a_tree_is_read_by_ocr_and_its_lines_must_stay_put() {
     let app = App::new();
     let line = |top| TextLine {
@@ -98,8 +103,9 @@ fn an_outline_marks_a_line_that_ocr_may_have_misread() {
 fn a_forgotten_reference_is_never_given_out_again() {
     let (mut references, window) = (References::default(), window());
     let mut assign = |number: u32| {
-        let subject = Subject::Ocr { text: number.to_string(), bounds: Rect::default() };
-        references.assign(&window, subject, Ancestry::default()).to_string()
+        let subject =
+            Subject::Ocr { text: number.to_string(), bounds: Rect::default(), beside: Vec::new() };
+        references.assign(&window, subject, Ancestry::default()).0.to_string()
     };
     (0..60_000).for_each(|number| drop(assign(number)));
     assert_eq!((assign(59_999), assign(0)), ("e60000".into(), "e60001".into()));
@@ -126,5 +132,5 @@ fn text_that_a_tree_leaves_unsaid_is_read_by_ocr() {
     app.add(ROOT, "bar", Role::MenuBar, "");
     app.set("bar", State::Undescribed);
     app.change("bar", |it| it.bounds = Some(Rect::new(0, 0, 100, 20)));
-    assert!(app.outline().ends_with("\n menubar [e5]\n  text \"File\" [e3]"), "{}", app.outline());
+    assert!(app.outline().ends_with("\n menubar [e6]\n  text \"File\" [e3]"), "{}", app.outline());
 }

@@ -4,14 +4,14 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use controlfreak_core::backend::{Node, NodeId, Role};
+use controlfreak_core::backend::{HitTest, Node, NodeId, Role};
 use controlfreak_core::geometry::Point;
 use windows::Win32::System::Com::{CLSCTX_INPROC_SERVER, CoCreateInstance};
 use windows::Win32::UI::Accessibility::{
     CUIAutomation8, IUIAutomation, IUIAutomation2, IUIAutomationCacheRequest, IUIAutomationElement,
     TreeScope, TreeScope_Children, TreeScope_Element, UIA_PROPERTY_ID,
 };
-use windows::core::{BOOL, Interface, Result};
+use windows::core::{Interface, Result};
 
 use super::super::native::LISTED;
 use super::snapshot::{PLACE_PROPERTIES, PROPERTIES, Snapshot};
@@ -115,23 +115,44 @@ impl Automation {
         Some(self.hold(&focused, Ancestry::of(window))?.id)
     }
 
-    pub(in super::super) fn is_covered(&self, id: &NodeId, point: Point) -> Option<bool> {
-        const MOST_ANCESTORS: usize = 128;
+    pub(in super::super) fn hit_test(&self, id: &NodeId, point: Point) -> Option<HitTest> {
         let element = self.held(id)?.element;
         // SAFETY: COM calls whose arguments outlive them.
-        unsafe {
+        let (top, is_same_process) = unsafe {
             let top = self.client.ElementFromPoint(sys::native_point(point)).ok()?;
-            let walker = self.client.RawViewWalker().ok()?;
-            let is_within = |inner: &IUIAutomationElement, outer: &IUIAutomationElement| {
-                std::iter::successors(Some(inner.clone()), |it| walker.GetParentElement(it).ok())
-                    .take(MOST_ANCESTORS)
-                    .any(|it| self.client.CompareElements(&it, outer).is_ok_and(BOOL::as_bool))
-            };
-            // The check on the target detects another application's window over the point.
             let is_same_process =
                 top.CurrentProcessId().ok()? == element.CurrentProcessId().ok()?;
-            Some(is_same_process && !is_within(&top, &element) && !is_within(&element, &top))
+            (top, is_same_process)
+        };
+        // The check on the target detects another application's window over the point.
+        is_same_process.then_some(())?;
+        let own = Snapshot::take(&element, &self.element_request)?;
+        let may_lag = own.is_in_browser();
+        let own = self.path_up(own, &[])?;
+        let hit = self.path_up(Snapshot::take(&top, &self.element_request)?, &own)?;
+        Some(HitTest { hit, own, may_lag })
+    }
+
+    /// An element and its ancestors. From the first that is in `known`, the rest are taken from that.
+    fn path_up(&self, element: Snapshot, known: &[(NodeId, Role)]) -> Option<Vec<(NodeId, Role)>> {
+        const MOST_ANCESTORS: usize = 128;
+        // SAFETY: takes no argument.
+        let walker = unsafe { self.client.RawViewWalker() }.ok()?;
+        let (mut path, mut next) = (Vec::new(), Some(element));
+        while let Some(element) = next.filter(|_| path.len() < MOST_ANCESTORS) {
+            let id = element.id()?;
+            if let Some(shared) = known.iter().position(|(other, _)| *other == id) {
+                path.extend_from_slice(&known[shared..]);
+                break;
+            }
+            path.push((id, element.role()));
+            let is_top = element.window().is_some_and(|window| window.top_level() == window);
+            // SAFETY: a COM call whose arguments outlive it.
+            let parent =
+                || unsafe { walker.GetParentElementBuildCache(&element.0, &self.element_request) };
+            next = if is_top { None } else { parent().ok().map(Snapshot) };
         }
+        Some(path)
     }
 
     /// Whether the patterns' methods first give their element the focus, as they do by default.

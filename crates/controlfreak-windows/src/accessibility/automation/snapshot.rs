@@ -132,6 +132,10 @@ impl Snapshot {
             && self.framework() == "Win32"
     }
 
+    pub(super) fn is_in_browser(&self) -> bool {
+        matches!(self.framework().as_str(), "Chrome" | "Gecko")
+    }
+
     pub(super) fn framework(&self) -> String {
         self.text(uia::UIA_FrameworkIdPropertyId)
     }
@@ -141,14 +145,14 @@ impl Snapshot {
         /// Enough characters to tell a mask from text that starts with a bullet.
         const SAMPLE: usize = 16;
         // Chromium and Firefox keep the value of a field that CSS masks, and mask only its text.
-        if matches!(self.framework().as_str(), "Chrome" | "Gecko") {
+        if self.is_in_browser() {
             return self.document_text(SAMPLE).is_some_and(|text| is_mask(&text));
         }
         // A Win32 edit control can be masked by a message after it was created.
         self.window().is_some_and(|it| standard::is_edit(it) && standard::is_masked_edit(it))
     }
 
-    fn id(&self) -> Option<NodeId> {
+    pub(super) fn id(&self) -> Option<NodeId> {
         // SAFETY: the array is ours to destroy, holds 32-bit integers, and is read within its bounds.
         let numbers: Option<Vec<String>> = unsafe {
             let array = self.0.GetRuntimeId().ok().filter(|array| !array.is_null())?;

@@ -136,7 +136,7 @@ pub(super) fn relative(window: Window, relation: GET_WINDOW_CMD) -> Option<Windo
     Window::new(unsafe { GetWindow(window.hwnd(), relation) }.ok()?)
 }
 
-pub(super) fn parent(window: Window) -> Option<Window> {
+pub(in super::super) fn parent(window: Window) -> Option<Window> {
     // SAFETY: takes no pointer.
     Window::new(unsafe { GetParent(window.hwnd()) }.ok()?)
 }

@@ -21,7 +21,7 @@ use control::{Class, has_masked_edit};
 pub(super) use control::{Control, is_edit, is_masked_edit};
 pub(super) use items::Item;
 use items::Siblings;
-pub(super) use messages::{focus_of, send, shown_children};
+pub(super) use messages::{focus_of, parent, send, shown_children};
 pub(super) use tree::TreeItem;
 
 impl NativeElement for Control {

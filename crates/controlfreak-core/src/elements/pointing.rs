@@ -1,0 +1,371 @@
+//! Choosing a point that is on an element, and confirming it once the pointer is there.
+
+use std::time::Duration;
+
+use super::locate::{Examined, not_visible};
+use super::ocr_lines::find_line;
+use super::references::{Ancestry, Entry, Label, Subject};
+use super::{Cancelled, Elements, ReadText, one_call};
+use crate::backend::{HitTest, NodeId, Role, WindowHandle};
+use crate::geometry::{Point, Rect};
+use crate::text::{ElementText, TextKind};
+use crate::{Error, Result};
+
+/// How long a browser's copy of its page takes to catch up with a question about a point.
+const BROWSER_LAG: Duration = Duration::from_millis(60);
+
+/// How far from an element's edge the points in its corners are.
+const INSET: u32 = 8;
+
+/// How often an element that keeps moving is looked for again.
+const MOST_SEARCHES: usize = 4;
+
+/// An element that the pointer is to be put on.
+#[derive(Clone, Debug)]
+pub struct Pointee(pub(super) Entry);
+
+/// Where the pointer can reach a window.
+pub struct Reachable {
+    /// The window's bounds. Its menus and drop-downs may lie outside them.
+    pub window: Rect,
+    /// The displays' bounds.
+    pub displays: Vec<Rect>,
+}
+
+/// A point on an element.
+pub struct ElementPoint {
+    /// The point.
+    pub point: Point,
+    /// The part of the element that was visible when the point was chosen.
+    pub visible: Rect,
+    entry: Entry,
+    /// `None` if the application has no hit test.
+    fit: Option<Fit>,
+    /// Where a hover has put something else over the element.
+    covered_on_hover: Vec<Point>,
+}
+
+/// What a click at a point would reach, from the worst to the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Other,
+    /// A control in the element. That will do only if the element is all control, as a tab may be
+    /// all link.
+    InnerControl,
+    /// What the element is in. Text lets clicks through, and some toolkits look no deeper.
+    Container,
+    Itself,
+}
+
+impl Pointee {
+    /// The window that it was read from.
+    pub fn window(&self) -> WindowHandle {
+        self.0.window
+    }
+}
+
+impl PartialEq for Pointee {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.subject == other.0.subject
+    }
+}
+
+impl Eq for Pointee {}
+
+impl ElementPoint {
+    /// The window that the element was read from.
+    pub fn window(&self) -> WindowHandle {
+        self.entry.window
+    }
+
+    /// Whether the application can say what is at the point. If not, only pixels can.
+    pub fn has_hit_test(&self) -> bool {
+        self.fit.is_some()
+    }
+
+    /// Whether the element is part of a menu or a drop-down.
+    pub fn is_in_popup(&self) -> bool {
+        self.entry.is_in_popup()
+    }
+}
+
+impl Elements {
+    /// The element with this reference. This asks nothing of the application.
+    pub fn pointee(&self, element_ref: &str) -> Result<Pointee> {
+        self.references.lock().resolve(element_ref).map(Pointee)
+    }
+
+    /// A point where a click reaches the element now.
+    pub fn choose_point(
+        &self,
+        Pointee(entry): Pointee,
+        reachable: &Reachable,
+        ocr: ReadText<'_>,
+        cancelled: Cancelled<'_>,
+    ) -> Result<ElementPoint> {
+        if let Subject::Ocr { .. } = entry.subject {
+            let visible = find_line(&entry, ocr)?;
+            let (point, covered_on_hover) = (visible.centre(), Vec::new());
+            return Ok(ElementPoint { point, visible, entry, fit: None, covered_on_hover });
+        }
+        self.search(entry, Vec::new(), reachable, cancelled)
+    }
+
+    /// A point in `ink`, where `window` shows `text`, at which a click reaches the text's element.
+    pub(crate) fn point_on_text(
+        &self,
+        text: &ElementText,
+        window: WindowHandle,
+        ink: Rect,
+        cancelled: Cancelled<'_>,
+    ) -> Result<ElementPoint> {
+        let ElementText { node, in_document, in_popup, .. } = text;
+        let names = (text.kind != TextKind::Value).then(|| Label::of(node)).into_iter().collect();
+        let ancestry = Ancestry {
+            names,
+            in_document: *in_document,
+            in_popup: *in_popup,
+            ..Ancestry::default()
+        };
+        let entry = Entry::unlisted(
+            window,
+            Subject::Node { id: node.id.clone(), role: node.role },
+            ancestry,
+        );
+        match self.best_point(&entry, ink, &[], cancelled)? {
+            (_, Some(Fit::Other)) => Err(covered()),
+            (point, fit) => {
+                Ok(ElementPoint { point, visible: ink, entry, fit, covered_on_hover: Vec::new() })
+            }
+        }
+    }
+
+    /// Whether something else lies over `text` at `point`. Only a test that `is_careful` waits for
+    /// a browser to catch up.
+    pub(crate) fn is_text_covered(
+        &self,
+        text: &ElementText,
+        point: Point,
+        is_careful: bool,
+        cancelled: Cancelled<'_>,
+    ) -> Result<bool> {
+        let ask = || self.backend.hit_test(&text.node.id, point, one_call(cancelled));
+        let mut answer = ask()?;
+        if is_careful && answer.as_ref().is_some_and(|answer| answer.may_lag) {
+            self.clock.sleep(BROWSER_LAG);
+            answer = ask()?;
+        }
+        let in_page = text.in_document && !text.is_beside_node;
+        Ok(answer
+            .is_some_and(|it| Fit::of(&it, &text.node.id, text.node.role, in_page) == Fit::Other))
+    }
+
+    /// With the pointer on `chosen`: whether a click would still reach the element. If not, `chosen`
+    /// becomes another point to try.
+    pub fn confirm_point(
+        &self,
+        chosen: &mut ElementPoint,
+        reachable: &Reachable,
+        cancelled: Cancelled<'_>,
+    ) -> Result<bool> {
+        let Subject::Node { .. } = chosen.entry.subject else { return Ok(true) };
+        // The hit test comes first, since it also brings a browser's tree up to date.
+        let fit = self.fit_at(&chosen.entry, chosen.point, cancelled)?.map(|(fit, _)| fit);
+        let visible = self.visible_part(&chosen.entry, reachable, cancelled)?;
+        let has_stayed = visible.contains(chosen.point);
+        if has_stayed && fit >= chosen.fit && fit != Some(Fit::Other) {
+            return Ok(true);
+        }
+        let mut excluded = std::mem::take(&mut chosen.covered_on_hover);
+        excluded.extend(has_stayed.then_some(chosen.point));
+        *chosen = self.search(chosen.entry.clone(), excluded, reachable, cancelled)?;
+        Ok(false)
+    }
+
+    /// The part of the element that is visible now, provided that it is still the same element.
+    pub fn visible_now(
+        &self,
+        chosen: &ElementPoint,
+        reachable: &Reachable,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Rect> {
+        let Subject::Node { .. } = chosen.entry.subject else { return Ok(chosen.visible) };
+        self.fit_at(&chosen.entry, chosen.point, cancelled)?;
+        self.visible_part(&chosen.entry, reachable, cancelled)
+    }
+
+    /// Like [`Elements::examine`], for an action that no hit test will confirm. A browser's tree
+    /// lags behind its page until a hit test brings it up to date.
+    pub(super) fn examine_afresh(
+        &self,
+        entry: &Entry,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Examined> {
+        let examined = self.examine(entry, one_call(cancelled))?;
+        let (Subject::Node { id, .. }, Some(visible), true) =
+            (&entry.subject, examined.visible_bounds, entry.ancestry.in_document)
+        else {
+            return Ok(examined);
+        };
+        self.backend.hit_test(id, visible.centre(), one_call(cancelled))?;
+        self.examine(entry, one_call(cancelled))
+    }
+
+    fn search(
+        &self,
+        entry: Entry,
+        covered_on_hover: Vec<Point>,
+        reachable: &Reachable,
+        cancelled: Cancelled<'_>,
+    ) -> Result<ElementPoint> {
+        let mut visible = self.visible_part(&entry, reachable, cancelled)?;
+        for _ in 0..MOST_SEARCHES {
+            let (point, fit) = self.best_point(&entry, visible, &covered_on_hover, cancelled)?;
+            // Bounds that were out of date may be why the element was not found.
+            let is_sure = fit.is_none_or(|fit| fit == Fit::Itself);
+            let now =
+                if is_sure { visible } else { self.visible_part(&entry, reachable, cancelled)? };
+            if std::mem::replace(&mut visible, now) != now {
+                continue;
+            }
+            if fit == Some(Fit::Other) {
+                break;
+            }
+            return Ok(ElementPoint { point, visible, entry, fit, covered_on_hover });
+        }
+        Err(covered())
+    }
+
+    fn best_point(
+        &self,
+        entry: &Entry,
+        visible: Rect,
+        excluded: &[Point],
+        cancelled: Cancelled<'_>,
+    ) -> Result<(Point, Option<Fit>)> {
+        let centre = visible.centre();
+        let Some((fit, ancestors)) = self.fit_at(entry, centre, cancelled)? else {
+            return Ok((centre, None));
+        };
+        let mut best = (centre, if excluded.contains(&centre) { Fit::Other } else { fit });
+        if best.1 == Fit::Itself {
+            return Ok((centre, Some(Fit::Itself)));
+        }
+        // In a page any ancestor may scroll, and cut the element off.
+        let bounds = self.inspect(&ancestors, one_call(cancelled))?.into_iter().flatten();
+        let inside = bounds
+            .filter_map(|it| it.bounds)
+            .fold(visible, |inside, ancestor| inside.intersection(ancestor).unwrap_or(inside));
+        let mut tried = vec![centre];
+        for point in spread_over(inside) {
+            if tried.contains(&point) || excluded.contains(&point) {
+                continue;
+            }
+            tried.push(point);
+            let fit = self.fit_at(entry, point, cancelled)?.map_or(Fit::Other, |(fit, _)| fit);
+            if fit > best.1 || (fit == best.1 && !inside.contains(best.0)) {
+                best = (point, fit);
+            }
+            if fit == Fit::Itself {
+                break;
+            }
+        }
+        // A control that a hover has put there is not what the element is made of.
+        let is_usable = best.1 != Fit::InnerControl || excluded.is_empty();
+        Ok((best.0, Some(if is_usable { best.1 } else { Fit::Other })))
+    }
+
+    /// How well `point` fits the element, and the element's ancestors.
+    fn fit_at(
+        &self,
+        entry: &Entry,
+        point: Point,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Option<(Fit, Vec<NodeId>)>> {
+        let Subject::Node { id, role } = &entry.subject else { return Ok(None) };
+        let ask = || self.backend.hit_test(id, point, one_call(cancelled));
+        let mut answer = ask()?;
+        if answer.as_ref().is_some_and(|answer| answer.may_lag) {
+            self.clock.sleep(BROWSER_LAG);
+            answer = ask()?;
+        }
+        Ok(answer.map(|answer| {
+            let fit = Fit::of(&answer, id, *role, entry.ancestry.in_document);
+            (fit, answer.own.into_iter().skip(1).map(|(id, _)| id).collect())
+        }))
+    }
+
+    /// The part of the element that lies inside its panes, its window and one display.
+    fn visible_part(
+        &self,
+        entry: &Entry,
+        reachable: &Reachable,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Rect> {
+        let visible = self.examine(entry, one_call(cancelled))?.visible_bounds;
+        let in_window = |it: Rect| {
+            if entry.is_in_popup() { Some(it) } else { it.intersection(reachable.window) }
+        };
+        let visible = visible.and_then(in_window).ok_or_else(not_visible)?;
+        let parts = reachable.displays.iter().filter_map(|display| display.intersection(visible));
+        parts.max_by_key(|part| part.pixel_count()).ok_or_else(not_visible)
+    }
+}
+
+impl Fit {
+    fn of(HitTest { hit, own, .. }: &HitTest, id: &NodeId, role: Role, in_page: bool) -> Self {
+        let has_control =
+            |path: &[(NodeId, Role)]| path.iter().any(|(_, role)| role.takes_clicks());
+        if let Some(depth) = hit.iter().position(|(node, _)| node == id) {
+            // A pane is pointed at to scroll or focus it, and a field is one with its parts.
+            let is_whole =
+                role.clips() || role.is_field() || matches!(role, Role::Dialog | Role::Group);
+            return if has_control(&hit[..depth]) && !is_whole {
+                Self::InnerControl
+            } else {
+                Self::Itself
+            };
+        }
+        let Some(depth) = hit.iter().position(|node| own.contains(node)) else {
+            return Self::Other;
+        };
+        // A styled check box is hidden under other parts of its label, which clicks it.
+        let is_in_label =
+            matches!(role, Role::CheckBox | Role::Radio) && hit[depth].1 == Role::Text;
+        if is_in_label && !has_control(&hit[..depth]) {
+            Self::Itself
+        } else if depth == 0 && !(in_page && role.takes_clicks()) {
+            Self::Container
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// The centre of `area`, then its ends and corners. A link that wraps has its first line in the
+/// top right corner, and its last in the bottom left one.
+fn spread_over(area: Rect) -> impl Iterator<Item = Point> {
+    let inset = |length: u32| INSET.min(length / 2).cast_signed();
+    let Point { x: middle, y: level } = area.centre();
+    let (left, right) = (area.left + inset(area.width), area.right() - 1 - inset(area.width));
+    let (top, bottom) = (area.top + inset(area.height), area.bottom() - 1 - inset(area.height));
+    let (right, bottom) = (right.max(left), bottom.max(top));
+    [
+        (middle, level),
+        (left, level),
+        (right, top),
+        (left, bottom),
+        (right, level),
+        (middle, top),
+        (middle, bottom),
+    ]
+    .into_iter()
+    .map(|(x, y)| Point::new(x, y))
+}
+
+/// The error for an element that no click reaches.
+pub(crate) fn covered() -> Error {
+    let message = "Something else in the window lies over that element, or it keeps moving. Dismiss \
+                   that or scroll, or use `act_on_element`.";
+    Error::invalid_arguments(message).with("reason", "element_covered")
+}
