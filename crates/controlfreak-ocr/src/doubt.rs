@@ -24,10 +24,8 @@ const SURE_OF_A_LETTER: f32 = 0.5;
 pub(crate) fn of_glyphs(glyphs: &[Glyph]) -> Option<Doubt> {
     let is_number = glyphs.iter().any(|glyph| glyph.character.is_ascii_digit());
     let doubt = |&Glyph { character, confidence, is_disputed, .. }: &Glyph| match character {
-        // Only Vietnamese has these.
-        'ơ' | 'ư' | 'Ơ' | 'Ư' => Some(Doubt::UnknownLetters),
-        // An accent that was read apart from its letter.
-        '´' => Some(Doubt::UnknownLetters),
+        // Only Vietnamese has these letters, or an accent that is read apart from its letter.
+        'ơ' | 'ư' | 'Ơ' | 'Ư' | '´' => Some(Doubt::UnknownLetters),
         // The network is never sure of one.
         '_' => None,
         _ if is_accented(character) && confidence < SURE_OF_AN_ACCENT => {

@@ -209,7 +209,9 @@ impl Loaded {
     ) -> Result<Vec<Label>> {
         let glyphs = self.recognizer.read_picture(&luma.crop(bounds), worker)?;
         let mut tokens = words::tokens_in_box(bounds, &glyphs);
-        tokens.iter_mut().for_each(|token| token.doubt = doubt::of_glyphs(&token.glyphs));
+        for token in &mut tokens {
+            token.doubt = doubt::of_glyphs(&token.glyphs);
+        }
         Ok(Label::of(&tokens, glyphs.len() > 1).into_iter().collect())
     }
 }

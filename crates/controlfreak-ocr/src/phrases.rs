@@ -81,15 +81,14 @@ impl Phrase {
     pub(crate) fn regrouped(&self, is_text: &[bool]) -> Vec<Piece> {
         let pieces: Vec<_> = self.pieces.iter().zip(is_text).collect();
         let joins = |(piece, is_text): &(&Piece, &bool)| **is_text || !piece.is_alone;
-        let joined = |group: &[(&Piece, &bool)]| match group {
-            [(piece, _)] => Some((*piece).clone()),
-            _ => {
-                let all =
-                    group.iter().map(|(piece, _)| piece.strip.bounds).reduce(Bounds::union)?;
-                let left = self.strip.bounds.left;
-                let strip = self.strip.part(all.left - left..all.right - left)?;
-                Some(Piece { strip, is_alone: false, stands_out: false })
+        let joined = |group: &[(&Piece, &bool)]| {
+            if let [(piece, _)] = group {
+                return Some((*piece).clone());
             }
+            let all = group.iter().map(|(piece, _)| piece.strip.bounds).reduce(Bounds::union)?;
+            let left = self.strip.bounds.left;
+            let strip = self.strip.part(all.left - left..all.right - left)?;
+            Some(Piece { strip, is_alone: false, stands_out: false })
         };
         pieces.chunk_by(|a, b| joins(a) && joins(b)).filter_map(joined).collect()
     }

@@ -56,7 +56,9 @@ impl Recognizer {
             let (page, left) = with_margins(strip);
             let read = |height| -> Result<Vec<Glyph>> {
                 let mut glyphs = self.read(&page, height, worker)?;
-                glyphs.iter_mut().for_each(|glyph| glyph.x -= to_f32(left));
+                for glyph in &mut glyphs {
+                    glyph.x -= to_f32(left);
+                }
                 figures::remove_false_spaces(strip, &mut glyphs);
                 Ok(glyphs)
             };

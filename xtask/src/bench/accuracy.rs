@@ -9,8 +9,9 @@ use controlfreak_testkit::{Client, ClientOptions, Desktop, Platform, Setup};
 
 use crate::provision;
 
-/// The engine was tuned on seed 1. Change this one if it is ever tuned on.
+/// The engine was tuned on seed 1. Change one of these if it is ever tuned on.
 const SEED: u32 = 2027;
+const NUMBER_SEED: u32 = 2028;
 const SCREENS: usize = 12;
 /// Each has 50 numbers, amounts and codes.
 const NUMBER_SHEETS: usize = 20;
@@ -45,7 +46,7 @@ fn server(desktop: &Desktop, binary: Option<&Path>) -> Result<Client> {
 /// No number, amount or code may be wrong without a mark, and few plain numbers may be marked.
 fn numbers(binary: Option<&Path>) -> Result<()> {
     let x11 = Desktop::start(Platform::X11, Setup::STANDARD)?;
-    let sheets = ocr::number_sheets(SEED, NUMBER_SHEETS, x11.folder())?;
+    let sheets = ocr::number_sheets(NUMBER_SEED, NUMBER_SHEETS, x11.folder())?;
     let score = NumberScore::of(&sheets, &x11, &server(&x11, binary)?);
     println!("| Text | Exact | Marked | Left out | Wrong without a mark |\n|---|--:|--:|--:|--:|");
     for (name, outcomes) in [("Numbers and amounts", score.plain), ("Codes", score.codes)] {
