@@ -145,7 +145,7 @@ pub(crate) fn unsupported() -> Error {
     HRESULT(UIA_E_NOTSUPPORTED.cast_signed()).into()
 }
 
-#[expect(clippy::cast_possible_truncation, reason = "a window's handle has 32 significant bits")]
+/// A window's handle has 32 significant bits.
 pub(crate) fn window_number(window: HWND) -> i32 {
     window.0 as i32
 }

@@ -110,7 +110,7 @@ impl Limit {
                 "A document goes on off screen, where `name` finds only the first match in its body. Scroll for the rest."
             }
             Self::VirtualList => {
-                "A list has elements only for its rows near the screen. Scroll it."
+                "A list has elements only for its rows near the screen. Use `scroll_mouse`."
             }
             Self::LongValue => {
                 "A value could not be searched to its end. Use the application's Find."

@@ -1,6 +1,7 @@
 //! The reference form in plain Win32. `forms/README.md` describes it.
 
 use std::cell::Cell;
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::{process, ptr};
 
@@ -10,6 +11,7 @@ use windows::Win32::Graphics::Gdi::CreateFontIndirectW;
 use windows::Win32::System::LibraryLoader::LoadLibraryW;
 use windows::Win32::UI::Controls as cc;
 use windows::Win32::UI::HiDpi::GetDpiForSystem;
+use windows::Win32::UI::Input::KeyboardAndMouse::GetFocus;
 use windows::Win32::UI::WindowsAndMessaging::{self as wm, HMENU, WINDOW_EX_STYLE, WINDOW_STYLE};
 use windows::core::{HSTRING, PWSTR, h};
 
@@ -44,6 +46,7 @@ const NAMES: &[&str] = &[
     "Order grid",
     "Shipped",
     "Page label",
+    "Select all",
 ];
 const FIRST_ID: usize = 100;
 const TABS: [&str; 3] = ["General", "Files", "Orders"];
@@ -65,8 +68,8 @@ fn name_of(id: usize) -> &'static str {
     NAMES.get(id.wrapping_sub(FIRST_ID)).unwrap_or(&"")
 }
 
-fn report(key: &str, value: impl ToString) {
-    _ = writeln!(io::stdout(), "{}", serde_json::json!({"key": key, "value": value.to_string()}));
+fn report(key: &str, value: impl Display) {
+    _ = writeln!(io::stdout(), "{}", serde_json::json!({"key": key, "value": format!("{value}")}));
 }
 
 fn scaled(length: i32) -> i32 {
@@ -302,7 +305,11 @@ pub(crate) fn run() -> Result<()> {
     middle.choices()?;
     middle.buttons()?;
     right.tabs()?;
-    show(window);
+    // Without a manifest, an edit control does not know Ctrl+A.
+    let (modifiers, command) = (wm::FVIRTKEY | wm::FCONTROL, id("Select all").try_into()?);
+    let shortcut = wm::ACCEL { fVirt: modifiers, key: b'A'.into(), cmd: command };
+    // SAFETY: the slice outlives the call.
+    show(window, unsafe { wm::CreateAcceleratorTableW(&[shortcut]) }?);
     Ok(())
 }
 
@@ -351,11 +358,20 @@ fn on_command(window: HWND, name: &str, code: u32, control: HWND) {
             report(name, String::from_utf16_lossy(&units[..length.max(0).cast_unsigned()]));
         }
         ("File list", wm::LBN_SELCHANGE) => {
-            report("File", format!("File {}", current(wm::LB_GETCURSEL)))
+            report("File", format!("File {}", current(wm::LB_GETCURSEL)));
         }
         ("Subscribe", wm::BN_CLICKED) => report(name, ["off", "on"][current(wm::BM_GETCHECK)]),
         ("Small" | "Large", wm::BN_CLICKED) => report("Size", name),
         ("Save", wm::BN_CLICKED) => report(name, SAVES.replace(SAVES.get() + 1) + 1),
+        ("Select all", _) => {
+            // SAFETY: takes no arguments.
+            send(
+                unsafe { GetFocus() },
+                cc::EM_SETSEL,
+                0,
+                ptr::without_provenance::<()>(usize::MAX),
+            );
+        }
         ("Ask", wm::BN_CLICKED) => ask(window),
         ("Rename" | "As text" | "Inspect", _) => report("Menu", name),
         _ => {}
@@ -400,7 +416,7 @@ extern "system" fn procedure(window: HWND, message: u32, first: WPARAM, second: 
     unsafe {
         match message {
             wm::WM_COMMAND => {
-                on_command(window, name_of(first.0 & 0xFFFF), (first.0 >> 16) as u32, control)
+                on_command(window, name_of(first.0 & 0xFFFF), (first.0 >> 16) as u32, control);
             }
             wm::WM_NOTIFY => on_notification(window, second.0 as _),
             // `TBM_GETPOS`.

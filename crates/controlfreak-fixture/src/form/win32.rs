@@ -147,19 +147,21 @@ pub(crate) fn run(kind: &str) -> Result<()> {
             plain, class, title, style, 900, 200, 400, 540, None, None, None, None,
         )?;
         fill(&mut Column { window, top: 10 })?;
-        show(window);
+        show(window, wm::HACCEL::default());
     }
     Ok(())
 }
 
 /// Shows `window`, and handles messages until the program ends.
-pub(crate) fn show(window: HWND) {
+pub(crate) fn show(window: HWND, shortcuts: wm::HACCEL) {
     let mut message = MSG::default();
     // SAFETY: `message` outlives every call.
     unsafe {
         _ = wm::ShowWindow(window, wm::SW_SHOW);
         while GetMessageW(&raw mut message, None, 0, 0).as_bool() {
-            if !IsDialogMessageW(window, &raw const message).as_bool() {
+            if wm::TranslateAcceleratorW(window, shortcuts, &raw const message) == 0
+                && !IsDialogMessageW(window, &raw const message).as_bool()
+            {
                 _ = wm::TranslateMessage(&raw const message);
                 DispatchMessageW(&raw const message);
             }
