@@ -80,6 +80,10 @@ def add_choices(column: Object) -> None:
     tree.AfterSelect += lambda _, it: report("Tree", it.Node.Text)
 
 
+def fill_cell(_: Object, cell: Object) -> None:
+    cell.Value = reference.ORDERS[cell.RowIndex][cell.ColumnIndex]
+
+
 def add_tabs(column: Object) -> None:
     tabs, fill = make("TabControl", column, Width=290, Height=440), Forms.DockStyle.Fill
     general, files, orders = (make("TabPage", tabs, Text=name) for name in reference.TABS)
@@ -90,10 +94,11 @@ def add_tabs(column: Object) -> None:
     names.SelectedIndexChanged += lambda *_: report("File", names.SelectedItem)
     grid = make("DataGridView", orders, AccessibleName="Order grid", ColumnCount=2, Dock=fill)
     grid.ReadOnly, grid.SelectionMode = True, Forms.DataGridViewSelectionMode.FullRowSelect
+    grid.AllowUserToAddRows = False
     grid.Columns[0].HeaderText, grid.Columns[1].HeaderText = "Number", "Goods"
-    for order in reference.ORDERS:
-        grid.Rows.Add(*order)
-    grid.RowEnter += lambda _, it: report("Order", grid.Rows[it.RowIndex].Cells[0].Value)
+    grid.CellValueNeeded += fill_cell
+    grid.VirtualMode, grid.RowCount = True, len(reference.ORDERS)
+    grid.RowEnter += lambda _, it: report("Order", reference.ORDERS[it.RowIndex][0])
 
 
 def add_item(items: Object, name: str) -> None:

@@ -54,7 +54,7 @@ impl Trial {
             saves: 0,
         };
         let mut seen = String::new();
-        let is_ready = poll(|| {
+        let mut look = || {
             let wanted = json!({"title_contains": TITLE, "is_foreground": true});
             let found = trial.server.call("wait_for_window", wanted);
             trial.target = found["window"]["id"].as_str()?.into();
@@ -62,7 +62,9 @@ impl Trial {
             seen = read.body.to_string();
             (seen.contains("Subscribe") && (!trial.has_tree || read["source"] != "ocr"))
                 .then_some(())
-        });
+        };
+        // .NET under Wine compiles for a long time before its first window.
+        let is_ready = (0..4).find_map(|_| poll(&mut look));
         assert!(is_ready.is_some(), "the form in {} never showed: {seen}", toolkit.name);
         trial.start_afresh();
         trial

@@ -133,7 +133,8 @@ impl NativeElement for Element<'_> {
             children = self.children_by(children_request)?;
             lacks_properties = false;
         }
-        let anchor = middle_on_screen(&children);
+        let edges = page.needs_anchor(children.len()).then(|| self.bounds()).flatten();
+        let anchor = edges.and_then(|edges| middle_on_screen(&children, edges));
         let mut ancestry = self.held.ancestry;
         ancestry.in_combo_box |= role == Role::ComboBox;
         let nodes = children[page.range(children.len(), anchor)].iter().filter_map(|child| {
@@ -236,11 +237,12 @@ pub(super) fn takes_focus(verb: Verb, role: Role, in_combo_box: bool) -> bool {
     }
 }
 
-/// The middle one of the children on screen. Headers and scroll bars always say that they are.
-fn middle_on_screen(children: &[Snapshot]) -> Option<usize> {
+/// The middle one of the rows that show within `edges`. Not every row says that it is off screen.
+fn middle_on_screen(children: &[Snapshot], edges: Rect) -> Option<usize> {
     let is_on_screen = |&index: &usize| {
         let child = &children[index];
         !child.is(uia::UIA_IsOffscreenPropertyId)
+            && child.bounds().is_some_and(|bounds| bounds.intersection(edges).is_some())
             && !child.is_header()
             && child.control_type() != uia::UIA_ScrollBarControlTypeId
     };

@@ -257,7 +257,8 @@ impl Snapshot {
         .map(uia::ExpandCollapseState);
         let is_selected = self.is(uia::UIA_SelectionItemIsSelectedPropertyId);
         let is_radio = role == Role::Radio && toggle.is_none();
-        let is_offscreen = self.is(uia::UIA_IsOffscreenPropertyId);
+        let is_offscreen =
+            self.is(uia::UIA_IsOffscreenPropertyId) || (role.is_row() && self.bounds().is_none());
         let is_read_only = self.is(uia::UIA_IsValuePatternAvailablePropertyId)
             && self.is(uia::UIA_ValueIsReadOnlyPropertyId);
         let is_web = (role.is_field() || role == Role::Document) && self.is_from_browser();

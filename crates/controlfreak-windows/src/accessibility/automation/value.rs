@@ -24,10 +24,15 @@ impl Snapshot {
     }
 
     fn field_value(&self, characters: usize) -> Option<String> {
+        let has_number = self.is(uia::UIA_IsRangeValuePatternAvailablePropertyId);
         if self.is(uia::UIA_IsValuePatternAvailablePropertyId) {
-            return variant::text(&self.current(uia::UIA_ValueValuePropertyId));
+            let text = variant::text(&self.current(uia::UIA_ValueValuePropertyId))?;
+            // Qt leaves the text of a web page's slider empty.
+            if !text.is_empty() || !has_number || self.role() != Role::Slider {
+                return Some(text);
+            }
         }
-        if self.is(uia::UIA_IsRangeValuePatternAvailablePropertyId) {
+        if has_number {
             let number = variant::number(&self.current(uia::UIA_RangeValueValuePropertyId));
             return number.map(number_text);
         }
