@@ -108,6 +108,10 @@ mod tests {
             Some(launch("/bin/dash /bin/starter"))
         }
 
+        fn parent(&self, _: &Process) -> Option<Process> {
+            None
+        }
+
         fn claimed_names(&self, _: &WindowFacts) -> Result<Vec<String>> {
             Ok(Vec::new())
         }

@@ -13,7 +13,9 @@ fn assert_secret(app: &App) {
     assert!(!app.outline().contains("hunter"), "{}", app.outline());
     let search = ReadOptions { name: Some("hunter".into()), ..ReadOptions::default() };
     assert_eq!(app.read(&search).unwrap().outline, "");
-    assert_eq!(app.elements.shows_text(&[window()], "hunter", &|| false).unwrap(), Some(false));
+    let (texts, is_complete) = app.visible_texts();
+    assert!(!texts.iter().any(|it| it.contains("hunter")), "{texts:?}");
+    assert_eq!(is_complete, !texts.is_empty());
 }
 
 #[test]

@@ -158,6 +158,13 @@ impl App {
         self.read(&ReadOptions::default()).unwrap().outline
     }
 
+    /// The texts on show, and whether they are known to be all.
+    fn visible_texts(&self) -> (Vec<String>, bool) {
+        let deadline = self.world.now() + ReadOptions::default().timeout;
+        let found = self.elements.text_of(&window(), deadline, &|| false).unwrap();
+        (found.texts.into_iter().map(|it| it.text).collect(), found.is_complete)
+    }
+
     fn locate(&self, reference: &str) -> Result<Located> {
         self.elements.locate(reference, &|_| Ok(self.world.0.lock().text.clone()), &|| false)
     }

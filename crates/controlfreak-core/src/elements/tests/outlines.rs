@@ -117,16 +117,16 @@ fn a_role_is_read_as_people_write_it() {
 #[test]
 fn text_is_absent_only_from_a_tree_that_was_read_whole() {
     let app = App::new();
-    let shows = |text| app.elements.shows_text(&[super::window()], text, &|| false);
-    assert_eq!(shows("Saved").unwrap_err().code, ErrorCode::AccessibilityUnavailable);
+    assert_eq!(app.visible_texts(), (Vec::new(), false));
     app.add(ROOT, "notes", Role::TextBox, "Notes");
     app.change("notes", |it| it.node.value = Some("Buy milk".into()));
-    app.add(ROOT, "status", Role::Group, "Saved");
-    assert_eq!([shows(" SAVED"), shows("milk")], [Ok(Some(true)), Ok(Some(true))]);
+    app.add(ROOT, "bar", Role::Group, "");
+    app.add("bar", "status", Role::Text, "Saved");
+    assert_eq!(app.visible_texts(), (vec!["Buy milk".into(), "Saved".into()], true));
     app.set("status", State::Offscreen);
-    assert_eq!(shows("Saved"), Ok(Some(false)));
-    app.world.0.lock().children.remove("status");
-    assert_eq!(shows("Saved"), Ok(None));
+    assert_eq!(app.visible_texts(), (vec!["Buy milk".into()], true));
+    app.world.0.lock().children.remove("bar");
+    assert_eq!(app.visible_texts(), (vec!["Buy milk".into()], false));
 }
 
 proptest! {
