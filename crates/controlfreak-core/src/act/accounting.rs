@@ -92,13 +92,6 @@ impl Tally {
         }
     }
 
-    /// What `expect` saw or, failing that, what reading back did.
-    pub(super) fn evidence(&self) -> Option<String> {
-        let is_verified = self.verification == Verification::Verified;
-        let read_back = || is_verified.then(|| "The field holds the text that was entered.".into());
-        self.evidence.clone().or_else(read_back)
-    }
-
     pub(super) fn has_acted(&self) -> bool {
         self.sent_events > 0 || self.has_requested || self.is_uncertain
     }
@@ -117,12 +110,11 @@ impl Tally {
         let error = error.map(|error| with_presses_at_risk(error, self.presses_at_risk));
         // Repeating a call that has sent something would send it twice.
         let retryable = status == ActionStatus::NotStarted;
-        let evidence = self.evidence();
         ActionReport {
             status,
             observation_status: ObservationStatus::NotAttempted,
             effect_verification: self.verification,
-            evidence,
+            evidence: self.evidence,
             unverified_reason: self.unverified_reason,
             retry_action: false,
             input: InputReport {

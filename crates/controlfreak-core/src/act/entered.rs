@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use super::Executor;
 use super::field_aim::{FieldAim, was_left};
-use crate::Result;
 use crate::backend::WindowFacts;
 use crate::elements::{Entered, Readback};
-use crate::observe;
 use crate::report::Verification;
 use crate::request::Typing;
+use crate::{Result, observe, text};
 
 /// How long text in a web page must last to be verified. Scripts reset fields on a timer.
 const MUST_LAST: Duration = Duration::from_millis(500);
@@ -79,8 +78,12 @@ impl Executor<'_> {
 
     pub(super) fn note_readback(&mut self, readback: Readback) {
         self.tally.is_target_busy = readback == Readback::Busy;
+        self.tally.evidence = None;
         self.tally.verification = match readback {
-            Readback::Verified(_) => Verification::Verified,
+            Readback::Verified(held) => {
+                self.tally.evidence = Some(format!("Read back: {}.", text::quote(&held)));
+                Verification::Verified
+            }
             Readback::Contradicted(received) => {
                 self.tally.detail.received = Some(received);
                 Verification::Contradicted
