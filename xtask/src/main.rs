@@ -29,7 +29,7 @@ enum Task {
     Check(check::Options),
     /// Times the release build beside its peers.
     #[cfg(target_os = "linux")]
-    Bench(bench::Options),
+    Bench(Box<bench::Options>),
     /// Builds the installer, the archives and the bundle in `dist/`.
     Package,
     /// Installs the server as users do, and tries it with real MCP clients.

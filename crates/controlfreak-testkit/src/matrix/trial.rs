@@ -119,12 +119,13 @@ impl Trial {
             Step::Reads(text) => self.reads(text),
             Step::Search(name) => self.search(name),
             Step::Click(name) if !self.has_tree => self.click_label(name),
-            Step::Click(name) => self.point("click_mouse", name, json!({})),
             Step::ClickBeside(name) if !self.has_tree => {
                 let point = self.label_point(name, 110.0)?;
                 self.act("click_mouse", point)
             }
-            Step::ClickBeside(name) => self.point("click_mouse", name, json!({})),
+            Step::Click(name) | Step::ClickBeside(name) => {
+                self.point("click_mouse", name, json!({}))
+            }
             Step::RightClick(name) => self.point("click_mouse", name, json!({"button": "right"})),
             Step::Hover(name) => self.point("move_mouse", name, json!({})),
             Step::Scroll(over, name) => self.scroll(over, name),
