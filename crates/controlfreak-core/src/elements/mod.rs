@@ -38,7 +38,7 @@ pub use locate::Located;
 pub use operation::{Operation, OperationStep};
 pub(crate) use pointing::covered;
 pub use pointing::{ElementPoint, Pointee, Reachable};
-pub use read::{Limit, Outline, ReadOptions, Source};
+pub use read::{Limit, Outline, ReadOptions};
 pub(crate) use readback::LAG;
 pub use readback::{Entered, Readback};
 

@@ -16,6 +16,7 @@ use super::snapshot::{Scope, difference};
 use super::walk::{Coverage, Walk};
 use super::{Cancelled, Elements, ReadText, budget};
 use crate::backend::{Node, Role, State, WindowFacts, WindowRole, stale};
+use crate::report::Source;
 use crate::{Error, ErrorCode, Result};
 
 /// How long a browser may take to fill a document after it is first asked for it.
@@ -66,16 +67,6 @@ pub struct Outline {
     /// Whether the window shows a document, whose tree may lag behind its pixels.
     #[serde(skip)]
     pub(crate) has_document: bool,
-}
-
-/// Where elements come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[expect(missing_docs, reason = "the names are the published values")]
-pub enum Source {
-    Accessibility,
-    Ocr,
-    Mixed,
 }
 
 /// Why an outline is incomplete.

@@ -8,8 +8,8 @@ use super::ocr::{find_ink, recognize};
 use super::picture::Picture;
 use super::pixels::{WindowPixels, true_pixels, window_pixels};
 use crate::backend::{Doubt, Ink, Recognition, TextLine, WindowFacts, WindowHandle, Word};
-use crate::elements::Source;
 use crate::geometry::{Point, Rect};
+use crate::report::Source;
 use crate::targets::{Survey, shares_process};
 use crate::text::{
     self, Alphabet, CONTEXT_MARGIN, ElementText, Found, Match, Passage, Reconciled, Sought,

@@ -3,9 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Image, Pictured, Shot, TextBox, Window};
+use super::{Image, Pictured, Shot, Source, TextBox, Window};
 use crate::Error;
-use crate::elements::Source;
 use crate::text::MatchTier;
 
 /// What came of an action.

@@ -14,6 +14,7 @@ macro_rules! published {
 mod action;
 mod desktop;
 mod image;
+mod source;
 mod status;
 mod text;
 
@@ -26,6 +27,7 @@ pub use desktop::{
     DesktopEntry, DisplayList, VirtualDesktopList, Window, WindowKind, WindowList, WindowMatch,
 };
 pub use image::{Baseline, Change, Image, Pictured, Shot, ShotWarning, WindowShot};
+pub use source::Source;
 pub use status::{
     AppRule, AppRuleKind, AppRuleState, BackendStatus, Capabilities, Capability, CapabilityState,
     Containment, EndStatus, EngineStatus, Health, IndicatorState, IndicatorStatus, MatchedProcess,

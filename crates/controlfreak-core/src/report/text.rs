@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::Source;
 use crate::backend::Doubt;
-use crate::elements::Source;
 use crate::geometry::Rect;
 use crate::text::MatchTier;
 

@@ -5,11 +5,11 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use controlfreak_core::backend::Display;
-use controlfreak_core::elements::{ReadOptions, Source};
+use controlfreak_core::elements::ReadOptions;
 use controlfreak_core::engine::{Call, Engine};
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_core::input::Text;
-use controlfreak_core::report::{ActionReport, IndicatorState, Shot, Window};
+use controlfreak_core::report::{ActionReport, IndicatorState, Shot, Source, Window};
 use controlfreak_core::request::{
     Action, ActionRequest, CaptureOptions, Click, Job, ObservationMode, ObservationOptions,
     PointSpec, RegionSpec, SessionRequest, Sizing, Target, WindowFilter, WindowWait,

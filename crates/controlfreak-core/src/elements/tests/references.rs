@@ -1,8 +1,9 @@
 use super::{App, ROOT, reason, window};
 use crate::backend::{Role, State, TextLine, Verb};
+use crate::elements::ReadOptions;
 use crate::elements::references::{Ancestry, References, Subject};
-use crate::elements::{ReadOptions, Source};
 use crate::geometry::Rect;
+use crate::report::Source;
 
 #[test]
 fn an_element_keeps_its_reference_when_it_moves_or_its_value_or_state_changes() {
