@@ -7,7 +7,7 @@ import gi  # type: ignore[import-not-found]
 
 gi.require_version("Gdk", "3.0")
 gi.require_version("Gtk", "3.0")
-from gi.repository import Gdk, Gtk  # type: ignore[import-not-found]  # noqa: E402
+from gi.repository import Gdk, Gtk  # type: ignore[import-not-found]
 
 
 def report(event: Any, what: str) -> None:  # noqa: ANN401
