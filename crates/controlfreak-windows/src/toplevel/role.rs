@@ -62,7 +62,7 @@ fn classify(attributes: &Attributes<'_>, opener: impl FnOnce() -> Option<Window>
         | "Microsoft.UI.Content.PopupWindowSiteBridge" => menu(opener()),
         "tooltips_class32" | "SysShadow" | "SysDragImage" => WindowRole::Decoration,
         _ if is_click_through(attributes.extended_style) => WindowRole::Decoration,
-        _ if attributes.like_a_toolkit_menu() => {
+        _ if attributes.like_a_toolkit_menu() || attributes.is_a_winforms_menu() => {
             opener().map_or(WindowRole::Ordinary, |opener| menu(Some(opener)))
         }
         _ => WindowRole::Ordinary,
@@ -70,7 +70,15 @@ fn classify(attributes: &Attributes<'_>, opener: impl FnOnce() -> Option<Window>
 }
 
 impl Attributes<'_> {
-    /// Chromium, Qt, WPF and Windows Forms draw their own menus: frameless tool windows that float.
+    /// A `ToolStripDropDown` is no tool window. Its class is named after its class style, which has
+    /// `CS_SAVEBITS`, with or without `CS_DROPSHADOW`.
+    fn is_a_winforms_menu(&self) -> bool {
+        let class_style = self.class.strip_prefix("WindowsForms10.Window.");
+        self.style & (WS_POPUP | WS_CAPTION) == WS_POPUP
+            && class_style.is_some_and(|it| it.starts_with("808.") || it.starts_with("20808."))
+    }
+
+    /// Chromium, Qt and WPF draw their own menus: frameless tool windows that float.
     fn like_a_toolkit_menu(&self) -> bool {
         self.style & (WS_POPUP | WS_CAPTION | WS_THICKFRAME) == WS_POPUP
             && self.extended_style.contains(WS_EX_TOOLWINDOW)
