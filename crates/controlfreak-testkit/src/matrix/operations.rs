@@ -4,7 +4,7 @@ use std::fmt;
 
 use Step::{
     Act, Choose, Click, ClickBeside, Hides, Holds, Hover, Keeps, Keys, Reads, RightClick, Saves,
-    Scroll, Search, Set, Shows, Type,
+    Scroll, Search, Sees, Set, Shows, Type,
 };
 
 /// One thing that is tried on one control.
@@ -27,8 +27,10 @@ pub(super) enum Step {
     Shows(Name, &'static [&'static str]),
     /// The outline lacks this text.
     Hides(&'static str),
-    /// The window or one of its popups comes to show this text.
+    /// The outline comes to have this text.
     Reads(&'static str),
+    /// This text comes to be found on the screen.
+    Sees(&'static str),
     /// Looks the control up by name. If it is not found, the result must not claim to be complete.
     Search(Name),
     /// `click_mouse` by reference or, without a tree, `click_text`.
@@ -86,7 +88,7 @@ pub(super) const OPERATIONS: &[Operation] = &[
     on("button", "outline", &[Shows("Save", &["button"])]),
     on("button", "click", &[Click("Save"), Saves]),
     on("button", "invoke", &[Act("Save", "invoke"), Saves]),
-    on("tooltip", "hover", &[Hover("Ask"), Hover("Save"), Reads("Keeps the form")]),
+    on("tooltip", "hover", &[Hover("Ask"), Hover("Save"), Sees("Keeps the form")]),
     on("text", "outline", &[Reads("Your order has shipped")]),
     on("read-only", "outline", &[Shows("Licence", &["Free to use", "readonly"])]),
 

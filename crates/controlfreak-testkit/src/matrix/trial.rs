@@ -116,7 +116,8 @@ impl Trial {
                 Err(Failure::False("the outline has it".into()))
             }
             Step::Hides(_) => Ok(()),
-            Step::Reads(text) => self.reads(text),
+            Step::Reads(text) => self.await_outline(|it| it.contains(text).then_some(())),
+            Step::Sees(text) => self.sees(text),
             Step::Search(name) => self.search(name),
             Step::Click(name) if !self.has_tree => self.click_label(name),
             Step::ClickBeside(name) if !self.has_tree => {
@@ -151,18 +152,10 @@ impl Trial {
             .ok_or_else(|| Failure::False(format!("the form holds {:?}", self.form.value(key))))
     }
 
-    fn reads(&mut self, text: &str) -> Judged {
-        let is_on_screen = |trial: &Self| {
-            let wanted = json!({"window_id": trial.target, "query": text});
-            trial.server.call("find_text_on_screen", wanted)["count"].as_u64() > Some(0)
-        };
-        // An outline leaves out tooltips, which belong to no window.
-        let is_tooltip = text == "Keeps the form";
-        if is_tooltip {
-            let seen = within(self.timeout, || is_on_screen(self).then_some(()));
-            return seen.ok_or_else(|| Failure::False("it is not on screen".into()));
-        }
-        self.await_outline(|outline| outline.contains(text).then_some(()))
+    fn sees(&self, text: &str) -> Judged {
+        let find = || self.server.call("find_text_on_screen", json!({"query": text}));
+        within(self.timeout, || (find()["count"].as_u64()? > 0).then_some(()))
+            .ok_or_else(|| Failure::False("it is not on screen".into()))
     }
 
     fn search(&mut self, name: &'static str) -> Judged {
@@ -293,7 +286,9 @@ fn line_of<'a>(outline: &'a str, name: &str) -> Option<&'a str> {
         (rest.starts_with(&quoted) || is_content).then_some((role, line))
     };
     let named = outline.lines().filter_map(role_if_named);
-    named.min_by_key(|(role, _)| ["group", "text"].iter().position(|it| it == role)).map(|it| it.1)
+    named
+        .min_by_key(|(role, _)| ["tablist", "group", "text"].iter().position(|it| it == role))
+        .map(|it| it.1)
 }
 
 fn reference_in(line: &str) -> String {

@@ -9,7 +9,24 @@ use crate::program::CHROMIUM_SWITCHES;
 use crate::{Desktop, Platform};
 
 /// All of them.
-pub const TOOLKITS: &[Toolkit] = &[QT_5, QT_6, CHROMIUM, FIREFOX];
+pub const TOOLKITS: &[Toolkit] = &[GTK_3, GTK_4, QT_5, QT_6, CHROMIUM, FIREFOX, SWING, TK];
+
+/// GTK 3.
+pub const GTK_3: Toolkit = Toolkit {
+    name: "gtk3",
+    lacks: &["wrapped", "date"],
+    packages: &["python3-gi", "gir1.2-gtk-3.0"],
+    command: |desktop| gtk(desktop, "3.0"),
+    ..QT_5
+};
+
+/// GTK 4.
+pub const GTK_4: Toolkit = Toolkit {
+    name: "gtk4",
+    packages: &["python3-gi", "gir1.2-gtk-4.0"],
+    command: |desktop| gtk(desktop, "4.0"),
+    ..GTK_3
+};
 
 /// Qt 5.
 pub const QT_5: Toolkit = Toolkit {
@@ -37,6 +54,25 @@ pub const CHROMIUM: Toolkit =
 pub const FIREFOX: Toolkit =
     Toolkit { name: "firefox", packages: &["firefox-esr"], command: firefox, ..CHROMIUM };
 
+/// Swing, with its bridge to AT-SPI.
+pub const SWING: Toolkit = Toolkit {
+    name: "swing",
+    lacks: &["wrapped", "date", "expander"],
+    packages: &["default-jdk", "libatk-wrapper-java-jni"],
+    command: swing,
+    ..QT_5
+};
+
+/// Tk.
+pub const TK: Toolkit = Toolkit {
+    name: "tk",
+    has_tree: false,
+    lacks: &["wrapped", "date", "expander", "tooltip"],
+    packages: &["python3-tk"],
+    command: |desktop| python(desktop, "tk_form.py"),
+    ..QT_5
+};
+
 /// Firefox asks nothing, and sends what is not for this machine to a proxy that does not exist.
 const FIREFOX_SETTINGS: &str = r#"
 user_pref("browser.aboutwelcome.enabled", false);
@@ -56,6 +92,24 @@ fn python(desktop: &Desktop, script: &str) -> Command {
     let mut python = desktop.command(PYTHON);
     python.arg("-B").arg(form_file(desktop, script));
     python
+}
+
+/// GTK scales by whole numbers, and its text by any.
+fn gtk(desktop: &Desktop, version: &str) -> Command {
+    let mut form = python(desktop, "gtk_form.py");
+    let whole = scale(desktop).floor();
+    form.envs([("GDK_SCALE", whole.to_string()), ("GDK_DPI_SCALE", whole.recip().to_string())]);
+    form.env("GSK_RENDERER", "cairo").arg(version);
+    form
+}
+
+fn swing(desktop: &Desktop) -> Command {
+    let mut java = desktop.command("java");
+    java.arg("-Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper");
+    java.arg(format!("-Dsun.java2d.uiScale={}", scale(desktop)));
+    java.args(["-cp", "/usr/share/java/java-atk-wrapper.jar"]);
+    java.arg(form_file(desktop, "SwingForm.java"));
+    java
 }
 
 fn qt(desktop: &Desktop, binding: &str) -> Command {
