@@ -27,6 +27,11 @@ pub enum Fault {
          move ControlFreak to a folder without it"
     )]
     PathWouldExpand(String),
+    #[error(
+        "the desktop's accessibility service cannot be reached ({0}); \
+         install at-spi2-core, and run this in the desktop's session"
+    )]
+    NoAccessibilityService(io::Error),
     #[error("it is not a file, or it is a link to a file that does not exist")]
     NotAFile,
     #[error("the file is larger than {LARGEST_FILE_MIB} MiB; add the entry by hand")]

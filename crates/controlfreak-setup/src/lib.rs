@@ -4,6 +4,8 @@
 //! the text and leaves every other byte, a write is backed up and rolled back, and no message or
 //! receipt quotes a file. [`Setup`] is the way in.
 
+#[cfg(target_os = "linux")]
+mod accessibility;
 mod client;
 mod client_file;
 mod config;

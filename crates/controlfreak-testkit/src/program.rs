@@ -73,12 +73,18 @@ impl Program {
 
     /// Chromium, showing `page`, whose title is `title`. It can reach no other host.
     pub fn browser(desktop: &Desktop, page: &Path, title: &'static str) -> Self {
-        let mut chromium = desktop.command("chromium");
-        chromium.env("ACCESSIBILITY_ENABLED", "1").arg(page).args(CHROMIUM_SWITCHES);
-        chromium.args(["--window-position=900,100", "--window-size=900,800"]);
-        let mut browser = Self::start(desktop, &mut chromium, title);
+        let mut chromium = Self::browser_command(desktop, page);
+        let mut browser = Self::start(desktop, chromium.env("ACCESSIBILITY_ENABLED", "1"), title);
         browser.title = "Chromium";
         browser
+    }
+
+    /// The command for that, without the variable that gives Chromium a tree.
+    pub fn browser_command(desktop: &Desktop, page: &Path) -> Command {
+        let mut chromium = desktop.command("chromium");
+        chromium.arg(page).args(CHROMIUM_SWITCHES);
+        chromium.args(["--window-position=900,100", "--window-size=900,800"]);
+        chromium
     }
 
     /// Takes a fresh reference to the window.

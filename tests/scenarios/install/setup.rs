@@ -7,6 +7,7 @@ scenarios!(both: setup_writes_entries_that_work_and_removes_them);
 #[cfg(target_os = "linux")]
 scenarios!(x11(Setup::STANDARD):
     setup_and_doctor_finish_when_nobody_reads_their_report,
+    accessibility_is_switched_on_and_put_back,
     the_checklist_at_a_terminal_sets_up_what_is_ticked,
 );
 
@@ -43,6 +44,24 @@ fn setup_and_doctor_finish_when_nobody_reads_their_report(desktop: &Desktop) {
 }
 
 #[cfg(target_os = "linux")]
+fn accessibility_is_switched_on_and_put_back(desktop: &Desktop) {
+    let user = User::new(desktop);
+    user.run(&["setup", "--accessibility", "--dry-run"]).with(0, "would be switched on");
+    user.run(&["setup", "--accessibility"]).with(0, "Accessibility: switched on");
+    user.run(&["setup", "--accessibility"]).with(0, "already on");
+    assert_eq!(user.read("codex/config.toml"), CODEX);
+
+    let page = desktop.folder().join("page.html");
+    std::fs::write(&page, "<title>Plain</title><button>Onward</button>").expect("a file");
+    let mut chromium = Program::browser_command(desktop, &page);
+    Program::start(desktop, &mut chromium, "Plain").outline_with("button \"Onward\"");
+
+    user.run(&["setup", "--remove"]).with(0, "Accessibility: switched off");
+    user.run(&["setup", "--remove", "--accessibility"]).with(0, "setup did not switch it on");
+    user.run(&["setup", "--accessibility", "--dry-run"]).with(0, "would be switched on");
+}
+
+#[cfg(target_os = "linux")]
 fn the_checklist_at_a_terminal_sets_up_what_is_ticked(desktop: &Desktop) {
     use std::io::{BufRead, BufReader, Write};
     use std::process::Stdio;
@@ -60,6 +79,9 @@ fn the_checklist_at_a_terminal_sets_up_what_is_ticked(desktop: &Desktop) {
     // Untick Codex, go down, and tick Claude Code.
     keyboard.write_all(b" j \r").expect("the keys");
     assert!(screen.any(|line| line.contains("Claude Code: added")));
+    // Decline the offer that follows.
+    keyboard.write_all(b"n").expect("the key");
+    assert!(screen.any(|line| line.contains("accessibility on")));
     assert!(terminal.wait().expect("its end").success());
     assert_eq!(user.read("codex/config.toml"), CODEX);
 }

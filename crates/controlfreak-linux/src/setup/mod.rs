@@ -1,5 +1,6 @@
 //! What `controlfreak setup` and `controlfreak doctor` need from Linux.
 
+pub mod accessibility;
 pub mod files;
 mod test_elements;
 mod test_window;

@@ -10,7 +10,7 @@ use super::finding::{Finding, Status};
 const ELEMENTS_WORK: &str = if cfg!(windows) {
     "UI Automation and MSAA answer"
 } else {
-    "AT-SPI answers. Chromium and Electron join it only if started with ACCESSIBILITY_ENABLED=1"
+    "AT-SPI answers. Browsers join it only after `controlfreak setup --accessibility`"
 };
 
 pub(super) fn examine(engine: &Engine) -> Vec<Finding> {

@@ -1,5 +1,7 @@
 //! `controlfreak setup`.
 
+#[cfg(target_os = "linux")]
+mod accessibility;
 #[cfg(windows)]
 pub(crate) mod installer;
 
@@ -18,6 +20,7 @@ use dialoguer::MultiSelect;
 const USAGE_ERROR: u8 = 2;
 
 #[derive(Debug, clap::Args)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch on the command line")]
 #[command(after_help = "The exit code is 10 if a client failed. The others are still set up.")]
 pub(crate) struct Options {
     /// Any of codex, claude-code, claude-desktop, pi, opencode, cursor, vscode and gemini
@@ -30,6 +33,10 @@ pub(crate) struct Options {
     /// Say what would happen, and write nothing
     #[arg(long)]
     dry_run: bool,
+    /// Switch the desktop's accessibility on, so that browsers describe their controls
+    #[cfg_attr(target_os = "linux", arg(long))]
+    #[cfg_attr(windows, arg(skip))]
+    accessibility: bool,
     /// Download the portable OCR engine's models (31 MB)
     #[arg(long)]
     ocr: bool,
@@ -39,21 +46,35 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> ExitCode {
-    let only_models = options.ocr && options.clients.is_empty();
-    let clients = if only_models { Ok(ExitCode::SUCCESS) } else { set_up_clients(options) };
-    let code = clients.unwrap_or_else(|error| {
+    let code = set_up(options).unwrap_or_else(|error| {
         eprintln!("Setup failed: {error}");
         ExitCode::FAILURE
     });
     if options.ocr && !fetch_models(options) { ExitCode::FAILURE } else { code }
 }
 
-fn set_up_clients(options: &Options) -> io::Result<ExitCode> {
-    let environment = &Environment::current();
+fn set_up(options: &Options) -> io::Result<ExitCode> {
+    let (environment, executable) = (&Environment::current(), std::env::current_exe()?);
+    let setup = Setup { environment, guards: &NativeGuards, executable, dry_run: options.dry_run };
+    let skips_clients = (options.ocr || options.accessibility) && options.clients.is_empty();
+    let code = if skips_clients { ExitCode::SUCCESS } else { set_up_clients(&setup, options)? };
+    #[cfg(target_os = "linux")]
+    if !accessibility::run(&setup, options)? {
+        return Ok(ExitCode::FAILURE);
+    }
+    Ok(code)
+}
+
+fn has_terminal() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+fn set_up_clients(setup: &Setup<'_>, options: &Options) -> io::Result<ExitCode> {
+    let environment = setup.environment;
     let found: Vec<_> = Client::ALL.into_iter().filter(|&it| environment.has(it)).collect();
     let mut clients = if !options.clients.is_empty() {
         options.clients.concat()
-    } else if io::stdin().is_terminal() && io::stderr().is_terminal() {
+    } else if has_terminal() {
         ask(&found, options.remove)?
     } else if options.remove {
         Client::ALL.into()
@@ -68,8 +89,6 @@ fn set_up_clients(options: &Options) -> io::Result<ExitCode> {
     clients.sort();
     clients.dedup();
 
-    let executable = std::env::current_exe()?;
-    let setup = Setup { environment, guards: &NativeGuards, executable, dry_run: options.dry_run };
     let act = |client| if options.remove { setup.remove(client) } else { setup.add(client) };
     let reports: Vec<_> = clients.into_iter().flat_map(act).collect();
     for report in &reports {
