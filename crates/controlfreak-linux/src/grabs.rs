@@ -19,8 +19,17 @@ pub(crate) struct GrabProbe {
 
 impl GrabProbe {
     pub(crate) fn is_grabbed(&self, device: Device) -> Result<bool> {
+        Ok(self.try_grab(device)? != GrabStatus::NOT_VIEWABLE)
+    }
+
+    /// Whether the keyboard itself is grabbed, and not only frozen by a grab of the pointer.
+    pub(crate) fn is_keyboard_taken(&self) -> Result<bool> {
+        Ok(self.try_grab(Device::Keyboard)? == GrabStatus::ALREADY_GRABBED)
+    }
+
+    fn try_grab(&self, device: Device) -> Result<GrabStatus> {
         let (link, window, mode) = (&self.link, self.hidden_window, GrabMode::ASYNC);
-        let status = match device {
+        Ok(match device {
             Device::Keyboard => {
                 link.grab_keyboard(false, window, CURRENT_TIME, mode, mode).answer()?.status
             }
@@ -30,7 +39,6 @@ impl GrabProbe {
                     .answer()?
                     .status
             }
-        };
-        Ok(status != GrabStatus::NOT_VIEWABLE)
+        })
     }
 }

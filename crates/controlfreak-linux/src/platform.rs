@@ -62,7 +62,7 @@ impl Platform for Linux {
         let hidden_window = link.create_hidden_window()?;
         let processes = Processes::new(&link, hidden_window)?;
         let grabs = GrabProbe { link: link.clone(), hidden_window };
-        let (watcher, bar) = (Watcher::start(listener.clone())?, Bar::start(listener)?);
+        let (watcher, bar) = (Watcher::start(listener.clone(), &grabs)?, Bar::start(listener)?);
         let seat = X11Seat::new(&link, watcher.clone())?;
         Ok(Desktop {
             screen: Box::new(X11Screen::new(link.clone(), watcher.clone())?),

@@ -39,6 +39,7 @@ use self::keyboard::X11Keyboard;
 use self::xtest::{Devices, FakeInput, Switch};
 use crate::grabs::GrabProbe;
 use crate::indicator::Bar;
+use crate::process::ProcessId;
 use crate::watcher::Watcher;
 use crate::x11::{Link, Query};
 
@@ -186,8 +187,14 @@ impl Input for X11Input {
     }
 
     fn grab(&self, device: Device) -> Result<Grab> {
-        let grabbed = self.grabs.is_grabbed(device)?;
-        Ok(if grabbed { Grab::Held { process_id: None } } else { Grab::Free })
+        if !self.grabs.is_grabbed(device)? {
+            return Ok(Grab::Free);
+        }
+        // A menu grabs both devices. Swing draws one inside its window, so no other window tells.
+        let is_taken = self.grabs.is_keyboard_taken()?;
+        let window = if is_taken { self.watcher.keyboard_window()? } else { None };
+        let owner = window.map(|window| ProcessId::ask(&self.link, window).read());
+        Ok(Grab::Held { process_id: owner.transpose()?.flatten() })
     }
 
     fn set_crash_cleanup(&self, codes: &[InputCode]) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Follows the desktop's events on a connection of its own.
 
+mod keyboard;
 mod lockers;
 mod pings;
 mod registry;
@@ -15,11 +16,13 @@ use controlfreak_core::time::Signal;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::Window;
 
+use self::keyboard::KeyboardWindow;
 use self::lockers::Lockers;
 pub(crate) use self::pings::Answer;
 use self::pings::Pings;
 pub(crate) use self::registry::{Origin, WindowRegistry};
 use self::repaints::Repaints;
+use crate::grabs::GrabProbe;
 use crate::x11::{EventLoop, Handler, Link};
 
 #[derive(Clone)]
@@ -28,6 +31,7 @@ pub(crate) struct Watcher(Arc<EventLoop<Watch>>);
 struct Watch {
     registry: WindowRegistry,
     lockers: Lockers,
+    keyboard: KeyboardWindow,
     pings: Pings,
     repaints: Repaints,
     keymap_changes: u64,
@@ -37,13 +41,14 @@ struct Watch {
 struct Subscription(Watcher, Arc<Signal>);
 
 impl Watcher {
-    pub(crate) fn start(listener: Listener) -> Result<Self> {
+    pub(crate) fn start(listener: Listener, grabs: &GrabProbe) -> Result<Self> {
         let link = Link::open()?;
         link.follow_keymap(true)?;
         let registry = WindowRegistry::new(&link, listener)?;
         let lockers = Lockers::find(&link)?;
+        let keyboard = KeyboardWindow::find(&link, grabs)?;
         let (pings, repaints) = Default::default();
-        let watch = Watch { registry, lockers, pings, repaints, keymap_changes: 0 };
+        let watch = Watch { registry, lockers, keyboard, pings, repaints, keymap_changes: 0 };
         Ok(Self(Arc::new(EventLoop::start("x11-watcher", link, watch)?)))
     }
 
@@ -62,6 +67,11 @@ impl Watcher {
     pub(crate) fn is_locked(&self) -> Result<Option<bool>> {
         self.0.with(|_, _| Ok(()))?;
         Ok(self.0.latest(|watch| watch.lockers.is_locked()))
+    }
+
+    /// The top-level window that keys go to now, also during a grab, if that is known.
+    pub(crate) fn keyboard_window(&self) -> Result<Option<Window>> {
+        self.0.current(|watch| watch.keyboard.0)
     }
 
     /// A counter that grows whenever the active keymap may have changed. It takes no round trip.
@@ -101,6 +111,7 @@ impl Handler for Watch {
         }
         self.registry.handle(link, &event)?;
         self.lockers.handle(link, &self.registry, &event)?;
+        self.keyboard.handle(&event);
         self.pings.handle(link, &event);
         self.repaints.handle(link, &self.registry, &event)
     }
@@ -113,6 +124,7 @@ impl Handler for Watch {
         self.repaints.mark_all_due();
         self.registry.rebuild(link)?;
         self.lockers = Lockers::find(link)?;
+        self.keyboard = KeyboardWindow::default();
         Ok(())
     }
 

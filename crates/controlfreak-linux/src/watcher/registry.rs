@@ -18,7 +18,7 @@ use crate::x11::{self, Command, INDICATOR_CLASS, Link, Query};
 /// A compositor may go on showing a window for this long after it has gone.
 const FADE_OUT: Duration = Duration::from_secs(1);
 /// Marks an event that a client sent.
-const SYNTHETIC: u8 = 0x80;
+pub(super) const SYNTHETIC: u8 = 0x80;
 
 pub(crate) struct WindowRegistry {
     listener: Listener,
