@@ -6,11 +6,13 @@ use super::Executor;
 use super::executor::not_responding;
 use super::field_aim::FieldAim;
 use crate::Result;
-use crate::backend::{Key, Keyboard, Keys, NamedKey, StagedKeys, WindowFacts};
+use crate::backend::{
+    Key, Keyboard, Keys, Modifier, NamedKey, StagedKeys, WindowFacts, WindowHandle,
+};
 use crate::error::Mismatch;
 use crate::gate::Purpose;
 use crate::input::{Text, events, scan_codes};
-use crate::request::Typing;
+use crate::request::{LineBreak, Typing};
 use crate::task::POLL;
 
 /// How long an application may take over one batch of text.
@@ -31,17 +33,25 @@ impl Executor<'_> {
         if keys == [Key::Named(NamedKey::Enter)] {
             self.pause_before_enter()?;
         }
-        self.with_keyboard(|this, keyboard| {
-            let approval = this.approval.as_ref();
-            let staging = this.gate.authorize_staging(approval, None, Keys::Chord(keys))?;
-            let purpose = Purpose::Keys(staging.window.as_ref().map(|window| window.handle));
-            let mut staged = keyboard.stage(staging)?;
-            this.send(purpose, &events::chord(&events::codes_of(staged.keystrokes())))?;
-            if staged.depend_on_staging() {
-                this.await_read(&mut *staged, true)?;
-            }
-            Ok(())
-        })
+        self.with_keyboard(|this, keyboard| this.send_chord(keyboard, None, keys))
+    }
+
+    /// If `window` is given, the chord goes to no other.
+    fn send_chord(
+        &mut self,
+        keyboard: &mut dyn Keyboard,
+        window: Option<WindowHandle>,
+        keys: &[Key],
+    ) -> Result<()> {
+        let approval = self.approval.as_ref();
+        let staging = self.gate.authorize_staging(approval, window, Keys::Chord(keys))?;
+        let purpose = Purpose::Keys(staging.window.as_ref().map(|window| window.handle));
+        let mut staged = keyboard.stage(staging)?;
+        self.send(purpose, &events::chord(&events::codes_of(staged.keystrokes())))?;
+        if staged.depend_on_staging() {
+            self.await_read(&mut *staged, true)?;
+        }
+        Ok(())
     }
 
     /// Types into `window` for as long as that, and the field of `aim`, have the keyboard.
@@ -95,10 +105,21 @@ impl Executor<'_> {
                 rest => rest,
             };
             aim.confirm(&self.observer, &characters[..typed])?;
+            let shifts_breaks = typing.line_break == LineBreak::ShiftEnter;
+            if shifts_breaks && rest[0] == '\n' {
+                let chord = [Key::Modifier(Modifier::Shift), Key::Named(NamedKey::Enter)];
+                self.send_chord(keyboard, Some(window.handle), &chord)?;
+                typed += 1;
+                self.tally.detail.sent_utf16_units = Some(text.utf16_units(typed));
+                continue;
+            }
             let pace = input.pace(window)?;
             let most = if interval.is_some() { 1 } else { pace.batch_characters };
             let rest = if pace.pairs_overtake { events::before_next_pair(rest) } else { rest };
-            let wanted = events::text_batch(rest, most.min(self.safe_batch_characters()?));
+            let wanted = match events::text_batch(rest, most.min(self.safe_batch_characters()?)) {
+                [line @ .., '\n'] if shifts_breaks => line,
+                batch => batch,
+            };
             let keys = if typing.scan_codes {
                 scan_codes::check_batch(&input.keymap(window)?, text, typed..typed + wanted.len())?;
                 Keys::ScanCodes(wanted)

@@ -156,11 +156,23 @@ pub struct Typing {
     pub interval: Option<Duration>,
     /// Whether to press only the layout's own keys, for a window that reads keys and not characters.
     pub scan_codes: bool,
+    /// What to press for a line break.
+    pub line_break: LineBreak,
+}
+
+/// The keys that make a line break.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "the names are the published values")]
+pub enum LineBreak {
+    #[default]
+    Enter,
+    ShiftEnter,
 }
 
 impl From<Text> for Typing {
     fn from(text: Text) -> Self {
-        Self { text, interval: None, scan_codes: false }
+        Self { text, interval: None, scan_codes: false, line_break: LineBreak::Enter }
     }
 }
 

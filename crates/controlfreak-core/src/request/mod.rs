@@ -6,7 +6,8 @@ mod observation;
 mod place;
 
 pub use action::{
-    Action, ActionRequest, Arrangement, Click, Drag, Job, SessionRequest, Step, Target, Typing,
+    Action, ActionRequest, Arrangement, Click, Drag, Job, LineBreak, SessionRequest, Step, Target,
+    Typing,
 };
 pub use after_action::{Condition, Expectation, ObservationMode, ObservationOptions};
 pub use controlfreak_pixels::{Area, Sizing};

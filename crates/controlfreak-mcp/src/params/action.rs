@@ -236,6 +236,8 @@ pub(crate) struct TypeText {
     interval_ms: Option<Millis<1000>>,
     #[serde(default)]
     scan_codes: bool,
+    /// `shift_enter` where Enter sends.
+    line_break: Option<request::LineBreak>,
 }
 
 impl IntoAction for TypeText {
@@ -244,6 +246,7 @@ impl IntoAction for TypeText {
             text: Text::new(&self.text)?,
             interval: self.interval_ms.map(Millis::get),
             scan_codes: self.scan_codes,
+            line_break: self.line_break.unwrap_or_default(),
         }))
     }
 }
