@@ -93,7 +93,7 @@ def fields() -> Widget:
 def radio(name: str, first: Widget | None) -> Widget:
     button = (Gtk.RadioButton if IS_GTK_3 else Gtk.CheckButton)(label=name, group=first)
     button.set_active(first is None)
-    return on(button, "toggled", lambda: button.get_active() and report("Size", name))
+    return on(button, "toggled", lambda: reference.report_size(name, button.get_active()))
 
 
 def drop_down(name: str, choices: list[str], has_entry: bool) -> Widget:
@@ -154,13 +154,19 @@ def choices() -> list[Widget]:
     volume.set_draw_value(False)
     volume.set_value(20)
     details = put(Gtk.Expander(label="Details"), Gtk.Label(label="More to see"))
-    on(details, "notify::expanded", lambda: reference.report_open("Details", details.get_expanded()))
+    on(
+        details,
+        "notify::expanded",
+        lambda: reference.report_open("Details", details.get_expanded()),
+    )
     return [
         subscribe,
         box("horizontal", small, radio("Large", small)),
         drop_down("Country", reference.COUNTRIES, has_entry=False),
         drop_down("City", reference.CITIES, has_entry=True),
-        row("Volume", on(volume, "value-changed", lambda: report("Volume", int(volume.get_value())))),
+        row(
+            "Volume", on(volume, "value-changed", lambda: report("Volume", int(volume.get_value())))
+        ),
         tree(),
         details,
     ]
@@ -207,7 +213,9 @@ def target() -> Widget:
     holder = box("horizontal", button)
     if IS_GTK_3:
         menu.attach_to_widget(button)
-        button.connect("button-press-event", lambda _, at: at.button == 3 and menu.popup_at_pointer())
+        button.connect(
+            "button-press-event", lambda _, at: at.button == 3 and menu.popup_at_pointer()
+        )
     else:
         menu.set_parent(holder)
         button.add_controller(on(Gtk.GestureClick(button=3), "pressed", menu.popup))

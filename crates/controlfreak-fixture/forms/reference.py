@@ -25,5 +25,10 @@ def report_ticked(key: str, is_ticked: bool) -> None:
     report(key, "on" if is_ticked else "off")
 
 
+def report_size(name: str, is_chosen: bool) -> None:
+    if is_chosen:
+        report("Size", name)
+
+
 def report_open(key: str, is_open: bool) -> None:
     report(key, "open" if is_open else "closed")

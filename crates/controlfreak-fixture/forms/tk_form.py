@@ -65,7 +65,9 @@ def add_choices(parent: tk.Misc) -> None:
     fixed = ttk.Combobox(parent, values=reference.COUNTRIES, textvariable=country, state="readonly")
     add_row(parent, "Country", fixed)
     add_row(parent, "City", ttk.Combobox(parent, values=reference.CITIES, textvariable=city))
-    volume = ttk.Scale(parent, to=100, value=20, command=lambda it: report("Volume", int(float(it))))
+    volume = ttk.Scale(
+        parent, to=100, value=20, command=lambda it: report("Volume", int(float(it)))
+    )
     volume.bind("<Button-1>", lambda _: volume.focus_set())
     add_row(parent, "Volume", volume)
     tree = tree_view(parent, "Tree", [("Animals",), ("Plants",)], 3)
@@ -83,7 +85,10 @@ def tabs(parent: tk.Misc) -> ttk.Notebook:
     for page, name in zip(pages, reference.TABS, strict=True):
         book.add(page, text=name, padding=4)
     current = ("index", "current")
-    book.bind("<<NotebookTabChanged>>", lambda _: report("Tab", reference.TABS[book.tk.call(book, *current)]))
+    book.bind(
+        "<<NotebookTabChanged>>",
+        lambda _: report("Tab", reference.TABS[book.tk.call(book, *current)]),
+    )
     return book
 
 
@@ -99,7 +104,9 @@ def ask(window: tk.Tk) -> None:
     dialog.transient(window)
     dialog.geometry(f"+{window.winfo_rootx() + 20}+{window.winfo_rooty() + 20}")
     for name in ("Agree", "Decline"):
-        ttk.Radiobutton(dialog, text=name, value=name, variable=answer, style="TButton").pack(pady=8)
+        ttk.Radiobutton(dialog, text=name, value=name, variable=answer, style="TButton").pack(
+            pady=8
+        )
     dialog.wait_visibility()
     dialog.grab_set()
     report("Dialog", "open")

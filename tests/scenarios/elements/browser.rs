@@ -6,6 +6,26 @@ use super::sign_up_in_three_calls;
 use crate::prelude::*;
 
 scenarios!(x11(Setup::STANDARD): a_web_form_is_filled_in_three_calls, numbers_dates_and_codes_are_entered);
+scenarios!(x11(Setup::STANDARD): widgets_that_a_page_builds_itself_are_operated);
+
+fn widgets_that_a_page_builds_itself_are_operated(desktop: &Desktop) {
+    let page = desktop.folder().join("widgets.html");
+    fs::write(&page, include_str!("widgets.html")).expect("a file");
+    let mut browser = Program::browser(desktop, &page, "Widgets");
+    browser.operate("tab \"Archive\"", "select", None);
+    browser.outline_with("Showing Archive");
+    browser.operate("group clickable", "invoke", None);
+    browser.outline_with("Starred");
+    browser.operate("textbox \"Reply\" multiline", "set_value", Some("one\ntwo"));
+    browser.run(&json!([
+        {"action": "type_text", "text": "\nthree", "line_break": "shift_enter"},
+        {"action": "press_keys", "keys": ["enter"]},
+    ]));
+    browser.outline_with("Sent one/two/three.");
+    let menu = browser.outline_with("submenu");
+    browser.on(&menu.find("menuitem \"Share\""), "expand", json!({})).completed();
+    browser.outline_with("By mail");
+}
 
 fn a_web_form_is_filled_in_three_calls(desktop: &Desktop) {
     let page = desktop.folder().join("sign-up.html");

@@ -10,6 +10,8 @@ mod masked;
 mod menus;
 mod rows;
 mod saving;
+#[cfg(target_os = "linux")]
+mod toolkits;
 mod win32;
 #[cfg(target_os = "linux")]
 mod wine;

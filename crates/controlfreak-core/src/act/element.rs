@@ -8,7 +8,7 @@ use crate::backend::{Key, Modifier, NamedKey};
 use crate::elements::{ElementAction, OperationStep};
 use crate::gate::Purpose;
 use crate::input::Text;
-use crate::request::Click;
+use crate::request::{Click, LineBreak, Typing};
 
 impl Executor<'_> {
     pub(super) fn act_on_element(
@@ -33,6 +33,7 @@ impl Executor<'_> {
                     let aim = Aim::at_element(&self.observer, *pointee)?;
                     self.click_at(aim, &Click::default())?;
                 }
+                OperationStep::Press(keys) => self.press_keys(&keys)?,
                 OperationStep::ReplaceText(text) => self.replace_text(&text, true)?,
                 OperationStep::TypeValue(text) => self.replace_text(&text, false)?,
             }
@@ -52,7 +53,10 @@ impl Executor<'_> {
             self.press_keys(&[Key::Modifier(Modifier::Ctrl), Key::Character('a')])?;
         }
         match text {
-            Some(text) => self.type_text(&window, &text.into(), &mut aim),
+            Some(text) => {
+                let typing = Typing { line_break: LineBreak::ShiftEnter, ..text.into() };
+                self.type_text(&window, &typing, &mut aim)
+            }
             None => self.press_keys(&[Key::Named(NamedKey::Delete)]),
         }
     }

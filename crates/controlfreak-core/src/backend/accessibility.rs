@@ -184,6 +184,22 @@ pub struct Inspection {
     pub bounds: Option<Rect>,
     /// What [`Accessibility::perform`] can do to it.
     pub verbs: Vec<Verb>,
+    /// What answers for it.
+    pub toolkit: Toolkit,
+}
+
+/// The toolkits whose calls have known faults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Toolkit {
+    /// Also Electron.
+    Chromium,
+    Firefox,
+    Gtk3,
+    Gtk4,
+    Qt,
+    Swing,
+    Other,
 }
 
 /// What is at a point, and where that is in the tree.

@@ -40,7 +40,8 @@ use std::sync::Arc;
 pub(crate) use accessibility::stale;
 pub use accessibility::{
     Accessibility, Children, ElementCommand, HitTest, Host, INSPECTED_CHARACTERS, Inspection,
-    LISTED_CHARACTERS, Node, NodeId, Page, Timeouts, Verb, ambiguous_option, gone, is_mask,
+    LISTED_CHARACTERS, Node, NodeId, Page, Timeouts, Toolkit, Verb, ambiguous_option, gone,
+    is_mask,
 };
 pub use clearance::Clearance;
 pub use desktops::{DesktopList, Direction, SwitchMethod, VirtualDesktop, VirtualDesktops};

@@ -114,7 +114,7 @@ impl Role {
     }
 
     /// Whether its children are cut off at its edges.
-    pub(crate) fn clips(self) -> bool {
+    pub fn clips(self) -> bool {
         use Role::{Document, List, Table, Tree, Viewport, Window};
         matches!(self, Window | Viewport | Document | List | Tree | Table)
     }

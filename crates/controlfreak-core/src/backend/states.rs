@@ -37,6 +37,14 @@ pub enum State {
     HoldsElements,
     /// A list that can scroll to an item by its name, even to one that it has no element for.
     FindsItems,
+    /// Reports `Selected` when it is.
+    Selectable,
+    /// A combo box that is itself a field, and has none in it.
+    Editable,
+    /// A menu item that opens another menu.
+    Submenu,
+    /// Takes clicks or the focus, although its role is not a control's.
+    Clickable,
     /// A spreadsheet's grid, whose children are only the cells on screen that are filled or focused.
     Sheet,
     /// Has contents that the tree leaves out, so that only OCR can read them.
@@ -106,6 +114,9 @@ impl States {
             (State::Focused, "focused"),
             (State::Disabled, "disabled"),
             (State::ReadOnly, "readonly"),
+            (State::Multiline, "multiline"),
+            (State::Submenu, "submenu"),
+            (State::Clickable, "clickable"),
             (State::Offscreen, "offscreen"),
             (State::Hidden, "hidden"),
             (State::Doubtful, "doubtful"),

@@ -22,6 +22,7 @@ mod search;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+mod toolkits;
 mod visible_text;
 mod walk;
 

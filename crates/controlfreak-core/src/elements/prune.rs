@@ -34,6 +34,8 @@ pub(super) fn children_matter(node: &Node) -> bool {
         Ornament => false,
         _ if node.states.has(State::HoldsElements) => true,
         role if role.has_value() => role == ComboBox || node.states.has(State::HasIcons),
+        // A GTK expander holds what it shows.
+        Button if node.states.has(State::Expanded) => true,
         Button | CheckBox | Radio | Header | Image | Text => is_blank(&node.name),
         _ => true,
     }
@@ -54,17 +56,26 @@ pub(super) fn prune(tree: &Tree, ancestry: &Ancestry) -> Vec<Kept> {
     drop_labels(kept)
 }
 
-fn judge(branch: &Branch, parent: &Node) -> Verdict {
+fn judge(tree: &Tree, branch: &Branch, parent: &Node) -> Verdict {
     let node = &branch.node;
     let name = node.name.trim();
     let is_hidden = node.states.has(State::Hidden);
     let has_state = node.states.is_checkable()
-        || [State::Expanded, State::Collapsed].iter().any(|&state| node.states.has(state));
+        || [State::Expanded, State::Collapsed, State::Clickable]
+            .iter()
+            .any(|&it| node.states.has(it));
     match node.role {
         Role::Ornament => Verdict::DropSubtree,
         _ if is_hidden && parent.role == Role::ComboBox => Verdict::DropSubtree,
         Role::Layout | Role::Viewport => Verdict::DropNode,
         Role::Text | Role::Image | Role::Group | Role::ScrollBar if is_hidden => Verdict::DropNode,
+        // A label around its control.
+        Role::Text
+            if branch.children.iter().any(|&it| tree[it].node.name.trim() == name)
+                && !has_state =>
+        {
+            Verdict::DropNode
+        }
         // In a table without rows, only the count of cells tells which column one is in.
         Role::Cell
             if branch.children.is_empty() && matches!(parent.role, Role::Table | Role::Tree) =>
@@ -89,7 +100,7 @@ fn visit(
     kept: &mut Vec<Kept>,
 ) {
     let branch = &tree[index];
-    let verdict = parent.map_or(Verdict::Keep, |parent| judge(branch, &kept[parent].node));
+    let verdict = parent.map_or(Verdict::Keep, |parent| judge(tree, branch, &kept[parent].node));
     let mut ancestry = above.clone();
     ancestry.quotes_masked = branch.node.states.has(State::QuotesMasked);
     let starts_row = branch.node.role.is_row() && (branch.node.role != Role::Cell || !above.in_row);

@@ -24,6 +24,16 @@ const FIRST_LOAD: Duration = Duration::from_millis(1500);
 
 const OCR_HINT: &str = "Text read by OCR has no actions: give its reference to `click_mouse`.";
 
+/// The same for a window that has no tree at all, with the reason and the remedy.
+const NO_TREE_HINT: &str = if cfg!(windows) {
+    "The application describes no controls, so this is OCR: give a reference to `click_mouse`. \
+     Chromium and Electron describe theirs if started with `--force-renderer-accessibility`."
+} else {
+    "The application describes no controls, so this is OCR: give a reference to `click_mouse`. \
+     Browsers, Electron and Qt describe theirs if started after the user has run \
+     `controlfreak setup --accessibility`."
+};
+
 /// What to read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadOptions {
@@ -195,10 +205,11 @@ impl Elements {
             outline,
             source,
             truncated: !limits.is_empty(),
-            hint: limits
-                .first()
-                .map(|limit| limit.hint())
-                .or((source != Source::Accessibility).then_some(OCR_HINT)),
+            hint: limits.first().map(|limit| limit.hint()).or(match source {
+                Source::Accessibility => None,
+                Source::Mixed => Some(OCR_HINT),
+                Source::Ocr => Some(NO_TREE_HINT),
+            }),
             limits_reached: limits,
             has_document,
         })

@@ -1,10 +1,15 @@
 //! What is known of one application on the bus.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::sync::Arc;
 
+use controlfreak_core::backend::{NodeId, Toolkit};
+use x11rb::protocol::xproto::Window;
 use zbus::Connection;
 
 use super::scale::Scale;
+use crate::x11::Link;
 
 pub(super) struct Application {
     /// Its unique name on the bus.
@@ -17,16 +22,14 @@ pub(super) struct Application {
     pub(super) toolkit: Toolkit,
     /// LibreOffice counts as GTK 3, but draws and describes most of its window itself.
     pub(super) is_libreoffice: bool,
-    /// Also true for Electron.
-    pub(super) is_chromium: bool,
+    /// For GTK 4, the X window of each top-level object that has been matched with one.
+    pub(super) windows: RefCell<HashMap<NodeId, Window>>,
+    pub(super) display: Option<Arc<Link>>,
 }
 
-/// The toolkits that need workarounds.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Toolkit {
-    Gtk3,
-    Gtk4,
-    Qt,
-    /// Chromium, Firefox, Swing and the rest. All get the workarounds for browsers.
-    Other,
+impl Application {
+    /// A toolkit that is not known gets the workarounds for browsers, as WebKit needs them too.
+    pub(super) fn may_be_browser(&self) -> bool {
+        matches!(self.toolkit, Toolkit::Chromium | Toolkit::Firefox | Toolkit::Other)
+    }
 }

@@ -1,12 +1,11 @@
 //! Listing an object's children, a page at a time.
 
 use atspi_common::{Role as NativeRole, State as Flag};
-use controlfreak_core::backend::{Children, Page, Role};
+use controlfreak_core::backend::{Children, Page, Role, Toolkit};
 use controlfreak_core::geometry::Rect;
 use futures_util::future::join_all;
 use futures_util::join;
 
-use super::application::Toolkit;
 use super::describe::LISTED;
 use super::object::Object;
 
@@ -20,6 +19,16 @@ impl Object<'_> {
             return self.list_cells(page).await;
         }
         let total = total?;
+        if total == 0 && self.application.may_be_browser() {
+            let lists = self.popups().await;
+            let nodes = join_all(lists.iter().map(|list| list.describe(LISTED))).await;
+            let nodes: Vec<_> = nodes
+                .into_iter()
+                .flatten()
+                .filter(|it| matches!(it.role, Role::List | Role::Menu))
+                .collect();
+            return Some(Children { total: nodes.len(), nodes });
+        }
         let on_screen =
             if page.needs_anchor(total) { self.child_on_screen(total).await } else { None };
         let children = match page.range(total, on_screen) {

@@ -2,19 +2,21 @@
 
 use atspi_common::{RelationType, Role as NativeRole, State as Flag, StateSet};
 use controlfreak_core::backend::{
-    INSPECTED_CHARACTERS, Inspection, LISTED_CHARACTERS, Node, NodeId, Role, State, States,
+    INSPECTED_CHARACTERS, Inspection, LISTED_CHARACTERS, Node, NodeId, Role, State, States, Toolkit,
 };
 use controlfreak_core::geometry::Rect;
 use futures_util::future::join_all;
 use futures_util::join;
 
-use super::application::Toolkit;
 use super::object::{Contents, Object};
 use super::protocol::ACCESSIBLE;
 use super::{mapping, qt};
 
 /// How much of a value a listing fetches.
 pub(super) const LISTED: usize = LISTED_CHARACTERS + 1;
+
+/// A GTK 3 expander's extents cover its contents, but it takes clicks only on its arrow and label.
+const ARROW_SIZE: u32 = 16;
 
 impl Object<'_> {
     /// Chromium and Electron build their trees once a client asks either of these.
@@ -48,6 +50,13 @@ impl Object<'_> {
         };
         let mut node =
             Node { id: self.id(), role, name, value, range, states, label_for: Vec::new() };
+        match self.application.toolkit {
+            Toolkit::Chromium | Toolkit::Firefox => {
+                Box::pin(self.complete_for_browser(&mut node, native_role, flags)).await;
+            }
+            Toolkit::Gtk4 => self.complete_for_gtk4(&mut node).await,
+            _ => {}
+        }
         if node.is_masked() && role != Role::Password {
             node.label_for = Box::pin(self.labelled_objects()).await;
         }
@@ -68,13 +77,28 @@ impl Object<'_> {
         if node.role == Role::Document && self.is_writer_document(self.native_role().await?) {
             node.value = self.document_text(INSPECTED_CHARACTERS + 1).await;
         }
-        Some(Inspection { node, bounds, verbs: capabilities?.verbs() })
+        let toolkit = self.application.toolkit;
+        Some(Inspection { node, bounds, verbs: capabilities?.verbs(), toolkit })
     }
 
     /// Its extent on the screen.
     pub(super) async fn bounds(&self) -> Option<Rect> {
-        let (extents, error, scale) = join!(self.extents(), self.position_error(), self.scale());
-        Some(scale?.to_screen(extents?.offset_by(error?)))
+        if self.application.toolkit == Toolkit::Gtk4 {
+            return self.gtk4_bounds().await;
+        }
+        let (extents, error, scale, is_expander) =
+            join!(self.extents(), self.position_error(), self.scale(), self.is_gtk3_expander());
+        let mut extents = extents?.offset_by(error?);
+        if is_expander {
+            (extents.width, extents.height) = (ARROW_SIZE, ARROW_SIZE.min(extents.height));
+        }
+        Some(scale?.to_screen(extents))
+    }
+
+    async fn is_gtk3_expander(&self) -> bool {
+        self.application.toolkit == Toolkit::Gtk3
+            && self.native_role().await == Some(NativeRole::ToggleButton)
+            && self.flags().await.is_some_and(|flags| flags.contains(Flag::Expandable))
     }
 
     async fn states(&self, native_role: NativeRole, role: Role, flags: StateSet) -> States {
@@ -86,7 +110,26 @@ impl Object<'_> {
             return self.qt_states(native_role, role, flags).await;
         }
         let may_toggle = role == Role::Cell && self.cell.is_none();
-        let (invisibility, is_toggle, is_sheet) = join!(
+        let hides_openness = match role {
+            Role::ComboBox => toolkit == Toolkit::Gtk3,
+            Role::Menu => {
+                matches!(toolkit, Toolkit::Gtk3 | Toolkit::Swing)
+                    && flags.contains(Flag::Selectable)
+            }
+            _ => false,
+        };
+        let (is_open, invisibility, is_toggle, is_sheet) = join!(
+            async {
+                Some(
+                    hides_openness
+                        .then_some(self)?
+                        .child(0)
+                        .await?
+                        .flags()
+                        .await?
+                        .contains(Flag::Showing),
+                )
+            },
             self.invisibility(role, flags),
             // In GTK 3, only this action tells that a cell has a check box.
             async { may_toggle && self.action_name(0).await.as_deref() == Some("toggle") },
@@ -95,11 +138,13 @@ impl Object<'_> {
         let states = mapping::states(native_role, role, flags)
             .with(State::Unchecked, is_toggle && !flags.contains(Flag::Checked))
             .with(State::HasIcons, role == Role::TextBox && toolkit == Toolkit::Gtk3)
+            .with(State::Expanded, is_open == Some(true))
+            .with(State::Collapsed, is_open == Some(false))
             .with(State::Sheet, is_sheet)
             .with(
                 State::InWebPage,
                 native_role == NativeRole::DocumentWeb
-                    || (role.is_field() && toolkit == Toolkit::Other),
+                    || (role.is_field() && self.application.may_be_browser()),
             )
             .with(State::Childless, self.cell.is_some());
         invisibility.map_or(states, |invisibility| states.with(invisibility, true))
@@ -107,12 +152,16 @@ impl Object<'_> {
 
     /// `Offscreen` or `Hidden`, or `None` if it is showing.
     async fn invisibility(&self, role: Role, flags: StateSet) -> Option<State> {
+        if self.application.toolkit == Toolkit::Gtk4 {
+            let is_widget = !matches!(role, Role::Group | Role::Layout);
+            return (is_widget && self.extents().await.is_none()).then_some(State::Hidden);
+        }
         if flags.contains(Flag::Showing) {
             let if_not_laid_out = match role {
                 // GTK 3 says that every cell is showing, and lays out only those that are.
                 Role::Cell => State::Offscreen,
                 // Web pages give no size to a field that only catches keys.
-                Role::TextBox if self.application.toolkit == Toolkit::Other => State::Offscreen,
+                Role::TextBox if self.application.may_be_browser() => State::Offscreen,
                 // LibreOffice keeps a menu bar of its own, with no height, behind GTK's.
                 Role::MenuBar if self.application.is_libreoffice => State::Hidden,
                 _ => return None,
@@ -143,7 +192,8 @@ impl Object<'_> {
             return self.text(LISTED).await.unwrap_or_default();
         }
         let needs_name = role.has_value()
-            || matches!(role, Role::Password | Role::Button | Role::CheckBox | Role::List);
+            || matches!(role, Role::Password | Role::Button | Role::CheckBox)
+            || matches!(role, Role::List | Role::Table | Role::Tree);
         if !needs_name || (!own.is_empty() && role != Role::ComboBox) {
             return own;
         }
@@ -156,6 +206,9 @@ impl Object<'_> {
     }
 
     async fn label(&self) -> Option<String> {
+        if self.application.toolkit == Toolkit::Swing {
+            return self.swing_label().await;
+        }
         for label in self.related(RelationType::LabelledBy).await {
             // Qt reports a group's title as the label of everything in the group.
             if self.application.toolkit != Toolkit::Qt

@@ -1,61 +1,89 @@
 //! Connecting to an application, and finding which of its top-level objects is a given window.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 
 use atspi_common::{Role as NativeRole, State as Flag};
-use controlfreak_core::backend::Host;
+use controlfreak_core::backend::{Host, Toolkit};
 use controlfreak_core::geometry::Rect;
 use futures_util::future::join_all;
 use futures_util::join;
 use zbus::Connection;
 
-use super::application::{Application, Toolkit};
+use super::application::Application;
 use super::bus;
 use super::object::Object;
 use super::protocol::APPLICATION;
 use super::scale::Scale;
+use crate::x11::{self, Link};
 
 /// The least intersection over union of a frame and its window. Shadows and title bars keep it
 /// below 1.
 const LEAST_OVERLAP: f64 = 0.5;
 
+/// Less than any difference in overlap that one pixel makes.
+const TIE_BREAK: f64 = 1e-6;
+
 impl Application {
-    pub(super) async fn connect(bus: &Connection, name: String) -> Self {
+    pub(super) async fn connect(
+        bus: &Connection,
+        name: String,
+        display: Option<Arc<Link>>,
+    ) -> Self {
         let (bus, scale) = (bus.clone(), Cell::new(None));
         let (toolkit, is_libreoffice) = (Toolkit::Other, false);
-        let mut application =
-            Self { name, bus, peer: None, scale, toolkit, is_libreoffice, is_chromium: false };
+        let mut application = Self {
+            name,
+            bus,
+            peer: None,
+            scale,
+            toolkit,
+            is_libreoffice,
+            windows: RefCell::default(),
+            display,
+        };
         let root = Object::root(&application);
-        let (address, toolkit, program) = join!(
-            root.call::<String>(APPLICATION, "GetApplicationBusAddress", &()),
-            root.property::<String>(APPLICATION, "ToolkitName"),
-            root.name(),
-        );
+        let (toolkit, program) =
+            join!(root.property::<String>(APPLICATION, "ToolkitName"), root.name());
         application.is_libreoffice = program.is_some_and(|name| name.starts_with("soffice"));
-        application.is_chromium = toolkit.as_deref() == Some("Chromium");
         application.toolkit = match toolkit.as_deref() {
             Some("gtk") => Toolkit::Gtk3,
             Some("GTK") => Toolkit::Gtk4,
             Some("Qt") => Toolkit::Qt,
+            Some("Chromium") => Toolkit::Chromium,
+            Some("Gecko") => Toolkit::Firefox,
+            Some("J2SE-access-bridge") => Toolkit::Swing,
             _ => Toolkit::Other,
         };
-        if let Some(address) = address {
+        // Swing stops answering when it is asked for a socket of its own.
+        if application.toolkit == Toolkit::Swing {
+            return application;
+        }
+        let root = Object::root(&application);
+        if let Some(address) =
+            root.call::<String>(APPLICATION, "GetApplicationBusAddress", &()).await
+        {
             application.peer = bus::connect_peer(&address).await.ok().map(|peer| (address, peer));
         }
         application
     }
 
-    /// AT-SPI has no X window ids, so this matches by title and bounds. A tie gives `None`.
+    /// AT-SPI has no X window ids, so this matches by title, by bounds, and then by which is
+    /// active. A tie gives `None`.
     pub(super) async fn frame(&self, window: &Host) -> Option<Object<'_>> {
+        let is_active = self.is_active(window);
         let frames = Object::root(self).children().await?.into_iter().map(async |frame| {
             let title = frame.name();
             let (title, extents, flags, role) =
-                join!(title, frame.extents(), frame.flags(), frame.native_role());
+                join!(title, frame.frame_extents(), frame.flags(), frame.native_role());
             let title = title?;
             // GTK names a message box after its kind, such as "Question", whatever its title is.
             let is_renamed = role == Some(NativeRole::Alert) && title != window.title;
             let title = if is_renamed { "" } else { &title };
-            let fit = Match::of(window, title, extents, flags?.contains(Flag::Showing))?;
+            let mut fit = Match::of(window, title, extents, flags?.contains(Flag::Showing))?;
+            if Some(flags?.contains(Flag::Active)) == is_active {
+                fit.score += TIE_BREAK;
+            }
             Some((fit, frame))
         });
         let mut frames: Vec<_> = join_all(frames).await.into_iter().flatten().collect();
@@ -64,9 +92,18 @@ impl Application {
         if frames.last().is_some_and(|(second, _)| second.score >= best.score) {
             return None;
         }
-        // GTK 4 answers a request for screen coordinates with the window's.
-        self.scale.set(best.scale.filter(|_| self.toolkit != Toolkit::Gtk4));
+        if self.toolkit == Toolkit::Gtk4 {
+            self.windows.borrow_mut().insert(frame.id(), x11::window(window.handle));
+        } else {
+            self.scale.set(best.scale);
+        }
         Some(frame)
+    }
+
+    fn is_active(&self, window: &Host) -> Option<bool> {
+        let display = self.display.as_ref()?;
+        let active = display.property(display.root, display.atoms._NET_ACTIVE_WINDOW).resource();
+        Some(active.ok()?? == x11::window(window.handle))
     }
 }
 

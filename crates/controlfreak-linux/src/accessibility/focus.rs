@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use atspi_common::{MatchType, Role as NativeRole, SortOrder, State as Flag, StateSet};
+use controlfreak_core::backend::Toolkit;
 use futures_util::future::join_all;
 
-use super::application::Toolkit;
 use super::object::Object;
 use super::protocol::{Address, COLLECTION};
 

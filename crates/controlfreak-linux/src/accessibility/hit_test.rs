@@ -3,12 +3,11 @@
 use std::time::{Duration, Instant};
 
 use atspi_common::State as Flag;
-use controlfreak_core::backend::{HitTest, Role};
+use controlfreak_core::backend::{HitTest, Role, Toolkit};
 use controlfreak_core::geometry::Point;
 use futures_util::future::join_all;
 use futures_util::join;
 
-use super::application::Toolkit;
 use super::object::{MOST_ANCESTORS, Object};
 use super::scale::Scale;
 
@@ -32,9 +31,11 @@ impl<'a> Object<'a> {
         let is_widget = matches!(application.toolkit, Toolkit::Gtk3 | Toolkit::Qt);
         let (hit, may_lag) = match document {
             _ if application.is_libreoffice => return None,
+            // An open drop-down is a window of its own, and the page would answer for what is below.
+            Some(_) if own[1..].iter().any(|(_, role)| *role == Role::ComboBox) => return None,
             Some((document, _)) => {
                 let point = document.scale().await?.to_units(point);
-                let hit = if application.is_chromium {
+                let hit = if application.toolkit == Toolkit::Chromium {
                     document.ask_chromium(point).await?
                 } else {
                     document.descendant_at(point).await?
@@ -44,7 +45,7 @@ impl<'a> Object<'a> {
                 let shared =
                     path.pop().and_then(|(top, _)| own.iter().position(|(it, _)| it.is(&top)))?;
                 path.extend_from_slice(&own[shared..]);
-                (path, !application.is_chromium)
+                (path, application.toolkit != Toolkit::Chromium)
             }
             None if is_widget => {
                 (widget_at(&own, self.scale().await?.to_units(point)).await, false)
@@ -58,7 +59,7 @@ impl<'a> Object<'a> {
     /// Chromium gives its own controls' positions in scaled units, and its pages' in pixels.
     pub(super) async fn scale(&self) -> Option<Scale> {
         let scale = self.application.scale.get()?;
-        let may_be_in_page = self.application.is_chromium && scale != Scale::ONE;
+        let may_be_in_page = self.application.toolkit == Toolkit::Chromium && scale != Scale::ONE;
         Some(if may_be_in_page && self.path_to_document().await.is_some() {
             Scale::ONE
         } else {
@@ -126,9 +127,9 @@ impl<'a> Object<'a> {
 /// GTK and Qt answer a hit test with the first child at the point, where the last is on top. So
 /// this looks for a later sibling of the widget or of an ancestor, and then for children of its own.
 async fn widget_at<'a>(own: &Path<'a>, point: Point) -> Path<'a> {
-    let in_window = own.iter().position(|(_, role)| matches!(role, Role::Menu | Role::ComboBox));
+    let in_window = (1..own.len()).find(|&it| matches!(own[it].1, Role::Menu | Role::ComboBox));
     // The items of a menu or a drop-down are in a window of their own.
-    let top = in_window.filter(|&depth| depth > 0).unwrap_or(own.len() - 1);
+    let top = in_window.unwrap_or(own.len() - 1);
     let covers = own[..=top]
         .array_windows()
         .map(|[child, parent]| parent.0.child_over(Some(&child.0), point));

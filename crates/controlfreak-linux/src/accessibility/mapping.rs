@@ -1,9 +1,7 @@
 //! Mapping AT-SPI's roles and states to ours.
 
 use atspi_common::{Role as NativeRole, State as Flag, StateSet};
-use controlfreak_core::backend::{Role, State, States};
-
-use super::application::Toolkit;
+use controlfreak_core::backend::{Role, State, States, Toolkit};
 
 /// The role that `GetRole` answered with.
 pub(super) fn decode_role(number: u32) -> NativeRole {
@@ -27,6 +25,7 @@ pub(super) fn role(toolkit: Toolkit, native_role: NativeRole, flags: StateSet) -
     match native_role {
         // Qt's scroll areas are plain fillers, and every Qt widget clips its children.
         N::Filler if toolkit == Toolkit::Qt => Role::Viewport,
+        N::Label if toolkit == Toolkit::Swing => super::swing::role_of_label(flags),
         N::Frame | N::Window => Role::Window,
         N::ColorChooser | N::Dialog | N::FileChooser | N::FontChooser => Role::Dialog,
         N::Alert | N::Notification | N::InfoBar => Role::Alert,
@@ -86,12 +85,17 @@ pub(super) fn states(native_role: NativeRole, role: Role, flags: StateSet) -> St
     let is_checked = has(Flag::Checked) || (native_role == ToggleButton && has(Flag::Pressed));
     let is_disabled = !has(Flag::Enabled) && !has(Flag::Sensitive) && !has(Flag::ReadOnly);
     let is_read_only = has(Flag::ReadOnly) || (role == Role::TextBox && !has(Flag::Editable));
+    // Swing says that the leaves of a tree are collapsed, and not that a combo box is expandable.
+    let can_expand = has(Flag::Expandable) || (role == Role::ComboBox && has(Flag::Collapsed));
     States::from_iter([
         (State::Mixed, is_mixed),
         (State::Checked, is_checked && !is_mixed),
         (State::Unchecked, is_checkable && !is_checked && !is_mixed),
         (State::Expanded, has(Flag::Expanded)),
-        (State::Collapsed, has(Flag::Expandable) && !has(Flag::Expanded)),
+        (State::Collapsed, can_expand && !has(Flag::Expanded)),
+        (State::Selectable, has(Flag::Selectable)),
+        (State::Editable, role == Role::ComboBox && has(Flag::Editable)),
+        (State::Submenu, role == Role::MenuItem && has(Flag::HasPopup)),
         (State::Selected, has(Flag::Selected)),
         (State::Focused, has(Flag::Focused)),
         (State::Disabled, is_disabled),

@@ -1,6 +1,7 @@
 //! Elements over AT-SPI. Requests that do not depend on each other are in flight together.
 
 mod application;
+mod browser;
 pub(crate) mod bus;
 mod children;
 mod describe;
@@ -16,10 +17,12 @@ pub(crate) mod protocol;
 mod qt;
 mod rich_text;
 mod scale;
+mod swing;
 mod value;
 mod writer;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use controlfreak_core::backend::{
@@ -36,6 +39,8 @@ use application::Application;
 use describe::LISTED;
 use object::Object;
 
+use crate::x11::Link;
+
 /// How long after the bus has started a program may still join it.
 const JOIN_TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -45,6 +50,7 @@ pub(crate) struct AtSpi {
     bus: Option<Connection>,
     /// When the bus started, if our connecting started it.
     started_bus: Option<Instant>,
+    display: Option<Arc<Link>>,
     /// The applications that have been read, by their name on the bus.
     applications: HashMap<String, Application>,
 }
@@ -70,7 +76,8 @@ impl AtSpi {
         let names: Vec<_> = own.map(|(name, _)| name).collect();
         for name in &names {
             if !self.applications.contains_key(name) {
-                let application = Application::connect(&bus, name.clone()).await;
+                let application =
+                    Application::connect(&bus, name.clone(), self.display.clone()).await;
                 self.applications.insert(name.clone(), application);
             }
         }
@@ -82,6 +89,7 @@ impl AtSpi {
             return Ok(bus);
         }
         self.applications.clear();
+        self.display = Link::open().ok().map(Arc::new);
         let is_running = bus::is_running();
         let bus = bus::connect().await.map_err(unavailable)?;
         self.started_bus = (!is_running).then(Instant::now);

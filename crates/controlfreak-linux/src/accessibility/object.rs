@@ -3,8 +3,8 @@
 
 use std::collections::HashMap;
 
-use atspi_common::{RelationType, Role as NativeRole, StateSet};
-use controlfreak_core::backend::{NodeId, Role};
+use atspi_common::{CoordType, RelationType, Role as NativeRole, StateSet};
+use controlfreak_core::backend::{NodeId, Role, Toolkit};
 use controlfreak_core::geometry::{Point, Rect};
 use futures_util::join;
 use serde::Serialize;
@@ -154,7 +154,13 @@ impl<'a> Object<'a> {
         if length == 0 {
             return Some(String::new());
         }
-        self.call(TEXT, "GetText", &(0, length.min(characters.try_into().ok()?))).await
+        let end = length.min(characters.try_into().ok()?);
+        let mut text: String = self.call(TEXT, "GetText", &(0, end)).await?;
+        // Firefox pads each character that takes two UTF-16 units, to keep its offsets.
+        if self.application.toolkit == Toolkit::Firefox {
+            text.retain(|character| character != '\u{feff}');
+        }
+        Some(text)
     }
 
     pub(super) async fn action_name(&self, index: i32) -> Option<String> {
@@ -213,10 +219,12 @@ impl<'a> Object<'a> {
         self.at(self.call(COMPONENT, "GetAccessibleAtPoint", &(x, y, SCREEN_COORDINATES)).await?)
     }
 
-    /// In the application's own units. `None` for what is not laid out.
+    /// In the application's own units, and in GTK 4 from the window's corner. `None` for what is not laid out.
     pub(super) async fn extents(&self) -> Option<Rect> {
+        let is_gtk4 = self.application.toolkit == Toolkit::Gtk4;
+        let coordinates = if is_gtk4 { CoordType::Window } else { CoordType::Screen };
         let (left, top, width, height): (i32, i32, i32, i32) =
-            self.call(COMPONENT, "GetExtents", &SCREEN_COORDINATES).await?;
+            self.call(COMPONENT, "GetExtents", &(coordinates as u32)).await?;
         let extents = Rect::new(left, top, width.try_into().ok()?, height.try_into().ok()?);
         (left != i32::MIN && !extents.is_empty()).then_some(extents)
     }

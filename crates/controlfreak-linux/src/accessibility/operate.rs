@@ -1,14 +1,13 @@
 //! Operating an object through whichever interface it offers.
 
 use atspi_common::{ScrollType, State as Flag, StateSet};
-use controlfreak_core::backend::{Role, State, States, Verb, gone};
+use controlfreak_core::backend::{Role, State, States, Toolkit, Verb, gone};
 use controlfreak_core::{Error, Result};
 use controlfreak_helper::Performed;
 use futures_util::future::join_all;
 use futures_util::join;
 use zbus::{Connection, Message, Variant};
 
-use super::application::Toolkit;
 use super::object::Object;
 use super::protocol::{ACTION, COMPONENT, EDITABLE_TEXT, PROPERTIES, SELECTION, VALUE};
 use super::{bus, mapping};
@@ -28,7 +27,18 @@ const CLICKS: &[&str] = &[
     "clickancestor",
 ];
 /// The same for opening or closing a drop-down, a menu or a branch.
-const OPENERS: &[&str] = &["expand or contract", "open", "press", "click", "activate", "dodefault"];
+const OPENERS: &[&str] = &[
+    "expand or contract",
+    "toggleexpand",
+    "togglepopup",
+    "expand",
+    "collapse",
+    "open",
+    "press",
+    "click",
+    "activate",
+    "dodefault",
+];
 const MOST_ACTIONS: i32 = 16;
 
 /// The facts that decide which verbs an object offers, and which call does each.
@@ -68,14 +78,16 @@ impl<'a> Capabilities<'a> {
         };
         let is_menu = matches!(role, Role::ComboBox | Role::Menu);
         match verb {
-            Verb::Collapse if self.toolkit == Toolkit::Qt => {
+            Verb::Expand | Verb::Collapse if self.toolkit == Toolkit::Qt => {
                 action(&["showmenu"]).filter(|_| matches!(role, Role::ComboBox | Role::MenuItem))
             }
-            // Qt's other actions differ from a click: they leave a menu open, tick a box without
-            // emitting `clicked`, or do not answer until a dialog closes.
-            _ if self.toolkit == Toolkit::Qt && !matches!(verb, Verb::SetValue | Verb::Focus) => {
+            // These toolkits have the interface, and not the method.
+            Verb::ScrollIntoView
+                if matches!(self.toolkit, Toolkit::Qt | Toolkit::Gtk4 | Toolkit::Swing) =>
+            {
                 None
             }
+            Verb::Focus if self.toolkit == Toolkit::Gtk4 => None,
             // In GTK, a text field's only action presses Enter.
             Verb::Invoke if !role.is_field() || is_menu => action(CLICKS),
             // In GTK 3, a cell's `toggle` activates the row, as a double click does.
@@ -92,7 +104,12 @@ impl<'a> Capabilities<'a> {
             Verb::Collapse if states.has(State::Expanded) => action(OPENERS),
             // LibreOffice does not draw a number that is set in a cell, and cannot undo it.
             Verb::SetValue if matches!(role, Role::ProgressBar | Role::Cell) => None,
-            Verb::SetValue if offers(VALUE) && (offers(EDITABLE_TEXT) || !role.is_field()) => {
+            Verb::SetValue
+                if offers(VALUE)
+                    && (offers(EDITABLE_TEXT)
+                        || !role.is_field()
+                        || self.toolkit == Toolkit::Swing) =>
+            {
                 Some(Method::SetNumber)
             }
             Verb::SetValue if offers(EDITABLE_TEXT) => Some(Method::SetText),

@@ -20,6 +20,8 @@ impl Object<'_> {
         let is_shown = flags.contains(Flag::Showing);
         let states =
             states.with(if role.is_row() { State::Offscreen } else { State::Hidden }, !is_shown);
+        // An editable combo box has a field in it.
+        let states = states.without(State::Editable);
         match role {
             // Qt reports the current tab as focused, and not as selected.
             Role::Tab => {
@@ -27,6 +29,7 @@ impl Object<'_> {
             }
             Role::ComboBox | Role::MenuItem => match self.is_popup_open().await {
                 Some(is_open) => {
+                    let states = states.with(State::Submenu, role == Role::MenuItem);
                     states.with(State::Expanded, is_open).with(State::Collapsed, !is_open)
                 }
                 None => states,

@@ -1,10 +1,9 @@
 //! Reading a control's value and its limits.
 
 use atspi_common::{State as Flag, StateSet};
-use controlfreak_core::backend::{Role, Span, is_mask, number_text};
+use controlfreak_core::backend::{Role, Span, Toolkit, is_mask, number_text};
 use futures_util::join;
 
-use super::application::Toolkit;
 use super::object::{Contents, Object};
 use super::protocol::{SELECTION, VALUE};
 
@@ -22,7 +21,9 @@ impl Object<'_> {
             {
                 self.gtk4_contents(characters).await
             }
-            (Toolkit::Other, Role::SpinButton) if flags.contains(Flag::Editable) => {
+            (_, Role::SpinButton)
+                if self.application.may_be_browser() && flags.contains(Flag::Editable) =>
+            {
                 self.typed_number(characters).await
             }
             (Toolkit::Qt, Role::ComboBox) => self.qt_choice().await,
@@ -35,15 +36,18 @@ impl Object<'_> {
             _ if !role.has_value() && self.cell.is_none() => None,
             Role::ComboBox => self.choice(characters).await,
             Role::Slider | Role::ProgressBar | Role::ScrollBar => self.number().await,
+            // In Firefox the parts of a date have only a text.
+            Role::SpinButton if self.application.toolkit == Toolkit::Firefox => {
+                let text = self.text(characters).await.filter(|text| !text.is_empty());
+                if text.is_some() { text } else { self.number().await }
+            }
             // The parts of a browser's date field have a number, and no text. A read-only number
             // field has both, and only its text is masked.
-            Role::SpinButton if self.application.toolkit == Toolkit::Other => {
+            Role::SpinButton if self.application.may_be_browser() => {
                 let (text, number) = join!(self.text(characters), self.date_part());
                 text.filter(|text| is_mask(text)).or(number)
             }
-            Role::TextBox if self.application.toolkit == Toolkit::Other => {
-                self.rich_text(characters).await
-            }
+            Role::TextBox if self.application.may_be_browser() => self.rich_text(characters).await,
             _ => self.text(characters).await,
         }
     }
@@ -96,7 +100,7 @@ impl Object<'_> {
         let (least, most) =
             join!(self.property(VALUE, "MinimumValue"), self.property(VALUE, "MaximumValue"));
         // A browser's number field that has no upper limit gives 0.
-        let may_be_open = role == Role::SpinButton && self.application.toolkit == Toolkit::Other;
+        let may_be_open = role == Role::SpinButton && self.application.may_be_browser();
         Span::new(least?, most.filter(|&most: &f64| !may_be_open || most != 0.0)?)
     }
 

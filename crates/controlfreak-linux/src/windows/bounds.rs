@@ -31,6 +31,11 @@ pub(super) fn of(link: &Link, window: Window) -> Result<Option<Bounds>> {
     BoundsQuery::ask(link, top).read()
 }
 
+/// What the application draws of `window`, without its shadow.
+pub(crate) fn content(link: &Link, window: Window) -> Result<Option<Rect>> {
+    Ok(of(link, window)?.and_then(|bounds| bounds.client.intersection(bounds.visible)))
+}
+
 impl<'a> BoundsQuery<'a> {
     pub(super) fn ask(link: &'a Link, TopLevel { window, frame }: TopLevel) -> Self {
         Self {

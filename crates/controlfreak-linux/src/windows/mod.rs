@@ -1,7 +1,7 @@
 //! Top-level windows, by ICCCM and EWMH where a window manager runs, and by the window tree.
 
 mod arrange;
-mod bounds;
+pub(crate) mod bounds;
 mod facts;
 
 use std::sync::Arc;

@@ -236,7 +236,6 @@ pub(crate) struct TypeText {
     interval_ms: Option<Millis<1000>>,
     #[serde(default)]
     scan_codes: bool,
-    /// `shift_enter` where Enter sends.
     line_break: Option<request::LineBreak>,
 }
 

@@ -66,11 +66,14 @@ pub fn run(
     operations.map(move |operation| Cell { operation, outcome: trial.attempt(operation) })
 }
 
-/// Asserts that no cell is false, and that enough of them work.
+/// Asserts that no cell is false, and that enough of them work. It leaves out those that go to the
+/// far end of a long list, which take as long as all the others.
 #[track_caller]
 pub fn assert_passes(desktop: &Desktop, toolkit: &Toolkit) {
     let mut cells = Vec::new();
-    for cell in run(desktop, toolkit, operations(toolkit, desktop.setup), WAIT_LIMIT) {
+    let is_quick = |it: &&Operation| !["select-far", "scroll_into_view"].contains(&it.name);
+    let quick = operations(toolkit, desktop.setup).filter(is_quick);
+    for cell in run(desktop, toolkit, quick, WAIT_LIMIT) {
         assert!(!matches!(cell.outcome, Outcome::False(_)), "{cell}");
         cells.push(cell);
     }

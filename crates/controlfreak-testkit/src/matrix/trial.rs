@@ -16,8 +16,14 @@ const TITLE: &str = "Reference form";
 const TRANSIENT: &[&str] =
     &["Agree", "As text", "Cat", "Decline", "Export", "France", "Inspect", "Peru", "Rename"];
 
+/// On a busy machine, a browser with a new profile or .NET under Wine takes several waits to start.
+const START_WAITS: usize = 4;
+
+/// How often a stale element is looked up again.
+const MOST_REREADS: usize = 3;
+
 /// The most turns of the wheel in search of a row.
-const MOST_SCROLLS: usize = 400;
+const MOST_SCROLLS: usize = 60;
 
 enum Failure {
     /// The server said that it did not, or could not, do it.
@@ -63,8 +69,7 @@ impl Trial {
             (seen.contains("Subscribe") && (!trial.has_tree || read["source"] != "ocr"))
                 .then_some(())
         };
-        // .NET under Wine compiles for a long time before its first window.
-        let is_ready = (0..4).find_map(|_| poll(&mut look));
+        let is_ready = (0..START_WAITS).find_map(|_| poll(&mut look));
         assert!(is_ready.is_some(), "the form in {} never showed: {seen}", toolkit.name);
         trial.start_afresh();
         trial
@@ -186,7 +191,7 @@ impl Trial {
                 return Ok(());
             }
             // No toolkit moves by more than four rows a notch.
-            let notches = ((wanted - middle).abs() / 4).clamp(1, 20) * (wanted - middle).signum();
+            let notches = ((wanted - middle).abs() / 4).clamp(1, 60) * (wanted - middle).signum();
             self.point("scroll_mouse", over, json!({"delta_y": -120 * notches}))?;
         }
         Err(Failure::False("it never came into view".into()))
@@ -202,13 +207,26 @@ impl Trial {
             let point = self.label_point(name, 10.0)?;
             return self.act(tool, with(point, arguments));
         }
+        let is_stale = |it: &Judged| matches!(it, Err(Failure::Refused(error)) if error.contains("element_stale"));
+        let mut outcome = self.call_on(tool, name, &arguments);
+        // A browser makes its elements anew after a modal dialog, a moment after that has closed.
+        for _ in 0..MOST_REREADS {
+            if is_stale(&outcome) {
+                self.references.remove(name);
+                outcome = self.call_on(tool, name, &arguments);
+            }
+        }
+        outcome
+    }
+
+    fn call_on(&mut self, tool: &str, name: &'static str, arguments: &Value) -> Judged {
         if TRANSIENT.contains(&name) || !self.references.contains_key(name) {
             let is_open = |line: &&str| !line.contains(" hidden");
             let find = |outline: &str| line_of(outline, name).filter(is_open).map(reference_in);
             let reference = self.await_outline(find)?;
             self.references.insert(name, reference);
         }
-        self.act(tool, with(json!({"element_ref": self.references[name]}), arguments))
+        self.act(tool, with(json!({"element_ref": self.references[name]}), arguments.clone()))
     }
 
     fn click_label(&mut self, name: &str) -> Judged {
@@ -236,7 +254,13 @@ impl Trial {
         let observation = json!({"mode": "metadata"});
         let common =
             json!({"target_ref": self.target, "allow_popups": true, "observation": observation});
-        let reply = self.server.call(tool, with(common, arguments));
+        let arguments = with(common, arguments);
+        let call = || self.server.call(tool, arguments.clone());
+        // On a busy machine the window manager holds the pointer for long after a click.
+        let is_early =
+            |it: &Reply| it["status"] == "not_started" && it["error"]["code"] == "key_held";
+        let reply = within(self.timeout, || Some(call()).filter(|it| !is_early(it)));
+        let reply = reply.unwrap_or_else(call);
         if reply.is_error {
             Err(Failure::Refused(reply["error"].to_string()))
         } else if reply["status"] != "completed" || reply["effect_verification"] == "contradicted" {

@@ -9,7 +9,7 @@ use crate::program::CHROMIUM_SWITCHES;
 use crate::{Desktop, Platform};
 
 /// All of them.
-pub const TOOLKITS: &[Toolkit] = &[GTK_3, GTK_4, QT_5, QT_6, CHROMIUM, FIREFOX, SWING, TK];
+pub const TOOLKITS: &[Toolkit] = &[GTK_3, GTK_4, QT_5, QT_6, CHROMIUM, FIREFOX, SWING, TK, OFFICE];
 
 /// GTK 3.
 pub const GTK_3: Toolkit = Toolkit {
@@ -70,6 +70,23 @@ pub const TK: Toolkit = Toolkit {
     lacks: &["wrapped", "date", "expander", "tooltip"],
     packages: &["python3-tk"],
     command: |desktop| python(desktop, "tk_form.py"),
+    ..QT_5
+};
+
+/// A dialog that LibreOffice draws itself.
+pub const OFFICE: Toolkit = Toolkit {
+    name: "libreoffice",
+    #[rustfmt::skip]
+    lacks: &[
+        "context-menu", "date", "dialog", "expander", "grid", "list", "menu", "rich-text", "slider",
+        "submenu", "tabs", "tooltip", "tree", "wrapped",
+    ],
+    packages: &["libreoffice-calc", "libreoffice-gtk3", "python3-uno"],
+    command: |desktop| {
+        let mut form = python(desktop, "office_form.py");
+        form.env("SAL_USE_VCLPLUGIN", "gtk3");
+        form
+    },
     ..QT_5
 };
 

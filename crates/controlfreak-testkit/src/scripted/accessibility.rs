@@ -2,7 +2,7 @@
 
 use controlfreak_core::backend::{
     Accessibility, Children, Clearance, Delivery, ElementCommand, HitTest, Host, Inspection, Node,
-    NodeId, Page, Role, State, States, Timeouts, Verb, WindowHandle,
+    NodeId, Page, Role, State, States, Timeouts, Toolkit, Verb, WindowHandle,
 };
 use controlfreak_core::geometry::Point;
 use controlfreak_core::{Error, ErrorCode, Result};
@@ -122,7 +122,12 @@ impl World {
                 states: States::default(),
                 label_for: Vec::new(),
             };
-            return Some(Inspection { node, bounds: Some(bounds), verbs: Vec::new() });
+            return Some(Inspection {
+                node,
+                bounds: Some(bounds),
+                verbs: Vec::new(),
+                toolkit: Toolkit::Other,
+            });
         };
         let widget = window.widgets.get(index)?;
         let states = widget
@@ -147,6 +152,11 @@ impl World {
             states,
             label_for: Vec::new(),
         };
-        Some(Inspection { node, bounds: Some(widget.bounds.offset_by(bounds.origin())), verbs })
+        Some(Inspection {
+            node,
+            bounds: Some(widget.bounds.offset_by(bounds.origin())),
+            verbs,
+            toolkit: Toolkit::Other,
+        })
     }
 }

@@ -1,6 +1,6 @@
 use super::{App, ROOT, reason};
 use crate::ErrorCode;
-use crate::backend::{ElementCommand, NodeId, Role, State, States, Verb};
+use crate::backend::{ElementCommand, Key, Modifier, NamedKey, NodeId, Role, State, States, Verb};
 use crate::elements::{ElementAction, OperationStep};
 use crate::geometry::{Point, Rect};
 
@@ -67,8 +67,36 @@ fn a_field_without_a_setter_is_typed_over_only_once_it_has_the_keyboard() {
     );
     assert_eq!(
         app.steps("e2", Verb::SetValue, Some("Ada"), |_| app.set("it", State::Focused)).unwrap(),
-        [perform("it", Verb::Focus), OperationStep::ReplaceText("Ada".into())]
+        [
+            perform("it", Verb::Focus),
+            OperationStep::ReplaceText("Ada".into()),
+            OperationStep::Press(vec![Key::Modifier(Modifier::Shift), Key::Named(NamedKey::Tab)]),
+        ]
     );
+}
+
+#[test]
+fn input_follows_a_call_only_if_that_did_nothing() {
+    let app = app_with(Role::Tab, &[Verb::Select]);
+    app.set("it", State::Selectable);
+    let unmoved = app.steps("e2", Verb::Select, None, |_| {});
+    assert_eq!(reason(unmoved), "state_not_reached");
+    let on_click = |step: &OperationStep| {
+        if matches!(step, OperationStep::Click(_)) {
+            app.set("it", State::Selected);
+        }
+    };
+    let steps = app.steps("e2", Verb::Select, None, on_click).unwrap();
+    assert_eq!(app.clicks(&steps), [None, Some(Point::new(50, 50))]);
+    assert_eq!(app.steps("e2", Verb::Select, None, |_| {}).unwrap(), []);
+}
+
+#[test]
+fn a_toggle_is_never_repeated() {
+    let app = app_with(Role::CheckBox, &[Verb::Toggle]);
+    app.set("it", State::Unchecked);
+    let only_the_call = |step: &OperationStep| assert_eq!(*step, perform("it", Verb::Toggle));
+    assert_eq!(reason(app.steps("e2", Verb::Toggle, None, only_the_call)), "state_not_reached");
 }
 
 #[test]

@@ -21,7 +21,7 @@ use super::{
 use crate::Result;
 use crate::backend::{
     Accessibility, Children, Clearance, Delivery, ElementCommand, HitTest, Host, Inspection,
-    Integrity, Node, NodeId, Page, Process, Role, State, States, TextLine, Timeouts, Verb,
+    Integrity, Node, NodeId, Page, Process, Role, State, States, TextLine, Timeouts, Toolkit, Verb,
     WindowFacts, WindowHandle, WindowRole, WindowState,
 };
 use crate::geometry::{Point, Rect};
@@ -136,7 +136,10 @@ impl App {
         };
         let bounds = Some(Rect::new(0, 0, 100, 100));
         let mut world = self.world.0.lock();
-        world.nodes.insert(id.into(), Inspection { node, bounds, verbs: Vec::new() });
+        world.nodes.insert(
+            id.into(),
+            Inspection { node, bounds, verbs: Vec::new(), toolkit: Toolkit::Other },
+        );
         world.children.insert(id.into(), Vec::new());
         world.children.entry(parent.into()).or_default().push(id.into());
     }

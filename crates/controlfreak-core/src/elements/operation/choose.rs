@@ -1,0 +1,149 @@
+//! Choosing an option by its name.
+
+use std::time::Duration;
+
+use super::{
+    Intent, Operation, OperationStep, Planned, REACTION, call, check_usable, not_reached, refusal,
+};
+use crate::backend::{Node, Role, State, Verb, ambiguous_option};
+use crate::elements::line::Quoted;
+use crate::elements::locate::Examined;
+use crate::elements::references::{Ancestry, Entry, Subject};
+use crate::elements::walk::{Coverage, Walk, ancestors, descendants};
+use crate::elements::{CALL_TIMEOUT, Cancelled, one_call, toolkits};
+use crate::{Error, Result};
+
+/// The most option names in an error.
+const MOST_CANDIDATES: usize = 20;
+
+/// A node below an element, and the way to find it again.
+type Choice = (Node, Entry);
+
+impl Operation<'_> {
+    pub(super) fn choose(
+        &mut self,
+        entry: &Entry,
+        name: String,
+        has_opened: bool,
+        cancelled: Cancelled<'_>,
+    ) -> Planned {
+        let holder = self.examine(entry, cancelled)?;
+        let Node { role, states, value, .. } = &holder.inspection.node;
+        check_usable(&holder.inspection.node, Verb::Select)?;
+        let is_out_of_reach = |option: &Examined| {
+            option.visible_bounds.is_none() && !toolkits::has_call(&option.inspection, Verb::Select)
+        };
+        let find = || {
+            let options = self.parts(&holder, Role::is_option, cancelled)?;
+            let option = only_match(&options, &name)
+                .and_then(|(_, option)| self.elements.examine(option, one_call(cancelled)));
+            Ok((options.is_empty() || option.as_ref().is_ok_and(is_out_of_reach), option))
+        };
+        let wait = if has_opened { REACTION } else { Duration::ZERO };
+        let (needs_opening, option) = self.elements.poll(wait, cancelled, find, |it| !it.0)?;
+
+        let option_name = option.as_ref().map_or(&name, |it| &it.inspection.node.name);
+        let shown = value.as_ref().filter(|value| *role == Role::ComboBox && !value.is_empty());
+        let is_chosen = shown.is_some_and(|shown| shown.trim() == option_name.trim());
+        if is_chosen && !states.has(State::Expanded) && !has_opened {
+            return Ok(None);
+        }
+        if needs_opening && !has_opened && role.opens_popup() {
+            self.first(
+                entry,
+                [Intent::Do(Verb::Expand), Intent::Choose { name, has_opened: true }],
+            );
+            return Ok(None);
+        }
+        // A virtualised list has no element for an item until it has scrolled there.
+        if option.is_err() && !has_opened && states.has(State::FindsItems) {
+            let scroll = call(&holder.inspection.node, Verb::ScrollIntoView, &name);
+            self.first(entry, [Intent::Choose { name, has_opened: true }]);
+            return Ok(Some(scroll));
+        }
+
+        let planned_before = self.intents.len();
+        let step = option.and_then(|option| self.plan(&option, Verb::Select, cancelled));
+        if *role == Role::ComboBox && matches!(step, Ok(Some(_))) {
+            // The drop-down's own value tells more than the state of an option in a closed list.
+            self.intents.drain(..self.intents.len() - planned_before);
+            let old = shown.filter(|_| !is_chosen).cloned();
+            self.intents.extend(old.map(|old| (entry.clone(), Intent::ConfirmChoice(old))));
+        }
+        // A click closes the list by itself, a moment later.
+        if has_opened
+            && *role == Role::ComboBox
+            && !matches!(step, Ok(Some(OperationStep::Click(_))))
+        {
+            self.intents.push_back((entry.clone(), Intent::Do(Verb::Collapse)));
+        }
+        step.or_else(|error| {
+            self.intents.push_back((entry.clone(), Intent::Fail(error)));
+            Ok(None)
+        })
+    }
+
+    pub(super) fn confirm_choice(
+        &self,
+        entry: &Entry,
+        old_value: &str,
+        cancelled: Cancelled<'_>,
+    ) -> Planned {
+        let has_changed = |it: &Examined| it.inspection.node.value.as_deref() != Some(old_value);
+        match self.wait_until(entry, cancelled, has_changed)? {
+            Some(false) => Err(not_reached()),
+            _ => Ok(None),
+        }
+    }
+
+    /// Every node below `holder` that has a `wanted` role. A partial list could hide a second one
+    /// of the same name.
+    pub(super) fn parts(
+        &self,
+        holder: &Examined,
+        wanted: fn(Role) -> bool,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Vec<Choice>> {
+        let deadline = self.elements.clock.now() + CALL_TIMEOUT * 3;
+        let mut walk = Walk::new(self.elements, Coverage::All, deadline, cancelled);
+        let tree = walk.tree(holder.inspection.node.clone(), false)?;
+        if !walk.limits.is_empty() {
+            return Err(Error::unsupported(
+                "The options could not all be read. Find one with `read_window` or \
+                 `scroll_mouse`, and `select` it by its own reference.",
+            ));
+        }
+        let choice = |index: usize| {
+            let (node, mut entry) = (tree[index].node.clone(), holder.entry.clone());
+            entry.subject = Subject::Node { id: node.id.clone(), role: node.role };
+            entry.ancestry =
+                Ancestry::of_option(&node, ancestors(&tree, index).map(|it| &tree[it].node));
+            (node, entry)
+        };
+        Ok(descendants(&tree, 0)
+            .skip(1)
+            .filter(|&it| wanted(tree[it].node.role))
+            .map(choice)
+            .collect())
+    }
+}
+
+/// The one option called `name`, in that very case if there is such a one.
+fn only_match<'a>(options: &'a [Choice], name: &str) -> Result<&'a Choice> {
+    let named = |fold: fn(&str) -> String| -> Vec<&Choice> {
+        let wanted = fold(name.trim());
+        options.iter().filter(|(option, _)| fold(option.name.trim()) == wanted).collect()
+    };
+    let exact = named(str::to_owned);
+    match *if exact.is_empty() { named(str::to_lowercase) } else { exact } {
+        [option] => Ok(option),
+        [] => {
+            let listed =
+                options.iter().take(MOST_CANDIDATES).map(|(it, _)| Quoted(&it.name).to_string());
+            Err(refusal("no_such_option", "No option has that name. See `details.options`.")
+                .with("options", listed.collect::<Vec<_>>().join(","))
+                .with("option_count", options.len()))
+        }
+        _ => Err(ambiguous_option()),
+    }
+}

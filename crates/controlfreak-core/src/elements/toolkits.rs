@@ -1,0 +1,72 @@
+//! What each toolkit's accessibility calls get wrong. Each row names the cell of
+//! `cargo xtask toolkits`, or the scenario, that fails without it.
+
+use self::Fault::{LeavesEditOpen, UnlikeInput};
+use crate::backend::Toolkit::{Chromium, Firefox, Gtk3, Gtk4, Qt, Swing};
+use crate::backend::Verb::{Collapse, Expand, Invoke, Select, SetValue, Toggle};
+use crate::backend::{Inspection, Node, Role, State, Toolkit, Verb};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fault {
+    /// The call does not do what a person's input does, so real input takes its place.
+    UnlikeInput,
+    /// The call changes a field, but the application does not hear that the edit has ended.
+    LeavesEditOpen,
+}
+
+/// The toolkits, the verbs, the elements, and what is wrong there.
+type Row = (&'static [Toolkit], &'static [Verb], fn(&Node) -> bool, Fault);
+
+const TABLE: &[Row] = &[
+    // `committing/set_value`: the field never has the focus, so it never loses it.
+    (&[Gtk3, Gtk4, Swing], &[SetValue], is_text_field, LeavesEditOpen),
+    // `check-box/toggle`, `dialog/invoke`: Qt ticks a box without `clicked`, leaves a menu open, and
+    // does not answer until a dialog has closed.
+    (&[Qt], &[Invoke, Toggle, Select], |_| true, UnlikeInput),
+    // `submenu/expand`: a menu that is opened by a call is not tied to its parent.
+    (&[Qt], &[Expand], |it| it.role != Role::ComboBox, UnlikeInput),
+    // `field/set_value`: Qt emits `textEdited` only for keys.
+    (&[Qt], &[SetValue], |it| it.role.is_field() && !it.states.has(State::Multiline), UnlikeInput),
+    // `field/set_value`: Firefox accepts the call, and changes nothing.
+    (&[Firefox], &[SetValue], |it| it.role.is_field(), UnlikeInput),
+    // `drop-down/collapse`: the call that opens a popup does not close it.
+    (&[Gtk3, Chromium, Firefox, Swing], &[Collapse], has_popup, UnlikeInput),
+    // `tree/expand`: a page has only the one action, a click, which selects a branch.
+    (&[Chromium, Firefox], &[Expand, Collapse], |it| it.role.is_row(), UnlikeInput),
+    // `widgets_that_a_page_builds_itself_are_operated`: the call clicks a tab, and not its link.
+    (&[Chromium, Firefox], &[Invoke, Select], |it| it.role == Role::Tab, UnlikeInput),
+    // `drop-down/select`, `submenu/expand`: Swing highlights an item without choosing it, and
+    // leaves menus open.
+    (&[Swing], &[Invoke, Toggle, Select, Expand], is_item, UnlikeInput),
+];
+
+/// Whether the element offers a call for `verb` that does what a person's input would.
+pub(super) fn has_call(element: &Inspection, verb: Verb) -> bool {
+    element.verbs.contains(&verb) && !has_fault(element, verb, UnlikeInput)
+}
+
+/// Whether the focus must leave the field after its value has been set by a call.
+pub(super) fn leaves_edit_open(field: &Inspection) -> bool {
+    has_fault(field, SetValue, LeavesEditOpen)
+}
+
+fn has_fault(element: &Inspection, verb: Verb, wanted: Fault) -> bool {
+    TABLE.iter().any(|&(toolkits, verbs, applies_to, fault)| {
+        fault == wanted
+            && toolkits.contains(&element.toolkit)
+            && verbs.contains(&verb)
+            && applies_to(&element.node)
+    })
+}
+
+fn is_text_field(node: &Node) -> bool {
+    node.role.is_field() && node.role != Role::SpinButton
+}
+
+fn has_popup(node: &Node) -> bool {
+    node.role.opens_popup()
+}
+
+fn is_item(node: &Node) -> bool {
+    matches!(node.role, Role::ListItem | Role::Cell | Role::Menu | Role::MenuItem)
+}
