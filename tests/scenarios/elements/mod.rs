@@ -13,6 +13,7 @@ mod saving;
 #[cfg(target_os = "linux")]
 mod toolkits;
 mod win32;
+mod windows_toolkits;
 #[cfg(target_os = "linux")]
 mod wine;
 

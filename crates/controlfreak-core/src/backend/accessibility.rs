@@ -199,6 +199,11 @@ pub enum Toolkit {
     Gtk4,
     Qt,
     Swing,
+    /// The standard controls of Windows.
+    Win32,
+    WinForms,
+    /// WPF and WinUI.
+    Xaml,
     Other,
 }
 

@@ -2,7 +2,7 @@
 //! `cargo xtask toolkits`, or the scenario, that fails without it.
 
 use self::Fault::{LeavesEditOpen, UnlikeInput};
-use crate::backend::Toolkit::{Chromium, Firefox, Gtk3, Gtk4, Qt, Swing};
+use crate::backend::Toolkit::{Chromium, Firefox, Gtk3, Gtk4, Qt, Swing, Win32, WinForms, Xaml};
 use crate::backend::Verb::{Collapse, Expand, Invoke, Select, SetValue, Toggle};
 use crate::backend::{Inspection, Node, Role, State, Toolkit, Verb};
 
@@ -18,6 +18,10 @@ enum Fault {
 type Row = (&'static [Toolkit], &'static [Verb], fn(&Node) -> bool, Fault);
 
 const TABLE: &[Row] = &[
+    // `committing/set_value`, `number/set_value`: the application takes a value as its field is left.
+    (&[Win32, WinForms, Xaml], &[SetValue], |it| it.role.is_field(), LeavesEditOpen),
+    // `dialog/invoke`: WinForms does not answer until a dialog has closed.
+    (&[WinForms], &[Invoke], |_| true, UnlikeInput),
     // `committing/set_value`: the field never has the focus, so it never loses it.
     (&[Gtk3, Gtk4, Swing], &[SetValue], is_text_field, LeavesEditOpen),
     // `check-box/toggle`, `dialog/invoke`: Qt ticks a box without `clicked`, leaves a menu open, and

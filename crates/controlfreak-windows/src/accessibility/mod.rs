@@ -16,7 +16,7 @@ mod variant;
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
     Children, ElementCommand, HitTest, Host, INSPECTED_CHARACTERS, Inspection, Integrity, Node,
-    NodeId, Page, Toolkit, Verb, gone,
+    NodeId, Page, Verb, gone,
 };
 use controlfreak_core::geometry::{Point, Rect};
 use controlfreak_helper::{Performed, Provider};
@@ -74,7 +74,7 @@ impl Provider for Sources {
             let element = self.element(id)?;
             let node = element.node(INSPECTED_CHARACTERS + 1)?;
             let verbs = Verb::ALL.into_iter().filter(|&verb| element.offers(&node, verb)).collect();
-            Some(Inspection { node, bounds: element.bounds(), verbs, toolkit: Toolkit::Other })
+            Some(Inspection { node, bounds: element.bounds(), verbs, toolkit: element.toolkit() })
         };
         nodes.iter().map(inspect).collect()
     }

@@ -1,7 +1,7 @@
 //! What UI Automation, MSAA and the standard controls have in common.
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{Children, LISTED_CHARACTERS, Node, Page, State, Verb};
+use controlfreak_core::backend::{Children, LISTED_CHARACTERS, Node, Page, State, Toolkit, Verb};
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::Performed;
 
@@ -22,6 +22,10 @@ pub(super) trait NativeElement {
 
     fn has_focus(&self) -> bool {
         self.node(0).is_some_and(|node| node.states.has(State::Focused))
+    }
+
+    fn toolkit(&self) -> Toolkit {
+        Toolkit::Win32
     }
 
     fn offers(&self, node: &Node, verb: Verb) -> bool;

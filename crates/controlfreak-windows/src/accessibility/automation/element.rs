@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Children, Node, NodeId, Page, Role, Verb, ambiguous_option, gone, parse_number,
+    Children, Node, NodeId, Page, Role, Toolkit, Verb, ambiguous_option, gone, parse_number,
 };
 use controlfreak_core::geometry::Rect;
 use controlfreak_helper::Performed;
@@ -93,6 +93,18 @@ impl NativeElement for Element<'_> {
         match self.standard_control() {
             Some(control) => control.has_focus(),
             None => self.now().is_some_and(|now| now.is(uia::UIA_HasKeyboardFocusPropertyId)),
+        }
+    }
+
+    fn toolkit(&self) -> Toolkit {
+        match self.now().map(Snapshot::framework).unwrap_or_default().as_str() {
+            "Chrome" => Toolkit::Chromium,
+            "Gecko" => Toolkit::Firefox,
+            "Qt" => Toolkit::Qt,
+            "Win32" => Toolkit::Win32,
+            "WinForm" => Toolkit::WinForms,
+            "WPF" | "XAML" => Toolkit::Xaml,
+            _ => Toolkit::Other,
         }
     }
 

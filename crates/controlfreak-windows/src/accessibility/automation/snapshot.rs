@@ -169,11 +169,6 @@ impl Snapshot {
         numbers.filter(|numbers| !numbers.is_empty()).map(|numbers| NodeId(numbers.join(".")))
     }
 
-    fn is_from_browser(&self) -> bool {
-        let framework = variant::text(&self.cached(uia::UIA_FrameworkIdPropertyId));
-        matches!(framework.as_deref(), Some("Chrome" | "Gecko"))
-    }
-
     /// A list that makes its rows on demand has this pattern, by which to find the others.
     fn finds_items(&self, role: Role) -> bool {
         let is_now = |property| variant::boolean(&self.current(property)) == Some(true);
@@ -261,7 +256,7 @@ impl Snapshot {
             self.is(uia::UIA_IsOffscreenPropertyId) || (role.is_row() && self.bounds().is_none());
         let is_read_only = self.is(uia::UIA_IsValuePatternAvailablePropertyId)
             && self.is(uia::UIA_ValueIsReadOnlyPropertyId);
-        let is_web = (role.is_field() || role == Role::Document) && self.is_from_browser();
+        let is_web = (role.is_field() || role == Role::Document) && self.is_in_browser();
         let aria = is_web.then(|| variant::text(&self.current(uia::UIA_AriaPropertiesPropertyId)));
         let has_aria = |fact| aria.iter().flatten().any(|all| all.split(';').any(|it| it == fact));
         let finds_items = self.finds_items(role);
@@ -277,6 +272,13 @@ impl Snapshot {
             ),
             (State::Loading, role == Role::Document && has_aria("busy=true")),
             (State::NoCaret, is_picked && !self.is(uia::UIA_IsTextPatternAvailablePropertyId)),
+            (State::Selectable, self.is(uia::UIA_IsSelectionItemPatternAvailablePropertyId)),
+            (
+                State::Editable,
+                role == Role::ComboBox
+                    && is_web
+                    && self.is(uia::UIA_IsTextPatternAvailablePropertyId),
+            ),
             (State::FindsItems, finds_items),
             (State::Virtualised, finds_items || (!in_combo_box && self.may_omit_rows(role))),
             (State::Checked, toggle == Some(uia::ToggleState_On) || (is_radio && is_selected)),
