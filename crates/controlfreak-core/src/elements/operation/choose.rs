@@ -62,6 +62,14 @@ impl Operation<'_> {
             return Ok(Some(scroll));
         }
 
+        if option.is_err() && !has_opened && states.has(State::Virtualised) {
+            return Err(refusal(
+                "no_such_option",
+                "No single option near the screen has that name, and this list describes no \
+                 others. Use `scroll_mouse` over it.",
+            ));
+        }
+
         let planned_before = self.intents.len();
         let step = option.and_then(|option| self.plan(&option, Verb::Select, cancelled));
         if *role == Role::ComboBox && matches!(step, Ok(Some(_))) {
