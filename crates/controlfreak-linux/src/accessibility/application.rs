@@ -28,7 +28,7 @@ pub(super) struct Application {
 }
 
 impl Application {
-    /// A toolkit that is not known gets the workarounds for browsers, as WebKit needs them too.
+    /// A toolkit that is not known gets the workarounds for browsers, since it may be one.
     pub(super) fn may_be_browser(&self) -> bool {
         matches!(self.toolkit, Toolkit::Chromium | Toolkit::Firefox | Toolkit::Other)
     }

@@ -22,6 +22,8 @@ impl Object<'_> {
             states.with(if role.is_row() { State::Offscreen } else { State::Hidden }, !is_shown);
         // An editable combo box has a field in it.
         let states = states.without(State::Editable);
+        // Qt does not call a spin box editable, though it has a caret.
+        let states = if role == Role::SpinButton { states.without(State::NoCaret) } else { states };
         match role {
             // Qt reports the current tab as focused, and not as selected.
             Role::Tab => {

@@ -1,6 +1,6 @@
 //! The desktop's accessibility setting, without which browsers and Qt describe nothing.
 //!
-//! at-spi2-core keeps it in GSettings, as `org.gnome.desktop.interface toolkit-accessibility`.
+//! at-spi2-core keeps it as the setting `org.gnome.desktop.interface toolkit-accessibility`.
 
 use std::io;
 

@@ -52,15 +52,19 @@ impl Operation<'_> {
     }
 
     /// Shift+Tab, because Tab also accepts a completion.
-    pub(super) fn leave(&mut self, entry: &Entry, cancelled: Cancelled<'_>) -> Planned {
+    pub(super) fn leave(
+        &mut self,
+        entry: &Entry,
+        cancelled: Cancelled<'_>,
+    ) -> Option<OperationStep> {
         // A field that has passed the focus on by itself, as a part of a date does, has been left.
         let field = self.elements.examine(entry, one_call(cancelled));
         if !field.is_ok_and(|field| is_focused(&field)) {
-            return Ok(None);
+            return None;
         }
         self.first(entry, [Intent::Return]);
         let keys = vec![Key::Modifier(Modifier::Shift), Key::Named(NamedKey::Tab)];
-        Ok(Some(OperationStep::Press(keys)))
+        Some(OperationStep::Press(keys))
     }
 
     /// Keys that follow, such as an Enter that submits, are meant for the field.

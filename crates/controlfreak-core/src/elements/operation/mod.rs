@@ -130,7 +130,7 @@ impl Operation<'_> {
                 }
                 Intent::ConfirmChoice(old) => self.confirm_choice(&entry, &old, cancelled),
                 Intent::Write => self.write(&entry, cancelled),
-                Intent::Leave => self.leave(&entry, cancelled),
+                Intent::Leave => Ok(self.leave(&entry, cancelled)),
                 Intent::Return => self.return_to(&entry, cancelled),
                 Intent::Fail(error) => Err(error),
             }?;
