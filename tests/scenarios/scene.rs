@@ -19,6 +19,9 @@ impl<'a> Scene<'a> {
     #[track_caller]
     pub(crate) fn of(server: Client, app: Fixture<'a>) -> Self {
         let mut scene = Self { server, app, target: String::new() };
+        // The window manager may show a window before it lists it.
+        let is_main = |window: &Value| window["title"] == Pane::Main.spec().title;
+        eventually("the window is listed", || scene.windows().iter().any(is_main));
         scene.target = scene.id(Pane::Main);
         scene
     }

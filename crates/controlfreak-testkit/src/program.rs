@@ -91,8 +91,11 @@ impl Program {
     #[track_caller]
     pub fn list(&mut self) -> Reply {
         let listed = self.server.call("list_windows", json!({})).ok();
-        let is_it =
-            |window: &Value| window["title"].as_str().is_some_and(|t| t.contains(self.title));
+        // In any case, as `wait_for_window` matches: a page has its file's name until it has loaded.
+        let title = self.title.to_lowercase();
+        let is_it = |window: &Value| {
+            window["title"].as_str().is_some_and(|it| it.to_lowercase().contains(&title))
+        };
         let window = listed.at::<Vec<Value>>("/windows").into_iter().find(is_it);
         self.target = window.expect("the window")["id"].as_str().expect("an id").into();
         listed
