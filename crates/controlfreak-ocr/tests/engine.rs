@@ -35,7 +35,8 @@ fn texts(frame: &Frame) -> Vec<String> {
     read(frame).into_iter().map(|line| line.text).collect()
 }
 
-/// The lines, and how often the engine asked about cancellation: once before each run of a network.
+/// The lines, and how often the engine asked about cancellation: once before each run of a network,
+/// and at steps that depend only on the frame's content.
 fn read_counting(engine: &PortableOcr, frame: &Frame) -> (Vec<TextLine>, usize) {
     let asked = AtomicUsize::new(0);
     let never = || asked.fetch_add(1, Ordering::Relaxed) == usize::MAX;
@@ -46,14 +47,15 @@ fn read_counting(engine: &PortableOcr, frame: &Frame) -> (Vec<TextLine>, usize) 
 fn a_line_is_recognised_once_wherever_it_moves() {
     let (engine, form) = (engine(), form());
     // The first reading loads the model.
-    let [_, idle] = [(); 2].map(|()| read_counting(&engine, &Frame::filled(9, 9, [0; 3])).1);
+    read_counting(&engine, &Frame::filled(9, 9, [0; 3]));
     let (lines, cold) = read_counting(&engine, &form);
-    assert!(cold > idle + 5);
+    let (_, again) = read_counting(&engine, &form);
+    assert!(lines.len() > 5 && cold >= again + lines.len(), "{cold}, then {again}: {lines:?}");
 
     let mut moved = Frame::filled(700, 500, form.pixel(0, 0).unwrap());
     moved.paste(&form, 33, 57);
     let (moved_lines, warm) = read_counting(&engine, &moved);
-    assert_eq!(warm, idle);
+    assert_eq!(warm, again);
     let place = |lines: Vec<TextLine>, by| -> Vec<_> {
         lines.into_iter().map(|line| (line.text, line.bounds.offset_by(by))).collect()
     };
