@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use atspi_common::State as Flag;
+use atspi_common::{Role as NativeRole, State as Flag};
 use controlfreak_core::backend::{HitTest, Role, Toolkit};
 use controlfreak_core::geometry::Point;
 use futures_util::future::join_all;
@@ -41,6 +41,8 @@ impl<'a> Object<'a> {
                     document.descendant_at(point).await?
                 };
                 let is_own = |object: &Self| own.iter().any(|(it, _)| it.is(object));
+                let is_part = is_own(&hit) && !hit.is(self) && hit.has_part_at(self, point).await;
+                let hit = if is_part { self.clone() } else { hit };
                 let mut path = hit.path_up(is_own).await?;
                 let shared =
                     path.pop().and_then(|(top, _)| own.iter().position(|(it, _)| it.is(&top)))?;
@@ -91,6 +93,13 @@ impl<'a> Object<'a> {
         // This saves the next question its first wait.
         self.descendant_at(outside).await;
         Some(hit)
+    }
+
+    /// Chromium's hit test does not look inside the date fields and players that it draws itself.
+    async fn has_part_at(&self, part: &Self, point: Point) -> bool {
+        let (role, extents) = join!(self.native_role(), part.extents());
+        matches!(role, Some(NativeRole::DateEditor | NativeRole::Video | NativeRole::Audio))
+            && extents.is_some_and(|extents| extents.contains(point))
     }
 
     /// This object and its ancestors, up to its window or to the first that `is_last`.
