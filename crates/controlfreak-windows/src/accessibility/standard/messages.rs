@@ -10,12 +10,11 @@ use windows::Win32::UI::HiDpi::{GetDpiForMonitor, GetDpiForWindow, MDT_EFFECTIVE
 use windows::Win32::UI::Input::KeyboardAndMouse::{GetFocus, SetFocus};
 use windows::Win32::UI::WindowsAndMessaging::{
     GET_WINDOW_CMD, GW_CHILD, GW_HWNDNEXT, GetDlgCtrlID, GetParent, GetWindow, IsWindowVisible,
-    LB_GETITEMRECT, SendMessageW, SendNotifyMessageW, WM_COMMAND, WM_GETTEXT, WM_GETTEXTLENGTH,
-    WM_NULL, WS_EX_LAYOUTRTL,
+    LB_GETITEMRECT, SendMessageW, WM_COMMAND, WM_GETTEXT, WM_GETTEXTLENGTH, WS_EX_LAYOUTRTL,
 };
 use windows::core::HSTRING;
 
-use super::super::native::performed;
+pub(super) use super::trigger::trigger;
 use crate::sys;
 use crate::window::Window;
 
@@ -26,15 +25,6 @@ const MOST_CHILDREN: usize = 10_000;
 pub(in super::super) fn send(window: Window, message: u32, first: usize, second: isize) -> isize {
     // SAFETY: the parameters are plain numbers here.
     unsafe { SendMessageW(window.hwnd(), message, Some(WPARAM(first)), Some(LPARAM(second))) }.0
-}
-
-/// Like [`send`], for a message that runs the application's code. It returns once that code has
-/// finished or opened a modal dialog: either lets the `WM_NULL` behind the message be answered.
-pub(super) fn trigger(window: Window, message: u32, first: usize, second: isize) -> Performed {
-    // SAFETY: the parameters are plain numbers here.
-    let sent = unsafe { SendNotifyMessageW(window.hwnd(), message, WPARAM(first), LPARAM(second)) };
-    send(window, WM_NULL, 0, 0);
-    performed(sent)
 }
 
 /// Sends the parent the notification that the control sends after a user's change.

@@ -8,6 +8,7 @@ mod messages;
 mod remote;
 mod trackbar;
 mod tree;
+mod trigger;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{Children, Node, Page, Role, State, States, Verb};
