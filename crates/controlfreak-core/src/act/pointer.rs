@@ -147,6 +147,8 @@ impl Executor<'_> {
             }
         }
         self.confirm_pointer(aim.point)?;
+        // Wine cannot move X's pointer while a menu holds it, and soon reports the old place again.
+        self.pointer_path.push(from);
         self.tally.position = Some(aim.position.clone());
         Ok(())
     }
