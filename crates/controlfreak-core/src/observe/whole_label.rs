@@ -3,7 +3,7 @@
 use super::Observer;
 use super::ocr::find_ink;
 use super::window_text::View;
-use crate::backend::Ink;
+use crate::backend::{Ink, WindowFacts};
 use crate::geometry::{Point, Rect};
 use crate::targets::Survey;
 use crate::text::{self, Match, Passage};
@@ -25,7 +25,7 @@ impl View {
             return Err(Error::new(ErrorCode::OcrNoMatch, message).with("reason", "text_covered"));
         }
         if passage.is_part
-            || (is_from_ocr && self.seems_to_go_on(observer, passage, found.bounds)?)
+            || (is_from_ocr && self.seems_to_go_on(observer, survey, passage, found.bounds)?)
         {
             let message = "That text seems to be only a part of a label that is wrapped, cut off or \
                            partly unreadable, so nothing was clicked. Look at it, and pass \
@@ -38,6 +38,7 @@ impl View {
     fn seems_to_go_on(
         &self,
         observer: &Observer<'_>,
+        survey: &Survey<'_>,
         passage: &Passage,
         place: Rect,
     ) -> Result<bool> {
@@ -45,7 +46,10 @@ impl View {
         let all = self.passages.iter().chain(&self.surroundings);
         let read = all.clone().filter(|it| it.window == passage.window && it.element.is_none());
         let lines: Vec<_> = read.map(|it| &it.line).collect();
-        if text::is_wrapped(&lines, place, |block| picture.room_beside(block)) {
+        // A menu grows with its items, so none of them has wrapped for want of room.
+        let is_in_menu = survey.find(passage.window).is_some_and(WindowFacts::is_menu);
+        let room = |block| (!is_in_menu).then(|| picture.room_beside(block));
+        if text::is_wrapped(&lines, place, room) {
             return Ok(true);
         }
         let Some(around) = picture.crop(place.grown(4 * place.height)) else { return Ok(false) };

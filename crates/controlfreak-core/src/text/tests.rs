@@ -248,7 +248,7 @@ fn ocr_lines_are_one_label_only_where_they_had_to_wrap() {
     let is_wrapped_in = |rows: &[&str], pitch: i32, room: u32| {
         let lines: Vec<_> =
             rows.iter().zip(0..).map(|(text, row)| line(text, 0, row * pitch)).collect();
-        is_wrapped(&lines.iter().collect::<Vec<_>>(), lines[1].bounds, |_| [8, room])
+        is_wrapped(&lines.iter().collect::<Vec<_>>(), lines[1].bounds, |_| Some([8, room]))
     };
     assert!(is_wrapped_in(&["Don't", "Save"], 18, 8), "a narrow button");
     assert!(is_wrapped_in(&["Delete", "all"], 18, 500), "a phrase on the open page");

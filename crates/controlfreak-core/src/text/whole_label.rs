@@ -15,8 +15,12 @@ const WIDEST_PITCH: f64 = 1.5;
 pub(crate) type Room = [u32; 2];
 
 /// Whether the text at `place` is one row of a wrapped label. `room` measures the background
-/// beside a rectangle.
-pub(crate) fn is_wrapped(lines: &[&TextLine], place: Rect, room: impl Fn(Rect) -> Room) -> bool {
+/// beside a rectangle, where that limits a label's width.
+pub(crate) fn is_wrapped(
+    lines: &[&TextLine],
+    place: Rect,
+    room: impl Fn(Rect) -> Option<Room>,
+) -> bool {
     let all: Vec<_> = lines.iter().flat_map(|line| runs(line)).collect();
     let Some(own) = all.iter().find(|run| run.bounds.encloses(place)) else { return false };
     let mut rows = vec![&**own];
@@ -27,11 +31,12 @@ pub(crate) fn is_wrapped(lines: &[&TextLine], place: Rect, room: impl Fn(Rect) -
         rows.push(lower);
     }
     let block = rows.iter().map(|row| row.bounds).fold(place, Rect::union);
-    let width = block.width + room(block).iter().sum::<u32>();
+    let width = room(block).map(|[left, right]| left + block.width + right);
     let is_wrapped = |[upper, lower]: &[&TextLine; 2]| {
         let next_word = lower.words.first().map_or(0, |word| word.bounds.width);
         // A control's padding is background too, so allow for that and for the space.
-        let had_no_room = upper.bounds.width + next_word + 2 * upper.bounds.height > width;
+        let had_no_room =
+            width.is_some_and(|it| upper.bounds.width + next_word + 2 * upper.bounds.height > it);
         let is_centred = 2 * upper.bounds.left.abs_diff(lower.bounds.left) > upper.bounds.height
             && upper.bounds.centre().x.abs_diff(lower.bounds.centre().x) <= 2;
         let is_one_sentence = upper.text.starts_with(char::is_uppercase)
