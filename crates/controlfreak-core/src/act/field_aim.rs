@@ -152,9 +152,13 @@ impl FieldAim {
             let look =
                 |it: &Inspection| observer.elements.look_at(&it.node.id, &cancelled(observer));
             let text = String::from_iter(text);
+            let has_all = |left: &Inspection| {
+                left.node.mentions(&text.to_lowercase())
+                    || observer.elements.boxes_hold(&self.window, left, &text, &cancelled(observer))
+            };
             // A field that is complete may pass the focus on, or submit itself and go.
             match self.field().map(look) {
-                Some(Ok(Some(left))) if !left.node.mentions(&text.to_lowercase()) => Err(error),
+                Some(Ok(Some(left))) if !has_all(&left) => Err(error),
                 _ => Ok(()),
             }
         })

@@ -73,6 +73,28 @@ impl Elements {
         point: Point,
         cancelled: Cancelled<'_>,
     ) -> Option<NodeId> {
+        let mut fields = self.shown_fields(window, cancelled)?.into_iter();
+        fields.rfind(|it| it.bounds.is_some_and(|it| it.contains(point))).map(|it| it.node.id)
+    }
+
+    /// Whether `field` and the boxes beside it hold `text` between them. This reads the window's tree.
+    pub(crate) fn boxes_hold(
+        &self,
+        window: &WindowFacts,
+        field: &Inspection,
+        text: &str,
+        cancelled: Cancelled<'_>,
+    ) -> bool {
+        let fields = self.shown_fields(window, cancelled).into_iter().flatten();
+        let parts = fields.filter(|it| is_next_box(field, it)).filter_map(|it| it.node.value);
+        parts.collect::<String>().to_lowercase().contains(&text.to_lowercase())
+    }
+
+    fn shown_fields(
+        &self,
+        window: &WindowFacts,
+        cancelled: Cancelled<'_>,
+    ) -> Option<Vec<Inspection>> {
         let coverage = Coverage::NearScreen(ReadOptions::default().max_elements);
         let mut walk = Walk::new(self, coverage, self.clock.now() + LOOK_TIMEOUT, cancelled);
         let nodes = walk.window(window).ok()??.into_iter().map(|branch| branch.node);
@@ -80,8 +102,7 @@ impl Elements {
             |it: &Node| !it.states.has(State::Hidden) && !it.states.has(State::Offscreen);
         let fields: Vec<_> =
             nodes.filter(|it| it.role.is_field() && is_shown(it)).map(|it| it.id).collect();
-        let mut found = self.inspect(&fields, one_look(cancelled)).ok()?.into_iter().flatten();
-        found.rfind(|it| it.bounds.is_some_and(|it| it.contains(point))).map(|it| it.node.id)
+        Some(self.inspect(&fields, one_look(cancelled)).ok()?.into_iter().flatten().collect())
     }
 }
 
