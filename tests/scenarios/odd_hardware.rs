@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
+use x11rb::protocol::xproto::{AutoRepeatMode, ChangeKeyboardControlAux, ConnectionExt as _};
+
 use crate::keyboard::chords;
 use crate::layouts::with_layout;
 use crate::prelude::*;
@@ -66,6 +68,10 @@ fn moves_of_no_distance_are_not_the_user_taking_over(desktop: &Desktop) {
 fn a_zenkaku_key_that_stays_down_refuses_nothing(desktop: &Desktop) {
     desktop.prevent_reuse();
     let scene = with_layout(desktop, "jp");
+    // Windows only leaves out this key's release. Nobody holds it, so it does not repeat.
+    let no_repeats = ChangeKeyboardControlAux::new().auto_repeat_mode(AutoRepeatMode::OFF);
+    let changed = desktop.console().connection().change_keyboard_control(&no_repeats);
+    changed.expect("a request").check().expect("no repeats");
     desktop.console().key(Keysym::Zenkaku_Hankaku, true);
     scene.app.wait_until("the key is down", |state| !state.held.is_empty());
 
