@@ -13,6 +13,7 @@ mod faults;
 mod fields;
 mod focus;
 mod gestures;
+mod image_points;
 mod keyboard;
 mod limits;
 mod placeholders;
