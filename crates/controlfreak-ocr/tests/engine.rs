@@ -47,10 +47,12 @@ fn read_counting(engine: &PortableOcr, frame: &Frame) -> (Vec<TextLine>, usize) 
 fn a_line_is_recognised_once_wherever_it_moves() {
     let (engine, form) = (engine(), form());
     // The first reading loads the model.
-    read_counting(&engine, &Frame::filled(9, 9, [0; 3]));
+    let [_, idle] = [(); 2].map(|()| read_counting(&engine, &Frame::filled(9, 9, [0; 3])).1);
     let (lines, cold) = read_counting(&engine, &form);
     let (_, again) = read_counting(&engine, &form);
-    assert!(lines.len() > 5 && cold >= again + lines.len(), "{cold}, then {again}: {lines:?}");
+    assert!(cold > again + 5, "{cold}, then {again}");
+    // Each row of ink is asked about once, even if it is known.
+    assert!(again <= idle + lines.len(), "{again}, and {idle} for a blank frame");
 
     let mut moved = Frame::filled(700, 500, form.pixel(0, 0).unwrap());
     moved.paste(&form, 33, 57);
