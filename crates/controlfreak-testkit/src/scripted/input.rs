@@ -6,7 +6,7 @@ use controlfreak_core::Result;
 use controlfreak_core::backend::{
     Clearance, Delivery, Device, DoubleClick, Grab, GuardedEvents, HeldInput, HeldKind, Input,
     InputCode, InputEvent, Key, Keyboard, Keymap, Keystroke, Modifier, MouseButton, NamedKey, Pace,
-    SwitchMethod, UserPresses, WindowFacts, WindowHandle, WindowRole,
+    Role, SwitchMethod, UserPresses, WindowFacts, WindowHandle, WindowRole,
 };
 use controlfreak_core::geometry::Point;
 
@@ -250,7 +250,7 @@ impl World {
         let window = self.window(window);
         window.focus = Some(index);
         let widget = &mut window.widgets[index];
-        widget.checked = widget.checked.map(|checked| !checked);
+        widget.checked = widget.checked.map(|checked| !checked || widget.role == Role::Radio);
         if let Some(on_use) = widget.on_use.clone() {
             on_use(self);
         }

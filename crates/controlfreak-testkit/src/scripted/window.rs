@@ -57,7 +57,7 @@ pub struct Widget {
     pub bounds: Rect,
     /// The text of a field.
     pub value: Option<String>,
-    /// The state of a check box.
+    /// The state of a check box or a radio button.
     pub checked: Option<bool>,
     /// Any further states that the tree gives it.
     pub states: States,
@@ -157,7 +157,7 @@ impl Widget {
     /// A widget that starts empty or unticked, as its role has it.
     pub fn new(role: Role, name: &str, bounds: Rect) -> Self {
         let value = matches!(role, Role::TextBox | Role::Password).then(String::new);
-        let checked = (role == Role::CheckBox).then_some(false);
+        let checked = matches!(role, Role::CheckBox | Role::Radio).then_some(false);
         Self {
             role,
             name: name.to_owned(),

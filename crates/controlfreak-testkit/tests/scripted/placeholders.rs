@@ -238,4 +238,5 @@ fn an_option_is_selected_despite_an_empty_value() {
         Rig::on(|world| world.window(APP).widgets.push(Widget::new(Role::Radio, "Tea", row(6))));
     let meant = json!({"element_ref": rig.element("Tea"), "action": "select"});
     assert_has!(call(&rig, "act_on_element", &meant, Some(Padding::Empty)), {"status": "completed"});
+    assert_eq!(rig.world(|world| world.window(APP).widget("Tea").checked), Some(true));
 }
