@@ -8,7 +8,7 @@ use x11rb::protocol::xproto::ConnectionExt as _;
 use zbus::connection::Builder;
 use zbus::{Connection, DynamicType, Message, OwnedVariant, Structure};
 
-use crate::process::{self, ProcessId, Status};
+use crate::process::{self, ProcessId};
 use crate::x11::{Link, Query};
 
 /// Switching may have to start an engine.
@@ -69,12 +69,9 @@ impl InputMethod {
     /// The processes that a key passes through on its way to the application. IBus starts them as
     /// they are needed, as children of its daemon.
     pub(super) fn processes(&self) -> Vec<u32> {
-        let is_ibus =
-            self.remote.as_ref().is_some_and(|remote| remote.framework == Framework::IBus);
-        match self.server.and_then(Status::of).filter(|server| is_ibus && server.parent > 1) {
-            Some(Status { parent, .. }) => process::children_of(parent).chain([parent]).collect(),
-            None => Vec::from_iter(self.server),
-        }
+        let daemon = self.remote.as_ref().and_then(Remote::ibus_daemon);
+        let engines = daemon.into_iter().flat_map(process::children_of);
+        engines.chain(daemon).chain(self.server).collect()
     }
 
     pub(super) fn mode(&self) -> Mode {
@@ -111,6 +108,12 @@ impl Remote {
             Framework::Fcitx5 => Builder::session(),
         };
         Ok(Self { framework, bus: zbus::block_on(builder.method_timeout(CALL_TIMEOUT).build())? })
+    }
+
+    /// It is the other end of IBus's bus, and need not be the parent of the XIM server.
+    fn ibus_daemon(&self) -> Option<u32> {
+        let bus = (self.framework == Framework::IBus).then_some(&self.bus)?;
+        zbus::block_on(bus.peer_creds()).ok()?.process_id().filter(|&id| id > 1)
     }
 
     fn call(
