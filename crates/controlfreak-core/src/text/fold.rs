@@ -61,6 +61,20 @@ pub(super) fn skeleton(text: &str) -> String {
     text.nfkd().flat_map(char::to_lowercase).map(plain).filter(|it| it.is_alphanumeric()).collect()
 }
 
+/// The skeletons that an engine for Latin may make of Greek or Cyrillic `text`, in either case.
+pub(super) fn latin_readings(text: &str) -> Vec<String> {
+    const OTHER: &str = "αβγδεηικμνορςστυχωΑΒΕΖΗΙΚΜΝΟΡΤΥΧбгзипшь";
+    const LATIN: &str = "abyoenikuvopcotuxwABEZHIKMNOPTYX6r3unwb";
+    let latin = |letter| {
+        OTHER.chars().zip(LATIN.chars()).find(|it| it.0 == letter).map_or(letter, |it| it.1)
+    };
+    if !text.contains(|it| matches!(it, '\u{370}'..='\u{4FF}')) {
+        return Vec::new();
+    }
+    let cases = [text.to_owned(), text.to_lowercase(), text.to_uppercase()];
+    cases.iter().map(|text| skeleton(&text.nfkd().map(latin).collect::<String>())).collect()
+}
+
 /// Whether `text` has the letters of `part` in it, however they were misread.
 pub(crate) fn has_letters_of(text: &str, part: &str) -> bool {
     let part = skeleton(part);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fold::{Case, skeleton};
+use super::fold::{Case, latin_readings, skeleton};
 use super::layout::{enclose, is_above, is_unspaced, join, runs};
 use super::passage::Passage;
 use super::query::{MatchMode, Query};
@@ -75,12 +75,18 @@ impl<'a> Sought<'a> {
         let length = wanted.chars().count();
         // A number that differs is another number far more often than it is a misreading.
         let digits = |text: &str| text.replace(|it: char| !it.is_ascii_digit(), "");
+        // OCR fills in with a guess for the letters that have no Latin look-alike.
+        let readings = latin_readings(self.text());
+        let is_in_latin = |seen: &str| {
+            seen.is_ascii() && readings.iter().any(|it| strsim::levenshtein(seen, it) <= length / 3)
+        };
         let is_near = |words: &[Word]| {
             let text = join(words.iter().map(|word| word.text.as_str()));
             let seen = skeleton(&text);
             let is_same_but_for_case = Case::Ignored.fold(&text) == Case::Ignored.fold(self.text());
             !is_same_but_for_case
                 && (seen == wanted
+                    || is_in_latin(&seen)
                     || (length >= 8
                         && seen.chars().count().abs_diff(length) <= 1
                         && digits(&text) == digits(self.text())
@@ -209,4 +215,28 @@ fn is_in_word(text: &str, at: usize) -> bool {
     (before[0].is_some_and(is_letter) && after[0].is_some_and(is_letter))
         || joins(before[0], after[0], after[1])
         || joins(before[1], before[0], after[0])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::layout::spread_over;
+
+    fn may_be_misread(text: &str, read: &str) -> bool {
+        let query = Query::new(text, false, MatchMode::Substring, false).expect("a query");
+        let line = spread_over(read, &[Rect::new(0, 0, 60, 12)]).expect("a line");
+        Sought::Phrase(&query).may_be_misread_as(&line)
+    }
+
+    #[test]
+    fn latin_look_alikes_may_be_greek_or_cyrillic() {
+        for (text, read) in [("Ενεργό", "Evepyó"), ("ναι", "NAI"), ("Готово", "ToTOBO")]
+        {
+            assert!(may_be_misread(text, read), "{text}");
+        }
+        for (text, read) in [("Ενεργό", "Report"), ("Готово", "Letter"), ("Saved", "Sales")]
+        {
+            assert!(!may_be_misread(text, read), "{text}");
+        }
+    }
 }
