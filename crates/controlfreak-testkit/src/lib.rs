@@ -18,6 +18,8 @@ pub mod races;
 pub mod scripted;
 mod setup;
 pub mod typescript;
+#[cfg(target_os = "linux")]
+pub mod verdict_trial;
 mod wait;
 pub mod windows_toolkits;
 pub mod wine;

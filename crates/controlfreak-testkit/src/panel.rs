@@ -2,9 +2,10 @@
 
 use std::cell::{Cell, RefCell};
 use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::thread;
+use std::{fs, thread};
 
 use controlfreak_core::geometry::{Point, Rect};
 pub use controlfreak_fixture::panel::*;
@@ -15,11 +16,19 @@ use crate::{Client, Desktop, Platform, Setup, WAIT_LIMIT, build, paths, poll};
 /// Debian's own, which has its packages of GTK and Qt.
 pub(crate) const PYTHON: &str = "/usr/bin/python3";
 
+/// The scripts that Wine's own fonts lack.
+const FONTS: [&str; 2] = [
+    "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+    "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
+];
+
 /// What a panel is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Toolkit {
     /// GTK 3.
     Gtk,
+    /// The same with its accessibility off.
+    GtkWithoutTree,
     /// Qt 5.
     Qt,
     /// A web page in Chromium.
@@ -46,6 +55,11 @@ impl Toolkit {
         if self == Self::Win32 { Platform::Windows } else { Platform::X11 }
     }
 
+    /// Whether its windows have elements.
+    pub fn has_tree(self) -> bool {
+        self != Self::GtkWithoutTree
+    }
+
     fn command(self, desktop: &Desktop) -> Command {
         let scale = f64::from(desktop.setup.dpi) / f64::from(Setup::STANDARD.dpi);
         let folder = paths::workspace().join("crates/controlfreak-fixture/panel");
@@ -55,13 +69,14 @@ impl Toolkit {
             python
         };
         let mut command = match self {
-            Self::Gtk => python("gtk_panel.py"),
+            Self::Gtk | Self::GtkWithoutTree => python("gtk_panel.py"),
             Self::Qt => python("qt_panel.py"),
             Self::Chromium | Self::Firefox => python("web_panel.py"),
             Self::Win32 => desktop.command(build::form().expect("the form")),
         };
         match self {
-            Self::Gtk => command
+            Self::Gtk | Self::GtkWithoutTree => command
+                .envs((!self.has_tree()).then_some(("NO_AT_BRIDGE", "1")))
                 .env("GDK_SCALE", scale.floor().to_string())
                 .arg((scale / scale.floor()).to_string()),
             Self::Qt => command
@@ -77,10 +92,17 @@ impl Toolkit {
             Self::Firefox => {
                 command.arg(folder.join("page.html")).args(["firefox-esr", "--kiosk", "{}"])
             }
-            Self::Win32 => command.arg("panel"),
+            Self::Win32 => command.arg("panel").args(FONTS.map(|it| for_wine(desktop, it))),
         };
         command
     }
+}
+
+/// A copy of `font`, as Wine may run with a `/usr` of its own.
+fn for_wine(desktop: &Desktop, font: &str) -> PathBuf {
+    let copy = desktop.folder().join(Path::new(font).file_name().expect("a file"));
+    fs::copy(font, &copy).expect("run `cargo xtask provision`");
+    desktop.path(&copy)
 }
 
 impl<'a> Panel<'a> {

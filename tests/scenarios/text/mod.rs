@@ -8,6 +8,8 @@ mod doubt;
 mod elements;
 mod engines;
 mod reading;
+#[cfg(target_os = "linux")]
+mod verdicts;
 
 use crate::prelude::*;
 

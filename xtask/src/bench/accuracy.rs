@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use controlfreak_testkit::ocr::{self, Application, NumberScore, Outcomes, Score};
 use controlfreak_testkit::{Client, ClientOptions, Desktop, Platform, Setup};
 
+use super::verdicts;
 use crate::provision;
 
 /// The engine was tuned on seed 1. Change one of these if it is ever tuned on.
@@ -22,7 +23,8 @@ const APPLICATIONS: [Application; 4] =
 /// Runs the trials with these `names`, or all.
 pub(super) fn run(names: &[String], binary: Option<&Path>) -> Result<()> {
     type Trial = fn(Option<&Path>) -> Result<()>;
-    const TRIALS: [(&str, Trial); 2] = [("numbers", numbers), ("labels", labels)];
+    const TRIALS: [(&str, Trial); 3] =
+        [("numbers", numbers), ("labels", labels), ("verdicts", verdicts::run_all)];
 
     for name in names {
         ensure!(TRIALS.iter().any(|(known, _)| known == name), "no trial is named {name}");

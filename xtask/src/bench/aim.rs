@@ -101,7 +101,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn chosen<T, const N: usize>(
+pub(super) fn chosen<T, const N: usize>(
     all: [(&'static str, T); N],
     names: &[String],
 ) -> Vec<(&'static str, T)> {

@@ -15,6 +15,7 @@ mod rows;
 mod samples;
 mod trial;
 mod usage;
+mod verdicts;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
@@ -48,7 +49,7 @@ pub(crate) struct Options {
     /// How long to go on taking samples for one figure, after the first three
     #[arg(long, default_value_t = 400, value_name = "MS")]
     budget: u64,
-    /// Measure how well OCR reads, in place of how fast anything is. Its names are `numbers` and `labels`
+    /// Measure how well text is read, in place of how fast anything is. Its names are `numbers`, `labels` and `verdicts`
     #[arg(long, conflicts_with_all = ["platform", "write"])]
     accuracy: bool,
     /// The Linux server whose accuracy to measure, in place of the debug build
@@ -68,6 +69,8 @@ pub(crate) struct Options {
 enum Part {
     /// Counts wrong clicks and needless refusals in applications that change under the pointer
     Aim(aim::Options),
+    /// Counts false and unknown verdicts on actions that succeed or fail at random
+    Verdicts(verdicts::Options),
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -77,8 +80,10 @@ enum PlatformName {
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
-    if let Some(Part::Aim(options)) = &options.part {
-        return aim::run(options);
+    match &options.part {
+        Some(Part::Aim(options)) => return aim::run(options),
+        Some(Part::Verdicts(options)) => return verdicts::run(options),
+        None => {}
     }
     if options.accuracy {
         return accuracy::run(&options.names, options.server.as_deref());

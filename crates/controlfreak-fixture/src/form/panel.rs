@@ -1,9 +1,9 @@
-//! The [panel](controlfreak_fixture::panel) in standard Win32 controls.
+//! The [panel](controlfreak_fixture::panel) in standard Win32 controls. Its arguments are font files to load.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::sync::mpsc;
-use std::{process, thread};
+use std::{env, process, thread};
 
 use anyhow::Result;
 use controlfreak_fixture::panel::{Control, Kind, Report, SIZE, STAMP_SIZE, Scene, TITLE};
@@ -21,10 +21,14 @@ use crate::win32::send;
 const SS_NOTIFY: u32 = 0x100;
 const FRAME_MILLISECONDS: u32 = 50;
 
+/// Each with the last character that it is for. Wine does not fall back from one font to another.
+const FONTS: [(&str, char); 3] =
+    [("Arial", '\u{7F}'), ("DejaVu Sans", '\u{2E7F}'), ("Noto Sans CJK SC", char::MAX)];
+
 struct Panel {
     window: HWND,
     swatch: HWND,
-    font: HFONT,
+    fonts: [(HFONT, char); 3],
     controls: HashMap<String, HWND>,
     scene: Scene,
     held_back: Option<Scene>,
@@ -63,14 +67,17 @@ pub(crate) fn run() -> Result<()> {
 
 impl Panel {
     fn open() -> Result<Self> {
-        // SAFETY: the one string is static.
-        let (grey, font) = unsafe {
+        for file in env::args_os().skip(2) {
+            // SAFETY: the string outlives the call.
+            unsafe { gdi::AddFontResourceExW(&HSTRING::from(file), gdi::FR_PRIVATE, None) };
+        }
+        // SAFETY: takes no pointer.
+        let grey = unsafe {
             _ = wm::SetProcessDPIAware();
             InitCommonControls();
-            let mut font = gdi::LOGFONTW { lfHeight: -scaled(13), ..Default::default() };
-            font.lfFaceName[..5].copy_from_slice(h!("Arial"));
-            (gdi::GetSysColorBrush(gdi::COLOR_BTNFACE), gdi::CreateFontIndirectW(&raw const font))
+            gdi::GetSysColorBrush(gdi::COLOR_BTNFACE)
         };
+        let fonts = FONTS.map(|(face, last)| (font(face), last));
         register(h!("Panel"), grey);
         register(h!("Overlay"), brush([255, 243, 196]));
         register(h!("Swatch"), brush([0; 3]));
@@ -83,7 +90,7 @@ impl Panel {
         // SAFETY: takes no pointer.
         _ = unsafe { wm::ShowWindow(window, wm::SW_SHOW) };
         let (controls, scene, held_back, pointer) = Default::default();
-        Ok(Self { window, swatch, font, controls, scene, held_back, pointer })
+        Ok(Self { window, swatch, fonts, controls, scene, held_back, pointer })
     }
 
     fn accept(&mut self, scene: Scene) -> Result<()> {
@@ -164,6 +171,9 @@ impl Panel {
         let (window, bounds) = (self.controls[&control.id], control.bounds);
         let [width, height] = [bounds.width, bounds.height].map(u32::cast_signed);
         place(window, [bounds.left, bounds.top - scroll, width, height])?;
+        let has_text = |(_, last): &&(HFONT, char)| control.text.chars().all(|it| it <= *last);
+        let font = self.fonts.iter().find(has_text).map_or(0, |(font, _)| font.0 as usize);
+        send(window, wm::WM_SETFONT, font, std::ptr::null::<()>());
         // SAFETY: the string outlives the call.
         Ok(unsafe { wm::SetWindowTextW(window, &HSTRING::from(&control.text)) }?)
     }
@@ -180,7 +190,6 @@ impl Panel {
         let parent = control.parent.as_ref().map_or(self.window, |id| self.controls[id]);
         let style = style | wm::WS_CHILD | wm::WS_VISIBLE | wm::WS_CLIPSIBLINGS;
         let window = create(class, "", style, Some(parent))?;
-        send(window, wm::WM_SETFONT, self.font.0 as usize, std::ptr::null::<()>());
         if control.kind == Kind::Overlay {
             // SAFETY: takes no pointer.
             unsafe {
@@ -201,6 +210,13 @@ fn report(report: &Report) -> Result<()> {
 fn scaled(length: i32) -> i32 {
     // SAFETY: takes no argument.
     length * unsafe { GetDpiForSystem() }.cast_signed() / 96
+}
+
+fn font(face: &str) -> HFONT {
+    let mut font = gdi::LOGFONTW { lfHeight: -scaled(13), ..Default::default() };
+    font.lfFaceName[..face.len()].copy_from_slice(&HSTRING::from(face));
+    // SAFETY: `font` outlives the call.
+    unsafe { gdi::CreateFontIndirectW(&raw const font) }
 }
 
 fn brush([red, green, blue]: [u8; 3]) -> HBRUSH {
