@@ -4,6 +4,8 @@
 
 #[cfg(target_os = "linux")]
 mod activation;
+#[cfg(target_os = "linux")]
+mod aim;
 mod bad_days;
 mod capture;
 #[cfg(target_os = "linux")]
