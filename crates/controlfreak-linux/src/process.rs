@@ -12,6 +12,8 @@ use crate::x11::{Link, Pending, Query};
 /// The fields of `/proc/PID/stat` that we use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Status {
+    /// Whether it is running, or waiting for a processor or a disk.
+    pub(crate) is_at_work: bool,
     pub(crate) parent: u32,
     /// In clock ticks since boot.
     pub(crate) started: u64,
@@ -25,8 +27,18 @@ impl Status {
     fn parse(line: &str) -> Option<Self> {
         // The process's name comes first, in parentheses, and may itself contain ") ".
         let mut fields = line.rsplit_once(") ")?.1.split(' ');
-        Some(Self { parent: fields.nth(1)?.parse().ok()?, started: fields.nth(17)?.parse().ok()? })
+        Some(Self {
+            is_at_work: matches!(fields.next()?, "R" | "D"),
+            parent: fields.next()?.parse().ok()?,
+            started: fields.nth(17)?.parse().ok()?,
+        })
     }
+}
+
+/// Whether one thread is at work. A process's id stands for its main thread.
+pub(crate) fn is_at_work(thread: u32) -> bool {
+    let line = fs::read(format!("/proc/{thread}/task/{thread}/stat")).unwrap_or_default();
+    Status::parse(&String::from_utf8_lossy(&line)).is_some_and(|status| status.is_at_work)
 }
 
 pub(crate) fn children_of(parent: u32) -> impl Iterator<Item = u32> {
@@ -129,6 +141,6 @@ mod tests {
     #[test]
     fn a_name_cannot_pose_as_the_fields_after_it() {
         let line = "7 (a) R 9 (b) S 1 7 7 0 -1 4194560 10 0 0 0 1 2 0 0 20 0 1 0 4242 1000 50";
-        assert_eq!(Status::parse(line), Some(Status { parent: 1, started: 4242 }));
+        assert_eq!(Status::parse(line), Some(Status { is_at_work: false, parent: 1, started: 4242 }));
     }
 }

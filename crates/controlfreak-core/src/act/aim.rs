@@ -139,7 +139,7 @@ impl Aim {
                 true
             }
             Subject::Element(chosen) => !chosen.has_hit_test(),
-            Subject::Label(label) => label.confirm(observer).map(|()| true)?,
+            Subject::Label(label) => label.confirm(observer).map(|()| label.needs_pixels)?,
         };
         if is_by_pixels {
             self.before_hover = Some((Content::around(observer, self.point)?, observer.task.now()));

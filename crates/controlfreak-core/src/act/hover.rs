@@ -9,8 +9,11 @@ use crate::Result;
 /// Toolkits lay out and paint at the display's next refresh, and browsers take the move in then.
 const FRAME: Duration = Duration::from_millis(17);
 
-/// How long a browser takes from the move to the picture of its effect.
-const BROWSER_PAINT: Duration = Duration::from_millis(60);
+/// How many frames a browser takes from the move to the picture of its effect.
+const BROWSER_FRAMES: u32 = 3;
+
+/// How long one hover waits for an application that keeps working, as a game does.
+const WORK_LIMIT: Duration = Duration::from_millis(250);
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(2);
 
@@ -20,22 +23,38 @@ impl Executor<'_> {
         if !aim.has_subject() {
             return Ok(());
         }
-        let (task, arrived) = (self.task, self.task.now());
+        let (task, input) = (self.task, &self.task.desktop.input);
         let window = window_at(&self.observer, aim.point)?;
+        let arrived = task.now();
         self.responds(window.handle)?;
         // An application that was slow to answer will be slow to react.
-        let slack = task.now().saturating_sub(arrived) * 3;
-        let Some(before) = aim.before_hover() else {
-            return task.sleep_until(arrived + FRAME + slack);
+        let frame = FRAME + task.now().saturating_sub(arrived);
+        let mut work_left = WORK_LIMIT;
+        let mut await_work = || {
+            let started = task.now();
+            input.await_reaction(&window, aim.point, work_left);
+            work_left = work_left.saturating_sub(task.now().saturating_sub(started));
         };
-        let is_browser = task.desktop.input.is_browser_at(&window, aim.point);
-        let limit = slack + if is_browser { BROWSER_PAINT } else { FRAME };
-        let is_repainted =
-            || Ok(before.is_repainted(&self.observer, &window, aim.point)?.then_some(()));
-        if task.poll(limit, LOOK_INTERVAL, is_repainted)?.is_some() && is_browser {
-            // That frame may have been under way before the move.
-            task.sleep_until(task.now() + FRAME + slack)?;
+        let before = aim.before_hover();
+        let is_repainted = || {
+            let look = before.map(|it| it.is_repainted(&self.observer, &window, aim.point));
+            Ok(look.transpose()?.filter(|&is_repainted| is_repainted))
+        };
+        let is_browser = before.is_some() && input.is_browser_at(&window, aim.point);
+        await_work();
+        for _ in 0..if is_browser { BROWSER_FRAMES } else { 1 } {
+            let has_painted = task.poll(frame, LOOK_INTERVAL, is_repainted)?.is_some();
+            if has_painted && is_browser {
+                // That frame may have been under way before the move.
+                await_work();
+                task.sleep_until(task.now() + frame)?;
+            }
+            await_work();
+            if has_painted {
+                break;
+            }
         }
+        // The answer comes behind whatever the application has drawn.
         self.responds(window.handle).map(drop)
     }
 }

@@ -18,7 +18,7 @@ pub(super) struct Label {
     /// The element that has the text, if one does.
     element: Option<ElementPoint>,
     /// False if the element's hit test and name prove all that the pixels could.
-    needs_pixels: bool,
+    pub needs_pixels: bool,
     /// The whole line, which is read again as one.
     line: Rect,
     /// What must not change. A substring's meaning rests on the words around it.

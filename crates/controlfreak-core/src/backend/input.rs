@@ -43,6 +43,10 @@ pub trait Input: Send + Sync {
     /// Whether a browser's engine may be what draws `window` at `point`.
     fn is_browser_at(&self, window: &WindowFacts, point: Point) -> bool;
 
+    /// Waits up to `timeout` while the application at `point` has work in hand, such as the
+    /// pointer's last move and its painting. Work that waits for a timer is not seen.
+    fn await_reaction(&self, window: &WindowFacts, point: Point, timeout: Duration);
+
     /// How to press each of `keys` in the active layout, without changing anything. On a layout
     /// without Latin letters, a Latin letter is the key that shortcuts use for it.
     ///

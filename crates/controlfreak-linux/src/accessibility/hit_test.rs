@@ -105,10 +105,13 @@ impl<'a> Object<'a> {
     /// This object and its ancestors, up to its window or to the first that `is_last`.
     async fn path_up(&self, is_last: impl Fn(&Self) -> bool) -> Option<Path<'a>> {
         let (mut path, mut next) = (Vec::new(), Some(self.clone()));
+        let root = Self::root(self.application);
         while let Some(object) = next.filter(|_| path.len() < MOST_ANCESTORS) {
             let (role, parent) = join!(object.role(), object.parent());
             let role = role?;
-            next = parent.filter(|_| role != Role::Window && !is_last(&object));
+            // Qt gives a window whatever role its widget has.
+            let is_window = role == Role::Window || parent.as_ref().is_some_and(|it| it.is(&root));
+            next = parent.filter(|_| !is_window && !is_last(&object));
             path.push((object, role));
         }
         Some(path)

@@ -10,6 +10,7 @@ mod keyboard;
 mod keysyms;
 mod layout;
 mod method;
+mod reaction;
 mod recipient;
 mod remap;
 mod spares;
@@ -141,6 +142,12 @@ impl Input for X11Input {
 
     fn is_browser_at(&self, window: &WindowFacts, _: Point) -> bool {
         browser::may_be_in(window.process.id)
+    }
+
+    fn await_reaction(&self, window: &WindowFacts, _: Point, timeout: Duration) {
+        if let Some(process_id) = window.process.id {
+            reaction::await_rest(process_id, timeout);
+        }
     }
 
     fn find_keys(&self, _: &WindowFacts, keys: &[Key]) -> Result<Vec<Option<Keystroke>>> {

@@ -39,6 +39,8 @@ impl Input for ScriptedDesktop {
         self.with(|world| world.has_browsers)
     }
 
+    fn await_reaction(&self, _: &WindowFacts, _: Point, _: Duration) {}
+
     fn find_keys(&self, _: &WindowFacts, keys: &[Key]) -> Result<Vec<Option<Keystroke>>> {
         let keystrokes = self.call(Call::FindKeys, |world| keyboard::chord(world, keys))??;
         Ok(keystrokes.into_iter().map(Some).collect())

@@ -1,4 +1,4 @@
-//! Knowing when an application has read the keys that were sent to it.
+//! Knowing when an application has read the input that was sent to it.
 //!
 //! Windows does not tell, and a ping overtakes queued input. But a thread is given `WM_PAINT` only
 //! when no input is left for it. So one pixel is marked for repainting, behind the keys: once the
@@ -18,7 +18,10 @@ const BETWEEN_PINGS: Duration = Duration::from_millis(1);
 /// A press, its character and its release.
 const MESSAGES_PER_KEY: usize = 3;
 
-/// Keys that may still be in an application's queue.
+/// The move, the leaving of another control, and what the application posts to itself for them.
+const MESSAGES_PER_MOVE: usize = 10;
+
+/// Input that may still be in an application's queue.
 pub(super) struct Backlog {
     messages: usize,
 }
@@ -28,7 +31,11 @@ impl Backlog {
         Self { messages: keys * MESSAGES_PER_KEY }
     }
 
-    /// Waits up to `timeout` for the thread of `focus` to read every key, and says whether it has.
+    pub(super) fn of_move() -> Self {
+        Self { messages: MESSAGES_PER_MOVE }
+    }
+
+    /// Waits up to `timeout` for the thread of `focus` to read it all, and says whether it has.
     pub(super) fn drain(&mut self, focus: Window, timeout: Duration) -> bool {
         let deadline = Instant::now() + timeout;
         // A control may repaint itself early, and its frame may have no pixel of its own.

@@ -90,6 +90,12 @@ impl Input for InjectedInput {
         gestures::is_browser_at(point)
     }
 
+    fn await_reaction(&self, _: &WindowFacts, point: Point, timeout: Duration) {
+        if let Some(window) = Window::at(point) {
+            backlog::Backlog::of_move().drain(window, timeout);
+        }
+    }
+
     fn find_keys(&self, window: &WindowFacts, keys: &[Key]) -> Result<Vec<Option<Keystroke>>> {
         let keystrokes = KeyboardLayout::of(focus_in(Some(window))).chord(keys)?;
         Ok(keystrokes.into_iter().map(Some).collect())
