@@ -141,6 +141,9 @@ mod tests {
     #[test]
     fn a_name_cannot_pose_as_the_fields_after_it() {
         let line = "7 (a) R 9 (b) S 1 7 7 0 -1 4194560 10 0 0 0 1 2 0 0 20 0 1 0 4242 1000 50";
-        assert_eq!(Status::parse(line), Some(Status { is_at_work: false, parent: 1, started: 4242 }));
+        assert_eq!(
+            Status::parse(line),
+            Some(Status { is_at_work: false, parent: 1, started: 4242 })
+        );
     }
 }

@@ -1,7 +1,6 @@
 //! Where a pointer action is aimed, and how to confirm that the same thing is still there.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::label::Label;
 use crate::backend::{WindowFacts, WindowHandle, gone};
@@ -17,16 +16,13 @@ use crate::{Error, ErrorCode, Result};
 /// How far an item's reported bounds may stick out of its menu.
 const MENU_SLACK: u32 = 8;
 
-/// After this long, a point of an image is compared with the whole image again before the press.
-const RECHECK_AFTER: Duration = Duration::from_millis(100);
-
 /// A point on a display, and what the client meant by it.
 pub(super) struct Aim {
     pub point: Point,
     pub position: Position,
     subject: Subject,
-    /// Where pixels decide: those around the point before the pointer came, and when that was.
-    before_hover: Option<(Content, Duration)>,
+    /// Where pixels decide: those around the point before the pointer came.
+    before_hover: Option<Content>,
 }
 
 enum Subject {
@@ -109,7 +105,7 @@ impl Aim {
 
     /// The pixels from before the pointer came, if it is pixels that confirm this aim.
     pub(super) fn before_hover(&self) -> Option<&Content> {
-        self.before_hover.as_ref().map(|(content, _)| content)
+        self.before_hover.as_ref()
     }
 
     /// Makes this the aim of the wheel. What our own last turn at this point of an image has moved
@@ -142,7 +138,8 @@ impl Aim {
             Subject::Label(label) => label.confirm(observer).map(|()| label.needs_pixels)?,
         };
         if is_by_pixels {
-            self.before_hover = Some((Content::around(observer, self.point)?, observer.task.now()));
+            let window = window_at(observer, self.point)?;
+            self.before_hover = Some(Content::around(observer, &window, self.point)?);
         }
         Ok(())
     }
@@ -167,13 +164,8 @@ impl Aim {
                 }
             }
         }
-        if let Some((before, taken)) = &self.before_hover {
+        if let Some(before) = &self.before_hover {
             let window = window_at(observer, point)?;
-            if let Subject::Image(image) = &self.subject
-                && task.now() > *taken + RECHECK_AFTER
-            {
-                unchanged(!image.content.has_moved(observer, &window, point)?)?;
-            }
             unchanged(before.is_same_under_pointer(observer, &window, point)?)?;
         }
         Ok(true)

@@ -46,8 +46,14 @@ impl Content {
     }
 
     /// What the screen shows now around `point`, for [`Content::is_same_under_pointer`].
-    pub(crate) fn around(observer: &Observer<'_>, point: Point) -> Result<Self> {
-        let area = pixel(point).grown(HOVER_REACH * scale_at(observer, point)?);
+    pub(crate) fn around(
+        observer: &Observer<'_>,
+        window: &WindowFacts,
+        point: Point,
+    ) -> Result<Self> {
+        let square = pixel(point).grown(REACH * scale_at(observer, point)?);
+        let area = Rect { left: window.bounds.left, width: window.bounds.width, ..square };
+        let area = area.intersection(window.bounds).unwrap_or(area).union(pixel(point));
         let area = observer.task.displays()?.clip(area).unwrap_or(area);
         Ok(Self::of(&picture_for(observer, area, point)?, observer.task.now()))
     }
@@ -86,7 +92,7 @@ impl Content {
         window: &WindowFacts,
         point: Point,
     ) -> Result<bool> {
-        let excerpt = self.excerpt(observer, window, point, Some(HOVER_REACH))?;
+        let excerpt = self.excerpt(observer, window, point, None)?;
         let now = excerpt.capture(observer, point)?;
         excerpt.decide(observer, point, likeness_nearby(&excerpt.then, &now, &excerpt.spot), now)
     }

@@ -110,7 +110,8 @@ impl<'a> Object<'a> {
             let (role, parent) = join!(object.role(), object.parent());
             let role = role?;
             // Qt gives a window whatever role its widget has.
-            let is_window = role == Role::Window || parent.as_ref().is_some_and(|it| it.is(&root));
+            let is_window = parent.as_ref().is_some_and(|it| it.is(&root))
+                || (role == Role::Window && self.application.toolkit != Toolkit::Qt);
             next = parent.filter(|_| !is_window && !is_last(&object));
             path.push((object, role));
         }
@@ -129,7 +130,10 @@ impl<'a> Object<'a> {
             let (flags, role) = join!(child.flags(), child.role());
             let is_shown = flags?.contains(Flag::Showing | Flag::Visible);
             // A window is a child of its owner, and the check of the target sees that itself.
-            let is_window = matches!(role?, Role::Window | Role::Dialog | Role::Menu);
+            // Qt lists none there, and its frames have a window's role.
+            let is_window = self.application.toolkit != Toolkit::Qt
+                && matches!(role?, Role::Window | Role::Dialog)
+                || role? == Role::Menu;
             (is_shown && !is_window).then_some((child, role?))
         });
         join_all(shown_there).await.into_iter().flatten().next_back()

@@ -140,6 +140,11 @@ impl FakeInput {
         let mut fakes = Vec::with_capacity(events.len());
         for (index, &event) in events.iter().enumerate() {
             match event {
+                // GTK 3 takes the first move onto a widget only as entering it, and a press's own
+                // move would then be the first that the widget reacts to.
+                InputEvent::Move(to) if events.len() == 1 => {
+                    fakes.extend([Self::motion(to), Self::motion(to)]);
+                }
                 InputEvent::Move(to) => fakes.push(Self::motion(to)),
                 InputEvent::Press(code) => {
                     // The user's mouse can move during the delay, so the move is made again.

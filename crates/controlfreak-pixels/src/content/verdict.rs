@@ -15,6 +15,9 @@ const OWN_MARKS: (u32, u32) = (40, 10);
 /// How far above or below a repeated control its heading or caption may be.
 const FARTHEST_CAPTION: u32 = 200;
 
+/// How much of the name of a row no hover covers.
+const NAME_START: u32 = 100;
+
 /// A step in brightness that no hover or loss of focus makes over a large area.
 const DIMMING: u8 = 30;
 
@@ -62,7 +65,7 @@ pub fn likeness(then: &Gray, now: &Gray, spot: &Spot) -> Likeness {
 }
 
 /// Compares only what is under a pointer that has just arrived, where a hover may have put another
-/// control. The rest of the row may change as it likes.
+/// control. The rest of the row may change too, as long as its name, the longest mark, stays.
 pub fn likeness_nearby(then: &Gray, now: &Gray, spot: &Spot) -> Likeness {
     if then == now || is_picture(then, spot) {
         return Likeness::Same;
@@ -76,7 +79,11 @@ pub fn likeness_nearby(then: &Gray, now: &Gray, spot: &Spot) -> Likeness {
     let is_under_pointer =
         |part: &Area| part.overlaps(spot.point.grown(4 * spot.scale, 8 * spot.scale));
     let is_gone = !parts.is_empty() && changed.len() == parts.len();
-    if is_gone || comparison.is_replaced(&own) {
+    // A hover may put buttons over a row's date, or over the end of its name.
+    let name = comparison.neighbours(&own).into_iter().max_by_key(|mark| mark.width);
+    let start = name.map(|it| Area { width: it.width.min(NAME_START * spot.scale), ..it });
+    let is_in_other_row = start.is_some_and(|start| !comparison.keeps(start));
+    if is_gone || is_in_other_row || comparison.is_replaced(&own) || comparison.has_moved() {
         return Likeness::Different;
     }
     verdict(changed.into_iter().filter(is_under_pointer).collect())
@@ -85,25 +92,7 @@ pub fn likeness_nearby(then: &Gray, now: &Gray, spot: &Spot) -> Likeness {
 /// Whether a mark that made the point what it was is now higher or lower. Unlike [`likeness`], this
 /// takes no notice of what a drag draws over the picture.
 pub fn has_moved(then: &Gray, now: &Gray, spot: &Spot) -> bool {
-    if then == now {
-        return false;
-    }
-    let comparison = Comparison::new(then, now, spot);
-    let Comparison { then, now, marks, .. } = &comparison;
-    let own = comparison.own_marks(then, comparison.enclosure);
-    let later = now.marks(now.gray.area().rows());
-    let changed = comparison.changed(&[comparison.neighbours(&own), own].concat());
-    changed.into_iter().any(|mark| {
-        let is_copy = |ink, other: Area| {
-            other.x.abs_diff(mark.x) <= 2
-                && other.gap(mark).1 > 0
-                && are_alike((then, mark), (ink, other))
-        };
-        // A copy that was there before has not moved there.
-        let was_there =
-            |copy: Area| marks.iter().any(|&it| it.overlaps(copy) && comparison.keeps(it));
-        later.iter().any(|&copy| is_copy(now, copy) && !was_there(copy))
-    })
+    then != now && Comparison::new(then, now, spot).has_moved()
 }
 
 fn verdict(changed: Vec<Area>) -> Likeness {
@@ -152,6 +141,24 @@ impl<'a> Comparison<'a> {
         let is_near = |mark: &&Area| mark.gap(self.point).0 <= reach.0;
         let near: Vec<_> = marks.iter().filter(is_near).copied().collect();
         if near.is_empty() { marks.first().copied().into_iter().collect() } else { near }
+    }
+
+    fn has_moved(&self) -> bool {
+        let Comparison { then, now, marks, .. } = self;
+        let own = self.own_marks(then, self.enclosure);
+        let later = now.marks(now.gray.area().rows());
+        let changed = self.changed(&[self.neighbours(&own), own].concat());
+        changed.into_iter().any(|mark| {
+            let is_copy = |ink, other: Area| {
+                other.x.abs_diff(mark.x) <= 2
+                    && other.gap(mark).1 > 0
+                    && are_alike((then, mark), (ink, other))
+            };
+            // A copy that was there before has not moved there.
+            let was_there =
+                |copy: Area| marks.iter().any(|&it| it.overlaps(copy) && self.keeps(it));
+            later.iter().any(|&copy| is_copy(now, copy) && !was_there(copy))
+        })
     }
 
     /// What tells the thing at the point from others that look the same. Nothing, if there are none.
