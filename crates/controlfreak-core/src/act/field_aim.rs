@@ -23,7 +23,7 @@ const REACTION: Duration = Duration::from_secs(1);
 /// The field that has the keyboard while one text is typed.
 pub(super) struct FieldAim {
     window: WindowFacts,
-    /// Whatever had the keyboard when it was last looked for. Only a field is kept to.
+    /// Whatever last had the keyboard. Typing is tied to it only if it is a field.
     focus: Option<Inspection>,
     /// Until when an earlier action may yet move the focus.
     unsettled_until: Duration,

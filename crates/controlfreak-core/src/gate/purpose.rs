@@ -19,11 +19,11 @@ pub(crate) enum Purpose<'a> {
     Keys(Option<WindowHandle>),
     /// Moving towards this point, with no press to follow.
     Hover(Point),
-    /// Moving towards this point, to press other.
+    /// Moving towards this point, to press there.
     Approach(Point),
     /// Pressing, releasing or scrolling at this point.
     Press(Point),
-    /// Dragging over this point, or letting go other.
+    /// Dragging over this point, or letting go there.
     Drag(Point),
     /// Dragging over any window, on the way to this one.
     DragTowards(&'a Reference),

@@ -119,7 +119,7 @@ impl Content {
         Ok(has_moved(&excerpt.then, &excerpt.capture(observer, point)?, &excerpt.spot))
     }
 
-    /// The square that reaches so far from `point`, or else a band across the whole window.
+    /// A square around `point` if a reach is given, or else a band across the whole window.
     fn excerpt(
         &self,
         observer: &Observer<'_>,
