@@ -50,13 +50,25 @@ pub(super) fn is_unchanged(then: &Ink<'_>, now: &Ink<'_>, area: Area) -> bool {
 }
 
 /// Whether two marks look alike, as the same label does in another place or state.
-pub(super) fn are_alike((one, a): (&Ink<'_>, Area), (other, b): (&Ink<'_>, Area)) -> bool {
+pub(super) fn are_alike(one: (&Ink<'_>, Area), other: (&Ink<'_>, Area)) -> bool {
+    // A word may be placed between pixels, which changes its shades. A digit has few to tell it by.
+    correlates(one, other, if is_word(one.1) { 0.75 } else { 0.93 })
+}
+
+/// Whether two marks look the same to the letter, which "file-3" and "file-8" do not.
+pub(super) fn are_same(one: (&Ink<'_>, Area), other: (&Ink<'_>, Area)) -> bool {
+    correlates(one, other, 0.99)
+}
+
+pub(super) fn is_word(mark: Area) -> bool {
+    mark.width > 2 * mark.height
+}
+
+fn correlates((one, a): (&Ink<'_>, Area), (other, b): (&Ink<'_>, Area), least: f64) -> bool {
     let slack = 2 * one.scale;
     if a.width.abs_diff(b.width) > slack || a.height.abs_diff(b.height) > slack {
         return false;
     }
-    // A word may be placed between pixels, which changes its shades. A digit has few to tell it by.
-    let least = if a.width > 2 * a.height { 0.75 } else { 0.93 };
     let size = (a.width.min(b.width), a.height.min(b.height));
     let corners = |mark: Area| [(mark.x, mark.y), (mark.right() - size.0, mark.bottom() - size.1)];
     corners(a).into_iter().zip(corners(b)).any(|((ax, ay), (bx, by))| {

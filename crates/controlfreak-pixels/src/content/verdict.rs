@@ -3,7 +3,7 @@
 //! Lengths are pixels at 100%.
 
 use super::ink::{Enclosure, FAINT, Ink};
-use super::shape::{are_alike, is_unchanged};
+use super::shape::{are_alike, are_same, is_unchanged, is_word};
 use crate::{Area, Gray};
 
 /// An enclosure up to this high is one control or one row, and a taller one is a pane.
@@ -14,6 +14,9 @@ const OWN_MARKS: (u32, u32) = (40, 10);
 
 /// How far above or below a repeated control its heading or caption may be.
 const FARTHEST_CAPTION: u32 = 200;
+
+/// No digit of ordinary text is this large both ways.
+const SMALLEST_ICON: u32 = 12;
 
 /// How much of the name of a row no hover covers.
 const NAME_START: u32 = 100;
@@ -192,7 +195,17 @@ impl<'a> Comparison<'a> {
         };
         let mut neighbours: Vec<_> =
             others().filter(|&it| in_row(it, place) && is_column(it)).collect();
-        let is_told_apart = neighbours.iter().any(|&mark| self.twins_of(mark).next().is_none());
+        // In a list of files the name tells the row, and its icon changes when it is selected.
+        let own = (!twins.is_empty() && !neighbours.is_empty()).then_some(place);
+        let has_name = neighbours.iter().copied().chain(own).any(|it| self.is_unique_word(it));
+        if has_name {
+            let is_icon = |mark: Area| {
+                !is_word(mark) && mark.width.min(mark.height) >= SMALLEST_ICON * self.scale
+            };
+            neighbours.retain(|&mark| !is_icon(mark));
+        }
+        let is_told_apart =
+            has_name || neighbours.iter().any(|&mark| self.twins_of(mark).next().is_none());
         if !is_told_apart || twins.iter().any(|&twin| in_row(twin, place)) {
             let column = place.grown(TALLEST_CONTROL * self.scale, FARTHEST_CAPTION * self.scale);
             let mut around: Vec<_> =
@@ -203,6 +216,13 @@ impl<'a> Comparison<'a> {
             neighbours.extend(around.into_iter().take(if twins.is_empty() { 1 } else { 3 }));
         }
         neighbours
+    }
+
+    fn is_unique_word(&self, mark: Area) -> bool {
+        let is_copy = |&other: &Area| {
+            !other.overlaps(mark) && are_same((&self.then, mark), (&self.then, other))
+        };
+        is_word(mark) && !self.marks.iter().any(is_copy)
     }
 
     fn twins_of(&self, mark: Area) -> impl Iterator<Item = Area> {
