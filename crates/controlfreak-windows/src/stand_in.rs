@@ -21,7 +21,7 @@ use crate::pump::{Pump, PumpState};
 use crate::window::Window;
 
 /// Generous, so that a busy machine fails no test.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
+pub(crate) const WAIT_LIMIT: Duration = Duration::from_secs(30);
 
 /// Answers a message, or leaves it to Windows.
 type Behaviour = Arc<dyn Fn(u32, usize, isize) -> Option<isize> + Send + Sync>;
@@ -110,7 +110,7 @@ impl StandIn {
         // SAFETY: takes no pointer.
         let ask = move |_: &mut Owner| _ = unsafe { SetForegroundWindow(window.hwnd()) };
         let in_front = || self.thread.call(ask).is_ok() && Window::foreground() == Some(window);
-        assert!(wait_until(PATIENCE, in_front));
+        assert!(wait_until(WAIT_LIMIT, in_front));
     }
 
     /// The window reads no message until the result is dropped.

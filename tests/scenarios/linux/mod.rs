@@ -1,6 +1,6 @@
 //! What only Linux and X11 have.
 
-mod aids;
+mod accessx;
 mod app_names;
 mod grabs;
 mod keymap;

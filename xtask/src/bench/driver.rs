@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::contender::Contender::{self, ComputerControl, ComputerUse, ControlFreak, CuaDriver};
 
-const PATIENCE: Duration = Duration::from_mins(1);
+const WAIT_LIMIT: Duration = Duration::from_mins(1);
 
 pub(super) struct Driver {
     pub(super) client: Client,
@@ -38,7 +38,7 @@ impl Driver {
     }
 
     pub(super) fn call(&self, tool: &str, arguments: Value) -> Result<Reply> {
-        let reply = self.client.begin(tool, arguments).wait_for(PATIENCE)?;
+        let reply = self.client.begin(tool, arguments).wait_for(WAIT_LIMIT)?;
         ensure!(!reply.is_error, "{tool} failed: {}", reply.message);
         Ok(reply)
     }

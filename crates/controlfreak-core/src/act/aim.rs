@@ -20,12 +20,12 @@ const MENU_SLACK: u32 = 8;
 pub(super) struct Aim {
     pub point: Point,
     pub position: Position,
-    subject: Subject,
+    subject: AimedAt,
     /// Where pixels decide: those around the point before the pointer came.
     before_hover: Option<Content>,
 }
 
-enum Subject {
+enum AimedAt {
     Coordinates,
     Image(Arc<ImageRecord>),
     Element(Box<ElementPoint>),
@@ -62,7 +62,7 @@ impl Aim {
                     observer.task.now(),
                 )?;
                 let aim = Self::at(observer, shot.source_point(*x, *y)?)?;
-                Ok(Self { subject: Subject::Image(shot), ..aim })
+                Ok(Self { subject: AimedAt::Image(shot), ..aim })
             }
             PointSpec::Element(element_ref) => {
                 Self::at_element(observer, observer.elements.pointee(element_ref)?)
@@ -83,24 +83,24 @@ impl Aim {
             virtual_x: point.x,
             virtual_y: point.y,
         };
-        Ok(Self { point, position, subject: Subject::Coordinates, before_hover: None })
+        Ok(Self { point, position, subject: AimedAt::Coordinates, before_hover: None })
     }
 
     pub(super) fn at_element(observer: &Observer<'_>, pointee: Pointee) -> Result<Self> {
         let reachable = reachable(observer, pointee.window())?;
         let chosen = observe::point_on_element(observer, pointee, &reachable)?;
         let aim = Self::at(observer, chosen.point)?;
-        Ok(Self { subject: Subject::Element(Box::new(chosen)), ..aim })
+        Ok(Self { subject: AimedAt::Element(Box::new(chosen)), ..aim })
     }
 
     pub(super) fn at_label(observer: &Observer<'_>, label: Label) -> Result<Self> {
         let point = label.centre();
-        Ok(Self { subject: Subject::Label(Box::new(label)), ..Self::at(observer, point)? })
+        Ok(Self { subject: AimedAt::Label(Box::new(label)), ..Self::at(observer, point)? })
     }
 
     /// Whether the client meant anything by the point that a hover could change.
     pub(super) fn has_subject(&self) -> bool {
-        !matches!(self.subject, Subject::Coordinates)
+        !matches!(self.subject, AimedAt::Coordinates)
     }
 
     /// The pixels from before the pointer came, if it is pixels that confirm this aim.
@@ -111,16 +111,16 @@ impl Aim {
     /// Makes this the aim of the wheel. What our own last turn at this point of an image has moved
     /// is no reason to refuse the next.
     pub(super) fn for_wheel(mut self) -> Self {
-        if let Subject::Image(image) = &self.subject
+        if let AimedAt::Image(image) = &self.subject
             && *image.scrolled_at.lock() == Some(self.point)
         {
-            self.subject = Subject::Coordinates;
+            self.subject = AimedAt::Coordinates;
         }
         self
     }
 
     pub(super) fn note_wheel(&self) {
-        if let Subject::Image(image) = &self.subject {
+        if let AimedAt::Image(image) = &self.subject {
             *image.scrolled_at.lock() = Some(self.point);
         }
     }
@@ -128,14 +128,14 @@ impl Aim {
     /// Fails, while that still costs no input, unless the point shows what the client saw there.
     pub(super) fn confirm_before_moving(&mut self, observer: &Observer<'_>) -> Result<()> {
         let is_by_pixels = match &mut self.subject {
-            Subject::Coordinates => false,
-            Subject::Image(image) => {
+            AimedAt::Coordinates => false,
+            AimedAt::Image(image) => {
                 let window = window_at(observer, self.point)?;
                 unchanged(image.content.is_same(observer, &window, self.point)?)?;
                 true
             }
-            Subject::Element(chosen) => !chosen.has_hit_test(),
-            Subject::Label(label) => label.confirm(observer).map(|()| label.needs_pixels)?,
+            AimedAt::Element(chosen) => !chosen.has_hit_test(),
+            AimedAt::Label(label) => label.confirm(observer).map(|()| label.needs_pixels)?,
         };
         if is_by_pixels {
             let window = window_at(observer, self.point)?;
@@ -149,10 +149,10 @@ impl Aim {
     pub(super) fn confirm(&mut self, observer: &Observer<'_>) -> Result<bool> {
         let (task, point) = (&observer.task, self.point);
         match &mut self.subject {
-            Subject::Coordinates => return Ok(true),
-            Subject::Image(_) => {}
-            Subject::Label(label) => return label.confirm_under_pointer(observer).map(|()| true),
-            Subject::Element(chosen) => {
+            AimedAt::Coordinates => return Ok(true),
+            AimedAt::Image(_) => {}
+            AimedAt::Label(label) => return label.confirm_under_pointer(observer).map(|()| true),
+            AimedAt::Element(chosen) => {
                 let (elements, reachable) =
                     (observer.elements, reachable(observer, chosen.window())?);
                 if !task.cancellable(|cancelled| {
@@ -176,11 +176,11 @@ impl Aim {
     /// the drop, as the rows of a sortable list do.
     pub(super) fn confirm_drop(&self, observer: &Observer<'_>, has_arrived: bool) -> Result<()> {
         match &self.subject {
-            Subject::Image(image) if !has_arrived => {
+            AimedAt::Image(image) if !has_arrived => {
                 let window = window_at(observer, self.point)?;
                 unchanged(!image.content.has_moved(observer, &window, self.point)?)
             }
-            Subject::Element(chosen) => {
+            AimedAt::Element(chosen) => {
                 let (elements, reachable) =
                     (observer.elements, reachable(observer, chosen.window())?);
                 let now =
@@ -188,14 +188,14 @@ impl Aim {
                 let room = if has_arrived { now.width.min(now.height) } else { 0 };
                 unchanged(now.grown(room).contains(self.point))
             }
-            Subject::Coordinates | Subject::Image(_) | Subject::Label(_) => Ok(()),
+            AimedAt::Coordinates | AimedAt::Image(_) | AimedAt::Label(_) => Ok(()),
         }
     }
 
     /// How far from the point the thing to drop on may begin.
     pub(super) fn extent(&self) -> u32 {
         match &self.subject {
-            Subject::Element(chosen) => chosen.visible.width.min(chosen.visible.height),
+            AimedAt::Element(chosen) => chosen.visible.width.min(chosen.visible.height),
             _ => 0,
         }
     }
@@ -205,14 +205,14 @@ impl Aim {
     pub(super) fn check_window(&self, observer: &Observer<'_>, target: &WindowFacts) -> Result<()> {
         let hit = || observer.task.inspect(observer.task.desktop.windows.window_at(self.point)?);
         match &self.subject {
-            Subject::Coordinates | Subject::Label(_) => Ok(()),
-            Subject::Image(shot) => {
+            AimedAt::Coordinates | AimedAt::Label(_) => Ok(()),
+            AimedAt::Image(shot) => {
                 let hit = hit()?.filter(|hit| hit.takes_input() && shares_process(hit, target));
                 let reached = hit.as_ref().unwrap_or(target);
                 shot.check_showed(reached)?;
                 shot.check_not_uncovered(&observer.task, self.point, reached)
             }
-            Subject::Element(chosen) => {
+            AimedAt::Element(chosen) => {
                 let other = hit()?.filter(|hit| hit.takes_input() && hit.handle != chosen.window());
                 // An open menu's items are read as part of its opener, like the elements under it.
                 let holds_it = |menu: &WindowFacts| {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::ocr_lines::find_line;
 use super::prune::prune;
-use super::references::{Ancestry, Entry, Label, Subject};
+use super::references::{Ancestry, Entry, IdentifyingName, Subject};
 use super::walk::{Coverage, Walk};
 use super::{Cancelled, Elements, ReadText, masking, one_call};
 use crate::backend::{Inspection, State, Timeouts, WindowFacts, WindowHandle, gone, stale};
@@ -107,7 +107,8 @@ impl Elements {
             .filter_map(|(label, found)| Some((&label.node, found?.node)))
             .chain([(id, inspection.node.clone())])
             .collect();
-        let holds = |label: &Label| labelled.get(&label.node).map(|node| label.is_borne_by(node));
+        let holds =
+            |label: &IdentifyingName| labelled.get(&label.node).map(|node| label.is_borne_by(node));
         // Where other names identify the row, the element's own is not needed for that.
         let row: Vec<_> = row_labels
             .iter()

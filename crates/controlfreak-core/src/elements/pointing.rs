@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::locate::{Examined, not_visible};
 use super::ocr_lines::find_line;
-use super::references::{Ancestry, Entry, Label, Subject};
+use super::references::{Ancestry, Entry, IdentifyingName, Subject};
 use super::{Cancelled, Elements, ReadText, one_call};
 use crate::backend::{HitTest, NodeId, Role, WindowHandle};
 use crate::geometry::{Point, Rect};
@@ -120,7 +120,8 @@ impl Elements {
         cancelled: Cancelled<'_>,
     ) -> Result<ElementPoint> {
         let ElementText { node, in_document, in_popup, .. } = text;
-        let names = (text.kind != TextKind::Value).then(|| Label::of(node)).into_iter().collect();
+        let names =
+            (text.kind != TextKind::Value).then(|| IdentifyingName::of(node)).into_iter().collect();
         let ancestry = Ancestry {
             names,
             in_document: *in_document,

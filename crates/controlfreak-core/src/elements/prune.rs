@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::neighbours::{Neighbours, ROW_LABELS};
-use super::references::{Ancestry, Label};
+use super::references::{Ancestry, IdentifyingName};
 use super::walk::{Branch, Tree, descendants};
 use crate::backend::{Node, Role, State};
 
@@ -146,16 +146,17 @@ fn keep(
     // A window is the same one whatever its title.
     let is_window = matches!(node.role, Role::Window | Role::Dialog);
     let is_named = !is_window && (node.role.has_value() || neighbours.has_steady_name(index));
-    let mut names = Vec::from_iter(is_named.then(|| Label::of(&node)));
+    let mut names = Vec::from_iter(is_named.then(|| IdentifyingName::of(&node)));
     if ancestry.row_labels.iter().all(|label| label.node == node.id) {
-        let labels = neighbours.labels(index).into_iter().map(|it| Label::of(&tree[it].node));
+        let labels =
+            neighbours.labels(index).into_iter().map(|it| IdentifyingName::of(&tree[it].node));
         ancestry.row_labels = ancestry.row_labels.iter().cloned().chain(labels).collect();
     }
     let below = || descendants(tree, index).skip(1).map(|index| &tree[index]);
     if is_blank(&node.name) && node.role.is_named_by_content() {
         let label = below().map(|branch| &branch.node).find(|node| !is_blank(&node.name));
         let label = label.filter(|label| matches!(label.role, Role::Text | Role::Image));
-        names.extend(label.map(Label::of));
+        names.extend(label.map(IdentifyingName::of));
         node.name = label.map(|label| label.name.clone()).unwrap_or_default();
     }
     let (mut options, mut unread) = (Vec::new(), 0);
@@ -176,7 +177,7 @@ fn keep(
 }
 
 /// The first names in a row, short of any rows that are nested in it.
-fn row_labels(tree: &Tree, neighbours: &Neighbours<'_>, row: usize) -> Arc<[Label]> {
+fn row_labels(tree: &Tree, neighbours: &Neighbours<'_>, row: usize) -> Arc<[IdentifyingName]> {
     descendants(tree, row)
         .map(|index| (index, &tree[index].node))
         .take_while(|&(index, node)| {
@@ -184,7 +185,7 @@ fn row_labels(tree: &Tree, neighbours: &Neighbours<'_>, row: usize) -> Arc<[Labe
         })
         .filter(|&(index, node)| !is_blank(&node.name) && neighbours.has_steady_name(index))
         .take(ROW_LABELS)
-        .map(|(_, node)| Label::of(node))
+        .map(|(_, node)| IdentifyingName::of(node))
         .collect()
 }
 

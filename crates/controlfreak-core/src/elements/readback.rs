@@ -156,7 +156,7 @@ impl Entered {
     }
 
     /// How long a value must stand still before `verdict` on it counts.
-    fn patience(&self, verdict: &Readback, field: &Node, after: &str) -> Duration {
+    fn time_to_stand(&self, verdict: &Readback, field: &Node, after: &str) -> Duration {
         let is_unchanged = after == self.before;
         let may_yet_match =
             field.states.has(State::Multiline) || (is_unchanged && !self.text.contains('\n'));
@@ -220,7 +220,7 @@ impl Elements {
             {
                 return Ok(Some(Readback::Unverified));
             }
-            Ok((stood >= entered.patience(&verdict, &field.node, &after)).then_some(verdict))
+            Ok((stood >= entered.time_to_stand(&verdict, &field.node, &after)).then_some(verdict))
         };
         let longest = LONGEST_WAIT + entered.time_to_take_in() * 2;
         match self.poll(longest, cancelled, look, Option::is_some) {

@@ -21,12 +21,12 @@ pub(super) struct Reference(u64);
 /// A node's name as an outline showed it. Lists reuse their nodes for other content, so an element
 /// is the same one only while its own name and those of its row are.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Label {
+pub(super) struct IdentifyingName {
     pub node: NodeId,
     pub name: String,
 }
 
-impl Label {
+impl IdentifyingName {
     pub(super) fn of(node: &Node) -> Self {
         Self { node: node.id.clone(), name: name_apart_from_value(node) }
     }
@@ -51,11 +51,11 @@ pub(super) struct Ancestry {
     /// The ancestors that clip it.
     pub viewports: Arc<[NodeId]>,
     /// Its own name, and that of the child that it is named after.
-    pub names: Arc<[Label]>,
+    pub names: Arc<[IdentifyingName]>,
     /// The top of the tree that it was read in.
     pub root: Option<Arc<NodeId>>,
     /// The names of the row that it is, or is in.
-    pub row_labels: Arc<[Label]>,
+    pub row_labels: Arc<[IdentifyingName]>,
     /// Whether that row is one of cells.
     pub in_row: bool,
     /// Whether it is part of a document, whose parts may lie over each other.
@@ -69,7 +69,7 @@ pub(super) struct Ancestry {
 impl Ancestry {
     /// For an option that was found by name, below `ancestors`.
     pub(super) fn of_option<'a>(option: &Node, ancestors: impl Iterator<Item = &'a Node>) -> Self {
-        let label = Label::of(option);
+        let label = IdentifyingName::of(option);
         let ancestors: Vec<_> = ancestors.collect();
         let in_popup = ancestors.iter().any(|it| it.role.opens_popup());
         let viewports =
@@ -127,7 +127,7 @@ impl Entry {
             Subject::Window(_) => 0,
         };
         let Ancestry { viewports, names, row_labels, .. } = &self.ancestry;
-        let label = |label: &Label| label.node.0.len() + label.name.len();
+        let label = |label: &IdentifyingName| label.node.0.len() + label.name.len();
         size_of::<(Self, Identity)>()
             + 2 * subject
             + sum(viewports, |id| id.0.len())
@@ -170,7 +170,8 @@ impl References {
         if self.entries.len() >= CAPACITY || self.bytes >= MOST_BYTES {
             self.forget_older_half();
         }
-        let names = |labels: &[Label]| labels.iter().map(|label| label.name.clone()).collect();
+        let names =
+            |labels: &[IdentifyingName]| labels.iter().map(|label| label.name.clone()).collect();
         let identity = Identity {
             process: (window.process.id, window.process.started),
             window: matches!(subject, Subject::Ocr { .. }).then_some(window.handle),

@@ -8,7 +8,7 @@ use controlfreak_core::indicator::Palette;
 use controlfreak_core::{Error, ErrorCode, Result};
 use controlfreak_helper::{Painter, Scene, SupervisedGlow, Waker, serve_glow};
 
-use crate::stage::{self, PATIENCE, Stage, until};
+use crate::stage::{self, Stage, WAIT_LIMIT, until};
 
 crate::tests![
     the_glow_is_on_screen_when_show_returns_and_is_drawn_once,
@@ -55,7 +55,7 @@ impl Painter for Recorder {
         if timeout.is_none() {
             stage::record("sleep");
         }
-        self.woken.recv_timeout(timeout.unwrap_or(PATIENCE)).ok();
+        self.woken.recv_timeout(timeout.unwrap_or(WAIT_LIMIT)).ok();
         if stage::take("hang") {
             stage::record("hung");
             stage::hang();

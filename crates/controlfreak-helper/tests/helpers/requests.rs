@@ -9,7 +9,7 @@ use controlfreak_helper::{CallError, Helper, Launcher, Role, serve};
 use controlfreak_pixels::Frame;
 use serde::{Deserialize, Serialize};
 
-use crate::stage::{self, PATIENCE, Stage, until};
+use crate::stage::{self, Stage, WAIT_LIMIT, until};
 
 crate::tests![
     a_helper_starts_on_first_use_and_is_reused,
@@ -71,7 +71,7 @@ fn start() -> (Arc<Stage>, Subject) {
 }
 
 fn ping(helper: &Subject) -> Response {
-    helper.call(&Request::Echo(Frame::filled(1, 1, [0; 3])), PATIENCE, &|| false).unwrap()
+    helper.call(&Request::Echo(Frame::filled(1, 1, [0; 3])), WAIT_LIMIT, &|| false).unwrap()
 }
 
 fn a_helper_starts_on_first_use_and_is_reused() {
@@ -86,13 +86,13 @@ fn a_helper_starts_on_first_use_and_is_reused() {
 fn a_whole_display_of_pixels_crosses_intact() {
     let (_stage, helper) = start();
     let frame = Frame::filled(1920, 1080, [b'\n', b'\r', 0x1A]);
-    let echo = helper.call(&Request::Echo(frame.clone()), PATIENCE, &|| false).unwrap().frame;
+    let echo = helper.call(&Request::Echo(frame.clone()), WAIT_LIMIT, &|| false).unwrap().frame;
     assert!(echo.area() == frame.area() && echo.bytes() == frame.bytes());
 }
 
 fn an_error_crosses_with_its_details() {
     let (_stage, helper) = start();
-    let error = helper.call(&Request::Fail, PATIENCE, &|| false).unwrap_err();
+    let error = helper.call(&Request::Fail, WAIT_LIMIT, &|| false).unwrap_err();
     assert_eq!(Error::from(error), failure());
     ping(&helper);
     assert_eq!(helper.restart_count(), 0);
@@ -110,7 +110,7 @@ fn a_hung_helper_costs_one_deadline_and_is_replaced() {
 
 fn a_crash_is_reported_and_the_next_call_works() {
     let (_stage, helper) = start();
-    assert_eq!(helper.call(&Request::Crash, PATIENCE, &|| false).unwrap_err(), CallError::Died);
+    assert_eq!(helper.call(&Request::Crash, WAIT_LIMIT, &|| false).unwrap_err(), CallError::Died);
     ping(&helper);
     assert_eq!(helper.restart_count(), 1);
 }
@@ -121,14 +121,15 @@ fn cancellation_reaches_the_handler_and_ends_with_its_request() {
     until(|| {
         let before = stage.count("working");
         let cancelled = || stage.count("working") > before;
-        helper.call(&Request::AwaitCancellation, PATIENCE, &cancelled).is_ok()
+        helper.call(&Request::AwaitCancellation, WAIT_LIMIT, &cancelled).is_ok()
     });
     assert!(!ping(&helper).cancelled);
 }
 
 fn a_helper_that_ignores_cancellation_is_killed() {
     let (stage, helper) = start();
-    let error = helper.call(&Request::Hang, PATIENCE, &|| stage.count("working") > 0).unwrap_err();
+    let error =
+        helper.call(&Request::Hang, WAIT_LIMIT, &|| stage.count("working") > 0).unwrap_err();
     assert_eq!(error, CallError::Cancelled);
     stage.await_no_helper();
 }
@@ -136,7 +137,7 @@ fn a_helper_that_ignores_cancellation_is_killed() {
 fn a_request_that_waits_its_turn_in_vain_is_not_sent() {
     let (stage, helper) = start();
     thread::scope(|scope| {
-        scope.spawn(|| helper.call(&Request::Hang, PATIENCE, &|| stage.path("enough").exists()));
+        scope.spawn(|| helper.call(&Request::Hang, WAIT_LIMIT, &|| stage.path("enough").exists()));
         until(|| stage.count("working") == 1);
         let outcome = helper.call(&Request::Crash, Duration::from_millis(30), &|| false);
         assert_eq!(helper.restart_count(), 0, "status does not wait for the call");
@@ -149,7 +150,7 @@ fn a_request_that_waits_its_turn_in_vain_is_not_sent() {
 fn a_missing_executable_means_not_sent() {
     let (stage, helper) = start();
     stage.raise("missing");
-    let outcome = helper.call(&Request::Fail, PATIENCE, &|| false);
+    let outcome = helper.call(&Request::Fail, WAIT_LIMIT, &|| false);
     assert!(matches!(outcome, Err(CallError::NotSent(_))), "{outcome:?}");
 }
 

@@ -11,7 +11,7 @@ use std::{env, thread};
 use controlfreak_helper::{Containment, Launcher};
 use tempfile::TempDir;
 
-pub(crate) const PATIENCE: Duration = Duration::from_mins(1);
+pub(crate) const WAIT_LIMIT: Duration = Duration::from_mins(1);
 const FOLDER_VARIABLE: &str = "HELPER_TEST_FOLDER";
 
 pub(crate) struct Stage(TempDir);
@@ -69,7 +69,7 @@ impl Launcher for Stage {
 
 #[track_caller]
 pub(crate) fn until(mut condition: impl FnMut() -> bool) {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + WAIT_LIMIT;
     while !condition() {
         assert!(Instant::now() < deadline, "the condition never held");
         thread::sleep(Duration::from_millis(5));

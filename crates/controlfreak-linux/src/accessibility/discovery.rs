@@ -122,7 +122,10 @@ impl Match {
         });
         let place = places.max_by(|one, other| one.0.total_cmp(&other.0));
         let place = place.filter(|&(overlap, _)| is_showing && overlap >= LEAST_OVERLAP);
-        let same_title = !title.is_empty() && title == window.title;
+        // GTK titles a tooltip with the program's name, which may be its window's title too.
+        let is_far_larger =
+            extents.is_some_and(|it| it.pixel_count() > 4 * window.bounds.pixel_count());
+        let same_title = !title.is_empty() && title == window.title && !is_far_larger;
         let similar_title = title.contains(&window.title) || window.title.contains(title);
         (same_title || (similar_title && place.is_some())).then(|| Self {
             score: f64::from(same_title) + place.map_or(0.0, |(overlap, _)| overlap),
@@ -158,6 +161,11 @@ mod tests {
     #[test]
     fn positions_that_disagree_with_the_window_are_not_trusted() {
         assert_eq!(fit("Notes", Rect::new(3000, 0, 800, 600)).unwrap().scale, None);
+    }
+
+    #[test]
+    fn a_small_window_with_a_large_ones_title_is_no_match() {
+        assert_eq!(fit("Notes", Rect::new(0, 0, 2400, 1800)), None);
     }
 
     #[test]

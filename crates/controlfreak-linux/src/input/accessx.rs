@@ -10,7 +10,7 @@ use super::xtest::Devices;
 use crate::x11::{Command, Link, Query};
 
 /// The aids that are on and would garble a batch, as masks. Each keyboard has its own.
-pub(super) struct EnabledAids {
+pub(super) struct EnabledControls {
     /// Those of the keyboard that was used last.
     pub(super) users: u32,
     /// Those of the XTEST keyboard, which does not hear when the user switches one off by gesture.
@@ -20,16 +20,16 @@ pub(super) struct EnabledAids {
 /// Slow Keys and Bounce Keys drop keys, Sticky Keys carries a click's modifier over to the next
 /// key, and Mouse Keys makes clicks of the keypad's keys. The gestures switch them on when Shift,
 /// with no key after it, is held for eight seconds or tapped five times.
-pub(super) fn enabled(link: &Link, devices: Devices, last_key: Keycode) -> Result<EnabledAids> {
+pub(super) fn enabled(link: &Link, devices: Devices, last_key: Keycode) -> Result<EnabledControls> {
     let [users, ours] =
         [ID::USE_CORE_KBD.into(), devices.keyboard].map(|it| link.xkb_get_controls(it));
     let (users, ours) = (users.answer()?.enabled_controls, ours.answer()?.enabled_controls);
-    let mut aids =
+    let mut controls =
         BoolCtrl::SLOW_KEYS | BoolCtrl::BOUNCE_KEYS | BoolCtrl::STICKY_KEYS | BoolCtrl::MOUSE_KEYS;
     if (users | ours).contains(BoolCtrl::ACCESS_X_KEYS) && is_shift(link, last_key)? {
-        aids |= BoolCtrl::ACCESS_X_KEYS;
+        controls |= BoolCtrl::ACCESS_X_KEYS;
     }
-    Ok(EnabledAids { users: (users & aids).into(), ours: (ours & aids).into() })
+    Ok(EnabledControls { users: (users & controls).into(), ours: (ours & controls).into() })
 }
 
 fn is_shift(link: &Link, key: Keycode) -> Result<bool> {
@@ -38,16 +38,16 @@ fn is_shift(link: &Link, key: Keycode) -> Result<bool> {
 }
 
 /// Turns `aids` on or off.
-pub(super) fn set(link: &Link, aids: u32, on: bool) -> Result<()> {
-    if aids == 0 {
+pub(super) fn set(link: &Link, controls: u32, on: bool) -> Result<()> {
+    if controls == 0 {
         return Ok(());
     }
     let keyboard = ID::USE_CORE_KBD.into();
     let before = link.xkb_get_state(keyboard).answer()?;
     let switch = link.send_trait_request_without_reply(SetControlsRequest {
         device_spec: keyboard,
-        affect_enabled_controls: aids.into(),
-        enabled_controls: if on { aids.into() } else { BoolCtrl::default() },
+        affect_enabled_controls: controls.into(),
+        enabled_controls: if on { controls.into() } else { BoolCtrl::default() },
         change_controls: xkb::Control::CONTROLS_ENABLED,
         ..SetControlsRequest::default()
     });

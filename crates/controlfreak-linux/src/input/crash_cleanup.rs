@@ -26,7 +26,7 @@ pub(super) struct CrashCleanup {
     pub(super) held: Vec<InputCode>,
     pub(super) drag_return: Option<Point>,
     /// Those that were on.
-    pub(super) aids: u32,
+    pub(super) accessx_controls: u32,
     pub(super) keyboard: KeyboardChanges,
 }
 
@@ -42,14 +42,14 @@ pub(super) struct KeyboardChanges {
 pub(crate) fn run_guardian() -> ! {
     controlfreak_helper::guard(Link::open().and_then(|link| {
         let devices = Devices::find(&link)?;
-        Ok(move |CrashCleanup { held, drag_return, aids, keyboard }| {
+        Ok(move |CrashCleanup { held, drag_return, accessx_controls, keyboard }| {
             // Nobody is left to hear of a failure.
             if let Some(point) = drag_return {
                 drop(xtest::send(&link, &[FakeInput::motion(point)]));
                 thread::sleep(DRAG_RETURN_TIME);
             }
             drop(release(&link, &held));
-            drop(accessx::set(&link, aids, true));
+            drop(accessx::set(&link, accessx_controls, true));
             if !keyboard.borrowed.is_empty() || keyboard.suspended.is_some() {
                 thread::sleep(LAST_LOOKUPS);
             }

@@ -98,27 +98,27 @@ impl X11Input {
     }
 
     /// Turns AccessX's aids off if `fakes` press a key, and returns those to turn on again.
-    fn suspend_aids(&self, fakes: &[FakeInput]) -> Result<u32> {
+    fn suspend_accessx(&self, fakes: &[FakeInput]) -> Result<u32> {
         let Some(last_key) = fakes.iter().rev().find_map(|fake| fake.pressed_key()) else {
             return Ok(0);
         };
-        let accessx::EnabledAids { users, ours } =
+        let accessx::EnabledControls { users, ours } =
             accessx::enabled(&self.link, self.devices, last_key)?;
         if users != 0 {
-            self.guardian.update(|cleanup| cleanup.aids = users)?;
+            self.guardian.update(|cleanup| cleanup.accessx_controls = users)?;
         }
         accessx::set(&self.link, users | ours, false)?;
         Ok(users)
     }
 
-    fn resume_aids(&self, aids: u32, sent: &[InputEvent]) -> Result<()> {
-        if aids == 0 {
+    fn resume_accessx(&self, controls: u32, sent: &[InputEvent]) -> Result<()> {
+        if controls == 0 {
             return Ok(());
         }
         // Keys that are queued behind a frozen keyboard must not meet the aids.
         let are_through = await_release(self, &RealClock, &released_by(sent));
-        accessx::set(&self.link, aids, true)?;
-        self.guardian.update(|cleanup| cleanup.aids = 0).and(are_through.map(drop))
+        accessx::set(&self.link, controls, true)?;
+        self.guardian.update(|cleanup| cleanup.accessx_controls = 0).and(are_through.map(drop))
     }
 }
 
@@ -210,8 +210,8 @@ impl Input for X11Input {
 
     fn send(&self, batch: Clearance<'_, GuardedEvents<'_>>) -> Delivery {
         let prepared = FakeInput::plan(&self.link, self.devices, batch.events)
-            .and_then(|fakes| Ok((self.suspend_aids(&fakes)?, fakes)));
-        let (aids, fakes) = match prepared {
+            .and_then(|fakes| Ok((self.suspend_accessx(&fakes)?, fakes)));
+        let (controls, fakes) = match prepared {
             Ok(prepared) => prepared,
             Err(cause) => return Delivery::Partial { accepted: 0, cause },
         };
@@ -222,7 +222,7 @@ impl Input for X11Input {
             Ok(Delivery::Interrupted { accepted, .. }) => &batch.events[..accepted],
             _ => batch.events,
         };
-        let resumed = self.resume_aids(aids, sent);
+        let resumed = self.resume_accessx(controls, sent);
         delivery.and_then(|delivery| resumed.map(|()| delivery)).unwrap_or_else(Delivery::Unknown)
     }
 

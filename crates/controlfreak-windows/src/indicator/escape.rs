@@ -199,7 +199,7 @@ mod tests {
 
     use super::*;
     use crate::pump::Pump;
-    use crate::stand_in::{PATIENCE, StandIn, take_turn};
+    use crate::stand_in::{StandIn, WAIT_LIMIT, take_turn};
 
     #[test]
     fn the_stop_key_is_consumed_to_its_release_even_after_the_session() {
@@ -233,7 +233,7 @@ mod tests {
         // SAFETY: takes no pointer.
         let escape = |flags| unsafe { keybd_event(0x1B, 1, flags, 0) };
         // It repeats as a held key does, since a late change of focus can reset the keys' state.
-        let heard = wait_until(PATIENCE, || {
+        let heard = wait_until(WAIT_LIMIT, || {
             escape(KEYBD_EVENT_FLAGS(0));
             told.recv_timeout(2 * POLL) == Ok(DesktopEvent::EscapePressed)
         });

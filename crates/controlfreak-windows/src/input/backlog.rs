@@ -84,7 +84,7 @@ mod tests {
     use super::super::code::Native;
     use super::super::inject;
     use super::*;
-    use crate::stand_in::{PATIENCE, StandIn, take_turn};
+    use crate::stand_in::{StandIn, WAIT_LIMIT, take_turn};
 
     const KEYS: usize = 20;
 
@@ -121,7 +121,7 @@ mod tests {
         let mut backlog = send_keys();
         assert!(!backlog.drain(reader.window, Duration::from_millis(20)));
         drop(hang);
-        assert!(backlog.drain(reader.window, PATIENCE));
+        assert!(backlog.drain(reader.window, WAIT_LIMIT));
         assert_eq!(read.load(Ordering::SeqCst), KEYS);
     }
 
@@ -131,7 +131,7 @@ mod tests {
         let (reader, read) = slow_reader(false);
         // The second round lets the window repaint at last.
         for round in 1..=2 {
-            assert!(send_keys().drain(reader.window, PATIENCE));
+            assert!(send_keys().drain(reader.window, WAIT_LIMIT));
             assert_eq!(read.load(Ordering::SeqCst), round * KEYS);
         }
     }

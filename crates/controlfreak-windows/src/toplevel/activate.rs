@@ -85,7 +85,7 @@ mod tests {
     use windows::Win32::UI::WindowsAndMessaging::WINDOW_STYLE;
 
     use super::*;
-    use crate::stand_in::{PATIENCE, StandIn, take_turn};
+    use crate::stand_in::{StandIn, WAIT_LIMIT, take_turn};
 
     #[test]
     fn the_last_resort_brings_a_window_to_the_front() {
@@ -96,6 +96,6 @@ mod tests {
         let request = Request { window: target.window.handle(), share_queues: true };
         // The rival's own activation may still be under way, so ask again as the server does.
         let ask = || thread::spawn(move || take_foreground(request)).join().unwrap();
-        assert!(wait_until(PATIENCE, || ask() && Window::foreground() == Some(target.window)));
+        assert!(wait_until(WAIT_LIMIT, || ask() && Window::foreground() == Some(target.window)));
     }
 }

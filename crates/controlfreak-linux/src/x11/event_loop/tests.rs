@@ -8,7 +8,7 @@ use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, Eve
 use super::*;
 use crate::x11::Command as _;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const WAIT_LIMIT: Duration = Duration::from_secs(30);
 
 struct Server(Child, String);
 
@@ -79,7 +79,7 @@ fn a_handler_that_fails_or_panics_starts_afresh_and_hears_the_next_event() {
         for expected in [&["event"][..], &["recovered", "event"]] {
             application.create_hidden_window().unwrap();
             for &news in expected {
-                assert_eq!(heard.recv_timeout(PATIENCE), Ok(news));
+                assert_eq!(heard.recv_timeout(WAIT_LIMIT), Ok(news));
             }
         }
     }
@@ -91,7 +91,7 @@ fn the_end_of_the_server_is_news_but_dropping_the_loop_is_not() {
     let server = Server::start();
     let [(dropped, silence), (_kept, heard)] = [(); 2].map(|()| server.watch(|| Ok(())));
     drop(dropped);
-    assert_eq!(silence.recv_timeout(PATIENCE), Err(RecvTimeoutError::Disconnected));
+    assert_eq!(silence.recv_timeout(WAIT_LIMIT), Err(RecvTimeoutError::Disconnected));
     drop(server);
-    assert_eq!(heard.recv_timeout(PATIENCE), Ok("closed"));
+    assert_eq!(heard.recv_timeout(WAIT_LIMIT), Ok("closed"));
 }
