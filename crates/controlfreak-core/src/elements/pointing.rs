@@ -17,6 +17,9 @@ const BROWSER_LAG: Duration = Duration::from_millis(60);
 /// How far from an element's edge the points in its corners are.
 const INSET: u32 = 8;
 
+/// A scaled application rounds its positions, so a click on a thinner part may miss.
+const THINNEST_PART: u32 = 5;
+
 /// How often an element that keeps moving is looked for again.
 const MOST_SEARCHES: usize = 4;
 
@@ -303,13 +306,19 @@ impl Elements {
         reachable: &Reachable,
         cancelled: Cancelled<'_>,
     ) -> Result<Rect> {
-        let visible = self.examine(entry, one_call(cancelled))?.visible_bounds;
+        let Examined { visible_bounds: visible, inspection, .. } =
+            self.examine(entry, one_call(cancelled))?;
         let in_window = |it: Rect| {
             if entry.is_in_popup() { Some(it) } else { it.intersection(reachable.window) }
         };
         let visible = visible.and_then(in_window).ok_or_else(not_visible)?;
         let parts = reachable.displays.iter().filter_map(|display| display.intersection(visible));
-        parts.max_by_key(|part| part.pixel_count()).ok_or_else(not_visible)
+        let whole = inspection.bounds.unwrap_or(visible);
+        let is_enough = |part: &Rect| {
+            part.width >= THINNEST_PART.min(whole.width)
+                && part.height >= THINNEST_PART.min(whole.height)
+        };
+        parts.filter(is_enough).max_by_key(|part| part.pixel_count()).ok_or_else(not_visible)
     }
 }
 

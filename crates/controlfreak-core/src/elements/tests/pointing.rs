@@ -56,3 +56,10 @@ fn the_point_is_inside_the_window() {
     }
     assert_eq!(app.aim("e3"), Ok(Point::new(50, 90)));
 }
+
+#[test]
+fn a_sliver_at_the_edge_of_a_pane_is_not_clicked() {
+    let app = page_with(Role::Button);
+    app.change("it", |it| it.bounds = Some(Rect::new(0, -18, 100, 20)));
+    assert_eq!(reason(app.aim("e3")), "element_not_visible");
+}
