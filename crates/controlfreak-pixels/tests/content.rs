@@ -1,0 +1,62 @@
+//! Whether a point of a list of files still shows the same row.
+#![cfg(test)]
+
+use controlfreak_pixels::{Area, Frame, Gray, Likeness, Spot, likeness, likeness_nearby};
+
+const WIDTH: u32 = 400;
+const ROW_HEIGHT: u32 = 28;
+const BUTTON: u32 = 300;
+
+/// A row for each name: an icon, the name and a button that is the same in every row.
+fn list(names: [&str; 4], selected: Option<u32>) -> Gray {
+    let mut frame = Frame::filled(WIDTH, 5 * ROW_HEIGHT, [255; 3]);
+    let mut fill = |Area { x, y, width, height }, shade| {
+        for row in y..y + height {
+            let start = 4 * (row * WIDTH + x) as usize;
+            frame.bytes_mut()[start..start + 4 * width as usize].fill(shade);
+        }
+    };
+    for (row, name) in (0..).zip(names) {
+        let (top, is_selected) = ((row + 1) * ROW_HEIGHT - 10, selected == Some(row));
+        let (paper, ink) = if is_selected { (70, 255) } else { (255, 0) };
+        fill(Area { x: 0, y: top, width: WIDTH, height: ROW_HEIGHT }, paper);
+        fill(Area { x: 10, y: top + 7, width: 13, height: 13 }, ink);
+        if !is_selected {
+            fill(Area { x: 13, y: top + 10, width: 7, height: 7 }, paper);
+        }
+        for (left, text) in [(50, name), (BUTTON, "Delete")] {
+            for (place, letter) in (0..).zip(text.bytes()) {
+                // A letter is a stem, and a bar for each set bit.
+                let x = left + 8 * place;
+                fill(Area { x, y: top + 8, width: 1, height: 10 }, ink);
+                for bit in (0..5).filter(|bit| letter >> bit & 1 == 1) {
+                    fill(Area { x, y: top + 8 + 2 * bit, width: 5, height: 1 }, ink);
+                }
+            }
+        }
+    }
+    Gray::of(&frame)
+}
+
+fn in_second_row(x: u32) -> Spot {
+    Spot { point: Area::at(x, 2 * ROW_HEIGHT + 3), scale: 1, edited: Vec::new() }
+}
+
+const NAMES: [&str; 4] = ["report-1", "report-2", "report-4", "report-8"];
+
+#[test]
+fn a_selection_changes_no_row() {
+    for (selected, x) in [(0, 70), (1, 70), (0, BUTTON + 20), (1, BUTTON + 20)] {
+        let verdict = likeness(&list(NAMES, None), &list(NAMES, Some(selected)), &in_second_row(x));
+        assert_eq!(verdict, Likeness::Same, "row {selected} selected, at {x}");
+    }
+}
+
+#[test]
+fn a_button_beside_another_name_is_another_button() {
+    let sorted = list(["report-1", "report-4", "report-2", "report-8"], None);
+    for compare in [likeness, likeness_nearby] {
+        let verdict = compare(&list(NAMES, None), &sorted, &in_second_row(BUTTON + 20));
+        assert_ne!(verdict, Likeness::Same);
+    }
+}
