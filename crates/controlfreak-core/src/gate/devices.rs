@@ -56,16 +56,15 @@ pub(super) fn check_grab(
 fn check_free(task: &Task<'_>, approval: Option<&Approval>, device: Device) -> Result<(), Refusal> {
     let Grab::Held { process_id } = task.desktop.input.grab(device)? else { return Ok(()) };
     if let Some(target) = approval.map(|approval| &approval.named.window) {
-        let is_targets = if let Some(id) = process_id {
-            target.processes().any(|process| process.id == Some(id))
-        } else {
-            let windows = task.desktop.windows.list()?;
-            let is_launcher = |it: &WindowFacts| it.role == WindowRole::Shell(ShellPart::Launcher);
-            windows.iter().any(|it| {
-                (it.is_menu() && shares_process(it, target))
-                    || (is_launcher(it) && is_shell(target))
-            })
+        let is_own = |id| target.processes().any(|process| process.id == Some(id));
+        let may_have_grabbed = |it: &WindowFacts| {
+            let is_launcher = it.role == WindowRole::Shell(ShellPart::Launcher);
+            let is_targets_menu =
+                (it.is_menu() && shares_process(it, target)) || (is_launcher && is_shell(target));
+            is_targets_menu && (process_id.is_none() || it.process.id == process_id)
         };
+        let is_targets = process_id.is_some_and(is_own)
+            || task.desktop.windows.list()?.iter().any(may_have_grabbed);
         if is_targets {
             return Ok(());
         }

@@ -200,6 +200,8 @@ impl Input for X11Input {
         // A menu grabs both devices. Swing draws one inside its window, so no other window tells.
         let is_taken = self.grabs.is_keyboard_taken()?;
         let window = if is_taken { self.watcher.keyboard_window()? } else { None };
+        // Anyone may grab on the root window, as a window manager does for its menu.
+        let window = window.filter(|&window| window != self.link.root);
         let owner = window.map(|window| ProcessId::ask(&self.link, window).read());
         Ok(Grab::Held { process_id: owner.transpose()?.flatten() })
     }
