@@ -1,6 +1,6 @@
 //! An image of one byte a pixel.
 
-use controlfreak_pixels::{BYTES_PER_PIXEL, Frame};
+use controlfreak_pixels::{Frame, Gray};
 
 use crate::bounds::Bounds;
 
@@ -18,12 +18,7 @@ impl Plane {
 
     /// The brightness of each pixel.
     pub(crate) fn luma(frame: &Frame) -> Self {
-        let luma = |pixel: &[u8; BYTES_PER_PIXEL]| {
-            let pixel = u32::from_le_bytes(*pixel);
-            let [blue, green, red] = [pixel & 0xFF, (pixel >> 8) & 0xFF, (pixel >> 16) & 0xFF];
-            (38 * blue + 141 * green + 77 * red).to_le_bytes()[1]
-        };
-        let values = frame.bytes().as_chunks().0.iter().map(luma).collect();
+        let values = Gray::of(frame).into_values();
         Self { width: frame.width() as usize, height: frame.height() as usize, values }
     }
 

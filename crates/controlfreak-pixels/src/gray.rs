@@ -26,6 +26,11 @@ impl Gray {
         Self { width: frame.width(), values: brightness(frame.bytes()) }
     }
 
+    /// One byte for each pixel, row by row.
+    pub fn into_values(self) -> Vec<u8> {
+        self.values
+    }
+
     /// The area that covers all of it.
     pub fn area(&self) -> Area {
         let height = self.values.len() / self.width.max(1) as usize;
