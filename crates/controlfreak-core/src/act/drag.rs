@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Executor;
 use super::aim::Aim;
-use super::stroke::{FEWEST_STEPS, Waypoint, via_points, waypoints};
+use super::stroke::{FEWEST_STEPS, REST, Waypoint, via_points, waypoints};
 use crate::backend::{DRAG_RETURN_TIME, InputCode, InputEvent};
 use crate::error::Mismatch;
 use crate::gate::{DragOrigin, Purpose};
@@ -15,9 +15,6 @@ use crate::targets::Reference;
 use crate::{Error, Result};
 
 const DEFAULT_DURATION: Duration = Duration::from_millis(200);
-
-/// Toolkits keep only the last move of each frame, so the pointer rests this long at a corner.
-const CORNER_REST: Duration = Duration::from_millis(20);
 
 /// How long to wait for an application to follow the pointer. Some answer nothing during a drag.
 const PING_LIMIT: Duration = Duration::from_millis(50);
@@ -144,14 +141,14 @@ impl Executor<'_> {
     ) -> Result<()> {
         self.await_applications(None)?;
         let (started, displays) = (self.task.now(), self.task.displays()?);
-        let moves = waypoints(origin.point, &[via, &[end.point]].concat(), duration);
+        let moves = waypoints(origin.point, via, end.point, duration);
         let (to, mut sent) = (end.point, 0);
         let surroundings = Rect::new(to.x, to.y, 1, 1).grown(end.extent().max(DROP_REACH));
         let mut is_near = surroundings.contains(origin.point);
-        for (count, &Waypoint { point, due, is_named }) in (1..).zip(&moves) {
+        for (count, &Waypoint { point, due, is_required }) in (1..).zip(&moves) {
             let due = started + due;
             let may_skip = sent >= FEWEST_STEPS && self.task.now() > due;
-            if !is_named && (may_skip || displays.at(point).is_none()) {
+            if !is_required && (may_skip || displays.at(point).is_none()) {
                 continue;
             }
             self.task.sleep_until(due)?;
@@ -163,8 +160,8 @@ impl Executor<'_> {
             self.prepare_crash_return(origin)?;
             self.send_move(on_the_way(point, drop), point, &displays)?;
             sent += 1;
-            if is_named && count < moves.len() {
-                self.rest_at(point, origin)?;
+            if is_required && count < moves.len() {
+                self.rest_at(point, origin, drop)?;
             } else if duration < DEFAULT_DURATION {
                 self.await_applications(None)?;
             }
@@ -180,11 +177,11 @@ impl Executor<'_> {
         self.ledger.set_crash_return(&*self.task.desktop.input, place)
     }
 
-    /// Waits until the application has seen the pointer at `corner`.
-    fn rest_at(&self, corner: Point, origin: &DragOrigin) -> Result<()> {
-        self.await_applications(None)?;
-        self.task.sleep_until(self.task.now() + CORNER_REST)?;
-        self.task.desktop.input.await_reaction(&origin.window, Some(corner), PING_LIMIT);
+    /// Waits until the applications have seen the pointer at `point`.
+    fn rest_at(&self, point: Point, origin: &DragOrigin, drop: Option<&Reference>) -> Result<()> {
+        self.await_applications(drop)?;
+        self.task.sleep_until(self.task.now() + REST)?;
+        self.task.desktop.input.await_reaction(&origin.window, Some(point), PING_LIMIT);
         Ok(())
     }
 

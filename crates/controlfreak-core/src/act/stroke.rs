@@ -13,20 +13,44 @@ use crate::{Error, Result};
 /// Drag and drop needs a few moves, and the time for two applications to agree.
 pub(super) const FEWEST_STEPS: u32 = 8;
 
+/// Toolkits keep only the last move of each frame, so the pointer rests this long for one to count.
+pub(super) const REST: Duration = Duration::from_millis(20);
+
+/// A drag ends with this many moves of one pixel. The thing to drop on may fetch the item at the
+/// first moves over it and refuse a drop until then, as PCManFM does until the third.
+const SLOW_MOVES: u32 = 3;
+
 /// One move.
 pub(super) struct Waypoint {
     pub point: Point,
     /// When it is due, counted from the first.
     pub due: Duration,
-    /// Whether the client named it, so that it cannot be skipped.
-    pub is_named: bool,
+    /// Whether the application must see the pointer there.
+    pub is_required: bool,
 }
 
-/// The moves from `start` through each of `corners`, at an even speed.
-pub(super) fn waypoints(start: Point, corners: &[Point], duration: Duration) -> Vec<Waypoint> {
+/// The moves from `start` through each of `via` to `end`.
+pub(super) fn waypoints(
+    start: Point,
+    via: &[Point],
+    end: Point,
+    duration: Duration,
+) -> Vec<Waypoint> {
+    let last_corner = via.last().copied().unwrap_or(start);
+    let pixels = distance(last_corner, end);
+    let before_slow = pixels.saturating_sub(SLOW_MOVES + 1) as usize;
+    let mut slow = events::path(last_corner, end, pixels).skip(before_slow);
+    let corners = [via, &[slow.next().unwrap_or(end)]].concat();
+    let duration = duration.saturating_sub(REST * SLOW_MOVES);
+    let mut moves = at_even_speed(start, &corners, duration);
+    moves.extend(slow.map(|point| Waypoint { point, due: duration, is_required: true }));
+    moves
+}
+
+fn at_even_speed(start: Point, corners: &[Point], duration: Duration) -> Vec<Waypoint> {
     let starts = || [start].into_iter().chain(corners.iter().copied());
     // One more, so that a leg of no length has a share of the time too.
-    let length = |(from, to): (Point, &Point)| from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) + 1;
+    let length = |(from, &to): (Point, &Point)| distance(from, to) + 1;
     let total: u32 = starts().zip(corners).map(length).sum();
     let fewest = FEWEST_STEPS.div_ceil(corners.len().try_into().unwrap_or(u32::MAX));
     let (mut moves, mut elapsed) = (Vec::new(), Duration::ZERO);
@@ -36,11 +60,15 @@ pub(super) fn waypoints(start: Point, corners: &[Point], duration: Duration) -> 
         moves.extend((1..).zip(events::path(from, to, steps)).map(|(step, point)| Waypoint {
             point,
             due: elapsed + time * step / steps,
-            is_named: step == steps,
+            is_required: step == steps,
         }));
         elapsed += time;
     }
     moves
+}
+
+fn distance(from: Point, to: Point) -> u32 {
+    from.x.abs_diff(to.x).max(from.y.abs_diff(to.y))
 }
 
 /// The places on the virtual desktop that `drag` passes through after `start`.

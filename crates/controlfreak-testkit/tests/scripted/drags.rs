@@ -44,6 +44,19 @@ fn a_drag_presses_at_its_start_travels_and_releases_at_its_end() {
 }
 
 #[test]
+fn even_the_fastest_drag_rests_on_each_of_its_last_pixels() {
+    let rig = Rig::new();
+    let at_once = with(approved(&rig), json!({"duration_ms": 0}));
+    assert_has!(drag_across(&rig, at_once), {"status": "completed"});
+    let mut moves = rig.received();
+    moves.retain(|it| it.event == Event::Move && it.pointer.x >= DROP.x - 3);
+    moves.dedup_by_key(|it| it.pointer);
+    let places: Vec<_> = moves.iter().map(|it| DROP.x - it.pointer.x).collect();
+    assert_eq!(places, [3, 2, 1, 0]);
+    assert!(moves.is_sorted_by(|one, next| one.at + ms(20) <= next.at), "{moves:?}");
+}
+
+#[test]
 fn a_drop_on_another_window_needs_its_approval() {
     let rig = Rig::new();
     let result = drag_across(&rig, json!({}));
