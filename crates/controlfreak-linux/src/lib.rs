@@ -16,6 +16,7 @@ mod input;
 mod keys;
 mod launcher;
 mod libraries;
+mod modality;
 mod parent;
 mod platform;
 mod privilege;

@@ -13,6 +13,10 @@ pub(crate) fn may_have_browser_or_gtk4(process_id: Option<u32>) -> bool {
     may_have_any(process_id, ENGINE_FILES.into_iter().chain(["/libgtk-4.so"]))
 }
 
+pub(crate) fn may_have_qt(process_id: Option<u32>) -> bool {
+    may_have_any(process_id, ["/libQt5Gui.so", "/libQt6Gui.so"])
+}
+
 /// A process that is unknown or cannot be read may have any.
 fn may_have_any(process_id: Option<u32>, files: impl IntoIterator<Item = &'static str>) -> bool {
     let maps = process_id.and_then(|id| fs::read_to_string(format!("/proc/{id}/maps")).ok());

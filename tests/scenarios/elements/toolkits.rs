@@ -11,6 +11,16 @@ scenarios!(linux(Setup::STANDARD):
     fields_and_drop_downs_work_in_firefox,
     popovers_and_lists_work_in_gtk_4,
 );
+scenarios!(gnome(Setup::STANDARD.with_xwayland()): a_tooltip_through_which_text_shows_is_read);
+scenarios!(gnome(Setup::SCALED.with_xwayland()): a_firefox_that_gtk_scales_is_clicked);
+
+fn a_tooltip_through_which_text_shows_is_read(desktop: &Desktop) {
+    assert_cells_work(desktop, &x11::GTK_4, &["tooltip"]);
+}
+
+fn a_firefox_that_gtk_scales_is_clicked(desktop: &Desktop) {
+    assert_cells_work(desktop, &x11::FIREFOX, &["button"]);
+}
 
 fn the_form_works_in_gtk_3(desktop: &Desktop) {
     assert_passes(desktop, &x11::GTK_3);

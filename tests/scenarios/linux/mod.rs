@@ -8,6 +8,7 @@ mod late_listing;
 mod leftover_pixels;
 mod lockers;
 mod managers;
+mod modality;
 mod named_desktops;
 mod private_desktop;
 mod screen;

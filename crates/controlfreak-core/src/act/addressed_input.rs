@@ -132,7 +132,8 @@ impl<'a> Executor<'a> {
     /// Whether it does, once the window has read all that it was sent.
     fn field_has_focus(&self, window: WindowHandle, field: &NodeId) -> Result<bool> {
         self.await_events(window)?;
-        let has_focus = self.observer.elements.has_focus(field, &|| self.task.check().is_err());
+        let task = self.task;
+        let has_focus = self.observer.elements.has_focus(field, &|| task.check().is_err());
         self.task.check().map(|()| has_focus == Some(true))
     }
 

@@ -63,6 +63,10 @@ impl Executor<'_> {
         operation: &Operation<'_>,
         plan: BackgroundPlan,
     ) -> Result<()> {
+        if self.may_be_blocked(operation.window())? {
+            let message = "A dialog may be blocking this window, and only real input would tell.";
+            return Err(Error::needs_foreground(message));
+        }
         let give_command = |this: &mut Self| {
             let Some(command) = &plan.command else { return Ok(()) };
             let (task, elements) = (this.task, this.observer.elements);

@@ -24,6 +24,9 @@ impl Executor<'_> {
         let window = operation.window();
         // Checked first, so that an element of another window is not even looked at.
         self.check(Purpose::Element(window))?;
+        if self.may_be_blocked(window)? {
+            operation.avoid_calls();
+        }
         if self.gate.background.is_some() {
             let plan = task.cancellable(|cancelled| operation.plan_in_background(cancelled))?;
             return self.follow_plan(&operation, plan);

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use super::accounting::Tally;
+use super::blocked_input::ReactionWatch;
 use super::entered::Arrived;
 use super::ledger::Ledger;
 use crate::backend::{
@@ -44,6 +45,8 @@ pub(super) struct Executor<'a> {
     pub pointer_path: Vec<Point>,
     /// The controls that the latest run of element actions has set.
     pub operated: Vec<Rect>,
+    /// Set while the current action sends input to a window that a dialog may be blocking.
+    pub reaction_watch: Option<ReactionWatch<'a>>,
 }
 
 impl<'a> Executor<'a> {
@@ -65,6 +68,7 @@ impl<'a> Executor<'a> {
             typed_at: None,
             pointer_path: Vec::new(),
             operated: Vec::new(),
+            reaction_watch: None,
             reads_back,
         }
     }
@@ -96,7 +100,9 @@ impl<'a> Executor<'a> {
         self.note_choice(action);
         let sent_before = self.tally.sent_events;
         let outcome = self.dispatch(action);
-        if self.tally.sent_events > sent_before {
+        let has_sent = self.tally.sent_events > sent_before;
+        let outcome = self.require_reaction(has_sent, outcome);
+        if has_sent {
             self.note_input(action, &outcome);
         }
         outcome

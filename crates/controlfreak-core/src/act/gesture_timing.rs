@@ -6,7 +6,7 @@ use super::Executor;
 use super::aim::Aim;
 use crate::Result;
 use crate::backend::{InputCode, InputEvent};
-use crate::gate::Purpose;
+use crate::gate::{Batch, Purpose};
 use crate::geometry::Point;
 use crate::input::{Presses, events};
 
@@ -57,7 +57,8 @@ impl Executor<'_> {
         let batch =
             [&[InputEvent::Move(point)], &press[..], first, release_if(rest.is_empty())].concat();
         self.approach(aim, duration, &batch)?;
-        input.prepare_wheel(&self.approval()?.named.window, aim.point)?;
+        let checked = Batch { events: &batch, ours: self.ledger.held() };
+        input.prepare_wheel(self.gate.authorize_wheel(self.approval()?, aim.point, checked)?)?;
         self.press_at(aim, &batch)?;
         // What was aimed at is now scrolling away, so only the window is checked.
         for (count, &turn) in (1..).zip(rest) {

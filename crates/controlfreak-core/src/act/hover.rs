@@ -49,10 +49,11 @@ impl Executor<'_> {
         let hit = task.inspect(task.desktop.windows.window_at(to)?)?;
         let Some(menu) = hit.filter(WindowFacts::is_menu) else { return Ok(()) };
         let aside = Point::new(if to.x > menu.bounds.left { to.x - 1 } else { to.x + 1 }, to.y);
+        let displays = task.displays()?;
         for point in [aside, to] {
             // Moves that wait unread are merged into one.
             task.desktop.input.await_reaction(&menu, None, WORK_LIMIT);
-            self.send_move(Purpose::Hover(point), point, &task.displays()?)?;
+            self.send_move(Purpose::Hover(point), point, &displays)?;
         }
         Ok(())
     }

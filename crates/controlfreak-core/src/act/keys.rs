@@ -104,6 +104,7 @@ impl Executor<'_> {
         &mut self,
         work: impl FnOnce(&mut Self, &mut dyn Keyboard) -> Result<()>,
     ) -> Result<()> {
+        self.watch_reaction_to_keys()?;
         let mut keyboard = self.task.desktop.input.keyboard()?;
         let outcome = self.contain(|this| work(this, &mut *keyboard));
         if let Err(error) = keyboard.restore() {

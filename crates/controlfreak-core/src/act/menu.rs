@@ -213,7 +213,8 @@ impl<'a> Executor<'a> {
     }
 
     fn is_expanded(&self, item: &MenuItem) -> bool {
-        self.observer.elements.is_expanded(item, &|| self.task.check().is_err())
+        let task = self.task;
+        self.observer.elements.is_expanded(item, &|| task.check().is_err())
     }
 
     fn operate(&mut self, item: &MenuItem, verb: Verb) -> Result<()> {

@@ -5,6 +5,7 @@ mod addressed_input;
 mod aim;
 mod arrange;
 mod background;
+mod blocked_input;
 mod by_name;
 mod click_text;
 mod desktops;

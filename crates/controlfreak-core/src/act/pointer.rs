@@ -74,6 +74,7 @@ impl Executor<'_> {
         batch: &[InputEvent],
     ) -> Result<()> {
         let purpose = Purpose::Approach(aim.point);
+        self.watch_reaction_at(aim.point, batch)?;
         // A popup lists its items before it has painted them, which would count as a change.
         if aim.is_in_popup_by_pixels() {
             self.with_gates_reason(aim.point, batch, self.await_hover(aim))?;

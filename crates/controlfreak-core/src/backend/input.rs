@@ -49,14 +49,14 @@ pub trait Input: Send + Sync {
         self.is_browser_at(window, point)
     }
 
-    /// Gets `window` ready to count every turn of the wheel at `point`, where the pointer is. It
-    /// scrolls nothing.
-    fn prepare_wheel(&self, _window: &WindowFacts, _point: Point) -> Result<()> {
+    /// Gets the window ready to count every turn of the wheel. It scrolls nothing.
+    fn prepare_wheel(&self, _place: Clearance<'_, WheelPlace>) -> Result<()> {
         Ok(())
     }
 
     /// Waits up to `timeout` while the application of `window` has work in hand, such as the
-    /// pointer's last move and its painting. With a `point`, it is the part that is drawn there.
+    /// pointer's last move and its painting. With a `point`, it is the part that is drawn there,
+    /// and a pointer that is on it may be moved within that pixel.
     ///
     /// Says whether it is idle, or `None` if that cannot be told. Work that waits for a timer is not
     /// seen.
@@ -186,6 +186,15 @@ impl GuardedEvents<'_> {
     pub fn is_interrupted(&self, presses: UserPresses) -> bool {
         self.limit.is_some_and(|limit| limit.is_exceeded(presses))
     }
+}
+
+/// Where the wheel is about to turn.
+#[derive(Clone, Copy)]
+pub struct WheelPlace {
+    /// The window.
+    pub window: WindowHandle,
+    /// Where the pointer is.
+    pub point: Point,
 }
 
 /// How close two presses must be to make a double click. Zero where the system does not say.

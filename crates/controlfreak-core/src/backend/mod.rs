@@ -54,7 +54,8 @@ pub use clearance::Clearance;
 pub use desktops::{DesktopList, Direction, SwitchMethod, VirtualDesktop, VirtualDesktops};
 pub use input::{
     Axis, DRAG_RETURN_TIME, Delivery, Device, DoubleClick, Grab, GuardedEvents, HeldInput,
-    HeldKind, Input, InputCode, InputEvent, MouseButton, WHEEL_NOTCH, await_release, released_by,
+    HeldKind, Input, InputCode, InputEvent, MouseButton, WHEEL_NOTCH, WheelPlace, await_release,
+    released_by,
 };
 pub use key::{Key, Modifier, NamedKey};
 pub use keyboard::{Keyboard, Keymap, Keys, Keystroke, Pace, StagedKeys, Staging};

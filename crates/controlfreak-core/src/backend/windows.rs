@@ -36,6 +36,16 @@ pub trait Windows: Send + Sync {
         None
     }
 
+    /// Whether a dialog may now be blocking a window that counts as [enabled](WindowFacts::is_enabled).
+    fn hides_modality(&self) -> bool {
+        false
+    }
+
+    /// The dialogs that may be blocking `window` in that way, topmost first.
+    fn possible_blockers(&self, _window: WindowHandle) -> Result<Vec<WindowFacts>> {
+        Ok(Vec::new())
+    }
+
     /// The top-level window that keyboard input would go to.
     fn foreground(&self) -> Result<Option<WindowHandle>>;
 

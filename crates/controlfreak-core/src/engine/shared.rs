@@ -1,5 +1,6 @@
 //! What the engine's threads share, and the part of it that each layer is handed.
 
+use std::collections::HashSet;
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, OnceLock, Weak};
@@ -11,7 +12,9 @@ use super::app_rules::RuleCheck;
 use super::message::Message;
 use super::settings::{Parts, Settings};
 use crate::Result;
-use crate::backend::{DesktopEvent, GlowHealth, InkFinder, Privilege, TextRecognizer};
+use crate::backend::{
+    DesktopEvent, GlowHealth, InkFinder, Privilege, TextRecognizer, WindowHandle,
+};
 use crate::call::Call;
 use crate::connection::Connection;
 use crate::elements::Elements;
@@ -64,6 +67,7 @@ pub(super) struct Shared {
     images: Images,
     animations: Animations,
     last_presses: Mutex<Option<Presses>>,
+    harmless_dialogs: Mutex<HashSet<(WindowHandle, WindowHandle)>>,
     windows_changed: Signal,
     messages: Sender<Message>,
 }
@@ -105,6 +109,7 @@ impl Shared {
                 images: Images::default(),
                 animations: Animations::default(),
                 last_presses: Mutex::default(),
+                harmless_dialogs: Mutex::default(),
                 baselines: Baselines::default(),
                 windows_changed: Signal::default(),
                 indicator_fault: Mutex::default(),
@@ -171,6 +176,7 @@ impl Shared {
             targets,
             stop,
             last_presses: &self.last_presses,
+            harmless_dialogs: &self.harmless_dialogs,
             integrity,
             indicator_fault,
             user,

@@ -9,6 +9,7 @@ mod rights;
 mod user;
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -22,8 +23,10 @@ pub(crate) use user::{UserActivity, check_pointer};
 
 use crate::backend::{
     ActivationRequest, Clearance, GlowLevel, GuardedEvents, Integrity, Keys, Placement,
-    PlacementRequest, PressLimit, Staging, StopKey, UserPresses, WindowFacts, WindowHandle,
+    PlacementRequest, PressLimit, Staging, StopKey, UserPresses, WheelPlace, WindowFacts,
+    WindowHandle,
 };
+use crate::geometry::Point;
 use crate::indicator::BAR_TEXT;
 use crate::input::Presses;
 use crate::stop::StopLatch;
@@ -43,6 +46,8 @@ pub(crate) struct Gate<'a> {
     pub stop: &'a StopLatch,
     /// The latest click or drag, of this job or an earlier one.
     pub last_presses: &'a Mutex<Option<Presses>>,
+    /// Each dialog that has been seen not to block a window, with that window.
+    pub harmless_dialogs: &'a Mutex<HashSet<(WindowHandle, WindowHandle)>>,
     /// This process's own.
     pub integrity: Integrity,
     /// Why the glow or the bar could not be shown last time, for status.
@@ -122,6 +127,17 @@ impl<'a> Gate<'a> {
     ) -> Result<Clearance<'a, Staging<'k>>> {
         let window = self.check(approval, Purpose::Keys(window), Batch::default())?;
         self.issue(Staging { window, keys })
+    }
+
+    /// Authorizes getting the wheel ready for `batch`, which turns it at `point`.
+    pub(crate) fn authorize_wheel(
+        &self,
+        approval: &Approval,
+        point: Point,
+        batch: Batch<'_>,
+    ) -> Result<Clearance<'a, WheelPlace>> {
+        self.check(Some(approval), Purpose::Approach(point), batch)?;
+        self.issue(WheelPlace { window: approval.named.window.handle, point })
     }
 
     /// Authorizes a command for an element that was read from `window`.

@@ -69,6 +69,11 @@ impl<'a> Settling<'a> {
         Ok(Self { observer: *observer, target, watcher, windows, backlog, transitions })
     }
 
+    /// Takes nothing in these places for a change, until a window opens.
+    pub(crate) fn ignore(&mut self, places: impl Iterator<Item = Rect>) {
+        self.watcher.transitions.extend(places);
+    }
+
     /// Waits, for at most `limit`, until the target has answered a ping and then been still.
     /// `has_changed` tells of a change that is already known.
     pub(crate) fn finish(

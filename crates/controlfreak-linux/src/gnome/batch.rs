@@ -3,11 +3,11 @@
 //! The extension sends a part once the one before has reached its application, and stops if the user
 //! has pressed something that we had yet to hear of.
 
-use controlfreak_core::Error;
 use controlfreak_core::backend::{
     Axis, Delivery, GuardedEvents, InputCode, InputEvent, MOST_KEYS_AT_RISK, WHEEL_NOTCH,
 };
 use controlfreak_core::geometry::Point;
+use controlfreak_core::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use x11rb::protocol::xproto::Keycode;
@@ -60,15 +60,19 @@ pub(super) fn send(
     }
     await_application();
     // The chord may have moved the focus, and they come up all the same.
-    let request = json!({"parts": [messages(releases)], "window": null, "presses": null});
-    match shell.call("send", &request) {
-        Ok(Progress { obstacle: Some(obstacle @ Obstacle::Unconfirmed), .. }) => {
-            obstacle.delivery(events.len())
-        }
-        // A lock, which the chord may have caused, has released them.
-        Ok(_) => Delivery::Complete,
+    match send_unguarded(shell, releases) {
+        // A lock, which the chord may have caused, has released them too.
+        Ok(true) => Delivery::Complete,
+        Ok(false) => Obstacle::Unconfirmed.delivery(events.len()),
         Err(cause) => Delivery::Partial { accepted: events.len(), cause },
     }
+}
+
+/// Sends `events` whatever the user or the focus has done. False if the shell did not pass them on.
+pub(super) fn send_unguarded(shell: &Shell, events: &[InputEvent]) -> Result<bool> {
+    let request = json!({"parts": [messages(events)], "window": null, "presses": null});
+    let Progress { obstacle, .. } = shell.call("send", &request)?;
+    Ok(!matches!(obstacle, Some(Obstacle::Unconfirmed)))
 }
 
 /// Where the releases of modifiers begin that follow the last key of `events`, or else its length.

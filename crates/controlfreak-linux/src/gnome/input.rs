@@ -6,13 +6,12 @@ use std::time::{Duration, Instant};
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
     Clearance, DRAG_RETURN_TIME, Delivery, Device, DoubleClick, Grab, GuardedEvents, HeldInput,
-    HeldKind, Input, InputCode, Key, Keyboard, Keymap, Keystroke, MouseButton, Pace, UserPresses,
-    WHEEL_NOTCH, WindowFacts,
+    HeldKind, Input, InputCode, InputEvent, Key, Keyboard, Keymap, Keystroke, MouseButton, Pace,
+    UserPresses, WHEEL_NOTCH, WheelPlace, WindowFacts,
 };
 use controlfreak_core::geometry::Point;
 use controlfreak_core::time::wait_until;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::json;
 use x11rb::protocol::xproto::Keycode;
 
@@ -105,10 +104,12 @@ impl Input for GnomeInput {
         libraries::may_have_browser_or_gtk4(window.process.id)
     }
 
-    fn prepare_wheel(&self, window: &WindowFacts, point: Point) -> Result<()> {
-        if self.shell.call("prepareWheel", &json!(point))?
-            && let Some(recipient) = self.recipients.of(window.handle)?
-        {
+    fn prepare_wheel(&self, place: Clearance<'_, WheelPlace>) -> Result<()> {
+        let WheelPlace { window, point } = *place;
+        let is_sent = self.shell.call("prepareWheel", &json!(point))?;
+        // A stop need not wait for the application.
+        drop(place);
+        if is_sent && let Some(recipient) = self.recipients.of(window)? {
             recipient.await_read(MAIN_THREAD_LIMIT);
             recipient.await_handled(WORK_LIMIT);
         }
@@ -224,9 +225,7 @@ impl Input for GnomeInput {
     }
 
     fn return_pointer(&self, to: Point) -> Result<()> {
-        let batch =
-            json!({"parts": [[{"move": batch::place(to)}]], "window": null, "presses": null});
-        self.shell.call::<IgnoredAny>("send", &batch).map(drop)
+        batch::send_unguarded(&self.shell, &[InputEvent::Move(to)]).map(drop)
     }
 
     fn set_crash_return(&self, point: Option<Point>) -> Result<()> {

@@ -16,6 +16,7 @@ use serde_json::json;
 use super::Shell;
 use super::grabs::Grabs;
 use super::recipient::Recipients;
+use crate::{libraries, modality};
 
 /// A window as the extension describes it. The shell's parts have only the fields up to `frame`.
 #[derive(Deserialize)]
@@ -145,19 +146,25 @@ impl Window {
     }
 }
 
-impl Windows for GnomeWindows {
-    fn catch_up(&self) -> Result<()> {
-        self.shell.ask("catchUp")
-    }
-
-    fn list(&self) -> Result<Vec<WindowFacts>> {
+impl GnomeWindows {
+    fn describe(&self, windows: Vec<Window>) -> Vec<WindowFacts> {
         let mut processes = HashMap::new();
         let describe = |window: Window| {
             let process = processes.entry(window.process_id);
             let process = process.or_insert_with_key(|&id| self.shell.processes.describe(id));
             window.into_facts(process.clone())
         };
-        Ok(self.shell.windows()?.into_iter().map(describe).collect())
+        windows.into_iter().map(describe).collect()
+    }
+}
+
+impl Windows for GnomeWindows {
+    fn catch_up(&self) -> Result<()> {
+        self.shell.ask("catchUp")
+    }
+
+    fn list(&self) -> Result<Vec<WindowFacts>> {
+        Ok(self.describe(self.shell.windows()?))
     }
 
     fn inspect(&self, window: WindowHandle) -> Result<Option<WindowFacts>> {
@@ -165,6 +172,22 @@ impl Windows for GnomeWindows {
             let process = self.shell.processes.describe(window.process_id);
             window.into_facts(process)
         }))
+    }
+
+    fn hides_modality(&self) -> bool {
+        true
+    }
+
+    fn possible_blockers(&self, window: WindowHandle) -> Result<Vec<WindowFacts>> {
+        let all = self.shell.windows()?;
+        let wayland: Vec<_> = all.iter().filter(|it| !it.is_x11).map(|it| it.id).collect();
+        // Before 6.8, Qt tells neither Wayland nor AT-SPI of modality. Mutter's ids count up.
+        let may_be_modal = |it: &WindowFacts| {
+            it.handle > window
+                && wayland.contains(&it.handle)
+                && libraries::may_have_qt(it.process.id)
+        };
+        Ok(modality::possible_blockers(window, &self.describe(all), may_be_modal))
     }
 
     fn foreground(&self) -> Result<Option<WindowHandle>> {

@@ -17,8 +17,9 @@ use parking_lot::Mutex;
 
 use self::facts::Describer;
 use crate::grabs::GrabProbe;
+use crate::modality;
 use crate::process::Processes;
-use crate::watcher::Watcher;
+use crate::watcher::{Watcher, WindowRegistry};
 use crate::window_tree::{self, TopLevel};
 use crate::x11::{self, Link};
 
@@ -96,6 +97,14 @@ impl Windows for X11Windows {
         let Some(top) = window_tree::locate(&self.link, window)? else { return Ok(None) };
         *self.recent.lock() = Recent { top, is_worth_guessing: top != recent.top };
         Ok(self.describe(&[top])?.pop())
+    }
+
+    fn hides_modality(&self) -> bool {
+        !self.watcher.latest(WindowRegistry::blocked).is_empty()
+    }
+
+    fn possible_blockers(&self, window: WindowHandle) -> Result<Vec<WindowFacts>> {
+        Ok(modality::possible_blockers(window, &self.list()?, |_| false))
     }
 
     fn foreground(&self) -> Result<Option<WindowHandle>> {

@@ -81,7 +81,7 @@ impl Operation<'_> {
     }
 }
 
-fn click_does(verb: Verb, Node { role, states, .. }: &Node) -> bool {
+pub(super) fn click_does(verb: Verb, Node { role, states, .. }: &Node) -> bool {
     match verb {
         Verb::Invoke => true,
         Verb::Toggle => states.is_checkable(),

@@ -97,6 +97,7 @@ pub struct Operation<'a> {
     entered: Option<Entered>,
     /// Where the element shows, if it is a control that shows nothing but its own value.
     control_bounds: Option<Rect>,
+    avoids_calls: bool,
     intents: VecDeque<(Entry, Intent)>,
 }
 
@@ -114,7 +115,15 @@ impl Elements {
             (verb, value) => (Intent::Do(verb), value),
         };
         let intents = [(entry.clone(), first)].into();
-        Ok(Operation { elements: self, entry, value, entered: None, control_bounds: None, intents })
+        Ok(Operation {
+            elements: self,
+            entry,
+            value,
+            entered: None,
+            control_bounds: None,
+            avoids_calls: false,
+            intents,
+        })
     }
 
     /// Takes a [`OperationStep::Perform`]. A handler that blocks is `Unknown` after one deadline.
@@ -131,6 +140,11 @@ impl Operation<'_> {
     /// The window that the element was read from, which must be approved.
     pub fn window(&self) -> WindowHandle {
         self.entry.window
+    }
+
+    /// Prefers real input, since a call would get past a modal dialog.
+    pub(crate) fn avoid_calls(&mut self) {
+        self.avoids_calls = true;
     }
 
     /// The next step, or `None` when done, which is at once if the element is already as wanted.
@@ -233,7 +247,8 @@ impl Operation<'_> {
         if verb == Verb::InsertText {
             return self.plan_insertion(&element.inspection);
         }
-        if !toolkits::has_call(&element.inspection, verb) {
+        let can_click = element.visible_bounds.is_some() && input::click_does(verb, node);
+        if (self.avoids_calls && can_click) || !toolkits::has_call(&element.inspection, verb) {
             return self.plan_input(element, verb);
         }
         // A second toggle would undo a first that was only slow.

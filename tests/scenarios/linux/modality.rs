@@ -1,0 +1,73 @@
+//! Dialogs that block more than the display server knows of.
+
+use crate::prelude::*;
+
+scenarios!([x11, checked_gnome, xwayland](Setup::STANDARD):
+    input_behind_a_modal_dialog_of_qt_is_not_completed,
+    input_behind_a_modal_dialog_of_gtk_is_not_completed,
+    input_behind_a_modeless_dialog_works,
+);
+
+const QT: &str = include_str!("qt_dialogs.py");
+const GTK: &str = include_str!("gtk_dialogs.py");
+
+/// The application, with its dialog open and its windows apart.
+fn with_dialog(desktop: &Desktop, script: &str, kind: &str) -> Program {
+    let mut python = desktop.command("/usr/bin/python3");
+    python.args(["-c", script, kind]);
+    let mut program =
+        Program::start(desktop, python.env("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"), "Owner");
+    for (title, x) in [("Sibling", 100), ("Owner", 700)] {
+        let place = json!({"display_id": "primary", "x": x, "y": 100});
+        act_on(&mut program, title, "arrange_window", place).completed();
+    }
+    let ask = json!({"element_name": "Ask", "expect": {"window_appears": "Question"}});
+    act_on(&mut program, "Owner", "click_mouse", ask).completed();
+    program
+}
+
+#[track_caller]
+fn act_on(program: &mut Program, title: &'static str, tool: &str, arguments: Value) -> Reply {
+    program.title = title;
+    program.list();
+    program.act(tool, with(json!({"activate": true, "new_session": true}), arguments))
+}
+
+fn received(mut program: Program) -> String {
+    act_on(&mut program, "Question", "click_mouse", json!({"element_name": "Done"})).completed();
+    program.output()
+}
+
+fn input_behind_a_modal_dialog_of_qt_is_not_completed(desktop: &Desktop) {
+    assert_blocked(with_dialog(desktop, QT, "modal"));
+}
+
+fn input_behind_a_modal_dialog_of_gtk_is_not_completed(desktop: &Desktop) {
+    assert_blocked(with_dialog(desktop, GTK, "modal"));
+}
+
+fn assert_blocked(mut program: Program) {
+    for title in ["Owner", "Sibling"] {
+        program.title = title;
+        let button = program.element("button \"Count\"");
+        for (tool, arguments) in [
+            ("click_mouse", json!({"element_ref": button})),
+            ("type_text", json!({"text": "a b"})),
+            ("act_on_element", json!({"element_ref": button, "action": "invoke"})),
+        ] {
+            let result = act_on(&mut program, title, tool, arguments);
+            let names_dialog = result["error"]["details"]["window"]["title"] == "Question";
+            assert!(names_dialog || result["status"] == "not_started", "{title}: {result:?}");
+        }
+    }
+    assert_eq!(received(program), "");
+}
+
+fn input_behind_a_modeless_dialog_works(desktop: &Desktop) {
+    let mut program = with_dialog(desktop, QT, "modeless");
+    act_on(&mut program, "Sibling", "type_text", json!({"text": "a"})).completed();
+    act_on(&mut program, "Owner", "click_mouse", json!({"element_name": "Count"})).completed();
+    // The click has shown that the dialog does not block it.
+    act_on(&mut program, "Owner", "press_keys", json!({"keys": ["f9"]})).completed();
+    assert_eq!(received(program), "a Owner");
+}
