@@ -171,6 +171,14 @@ fn the_blurred_borders_of_a_scaled_popup_are_no_part_of_its_labels() {
     assert_eq!(texts(&picture("scaled-list.png")), ["France", "Japan", "Peru"]);
 }
 
+#[test]
+fn text_that_touches_a_cell_cursor_is_read() {
+    let sheet = ["A", "B", "1", "name", "qty", "2", "apple", "3", "3", "pear", "4", "4", "5"];
+    for name in ["cell-cursor.png", "cell-cursor-below.png"] {
+        assert_eq!(texts(&picture(name)), sheet, "{name}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(64))]
 

@@ -1,6 +1,7 @@
 //! Finds where text may be.
 
 mod blobs;
+mod cell_cursor;
 mod chain;
 mod clutter;
 mod edges;
@@ -29,7 +30,8 @@ pub(crate) struct EdgeFindings {
     pub edges: Plane,
 }
 
-/// Finds the rows of ink and the clutter in `luma`, and erases its dotted focus rectangles.
+/// Finds the rows of ink and the clutter in `luma`, and erases its dotted focus rectangles and
+/// cell cursors.
 pub(crate) fn find_by_edges(luma: &mut Plane, cancelled: Cancelled<'_>) -> Result<EdgeFindings> {
     // Each pass over a large screen takes long enough to delay a cancellation.
     let find_blobs = |edges: &Plane| {
@@ -39,7 +41,9 @@ pub(crate) fn find_by_edges(luma: &mut Plane, cancelled: Cancelled<'_>) -> Resul
     };
     let mut edges = edges::find(luma);
     let mut blobs = find_blobs(&edges)?;
-    if blobs.iter().filter(|blob| edges::paint_out_dots(luma, blob)).count() > 0 {
+    let paint_out =
+        |blob: &&Blob| edges::paint_out_dots(luma, blob) | cell_cursor::paint_out(luma, blob);
+    if blobs.iter().filter(paint_out).count() > 0 {
         edges = edges::find(luma);
         blobs = find_blobs(&edges)?;
     }
