@@ -5,6 +5,7 @@ import * as Main from "resource:///org/gnome/shell/ui/main.js";
 
 import { clutterBackend } from "./capabilities.js";
 import { firstOfPointerAfterKey, firstReleaseOfHeldKey, isOfKey, pressesKey } from "./events.js";
+import { isDragAndDropUnderWay } from "./grabs.js";
 import { isComposing } from "./keymap.js";
 import { isX11At } from "./picking.js";
 import { partWithKeyboard } from "./shell_parts.js";
@@ -111,7 +112,11 @@ export class Devices {
   /** @param {Switch[]} switches */
   async release(switches) {
     const down = switches.filter((it) => this.#down.has(JSON.stringify(it)));
-    await this.send(down.map((release) => ({ release })));
+    const releases = down.map((release) => ({ release }));
+    await this.send(releases.filter(isOfKey));
+    const ofButtons = releases.filter((event) => !isOfKey(event));
+    if (ofButtons.length > 0 && isDragAndDropUnderWay()) await this.#cancelDragAndDrop();
+    await this.send(ofButtons);
   }
 
   releaseAll() {
@@ -171,6 +176,14 @@ export class Devices {
       this.#emit(event);
     }
     return true;
+  }
+
+  /** Qt would copy the item even if it were dropped where it was. */
+  async #cancelDragAndDrop() {
+    for (const state of [Clutter.KeyState.PRESSED, Clutter.KeyState.RELEASED]) {
+      this.#keyboard.notify_keyval(this.#watch.stamp(), Clutter.KEY_Escape, state);
+    }
+    await this.#awaitDelivery();
   }
 
   async #awaitDelivery() {

@@ -22,6 +22,11 @@ export function isGrabbedByApplication() {
   return !isShells && global.stage.get_grab_actor() !== null;
 }
 
+/** Whether an item is being dragged. Mutter takes the pointer for that of an X11 client too. */
+export function isDragAndDropUnderWay() {
+  return isGrabbedByApplication() && !grabbingMenu();
+}
+
 /**
  * The Wayland menu that gets every key and the next click, whichever window has the focus.
  * Mutter does not say which popup has asked for that, but the newest one gets it.

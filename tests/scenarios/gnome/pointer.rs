@@ -1,10 +1,13 @@
-//! The pointer, where Mutter or XWayland would put its events out of order.
+//! The pointer, where Mutter or XWayland treat its events in their own way.
 
 use std::fs;
 
 use crate::prelude::*;
 
-scenarios!(gnome(Setup::STANDARD): a_click_has_its_modifiers_while_a_text_field_has_the_keyboard);
+scenarios!(gnome(Setup::STANDARD):
+    a_click_has_its_modifiers_while_a_text_field_has_the_keyboard,
+    an_item_whose_drag_ends_early_is_not_dropped,
+);
 scenarios!(gnome(Setup::STANDARD.with_xwayland()): qt_gets_every_notch_through_xwayland);
 
 fn a_click_has_its_modifiers_while_a_text_field_has_the_keyboard(desktop: &Desktop) {
@@ -19,6 +22,23 @@ fn a_click_has_its_modifiers_while_a_text_field_has_the_keyboard(desktop: &Deskt
         {"action": "press_keys", "keys": ["ctrl+s"]},
     ]));
     assert_saved(&file, "Replaced");
+}
+
+fn an_item_whose_drag_ends_early_is_not_dropped(desktop: &Desktop) {
+    let mut python = desktop.command("/usr/bin/python3");
+    python.args(["-c", include_str!("qt_drag.py")]);
+    let mut window = Program::start(desktop, &mut python, "Drag");
+    let Point { x, y } = bounds(&window.list()["windows"][0]).centre();
+    let drag = json!({
+        "target_ref": window.target, "modifiers": ["ctrl"], "duration_ms": 10_000,
+        "start_x": x, "start_y": y, "end_x": x + 150, "end_y": y,
+    });
+    let dragging = window.server.begin("drag_mouse", drag);
+    eventually("the item is being dragged", || {
+        window.server.call("list_windows", json!({})).to_string().contains("Drag over it")
+    });
+    dragging.cancel();
+    assert_eq!(window.output(), "ended");
 }
 
 fn qt_gets_every_notch_through_xwayland(desktop: &Desktop) {

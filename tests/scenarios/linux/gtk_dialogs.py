@@ -1,10 +1,11 @@
-"""The windows of qt_dialogs.py in GTK 3, with a modal dialog."""
+"""The windows of qt_dialogs.py in GTK 3, with a modal dialog. Each also has a clock."""
 
 import importlib
+import time
 from typing import Any
 
 importlib.import_module("gi").require_version("Gtk", "3.0")
-Gtk = importlib.import_module("gi.repository.Gtk")
+GLib, Gtk = (importlib.import_module(f"gi.repository.{it}") for it in ("GLib", "Gtk"))
 Widget = Any
 received: list[str] = []
 
@@ -17,6 +18,9 @@ def window(title: str) -> Widget:
     made.add(Gtk.VBox())
     made.get_child().add(field)
     made.get_child().add(button)
+    clock = Gtk.Label()
+    GLib.timeout_add(300, lambda: clock.set_text(f"{time.time():.1f}") or True)
+    made.get_child().add(clock)
     made.show_all()
     return made
 

@@ -34,6 +34,7 @@ impl Executor<'_> {
         while let Some(step) = task.cancellable(|cancelled| operation.next_step(cancelled))? {
             match step {
                 OperationStep::Perform(command) => {
+                    self.refuse_beside_modal_dialog(window, Purpose::Element(window))?;
                     let command =
                         self.gate.authorize_element(self.approval()?, window, &command)?;
                     self.count(elements.perform(command, &cancelled), 1)?;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use super::accounting::Tally;
-use super::blocked_input::ReactionWatch;
+use super::blocked_input::Doubt;
 use super::entered::Arrived;
 use super::ledger::Ledger;
 use crate::backend::{
@@ -46,7 +46,7 @@ pub(super) struct Executor<'a> {
     /// The controls that the latest run of element actions has set.
     pub operated: Vec<Rect>,
     /// Set while the current action sends input to a window that a dialog may be blocking.
-    pub reaction_watch: Option<ReactionWatch<'a>>,
+    pub doubt: Option<Doubt<'a>>,
 }
 
 impl<'a> Executor<'a> {
@@ -68,7 +68,7 @@ impl<'a> Executor<'a> {
             typed_at: None,
             pointer_path: Vec::new(),
             operated: Vec::new(),
-            reaction_watch: None,
+            doubt: None,
             reads_back,
         }
     }

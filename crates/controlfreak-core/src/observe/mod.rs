@@ -15,6 +15,7 @@ mod outline;
 mod picture;
 mod pixels;
 mod presence;
+mod reaction;
 mod region;
 mod settle;
 mod stillness;
@@ -36,6 +37,7 @@ pub(crate) use outline::{
 };
 pub(crate) use pixels::{field_pictures, is_one_colour, true_pixels};
 pub(crate) use presence::Uncertainty;
+pub(crate) use reaction::{Reaction, ReactionWatch};
 pub(crate) use region::resolve_region;
 pub(crate) use settle::{Backlog, Settling};
 pub(crate) use stillness::{Cause, Waiter};

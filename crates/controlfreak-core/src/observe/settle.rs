@@ -69,9 +69,9 @@ impl<'a> Settling<'a> {
         Ok(Self { observer: *observer, target, watcher, windows, backlog, transitions })
     }
 
-    /// Takes nothing in these places for a change, until a window opens.
-    pub(crate) fn ignore(&mut self, places: impl Iterator<Item = Rect>) {
-        self.watcher.transitions.extend(places);
+    /// The places that move by themselves.
+    pub(super) fn animations(&self) -> &[Rect] {
+        &self.watcher.ignored
     }
 
     /// Waits, for at most `limit`, until the target has answered a ping and then been still.
