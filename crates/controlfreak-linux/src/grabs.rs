@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::Device;
-use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, GrabMode, GrabStatus, Window};
+use x11rb::protocol::xproto::{
+    ConnectionExt as _, EventMask, GrabMode, GrabStatus, KeyButMask, Window,
+};
 use x11rb::{CURRENT_TIME, NONE};
 
 use crate::x11::{Link, Query};
@@ -25,6 +27,11 @@ impl GrabProbe {
     /// Whether the keyboard itself is grabbed, and not only frozen by a grab of the pointer.
     pub(crate) fn is_keyboard_taken(&self) -> Result<bool> {
         Ok(self.try_grab(Device::Keyboard)? == GrabStatus::ALREADY_GRABBED)
+    }
+
+    pub(crate) fn is_button_down(&self) -> Result<bool> {
+        let mask = self.link.query_pointer(self.link.root).answer()?.mask;
+        Ok(mask.intersects(KeyButMask::BUTTON1 | KeyButMask::BUTTON2 | KeyButMask::BUTTON3))
     }
 
     fn try_grab(&self, device: Device) -> Result<GrabStatus> {

@@ -7,6 +7,7 @@ use crate::prelude::*;
 scenarios!(both: a_menu_opens_a_dialog_that_can_be_answered, a_context_menu_is_chosen_from, one_call_goes_through_menus_and_a_dialog_by_name);
 scenarios!([x11, checked_gnome, xwayland](Setup::STANDARD):
     a_submenu_that_opens_by_hovering_is_chosen_from,
+    a_click_that_would_only_close_a_popup_is_refused,
     the_open_menu_of_an_applications_other_window_gets_no_input,
 );
 
@@ -89,6 +90,24 @@ pub(crate) fn open_qt_menu(program: &Program) {
         {"action": "click_text", "query": "Open the menu here", "button": "right"},
         {"action": "wait_for_text", "query": "Refresh", "timeout_ms": 20000},
     ]));
+}
+
+#[cfg(target_os = "linux")]
+fn a_click_that_would_only_close_a_popup_is_refused(desktop: &Desktop) {
+    let mut python = desktop.command("/usr/bin/python3");
+    let mut program =
+        Program::start(desktop, python.args(["-c", include_str!("popovers.py")]), "Popovers");
+    let click = |name| json!({"action": "click", "element_name": name});
+    for opener in ["More", "Left"] {
+        program.run(&json!([click(opener)]));
+        for (tool, save) in [("click_mouse", "element_name"), ("click_text", "query")] {
+            let refusal = program.act(tool, json!({save: "Save", "allow_popups": true}));
+            assert_eq!(refusal["error"]["details"]["reason"], "behind_popup", "{refusal:?}");
+        }
+        program.run(&json!([{"action": "press_keys", "keys": ["escape"]}]));
+    }
+    program.run(&json!([click("Right"), click("Plain")]));
+    assert_eq!(program.output(), "Right");
 }
 
 #[cfg(target_os = "linux")]

@@ -111,6 +111,19 @@ impl Aim {
         !matches!(self.subject, AimedAt::Coordinates)
     }
 
+    /// Whether it is an element or a label.
+    pub(super) fn is_named(&self) -> bool {
+        matches!(self.subject, AimedAt::Element(_) | AimedAt::Label(_))
+    }
+
+    pub(super) fn element(&self) -> Option<&ElementPoint> {
+        match &self.subject {
+            AimedAt::Element(chosen) => Some(chosen),
+            AimedAt::Label(label) => label.element.as_ref(),
+            AimedAt::Coordinates | AimedAt::Image(_) => None,
+        }
+    }
+
     /// Whether it is an item of a popup that only pixels can confirm.
     pub(super) fn is_in_popup_by_pixels(&self) -> bool {
         matches!(&self.subject, AimedAt::Element(it) if it.is_in_popup() && !it.has_hit_test())

@@ -65,7 +65,7 @@ impl Executor<'_> {
         dropped.map_err(|error| self.abandon(&origin, button, error))?;
         // This fails only if no guardian is running, and then none moves the pointer.
         self.ledger.set_crash_return(&*task.desktop.input, None).ok();
-        Ok(())
+        task.desktop.input.confirm_drag_ended(&origin.window)
     }
 
     pub(super) fn origin_at(&self, point: Point) -> Result<DragOrigin> {

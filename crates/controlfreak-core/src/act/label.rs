@@ -16,7 +16,7 @@ pub(super) struct Label {
     found: Match,
     point: Point,
     /// The element that has the text, if one does.
-    element: Option<ElementPoint>,
+    pub element: Option<ElementPoint>,
     /// False if the element's hit test and name prove all that the pixels could.
     pub needs_pixels: bool,
     /// The whole line, which is read again as one.

@@ -27,6 +27,7 @@ mod label;
 mod ledger;
 mod menu;
 mod observation;
+mod open_menu;
 mod passive_focus;
 mod pointer;
 mod preflight;

@@ -80,6 +80,7 @@ impl Executor<'_> {
             self.with_gates_reason(aim.point, batch, self.await_hover(aim))?;
         }
         self.check_aim(aim, purpose, batch)?;
+        self.with_gates_reason(aim.point, batch, self.check_no_menu_in_the_way(aim))?;
         if self.task.desktop.input.pointer()? != aim.point {
             self.travel(aim, duration, purpose)?;
             self.await_hover(aim)?;

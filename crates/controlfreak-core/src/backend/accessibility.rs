@@ -290,6 +290,8 @@ pub struct HitTest {
     pub own: Vec<(NodeId, Role)>,
     /// True where a browser answers from a copy of the page, which catches up a moment later.
     pub may_lag: bool,
+    /// True while a popover elsewhere in the window takes every click.
+    pub is_behind_popover: bool,
 }
 
 /// Something to do to an element.

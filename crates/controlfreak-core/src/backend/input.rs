@@ -130,6 +130,12 @@ pub trait Input: Send + Sync {
     /// Takes the pointer back, for a drag that ended early. Like a release it needs no clearance.
     fn return_pointer(&self, to: Point) -> Result<()>;
 
+    /// Fails if the window that a drag began in has not learnt of its release. The drag is then
+    /// cancelled, which is cleanup too.
+    fn confirm_drag_ended(&self, _origin: &WindowFacts) -> Result<()> {
+        Ok(())
+    }
+
     /// If this process dies, has the pointer go to `point` [`DRAG_RETURN_TIME`] before the releases
     /// of [`Input::set_crash_cleanup`].
     fn set_crash_return(&self, point: Option<Point>) -> Result<()>;

@@ -124,7 +124,7 @@ fn means_the_same(typed: &str, shown: &str) -> bool {
     }
     let (typed, shown) = (plain_typography(typed), plain_typography(shown));
     let (meant, held) = (Number::readings(&typed), Number::readings(&shown));
-    if typed.trim() == shown {
+    if typed.trim() == without_total(&shown) || typed.trim() == shown {
         true
     } else if meant.is_empty() || held.is_empty() {
         is_masked_form(&typed, &shown)
@@ -132,6 +132,12 @@ fn means_the_same(typed: &str, shown: &str) -> bool {
         let (unit, shown_unit) = (letters(&typed), letters(&shown));
         (unit.is_empty() || unit == shown_unit) && meant.iter().any(|it| held.contains(it))
     }
+}
+
+/// The page of a counter such as `9 / 30`.
+fn without_total(shown: &str) -> &str {
+    let parts = [" / ", " of "].into_iter().find_map(|between| shown.split_once(between));
+    parts.filter(|(_, total)| total.parse::<u32>().is_ok()).map_or(shown, |(page, _)| page)
 }
 
 fn letters(text: &str) -> String {
@@ -222,6 +228,8 @@ mod tests {
             ("", "1234.5", "$1,234.50", Reformatted),
             ("", "12.5", "12,50 €", Reformatted),
             ("", "2", "2.00 cm", Reformatted),
+            ("", "9", "9 / 30", Reformatted),
+            ("", "9", "19 / 30", Different),
             ("", "ada ", "ada", Reformatted),
             ("So: ", "it's \"so\"...", "So: it’s “so”…", Reformatted),
             ("same", "same", "same", Reformatted),

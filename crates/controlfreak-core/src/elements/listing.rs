@@ -72,7 +72,10 @@ impl Elements {
 impl Listing<'_> {
     /// The elements that a person could see, if need be by scrolling.
     pub(super) fn shown(&self) -> impl Iterator<Item = usize> {
-        (0..self.lines.len()).filter(|&it| !self.lines[it].states.has(State::Hidden))
+        // GTK calls the rows of a closed popover's table only off screen.
+        let is_hidden = |it: usize| self.lines[it].states.has(State::Hidden);
+        (0..self.lines.len())
+            .filter(move |&it| !is_hidden(it) && !self.ancestors(it).any(is_hidden))
     }
 
     /// Its parent first.

@@ -91,6 +91,12 @@ impl ElementPoint {
         self.entry.is_in_popup()
     }
 
+    /// `None` for a line that OCR has read.
+    pub(crate) fn role(&self) -> Option<Role> {
+        let Subject::Node { role, .. } = self.entry.subject else { return None };
+        Some(role)
+    }
+
     /// Whether the element is a line that OCR has read, and reads at the point again now.
     pub(crate) fn is_read_again(&self, ocr: ReadText<'_>) -> bool {
         matches!(self.entry.subject, Subject::Ocr { .. })
@@ -331,6 +337,9 @@ impl Elements {
             self.clock.sleep(BROWSER_LAG);
             answer = ask()?;
         }
+        if answer.as_ref().is_some_and(|answer| answer.is_behind_popover) {
+            return Err(behind_popup());
+        }
         Ok(answer.map(|answer| {
             let fit = Fit::of(&answer, id, *role, entry.ancestry.in_document);
             (fit, answer.own.into_iter().skip(1).map(|(id, _)| id).collect())
@@ -417,4 +426,11 @@ pub(crate) fn covered() -> Error {
     let message = "Something else in the window lies over that element, or it keeps moving. Dismiss \
                    that, or scroll. If it is a scroll bar, use `act_on_element`.";
     Error::invalid_arguments(message).with("reason", "element_covered")
+}
+
+/// The error for an element whose click a popup would take.
+pub(crate) fn behind_popup() -> Error {
+    let message = "A menu, list or popover is open, and that input would only close it. Close it \
+                   first, as with Escape.";
+    Error::invalid_arguments(message).with("reason", "behind_popup")
 }

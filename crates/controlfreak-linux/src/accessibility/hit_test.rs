@@ -59,8 +59,10 @@ impl<'a> Object<'a> {
             }
             None => return None,
         };
+        let is_behind_popover = application.toolkit == Toolkit::Gtk3
+            && Box::pin(is_behind_popover(&own)).await == Some(true);
         let ids = |path: Path<'_>| path.iter().map(|(object, role)| (object.id(), *role)).collect();
-        Some(HitTest { hit: ids(hit), own: ids(own), may_lag })
+        Some(HitTest { hit: ids(hit), own: ids(own), may_lag, is_behind_popover })
     }
 
     /// A point of the screen as this page's hit test takes it. Where GTK scales it, Firefox gives
@@ -176,6 +178,24 @@ impl<'a> Object<'a> {
         });
         join_all(shown_there).await.into_iter().flatten().next_back()
     }
+}
+
+/// GTK 3's popovers are children of their window, and modal ones close at a click elsewhere.
+async fn is_behind_popover(own: &Path<'_>) -> Option<bool> {
+    let (window, _) = own.last()?;
+    // A menu may have opened over the popover.
+    if own[1..].iter().any(|(_, role)| matches!(role, Role::Menu | Role::ComboBox)) {
+        return None;
+    }
+    let is_open = async |child: &Object<'_>| {
+        let flags = child.flags().await.filter(|it| it.contains(Flag::Modal | Flag::Showing));
+        flags.is_some() && child.role().await == Some(Role::Group)
+    };
+    let children = window.children().await?;
+    let are_open = join_all(children.iter().map(is_open)).await;
+    let open: Vec<_> = children.iter().zip(are_open).filter(|&(_, is_open)| is_open).collect();
+    let is_inside = |(popover, _): &(&Object<'_>, _)| own.iter().any(|(it, _)| it.is(popover));
+    Some(!open.is_empty() && !open.iter().any(is_inside))
 }
 
 /// GTK and Qt answer a hit test with the first child at the point, where the last is on top. So

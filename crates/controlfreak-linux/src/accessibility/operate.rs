@@ -48,6 +48,7 @@ pub(super) struct Capabilities<'a> {
     role: Role,
     is_writer_document: bool,
     lacks_scroll_to: bool,
+    is_on_wayland: bool,
     flags: StateSet,
     states: States,
     interfaces: Vec<String>,
@@ -96,6 +97,8 @@ impl<'a> Capabilities<'a> {
             Verb::Expand | Verb::Collapse if self.opener.is_some() => {
                 self.opener.clone().map(Method::FirstActionOf)
             }
+            // Mutter refuses Qt a popup unless the latest input was a press.
+            Verb::Expand if self.toolkit == Toolkit::Qt && self.is_on_wayland => None,
             Verb::Expand | Verb::Collapse if self.toolkit == Toolkit::Qt => {
                 action(&["showmenu"]).filter(|_| matches!(role, Role::ComboBox | Role::MenuItem))
             }
@@ -167,6 +170,7 @@ impl<'a> Object<'a> {
             toolkit: self.application.toolkit,
             role,
             lacks_scroll_to: self.lacks_scroll_to(),
+            is_on_wayland: self.application.is_on_wayland.get(),
             is_writer_document: self.is_writer_document(native_role),
             flags,
             states,

@@ -66,14 +66,22 @@ impl Grabs {
         menu.map_or_else(|| self.process_in_front(), |menu| Ok(menu.process_id))
     }
 
+    pub(super) fn is_button_down_in_xwayland(&self) -> bool {
+        self.ask_xwayland(GrabProbe::is_button_down) == Some(true)
+    }
+
     fn is_taken_in_xwayland(&self, device: Device) -> Option<bool> {
+        self.ask_xwayland(|probe| probe.is_grabbed(device))
+    }
+
+    fn ask_xwayland(&self, question: impl Fn(&GrabProbe) -> Result<bool>) -> Option<bool> {
         let mut probe = self.probe.lock();
-        let ask = |probe: GrabProbe| Some((probe.is_grabbed(device).ok()?, probe));
+        let ask = |probe: GrabProbe| Some((question(&probe).ok()?, probe));
         // XWayland may have started anew since the last time.
         let answer = probe.take().and_then(ask).or_else(|| ask(self.connect()?));
-        let is_taken;
-        (is_taken, *probe) = answer.unzip();
-        is_taken
+        let reply;
+        (reply, *probe) = answer.unzip();
+        reply
     }
 
     fn connect(&self) -> Option<GrabProbe> {

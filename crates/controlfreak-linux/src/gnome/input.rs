@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use controlfreak_core::Result;
 use controlfreak_core::backend::{
     Clearance, DRAG_RETURN_TIME, Delivery, Device, DoubleClick, Grab, GuardedEvents, HeldInput,
-    HeldKind, Input, InputCode, InputEvent, Key, Keyboard, Keymap, Keystroke, MouseButton, Pace,
-    UserPresses, WHEEL_NOTCH, WheelPlace, WindowFacts,
+    HeldKind, Input, InputCode, InputEvent, Key, Keyboard, Keymap, Keystroke, MouseButton,
+    NamedKey, Pace, UserPresses, WHEEL_NOTCH, WheelPlace, WindowFacts,
 };
 use controlfreak_core::geometry::Point;
 use controlfreak_core::time::wait_until;
+use controlfreak_core::{Error, Result};
 use serde::Deserialize;
 use serde_json::json;
 use x11rb::protocol::xproto::Keycode;
@@ -42,6 +42,9 @@ const MAIN_THREAD_LIMIT: Duration = Duration::from_secs(2);
 
 /// How long the rest of a chord or a scroll waits for an application that goes on working.
 const WORK_LIMIT: Duration = Duration::from_millis(200);
+
+/// How long the release of a button may take to reach XWayland.
+const RELEASE_LIMIT: Duration = Duration::from_secs(1);
 
 pub(super) struct GnomeInput {
     shell: Arc<Shell>,
@@ -226,6 +229,26 @@ impl Input for GnomeInput {
 
     fn return_pointer(&self, to: Point) -> Result<()> {
         batch::send_unguarded(&self.shell, &[InputEvent::Move(to)]).map(drop)
+    }
+
+    /// If a Wayland window does not accept an X11 client's item, Mutter keeps the release from
+    /// XWayland. The item would be dropped on the next X11 window that the pointer enters.
+    fn confirm_drag_ended(&self, origin: &WindowFacts) -> Result<()> {
+        let is_x11 = self.recipients.of(origin.handle)?.is_some_and(|it| it.is_x11);
+        if !is_x11 || wait_until(RELEASE_LIMIT, || !self.grabs.is_button_down_in_xwayland()) {
+            return Ok(());
+        }
+        let escape = self.find_keys(origin, &[Key::Named(NamedKey::Escape)])?.pop().flatten();
+        let is_in_front = self.shell.foreground()? == Some(origin.handle);
+        let keys = escape.filter(|_| is_in_front).map(|it| it.keys).unwrap_or_default();
+        let tap: Vec<_> =
+            keys.iter().flat_map(|&it| [InputEvent::Press(it), InputEvent::Release(it)]).collect();
+        let outcome = if !tap.is_empty() && batch::send_unguarded(&self.shell, &tap)? {
+            "so the drag was cancelled"
+        } else {
+            "and the drag lasts until Esc is pressed in the window that it began in"
+        };
+        Err(Error::platform("Dropping", format!("the window did not take the item, {outcome}")))
     }
 
     fn set_crash_return(&self, point: Option<Point>) -> Result<()> {

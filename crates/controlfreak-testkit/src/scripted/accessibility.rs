@@ -58,7 +58,12 @@ impl Accessibility for ScriptedDesktop {
             };
             let window = world.find(own.0).filter(|window| window.has_hit_test);
             let hit = window.map(|window| Place(own.0, window.widget_at(point)));
-            Ok(hit.map(|hit| HitTest { hit: path(hit), own: path(own), may_lag: false }))
+            Ok(hit.map(|hit| HitTest {
+                hit: path(hit),
+                own: path(own),
+                may_lag: false,
+                is_behind_popover: false,
+            }))
         })
     }
 

@@ -10,7 +10,12 @@ use crate::elements::references::Entry;
 use crate::elements::{Cancelled, toolkits};
 
 impl Operation<'_> {
-    pub(super) fn plan_input(&mut self, element: &Examined, verb: Verb) -> Planned {
+    pub(super) fn plan_input(
+        &mut self,
+        element: &Examined,
+        verb: Verb,
+        cancelled: Cancelled<'_>,
+    ) -> Planned {
         let (Examined { entry, inspection, .. }, node) = (element, &element.inspection.node);
         let goal = Goal::of(verb, node);
         let confirm = goal.map(|goal| Intent::Confirm { goal, otherwise: None });
@@ -30,11 +35,11 @@ impl Operation<'_> {
             // A click on it only places the caret. A page's own widget mostly opens with that.
             (Verb::Expand, Some(goal))
                 if node.role == Role::ComboBox
-                    && node.states.has(State::Editable)
-                    && !entry.ancestry.in_document =>
+                    && !entry.ancestry.in_document
+                    && self.takes_text(element, cancelled)? =>
             {
                 let keys = vec![Key::Modifier(Modifier::Alt), Key::Named(NamedKey::Down)];
-                self.first(entry, [Intent::DoByInput(Verb::Focus), Intent::PressFor(goal, keys)]);
+                self.first(entry, [Intent::DoByInput(Verb::Invoke), Intent::PressFor(goal, keys)]);
                 Ok(None)
             }
             (Verb::Collapse, Some(_)) if node.role.opens_popup() => {

@@ -152,7 +152,9 @@ impl Operation<'_> {
         while let Some((entry, intent)) = self.intents.pop_front() {
             let step = match intent {
                 Intent::Do(verb) => self.plan(&self.examine(&entry, cancelled)?, verb, cancelled),
-                Intent::DoByInput(verb) => self.plan_input(&self.examine(&entry, cancelled)?, verb),
+                Intent::DoByInput(verb) => {
+                    self.plan_input(&self.examine(&entry, cancelled)?, verb, cancelled)
+                }
                 Intent::Confirm { goal, otherwise } => {
                     self.confirm(&entry, goal, otherwise, cancelled)
                 }
@@ -239,7 +241,7 @@ impl Operation<'_> {
         let closes_popup =
             verb == Verb::Select && element.entry.is_in_popup() && element.visible_bounds.is_some();
         if goal.is_some_and(|goal| goal.is_reached(element)) {
-            return if closes_popup { self.plan_input(element, verb) } else { Ok(None) };
+            return if closes_popup { self.plan_input(element, verb, cancelled) } else { Ok(None) };
         }
         if verb == Verb::SetValue {
             return self.plan_edit(element, cancelled);
@@ -249,7 +251,7 @@ impl Operation<'_> {
         }
         let can_click = element.visible_bounds.is_some() && input::click_does(verb, node);
         if (self.avoids_calls && can_click) || !toolkits::has_call(&element.inspection, verb) {
-            return self.plan_input(element, verb);
+            return self.plan_input(element, verb, cancelled);
         }
         // A second toggle would undo a first that was only slow.
         let otherwise = Some(verb).filter(|&verb| verb != Verb::Toggle);

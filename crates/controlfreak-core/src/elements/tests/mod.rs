@@ -142,7 +142,12 @@ impl Accessibility for Shared {
             world.nodes.get(*id).and_then(|it| it.bounds).is_some_and(|it| it.contains(point))
         };
         let hit = world.on_top.iter().copied().find(holds).unwrap_or(&node.0);
-        Ok(Some(HitTest { hit: path(hit), own: path(&node.0), may_lag: false }))
+        Ok(Some(HitTest {
+            hit: path(hit),
+            own: path(&node.0),
+            may_lag: false,
+            is_behind_popover: false,
+        }))
     }
 
     fn focused(&self, _: &Host, _: Timeouts<'_>) -> Result<Option<NodeId>> {
