@@ -11,11 +11,11 @@ scenarios!(linux(Setup::STANDARD):
     fields_and_drop_downs_work_in_firefox,
     popovers_and_lists_work_in_gtk_4,
 );
-scenarios!(gnome(Setup::SCALED): a_tooltip_through_which_text_shows_is_read);
+scenarios!(gnome(Setup::STANDARD.with_xwayland()): a_tooltip_through_which_text_shows_is_read);
 scenarios!(gnome(Setup::SCALED.with_xwayland()): a_firefox_that_gtk_scales_is_clicked);
 
 fn a_tooltip_through_which_text_shows_is_read(desktop: &Desktop) {
-    assert_cells_work(desktop, &x11::GTK_4, &["tooltip"]);
+    assert_cells_work(desktop, &x11::FIREFOX, &["tooltip"]);
 }
 
 fn a_firefox_that_gtk_scales_is_clicked(desktop: &Desktop) {

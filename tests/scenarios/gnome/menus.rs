@@ -7,6 +7,7 @@ scenarios!(gnome(Setup::STANDARD):
     another_applications_open_menu_gets_no_input,
     a_menu_that_is_mostly_off_the_screen_is_clicked,
     a_chords_modifier_stays_down_until_a_menu_could_have_opened,
+    an_editable_drop_down_of_qt_opens_without_an_earlier_click,
 );
 scenarios!(gnome(Setup::STANDARD.with_xwayland()): another_x11_clients_open_menu_gets_no_input);
 
@@ -57,4 +58,14 @@ fn a_chords_modifier_stays_down_until_a_menu_could_have_opened(desktop: &Desktop
     let mut program = Program::start(desktop, &mut python, "Slow keys");
     program.act("press_keys", json!({"keys": ["alt", "f"]})).completed();
     assert_eq!(program.output(), "held");
+}
+
+fn an_editable_drop_down_of_qt_opens_without_an_earlier_click(desktop: &Desktop) {
+    let mut python = desktop.command("/usr/bin/python3");
+    python.args(["-c", include_str!("qt_drop_down.py")]);
+    let mut program =
+        Program::start(desktop, python.env("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"), "Zoom");
+    program.operate("combobox", "select", Some("200 %"));
+    program.run(&json!([{"action": "click", "element_name": "Done"}]));
+    assert_eq!(program.output(), "200 %");
 }
