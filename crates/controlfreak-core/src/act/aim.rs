@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::label::Label;
 use crate::backend::{WindowFacts, WindowHandle, gone};
-use crate::elements::{ElementPoint, Pointee, Reachable};
+use crate::elements::{Cancelled, ElementPoint, Pointee, Reachable};
 use crate::error::Mismatch;
 use crate::geometry::{Point, Side};
 use crate::observe::{self, Content, ImageRecord, Observer};
@@ -94,9 +94,22 @@ impl Aim {
     }
 
     /// Moves the aim into one half of its element.
-    pub(super) fn at_side(mut self, observer: &Observer<'_>, side: Side) -> Result<Self> {
+    pub(super) fn at_side(self, observer: &Observer<'_>, side: Side) -> Result<Self> {
+        self.moved(observer, |chosen, it| observer.elements.move_to_side(chosen, side, it))
+    }
+
+    /// Moves the aim to the arrow of its drop-down.
+    pub(super) fn at_arrow(self, observer: &Observer<'_>) -> Result<Self> {
+        self.moved(observer, |chosen, it| observer.elements.move_to_arrow(chosen, it))
+    }
+
+    fn moved(
+        mut self,
+        observer: &Observer<'_>,
+        move_point: impl FnOnce(&mut ElementPoint, Cancelled<'_>) -> Result<()>,
+    ) -> Result<Self> {
         let AimedAt::Element(chosen) = &mut self.subject else { return Ok(self) };
-        observer.task.cancellable(|it| observer.elements.move_to_side(chosen, side, it))?;
+        observer.task.cancellable(|cancelled| move_point(chosen, cancelled))?;
         let aim = Self::at(observer, chosen.point)?;
         Ok(Self { subject: self.subject, ..aim })
     }

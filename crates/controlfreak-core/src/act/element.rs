@@ -43,6 +43,10 @@ impl Executor<'_> {
                     let aim = Aim::at_element(&self.observer, *pointee)?;
                     self.click_at(aim, &Click::default())?;
                 }
+                OperationStep::ClickArrow(pointee) => {
+                    let aim = Aim::at_element(&self.observer, *pointee)?;
+                    self.click_at(aim.at_arrow(&self.observer)?, &Click::default())?;
+                }
                 OperationStep::TurnWheel(pointee, notches) => {
                     let mut aim = Aim::at_element(&self.observer, *pointee)?;
                     let turns: Vec<_> =

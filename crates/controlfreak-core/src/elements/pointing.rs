@@ -158,6 +158,25 @@ impl Elements {
         Ok(())
     }
 
+    /// Moves `chosen` to the end of a drop-down that its field leaves free.
+    pub(crate) fn move_to_arrow(
+        &self,
+        chosen: &mut ElementPoint,
+        cancelled: Cancelled<'_>,
+    ) -> Result<()> {
+        let Subject::Node { id, .. } = &chosen.entry.subject else { return Ok(()) };
+        let inset = INSET.min(chosen.visible.width / 2).cast_signed();
+        for x in [chosen.visible.right() - 1 - inset, chosen.visible.left + inset] {
+            let point = Point::new(x, chosen.point.y);
+            let answer = self.backend.hit_test(id, point, one_call(cancelled))?;
+            if answer.is_none_or(|it| it.hit.first().is_some_and(|(node, _)| node == id)) {
+                chosen.point = point;
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// A point in `ink`, where `window` shows `text`, at which a click reaches the text's element.
     pub(crate) fn point_on_text(
         &self,

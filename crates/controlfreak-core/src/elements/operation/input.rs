@@ -2,7 +2,7 @@
 
 use super::{Intent, Operation, OperationStep, Planned, not_reached};
 use crate::Error;
-use crate::backend::{Inspection, Key, Modifier, NamedKey, Node, Role, State, Verb};
+use crate::backend::{Inspection, Key, Modifier, NamedKey, Node, Role, State, Toolkit, Verb};
 use crate::elements::goal::Goal;
 use crate::elements::locate::{Examined, not_visible};
 use crate::elements::pointing::Pointee;
@@ -10,12 +10,7 @@ use crate::elements::references::Entry;
 use crate::elements::{Cancelled, toolkits};
 
 impl Operation<'_> {
-    pub(super) fn plan_input(
-        &mut self,
-        element: &Examined,
-        verb: Verb,
-        cancelled: Cancelled<'_>,
-    ) -> Planned {
+    pub(super) fn plan_input(&mut self, element: &Examined, verb: Verb) -> Planned {
         let (Examined { entry, inspection, .. }, node) = (element, &element.inspection.node);
         let goal = Goal::of(verb, node);
         let confirm = goal.map(|goal| Intent::Confirm { goal, otherwise: None });
@@ -32,14 +27,23 @@ impl Operation<'_> {
                 self.first(entry, [enter, Intent::PressFor(goal, vec![Key::Named(key)])]);
                 Ok(None)
             }
+            // It may be mostly a field. On Wayland a busy Qt opens no list for a chord.
+            (Verb::Expand, Some(_))
+                if node.role == Role::ComboBox
+                    && inspection.toolkit == Toolkit::Qt
+                    && element.visible_bounds.is_some() =>
+            {
+                self.first(entry, confirm);
+                Ok(Some(OperationStep::ClickArrow(Box::new(Pointee(entry.clone())))))
+            }
             // A click on it only places the caret. A page's own widget mostly opens with that.
             (Verb::Expand, Some(goal))
                 if node.role == Role::ComboBox
-                    && !entry.ancestry.in_document
-                    && self.takes_text(element, cancelled)? =>
+                    && node.states.has(State::Editable)
+                    && !entry.ancestry.in_document =>
             {
                 let keys = vec![Key::Modifier(Modifier::Alt), Key::Named(NamedKey::Down)];
-                self.first(entry, [Intent::DoByInput(Verb::Invoke), Intent::PressFor(goal, keys)]);
+                self.first(entry, [Intent::DoByInput(Verb::Focus), Intent::PressFor(goal, keys)]);
                 Ok(None)
             }
             (Verb::Collapse, Some(_)) if node.role.opens_popup() => {

@@ -37,6 +37,8 @@ pub enum OperationStep {
     Perform(ElementCommand),
     /// Click this element with the left button.
     Click(Box<Pointee>),
+    /// The same on the arrow of this drop-down.
+    ClickArrow(Box<Pointee>),
     /// Turn the wheel over this element by so many notches. Positive is up.
     TurnWheel(Box<Pointee>, i32),
     /// Press these keys together.
@@ -152,9 +154,7 @@ impl Operation<'_> {
         while let Some((entry, intent)) = self.intents.pop_front() {
             let step = match intent {
                 Intent::Do(verb) => self.plan(&self.examine(&entry, cancelled)?, verb, cancelled),
-                Intent::DoByInput(verb) => {
-                    self.plan_input(&self.examine(&entry, cancelled)?, verb, cancelled)
-                }
+                Intent::DoByInput(verb) => self.plan_input(&self.examine(&entry, cancelled)?, verb),
                 Intent::Confirm { goal, otherwise } => {
                     self.confirm(&entry, goal, otherwise, cancelled)
                 }
@@ -241,7 +241,7 @@ impl Operation<'_> {
         let closes_popup =
             verb == Verb::Select && element.entry.is_in_popup() && element.visible_bounds.is_some();
         if goal.is_some_and(|goal| goal.is_reached(element)) {
-            return if closes_popup { self.plan_input(element, verb, cancelled) } else { Ok(None) };
+            return if closes_popup { self.plan_input(element, verb) } else { Ok(None) };
         }
         if verb == Verb::SetValue {
             return self.plan_edit(element, cancelled);
@@ -251,7 +251,7 @@ impl Operation<'_> {
         }
         let can_click = element.visible_bounds.is_some() && input::click_does(verb, node);
         if (self.avoids_calls && can_click) || !toolkits::has_call(&element.inspection, verb) {
-            return self.plan_input(element, verb, cancelled);
+            return self.plan_input(element, verb);
         }
         // A second toggle would undo a first that was only slow.
         let otherwise = Some(verb).filter(|&verb| verb != Verb::Toggle);
