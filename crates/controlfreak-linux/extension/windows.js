@@ -156,6 +156,7 @@ function describeWindow(window, all) {
     owner: window.get_transient_for()?.get_id(),
     openedOver,
     isBlocked: all.some(isModalDialog),
+    isModal: window.window_type === Type.MODAL_DIALOG && window.get_transient_for() !== null,
     workspace: window.is_on_all_workspaces() ? undefined : window.get_workspace()?.index(),
     isElsewhere: !(
       window.is_override_redirect() ||

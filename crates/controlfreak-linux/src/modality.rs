@@ -2,17 +2,18 @@
 
 use controlfreak_core::backend::{WindowFacts, WindowHandle, WindowRole};
 
-/// Those of `all` that may block `window`. A modal dialog names only its owner, but Qt and GTK
+/// Those of `all` that may block `window`. A `modal` dialog names only its owner, but Qt and GTK
 /// block the application's other windows too. `may_be_modal` picks windows that do not say.
 pub(crate) fn possible_blockers(
     window: WindowHandle,
     all: &[WindowFacts],
+    modal: &[WindowHandle],
     may_be_modal: impl Fn(&WindowFacts) -> bool,
 ) -> Vec<WindowFacts> {
     let find = |handle| all.iter().find(|it| Some(it.handle) == handle);
     let takes_input = |it: &&WindowFacts| it.role == WindowRole::Ordinary && it.is_enabled;
     let Some(window) = find(Some(window)).filter(takes_input) else { return Vec::new() };
-    let is_modal = |it: &WindowFacts| find(it.owner).is_some_and(|owner| !owner.is_enabled);
+    let is_modal = |it: &WindowFacts| modal.contains(&it.handle);
     let family: Vec<_> =
         std::iter::successors(Some(window), |it| find(it.owner)).take(all.len()).collect();
     let others = all.iter().filter(takes_input).filter(|it| !family.contains(it));

@@ -8,6 +8,7 @@ scenarios!(both: a_menu_opens_a_dialog_that_can_be_answered, a_context_menu_is_c
 scenarios!([x11, checked_gnome, xwayland](Setup::STANDARD):
     a_submenu_that_opens_by_hovering_is_chosen_from,
     a_click_that_would_only_close_a_popup_is_refused,
+    a_click_on_qts_menu_bar_is_refused_while_another_menu_is_open,
     the_open_menu_of_an_applications_other_window_gets_no_input,
 );
 
@@ -108,6 +109,19 @@ fn a_click_that_would_only_close_a_popup_is_refused(desktop: &Desktop) {
     }
     program.run(&json!([click("Right"), click("Plain")]));
     assert_eq!(program.output(), "Right");
+}
+
+#[cfg(target_os = "linux")]
+fn a_click_on_qts_menu_bar_is_refused_while_another_menu_is_open(desktop: &Desktop) {
+    let mut python = desktop.command("/usr/bin/python3");
+    python.args(["-c", include_str!("qt_menu_bar.py")]);
+    let mut program =
+        Program::start(desktop, python.env("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"), "Menu bar");
+    program.operate("menuitem \"File\"", "expand", None);
+    let refusal = program.act("click_mouse", json!({"element_name": "Edit", "allow_popups": true}));
+    assert_eq!(refusal["error"]["details"]["reason"], "behind_popup", "{refusal:?}");
+    program.run(&json!([{"action": "choose_menu_item", "path": ["Edit", "Quit from Edit"]}]));
+    assert_eq!(program.output(), "Quit from Edit");
 }
 
 #[cfg(target_os = "linux")]

@@ -66,6 +66,8 @@ fn an_editable_drop_down_of_qt_opens_without_an_earlier_click(desktop: &Desktop)
     let mut program =
         Program::start(desktop, python.env("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"), "Zoom");
     program.operate("combobox", "select", Some("200 %"));
+    // This one is beyond the rows that show.
+    program.operate("combobox", "select", Some("3500 %"));
     program.run(&json!([{"action": "click", "element_name": "Done"}]));
-    assert_eq!(program.output(), "200 %");
+    assert_eq!(program.output(), "3500 %");
 }

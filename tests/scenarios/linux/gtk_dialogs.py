@@ -1,6 +1,10 @@
-"""The windows of qt_dialogs.py in GTK 3, with a modal dialog. Each also has a clock."""
+"""The windows of qt_dialogs.py in GTK 3, with a modal dialog. Each also has a clock.
+
+With "owned", the sibling is a modeless dialog of the owner.
+"""
 
 import importlib
+import sys
 import time
 from typing import Any
 
@@ -33,6 +37,8 @@ def ask(_: Widget) -> None:
 
 
 sibling, owner = window("Sibling"), window("Owner")
+if "owned" in sys.argv:
+    sibling.set_transient_for(owner)
 opener = Gtk.Button(label="Ask", visible=True)
 opener.connect("clicked", ask)
 owner.get_child().add(opener)

@@ -5,6 +5,7 @@ use crate::prelude::*;
 scenarios!([x11, checked_gnome, xwayland](Setup::STANDARD):
     input_behind_a_modal_dialog_of_qt_is_not_completed,
     input_behind_a_modal_dialog_of_gtk_is_not_completed,
+    input_to_a_modeless_dialog_beside_a_modal_one_is_not_completed,
     input_behind_a_modeless_dialog_works,
 );
 
@@ -21,7 +22,7 @@ fn with_dialog(desktop: &Desktop, script: &str, kind: &str) -> Program {
         let place = json!({"display_id": "primary", "x": x, "y": 100});
         act_on(&mut program, title, "arrange_window", place).completed();
     }
-    let ask = json!({"element_name": "Ask", "expect": {"window_appears": "Question"}});
+    let ask = json!({"element_name": "Ask", "allow_popups": true, "expect": {"window_appears": "Question"}});
     act_on(&mut program, "Owner", "click_mouse", ask).completed();
     program
 }
@@ -44,6 +45,10 @@ fn input_behind_a_modal_dialog_of_qt_is_not_completed(desktop: &Desktop) {
 
 fn input_behind_a_modal_dialog_of_gtk_is_not_completed(desktop: &Desktop) {
     assert_blocked(with_dialog(desktop, GTK, "modal"));
+}
+
+fn input_to_a_modeless_dialog_beside_a_modal_one_is_not_completed(desktop: &Desktop) {
+    assert_blocked(with_dialog(desktop, GTK, "owned"));
 }
 
 fn assert_blocked(mut program: Program) {

@@ -16,6 +16,9 @@ const CLOSING: Duration = Duration::from_millis(300);
 /// How far above its menu a menu bar's label or a button's centre may be.
 const OPENER_REACH: i32 = 32;
 
+/// How far a menu's left edge may lie before that of its item in the bar.
+const CORNER: i32 = 8;
+
 impl Executor<'_> {
     /// Only an element or a label is refused: a click on a bare point is a way to close a menu.
     pub(super) fn check_no_menu_in_the_way(&self, aim: &Aim) -> Result<()> {
@@ -40,17 +43,20 @@ impl Executor<'_> {
     }
 }
 
-/// Whether the thing at `point` is a menu bar's item, or what `menu` hangs from. A click on those
-/// does what it should.
+/// Whether the thing at `point` is what `menu` hangs from, or its neighbour in a menu bar. A click
+/// on those does what it should.
 fn may_open(point: Point, element: Option<&ElementPoint>, menu: Rect) -> bool {
-    let is_just_above = (0..=OPENER_REACH).contains(&(menu.top - point.y));
+    let reach = element.map_or(0, |it| it.visible.height.cast_signed()).max(OPENER_REACH);
+    let is_just_above = (0..=reach).contains(&(menu.top - point.y));
     let Some(element) = element else { return is_just_above };
     let Rect { left, width, .. } = element.visible;
+    let is_over_corner = (left..left + width.cast_signed()).contains(&(menu.left + CORNER));
     let shares_columns = Rect { left, width, ..menu }.intersection(menu).is_some();
     match element.role() {
-        Some(Role::Menu | Role::MenuItem) => true,
         Some(Role::ComboBox) => shares_columns,
+        Some(Role::Menu) | None => is_just_above,
+        // In Qt's bar the hover opens the neighbour's menu, and the click closes it again.
+        Some(Role::MenuItem) => is_over_corner && is_just_above,
         Some(_) => shares_columns && is_just_above,
-        None => is_just_above,
     }
 }

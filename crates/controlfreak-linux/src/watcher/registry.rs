@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use controlfreak_core::Result;
-use controlfreak_core::backend::{DesktopEvent, Listener};
+use controlfreak_core::backend::{DesktopEvent, Listener, WindowHandle};
 use controlfreak_core::geometry::Rect;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
@@ -81,6 +81,11 @@ impl WindowRegistry {
     /// The windows behind a modal dialog.
     pub(crate) fn blocked(&self) -> Vec<Window> {
         self.windows.values().filter_map(|entry| entry.blocks).collect()
+    }
+
+    pub(crate) fn modal_dialogs(&self) -> Vec<WindowHandle> {
+        let modal = self.windows.iter().filter(|(_, entry)| entry.blocks.is_some());
+        modal.map(|(&window, _)| x11::handle(window)).collect()
     }
 
     pub(super) fn is_indicator(&self, window: Window) -> bool {

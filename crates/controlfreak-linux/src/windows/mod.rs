@@ -100,11 +100,12 @@ impl Windows for X11Windows {
     }
 
     fn hides_modality(&self) -> bool {
-        !self.watcher.latest(WindowRegistry::blocked).is_empty()
+        !self.watcher.latest(WindowRegistry::modal_dialogs).is_empty()
     }
 
     fn possible_blockers(&self, window: WindowHandle) -> Result<Vec<WindowFacts>> {
-        Ok(modality::possible_blockers(window, &self.list()?, |_| false))
+        let modal = self.watcher.latest(WindowRegistry::modal_dialogs);
+        Ok(modality::possible_blockers(window, &self.list()?, &modal, |_| false))
     }
 
     fn foreground(&self) -> Result<Option<WindowHandle>> {

@@ -93,6 +93,16 @@ impl Operation<'_> {
             return Ok(None);
         }
 
+        if let Ok(option) = &option
+            && has_opened
+            && *role == Role::ComboBox
+            && let Some(list) = self.list_to_scroll(&holder, option, cancelled)?
+        {
+            self.first(entry, [Intent::Choose { name, has_opened }]);
+            self.first(&option.entry, [Intent::TurnWheel(Box::new(list), Turn::default())]);
+            return Ok(None);
+        }
+
         let planned_before = self.intents.len();
         let step = option.and_then(|option| self.plan(&option, Verb::Select, cancelled));
         if *role == Role::ComboBox && matches!(step, Ok(Some(_))) {

@@ -48,6 +48,22 @@ impl Operation<'_> {
             && self.parts(list, takes_wheel, cancelled)?.is_empty())
     }
 
+    /// The list of an open drop-down, if `option` [needs the wheel](Self::needs_wheel) there.
+    pub(super) fn list_to_scroll(
+        &self,
+        drop_down: &Examined,
+        option: &Examined,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Option<Entry>> {
+        if option.visible_bounds.is_some() {
+            return Ok(None);
+        }
+        let lists = self.parts(drop_down, |role| role == Role::List, cancelled)?;
+        let Some((_, list)) = lists.into_iter().next() else { return Ok(None) };
+        let Ok(examined) = self.examine(&list, cancelled) else { return Ok(None) };
+        Ok(self.needs_wheel(&examined, option, cancelled)?.then_some(list))
+    }
+
     pub(super) fn turn_wheel(
         &mut self,
         option: &Entry,
