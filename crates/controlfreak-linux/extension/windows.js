@@ -137,7 +137,7 @@ function hasAppeared(window) {
  */
 function describeWindow(window, all) {
   const { processId, busNames, className, openedOver } = identify(window);
-  const frame = frameOf(window);
+  const [frame, owner] = [frameOf(window), window.get_transient_for()?.get_id()];
   // An X11 window's title bar may be Mutter's. A Wayland window draws its own.
   const hasTitleBar = isX11(window) && window.decorated;
   const isModalDialog = (/** @type {Meta.Window} */ other) =>
@@ -153,10 +153,10 @@ function describeWindow(window, all) {
     buffer: toRect(window.get_buffer_rect()),
     client: hasTitleBar ? toRect(window.frame_rect_to_client_rect(toRectangle(frame))) : frame,
     state: stateOf(window),
-    owner: window.get_transient_for()?.get_id(),
+    owner,
     openedOver,
     isBlocked: all.some(isModalDialog),
-    isModal: window.window_type === Type.MODAL_DIALOG && window.get_transient_for() !== null,
+    blocks: window.window_type === Type.MODAL_DIALOG ? owner : undefined,
     workspace: window.is_on_all_workspaces() ? undefined : window.get_workspace()?.index(),
     isElsewhere: !(
       window.is_override_redirect() ||

@@ -43,8 +43,8 @@ pub(crate) struct Window {
     /// Whether it has a modal dialog.
     #[serde(default)]
     is_blocked: bool,
-    #[serde(default)]
-    is_modal: bool,
+    /// Its owner, if it is a modal dialog.
+    blocks: Option<WindowHandle>,
     pub(super) workspace: Option<u32>,
     /// Whether it is on another workspace.
     #[serde(default)]
@@ -183,7 +183,7 @@ impl Windows for GnomeWindows {
     fn possible_blockers(&self, window: WindowHandle) -> Result<Vec<WindowFacts>> {
         let all = self.shell.windows()?;
         let wayland: Vec<_> = all.iter().filter(|it| !it.is_x11).map(|it| it.id).collect();
-        let modal: Vec<_> = all.iter().filter(|it| it.is_modal).map(|it| it.id).collect();
+        let modal: Vec<_> = all.iter().filter(|it| it.blocks.is_some()).map(|it| it.id).collect();
         // Before 6.8, Qt tells neither Wayland nor AT-SPI of modality. Mutter's ids count up.
         let may_be_modal = |it: &WindowFacts| {
             it.handle > window
