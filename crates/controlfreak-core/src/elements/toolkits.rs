@@ -1,7 +1,7 @@
 //! What each toolkit's accessibility calls get wrong. Each row names the cell of
 //! `cargo xtask toolkits`, or the scenario, that fails without it.
 
-use self::Fault::{DamagesEmoji, LeavesEditOpen, NeedsCtrlTab, UnlikeInput};
+use self::Fault::{DamagesEmoji, LeavesEditOpen, NeedsCtrlTab, OpensByArrow, UnlikeInput};
 use crate::backend::Toolkit::{
     Chromium, Firefox, Gtk3, Gtk4, Qt, QtWebEngine, Swing, Win32, WinForms, WinUi, Wpf,
 };
@@ -18,6 +18,8 @@ enum Fault {
     NeedsCtrlTab,
     /// The call damages characters that take two UTF-16 units, so a text with any is typed.
     DamagesEmoji,
+    /// Of all input, only a click on its arrow is sure to open the drop-down.
+    OpensByArrow,
 }
 
 /// The toolkits, the verbs, the elements, and what is wrong there.
@@ -45,6 +47,9 @@ const TABLE: &[Row] = &[
     (&[Qt], &[Invoke, Toggle, Select], |_| true, UnlikeInput),
     // `submenu/expand`: a menu that is opened by a call is not tied to its parent.
     (&[Qt], &[Expand], |it| it.role != Role::ComboBox, UnlikeInput),
+    // `editable-drop-down/select`: it may be mostly a field, and on Wayland a busy Qt opens no list
+    // for a chord.
+    (&[Qt], &[Expand], |it| it.role == Role::ComboBox, OpensByArrow),
     // `field/set_value`, `field/insert_text`: Qt emits `textEdited` only for keys.
     (
         &[Qt],
@@ -89,6 +94,10 @@ pub(super) fn leaves_edit_open(field: &Inspection) -> bool {
 /// Whether that takes Ctrl+Tab.
 pub(super) fn is_left_by_ctrl_tab(field: &Inspection) -> bool {
     has_fault(field, SetValue, NeedsCtrlTab)
+}
+
+pub(super) fn opens_by_arrow(drop_down: &Inspection) -> bool {
+    has_fault(drop_down, Expand, OpensByArrow)
 }
 
 fn has_fault(element: &Inspection, verb: Verb, wanted: Fault) -> bool {

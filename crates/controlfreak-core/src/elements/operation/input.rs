@@ -2,7 +2,7 @@
 
 use super::{Intent, Operation, OperationStep, Planned, not_reached};
 use crate::Error;
-use crate::backend::{Inspection, Key, Modifier, NamedKey, Node, Role, State, Toolkit, Verb};
+use crate::backend::{Inspection, Key, Modifier, NamedKey, Node, Role, State, Verb};
 use crate::elements::goal::Goal;
 use crate::elements::locate::{Examined, not_visible};
 use crate::elements::pointing::Pointee;
@@ -27,11 +27,8 @@ impl Operation<'_> {
                 self.first(entry, [enter, Intent::PressFor(goal, vec![Key::Named(key)])]);
                 Ok(None)
             }
-            // It may be mostly a field. On Wayland a busy Qt opens no list for a chord.
             (Verb::Expand, Some(_))
-                if node.role == Role::ComboBox
-                    && inspection.toolkit == Toolkit::Qt
-                    && element.visible_bounds.is_some() =>
+                if toolkits::opens_by_arrow(inspection) && element.visible_bounds.is_some() =>
             {
                 self.first(entry, confirm);
                 Ok(Some(OperationStep::ClickArrow(Box::new(Pointee(entry.clone())))))
