@@ -28,8 +28,15 @@ fn a_drag_presses_moves_and_releases(desktop: &Desktop) {
     let [_, release] = click_at(END);
     scene.app.assert_input(Pane::Main, &[press.clone(), release]);
     // Toolkits start a drag only on movement with the button down.
-    let mut held = scene.app.reported(Pane::Main).into_iter().skip_while(|event| *event != press);
-    assert!(held.any(|event| matches!(event, Event::Motion(point) if point != SPOT)));
+    let held = scene.app.reported(Pane::Main).into_iter().skip_while(|event| *event != press);
+    let moves: Vec<_> = held
+        .filter_map(|it| if let Event::Motion(point) = it { Some(point) } else { None })
+        .collect();
+    assert!(moves.iter().any(|&point| point != SPOT), "{moves:?}");
+    // A file manager accepts a drop only after several moves over its place.
+    let is_almost_there =
+        |it: &&Point| (1..=3).contains(&it.x.abs_diff(END.x).max(it.y.abs_diff(END.y)));
+    assert!(moves.iter().filter(is_almost_there).count() >= 2, "{moves:?}");
 }
 
 fn a_drag_into_another_window_needs_that_window_approved(desktop: &Desktop) {

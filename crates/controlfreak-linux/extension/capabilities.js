@@ -23,6 +23,7 @@ const NEEDED = {
     typeof Shell.Screenshot.composite_to_stream === "function" &&
     Mtk.Region.prototype.contains_rectangle,
   "window captures": () => Meta.WindowActor.prototype.paint_to_content,
+  "dragged items' images": () => global.compositor.get_feedback_group,
   images: () => [5, 6].includes(St.ImageContent.prototype.set_bytes.length),
   "a lock state": () => typeof Main.sessionMode.isLocked === "boolean",
   // The shell tells these two only in private fields.

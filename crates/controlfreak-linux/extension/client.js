@@ -86,6 +86,7 @@ export class Client {
     showBar: (bar) => this.#owned().showBar(bar),
     showGlow: ({ sprites }) => this.#owned().glow.show(sprites),
     send: (batch) => this.#owned().send(batch),
+    wasDropDeclined: () => this.#owned().wasDropDeclined,
     stir: ({ x, y }) => this.#owned().devices.stir(x, y),
     prepareWheel: ({ x, y }) => this.#owned().devices.prepareWheel(x, y),
     setKeymap: (names) => this.#owned().keymap.set(names),

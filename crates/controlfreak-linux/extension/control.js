@@ -2,6 +2,7 @@
 
 import { isLocked } from "./desktop.js";
 import { Devices } from "./devices.js";
+import { draggedImages, isDeclined } from "./drops.js";
 import { EscapeKey } from "./escape_key.js";
 import { pressesKey } from "./events.js";
 import { InputWatch } from "./input_watch.js";
@@ -25,6 +26,8 @@ export class Control {
   devices;
   #bar = new Overlay(true);
   #watch;
+  /** By the latest batch. */
+  wasDropDeclined = false;
   #escape;
   /**
    * It is set once the undoing has begun.
@@ -90,8 +93,10 @@ export class Control {
       (window !== null && window !== foreground());
     const answerAt = Date.now() + SENDING_LIMIT_MS;
     let delivered = 0;
+    const dragged = draggedImages();
     for (const events of parts) {
       const obstacle = isInterrupted() ? "interrupted" : await this.devices.send(events);
+      this.wasDropDeclined = isDeclined(dragged);
       if (obstacle === "dropped") break;
       if (obstacle) return { delivered, obstacle };
       delivered++;

@@ -7,6 +7,7 @@ use crate::prelude::*;
 scenarios!(gnome(Setup::STANDARD):
     a_click_has_its_modifiers_while_a_text_field_has_the_keyboard,
     an_item_whose_drag_ends_early_is_not_dropped,
+    only_a_drop_that_is_taken_is_completed,
     an_x11_item_that_a_wayland_window_does_not_take_is_not_left_hanging,
 );
 scenarios!(gnome(Setup::STANDARD.with_xwayland()): qt_gets_every_notch_through_xwayland);
@@ -25,15 +26,18 @@ fn a_click_has_its_modifiers_while_a_text_field_has_the_keyboard(desktop: &Deskt
     assert_saved(&file, "Replaced");
 }
 
-fn drag_source(desktop: &Desktop, platform: &str) -> Program {
+fn drag_source(desktop: &Desktop, platform: &str, arguments: &[&str]) -> Program {
     let mut python = desktop.command("/usr/bin/python3");
-    python.args(["-c", include_str!("qt_drag.py")]).env("QT_QPA_PLATFORM", platform);
+    python
+        .args(["-c", include_str!("qt_drag.py")])
+        .args(arguments)
+        .env("QT_QPA_PLATFORM", platform);
     Program::start(desktop, &mut python, "Drag")
 }
 
 fn an_x11_item_that_a_wayland_window_does_not_take_is_not_left_hanging(desktop: &Desktop) {
     let app = desktop.fixture();
-    let mut window = drag_source(desktop, "xcb");
+    let mut window = drag_source(desktop, "xcb", &[]);
     window.act("arrange_window", json!({"display_id": "primary", "x": 1300, "y": 100})).completed();
     let listed = window.list().at::<Vec<Value>>("/windows");
     let title = Pane::Main.spec().title;
@@ -48,8 +52,22 @@ fn an_x11_item_that_a_wayland_window_does_not_take_is_not_left_hanging(desktop: 
     assert_eq!(window.output(), "ended");
 }
 
+fn only_a_drop_that_is_taken_is_completed(desktop: &Desktop) {
+    for (wish, status, output) in
+        [("decline", "unknown", "ended"), ("take", "completed", "drop\nended")]
+    {
+        let mut window = drag_source(desktop, "wayland", &[wish]);
+        let Point { x, y } = bounds(&window.list()["windows"][0]).centre();
+        let drag =
+            json!({"start_x": x, "start_y": y, "end_x": x + 150, "end_y": y, "duration_ms": 1000});
+        let result = window.act("drag_mouse", drag);
+        assert_eq!(result["status"], status, "{result:?}");
+        assert_eq!(window.output(), output);
+    }
+}
+
 fn an_item_whose_drag_ends_early_is_not_dropped(desktop: &Desktop) {
-    let mut window = drag_source(desktop, "wayland");
+    let mut window = drag_source(desktop, "wayland", &[]);
     let Point { x, y } = bounds(&window.list()["windows"][0]).centre();
     let drag = json!({
         "target_ref": window.target, "modifiers": ["ctrl"], "duration_ms": 10_000,

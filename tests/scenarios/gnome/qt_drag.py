@@ -1,6 +1,10 @@
-"""A Qt window that starts a drag, and takes drops. It says in its title that the drag is over it."""
+"""A Qt window that starts a drag, and says in its title that the drag is over it.
+
+It takes drops, unless it is told to "decline".
+"""
 
 import importlib
+import sys
 from typing import Any
 
 Core, Gui, Widgets = (importlib.import_module(f"PyQt5.Qt{it}") for it in ("Core", "Gui", "Widgets"))
@@ -24,6 +28,6 @@ def enter(_: object, event: Event) -> None:
 application = Widgets.QApplication([])
 handlers = {"mouseMoveEvent": drag, "dragEnterEvent": enter, "dropEvent": lambda *_: print("drop")}
 window = type("Window", (Widgets.QLabel,), handlers)(windowTitle="Drag", margin=200)
-window.setAcceptDrops(True)
+window.setAcceptDrops("decline" not in sys.argv)
 window.show()
 application.exec()

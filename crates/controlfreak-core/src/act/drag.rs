@@ -65,7 +65,18 @@ impl Executor<'_> {
         dropped.map_err(|error| self.abandon(&origin, button, error))?;
         // This fails only if no guardian is running, and then none moves the pointer.
         self.ledger.set_crash_return(&*task.desktop.input, None).ok();
-        task.desktop.input.confirm_drag_ended(&origin.window)
+        task.desktop.input.confirm_drag_ended(&origin.window)?;
+        self.check_drop_accepted()
+    }
+
+    /// Its source may still act on a declined drop, as a browser opens a window for a tab.
+    fn check_drop_accepted(&mut self) -> Result<()> {
+        let declined = "the window there did not take the item";
+        let outcome = match self.task.desktop.input.was_drop_declined() {
+            Ok(true) => Err(Error::platform("Dropping", declined).with("reason", "drop_declined")),
+            other => other.map(drop),
+        };
+        outcome.inspect_err(|_| self.tally.is_uncertain = true)
     }
 
     pub(super) fn origin_at(&self, point: Point) -> Result<DragOrigin> {

@@ -57,8 +57,14 @@ impl Executor<'_> {
         let batch =
             [&[InputEvent::Move(point)], &press[..], first, release_if(rest.is_empty())].concat();
         self.approach(aim, duration, &batch)?;
-        let checked = Batch { events: &batch, ours: self.ledger.held() };
-        input.prepare_wheel(self.gate.authorize_wheel(self.approval()?, aim.point, checked)?)?;
+        if input.prepares_wheel() {
+            let checked = Batch { events: &batch, ours: self.ledger.held() };
+            input.prepare_wheel(self.gate.authorize_wheel(
+                self.approval()?,
+                aim.point,
+                checked,
+            )?)?;
+        }
         self.press_at(aim, &batch)?;
         // What was aimed at is now scrolling away, so only the window is checked.
         for (count, &turn) in (1..).zip(rest) {

@@ -54,6 +54,11 @@ pub trait Input: Send + Sync {
         Ok(())
     }
 
+    /// Whether [`Input::prepare_wheel`] does anything. Its clearance takes a check.
+    fn prepares_wheel(&self) -> bool {
+        false
+    }
+
     /// Waits up to `timeout` while the application of `window` has work in hand, such as the
     /// pointer's last move and its painting. With a `point`, it is the part that is drawn there,
     /// and a pointer that is on it may be moved within that pixel.
@@ -134,6 +139,11 @@ pub trait Input: Send + Sync {
     /// cancelled, which is cleanup too.
     fn confirm_drag_ended(&self, _origin: &WindowFacts) -> Result<()> {
         Ok(())
+    }
+
+    /// Whether the system says that the last release ended a drag whose item no window took.
+    fn was_drop_declined(&self) -> Result<bool> {
+        Ok(false)
     }
 
     /// If this process dies, has the pointer go to `point` [`DRAG_RETURN_TIME`] before the releases

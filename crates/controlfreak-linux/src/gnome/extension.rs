@@ -14,7 +14,7 @@ pub(crate) const UUID: &str = "controlfreak@controlfreak.dev";
 
 /// The `version` in its metadata. Raise both with any change to the messages, and with a fix that
 /// users must not go without.
-pub(super) const VERSION: u32 = 4;
+pub(super) const VERSION: u32 = 5;
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => {
@@ -34,6 +34,7 @@ pub const FILES: &[(&str, &str)] = files![
     "desktop.js",
     "devices.js",
     "drawing.js",
+    "drops.js",
     "escape_key.js",
     "events.js",
     "extension.js",

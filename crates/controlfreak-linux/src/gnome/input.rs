@@ -107,6 +107,10 @@ impl Input for GnomeInput {
         libraries::may_have_browser_or_gtk4(window.process.id)
     }
 
+    fn prepares_wheel(&self) -> bool {
+        true
+    }
+
     fn prepare_wheel(&self, place: Clearance<'_, WheelPlace>) -> Result<()> {
         let WheelPlace { window, point } = *place;
         let is_sent = self.shell.call("prepareWheel", &json!(point))?;
@@ -249,6 +253,10 @@ impl Input for GnomeInput {
             "and the drag lasts until Esc is pressed in the window that it began in"
         };
         Err(Error::platform("Dropping", format!("the window did not take the item, {outcome}")))
+    }
+
+    fn was_drop_declined(&self) -> Result<bool> {
+        self.shell.ask("wasDropDeclined")
     }
 
     fn set_crash_return(&self, point: Option<Point>) -> Result<()> {
