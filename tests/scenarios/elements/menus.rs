@@ -4,11 +4,16 @@ use std::fs;
 
 use crate::prelude::*;
 
-scenarios!(both: a_menu_opens_a_dialog_that_can_be_answered, a_context_menu_is_chosen_from, one_call_goes_through_menus_and_a_dialog_by_name);
+scenarios!(both:
+    a_menu_opens_a_dialog_that_can_be_answered,
+    a_context_menu_is_chosen_from,
+    a_click_beside_an_open_menu_opens_the_next_one,
+    one_call_goes_through_menus_and_a_dialog_by_name,
+);
 scenarios!([x11, checked_gnome, xwayland](Setup::STANDARD):
     a_submenu_that_opens_by_hovering_is_chosen_from,
     a_click_that_would_only_close_a_popup_is_refused,
-    a_click_on_qts_menu_bar_is_refused_while_another_menu_is_open,
+    a_click_on_qts_menu_bar_opens_the_next_menu_or_is_refused,
     the_open_menu_of_an_applications_other_window_gets_no_input,
 );
 
@@ -51,6 +56,23 @@ fn a_context_menu_is_chosen_from(desktop: &Desktop) {
         {"action": "click_text", "query": "Select All"},
         {"action": "type_text", "text": "Replaced"},
         {"action": "press_keys", "keys": ["ctrl+s"]},
+    ]));
+    assert_saved(&file, "Replaced");
+}
+
+fn a_click_beside_an_open_menu_opens_the_next_one(desktop: &Desktop) {
+    let file = desktop.folder().join("next.txt");
+    fs::write(&file, "All of this goes").expect("a file");
+    let mut editor = Program::editor(desktop, Some(&file));
+    editor.outline_with("File");
+    editor.run(&json!([
+        {"action": "press_keys", "keys": ["ctrl+a"]},
+        {"action": "type_text", "text": "Replaced"},
+        {"action": "click_text", "query": "Edit"},
+        {"action": "wait_for_text", "query": "Select All", "timeout_ms": 20000},
+        {"action": "click_text", "query": "File"},
+        {"action": "wait_for_text", "query": "Save As", "timeout_ms": 20000},
+        {"action": "click_text", "query": "Save"},
     ]));
     assert_saved(&file, "Replaced");
 }
@@ -112,16 +134,20 @@ fn a_click_that_would_only_close_a_popup_is_refused(desktop: &Desktop) {
 }
 
 #[cfg(target_os = "linux")]
-fn a_click_on_qts_menu_bar_is_refused_while_another_menu_is_open(desktop: &Desktop) {
-    let mut python = desktop.command("/usr/bin/python3");
-    python.args(["-c", include_str!("qt_menu_bar.py")]);
-    let mut program =
-        Program::start(desktop, python.env("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"), "Menu bar");
-    program.operate("menuitem \"File\"", "expand", None);
-    let refusal = program.act("click_mouse", json!({"element_name": "Edit", "allow_popups": true}));
-    assert_eq!(refusal["error"]["details"]["reason"], "behind_popup", "{refusal:?}");
-    program.run(&json!([{"action": "choose_menu_item", "path": ["Edit", "Quit from Edit"]}]));
-    assert_eq!(program.output(), "Quit from Edit");
+fn a_click_on_qts_menu_bar_opens_the_next_menu_or_is_refused(desktop: &Desktop) {
+    for has_tree in [false, true] {
+        let mut python = desktop.command("/usr/bin/python3");
+        python.args(["-c", include_str!("qt_menu_bar.py")]);
+        python.envs(has_tree.then_some(("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1")));
+        let mut program = Program::start(desktop, &mut python, "Menu bar");
+        let shows = |text| json!({"action": "wait_for_text", "query": text, "timeout_ms": 20000});
+        let click = |text| json!({"action": "click_text", "query": text});
+        program.run(&json!([shows("Corner"), click("File"), shows("Quit from File")]));
+        let refusal = program.act("click_text", json!({"query": "Corner", "allow_popups": true}));
+        assert_eq!(refusal["error"]["details"]["reason"], "behind_popup", "{refusal:?}");
+        program.run(&json!([click("Edit"), shows("Quit from Edit"), click("Quit from Edit")]));
+        assert_eq!(program.output(), "Quit from Edit");
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -1,4 +1,4 @@
-"""A Qt window with two menus in its bar. It prints the item that is chosen."""
+"""A Qt window with two menus and a button in its bar. It prints the item that is chosen."""
 
 import importlib
 
@@ -7,6 +7,8 @@ application = Widgets.QApplication([])
 window = Widgets.QMainWindow(windowTitle="Menu bar", minimumWidth=400, minimumHeight=300)
 for name in ("File", "Edit"):
     window.menuBar().addMenu(name).addAction(f"Quit from {name}")
+button = Widgets.QPushButton("Corner")
+window.menuBar().setCornerWidget(button)
 window.menuBar().triggered.connect(lambda action: (print(action.text()), application.quit()))
 window.show()
 application.exec()

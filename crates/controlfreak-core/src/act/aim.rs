@@ -6,7 +6,7 @@ use super::label::Label;
 use crate::backend::{WindowFacts, WindowHandle, gone};
 use crate::elements::{Cancelled, ElementPoint, Pointee, Reachable};
 use crate::error::Mismatch;
-use crate::geometry::{Point, Side};
+use crate::geometry::{Point, Rect, Side};
 use crate::observe::{self, Content, ImageRecord, Observer};
 use crate::report::Position;
 use crate::request::PointSpec;
@@ -124,9 +124,13 @@ impl Aim {
         !matches!(self.subject, AimedAt::Coordinates)
     }
 
-    /// Whether it is an element or a label.
-    pub(super) fn is_named(&self) -> bool {
-        matches!(self.subject, AimedAt::Element(_) | AimedAt::Label(_))
+    /// Where it shows, if it is an element or a label.
+    pub(super) fn named_bounds(&self) -> Option<Rect> {
+        match &self.subject {
+            AimedAt::Element(chosen) => Some(chosen.visible),
+            AimedAt::Label(label) => Some(label.bounds()),
+            AimedAt::Coordinates | AimedAt::Image(_) => None,
+        }
     }
 
     pub(super) fn element(&self) -> Option<&ElementPoint> {

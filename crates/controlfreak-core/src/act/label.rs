@@ -75,6 +75,10 @@ impl Label {
         })
     }
 
+    pub(super) fn bounds(&self) -> Rect {
+        self.found.bounds
+    }
+
     pub(super) fn centre(&self) -> Point {
         self.point
     }

@@ -30,6 +30,9 @@ impl Executor<'_> {
     }
 
     pub(super) fn click_at(&mut self, mut aim: Aim, click: &Click) -> Result<()> {
+        if self.open_menu_by_hover(&mut aim, click)? {
+            return Ok(());
+        }
         let button = self.task.desktop.input.button(click.button)?;
         let modifiers = self.modifiers(&click.modifiers)?;
         let batch = events::click(aim.point, button, click.count, &modifiers);
@@ -159,7 +162,12 @@ impl Executor<'_> {
     }
 
     /// Fails, before the pointer moves, unless the aim still means what it meant.
-    fn check_aim(&self, aim: &mut Aim, purpose: Purpose<'_>, batch: &[InputEvent]) -> Result<()> {
+    pub(super) fn check_aim(
+        &self,
+        aim: &mut Aim,
+        purpose: Purpose<'_>,
+        batch: &[InputEvent],
+    ) -> Result<()> {
         let checked = aim.check_window(&self.observer, &self.approval()?.named.window);
         let checked = checked.and_then(|()| aim.confirm_before_moving(&self.observer));
         checked.or_else(|error| self.check_events(purpose, batch).and(Err(error)))
@@ -175,7 +183,12 @@ impl Executor<'_> {
         outcome.or_else(|error| self.check_events(Purpose::Press(at), batch).and(Err(error)))
     }
 
-    fn travel(&mut self, aim: &Aim, duration: Duration, purpose: Purpose<'_>) -> Result<()> {
+    pub(super) fn travel(
+        &mut self,
+        aim: &Aim,
+        duration: Duration,
+        purpose: Purpose<'_>,
+    ) -> Result<()> {
         let (from, started) = (self.task.desktop.input.pointer()?, self.task.now());
         let (steps, displays) = (step_count(duration, 1), self.task.displays()?);
         for (step, point) in (1..).zip(events::path(from, aim.point, steps)) {

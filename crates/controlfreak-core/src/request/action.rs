@@ -151,7 +151,7 @@ impl Action {
 }
 
 /// How to click.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Click {
     /// The button.
     pub button: MouseButton,
