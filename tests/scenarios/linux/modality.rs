@@ -58,6 +58,7 @@ fn assert_blocked(mut program: Program) {
         for (tool, arguments) in [
             ("click_mouse", json!({"element_ref": button})),
             ("type_text", json!({"text": "a b"})),
+            ("press_keys", json!({"keys": ["c"]})),
             ("act_on_element", json!({"element_ref": button, "action": "invoke"})),
         ] {
             let result = act_on(&mut program, title, tool, arguments);
@@ -70,9 +71,12 @@ fn assert_blocked(mut program: Program) {
 
 fn input_behind_a_modeless_dialog_works(desktop: &Desktop) {
     let mut program = with_dialog(desktop, QT, "modeless");
-    act_on(&mut program, "Sibling", "type_text", json!({"text": "a"})).completed();
+    // F9 does nothing, so two visible reactions must have shown that the dialog does not block it.
+    for key in ["a", "b", "f9"] {
+        act_on(&mut program, "Sibling", "press_keys", json!({"keys": [key]})).completed();
+    }
     act_on(&mut program, "Owner", "click_mouse", json!({"element_name": "Count"})).completed();
-    // The click has shown that the dialog does not block it.
+    // One click shows the same.
     act_on(&mut program, "Owner", "press_keys", json!({"keys": ["f9"]})).completed();
-    assert_eq!(received(program), "a Owner");
+    assert_eq!(received(program), "a ab Owner");
 }

@@ -1,13 +1,15 @@
 """Two Qt windows, each with a field and a button. The first opens a dialog, which has a button too.
 
-The dialog is "modal" or "modeless". Its button prints what the windows received, and quits.
+The dialog is "modal" or "modeless". Its button prints what the windows received, and quits. Beside
+a modal one, the windows show a clock.
 """
 
 import importlib
 import sys
+import time
 from typing import Any
 
-Widgets = importlib.import_module("PyQt5.QtWidgets")
+Core, Widgets = (importlib.import_module(f"PyQt5.Qt{it}") for it in ("Core", "Widgets"))
 Widget = Any
 application = Widgets.QApplication([])
 received: list[str] = []
@@ -23,6 +25,11 @@ def window(title: str) -> Widget:
     layout.addWidget(field)
     layout.addWidget(button)
     layout.addStretch()
+    if "modal" in sys.argv:
+        clock, timer = Widgets.QLabel(), Core.QTimer(made)
+        timer.timeout.connect(lambda: clock.setText(f"{time.time():.1f}"))
+        timer.start(350)
+        layout.addWidget(clock)
     made.show()
     return made
 

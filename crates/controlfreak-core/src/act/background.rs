@@ -44,6 +44,7 @@ impl Executor<'_> {
                 let element_ref = find_element(&self.observer, named, *allow_popups, element)?;
                 let operation = self.observer.elements.begin(&element_ref, action)?;
                 self.check(Purpose::Element(operation.window()))?;
+                self.check_not_blocked(operation.window())?;
                 let plan =
                     self.task.cancellable(|cancelled| operation.plan_in_background(cancelled))?;
                 if plan.needs_passive_focus {
@@ -58,15 +59,17 @@ impl Executor<'_> {
         }
     }
 
+    fn check_not_blocked(&self, window: WindowHandle) -> Result<()> {
+        let message = "A dialog may be blocking this window, and only real input would tell.";
+        if self.may_be_blocked(window)? { Err(Error::needs_foreground(message)) } else { Ok(()) }
+    }
+
     pub(super) fn follow_plan(
         &mut self,
         operation: &Operation<'_>,
         plan: BackgroundPlan,
     ) -> Result<()> {
-        if self.may_be_blocked(operation.window())? {
-            let message = "A dialog may be blocking this window, and only real input would tell.";
-            return Err(Error::needs_foreground(message));
-        }
+        self.check_not_blocked(operation.window())?;
         let give_command = |this: &mut Self| {
             let Some(command) = &plan.command else { return Ok(()) };
             let (task, elements) = (this.task, this.observer.elements);

@@ -1,11 +1,12 @@
 //! Noticing input that an application drops behind a dialog, where the system does not know of that.
 //!
 //! A refusal would lock the agent out behind every modeless dialog. So the input is sent, and counts
-//! as received only if the window reacts. A certain reaction shows that those dialogs do not block it.
+//! as received only if the window reacts. One certain reaction, or two likely ones, show that those
+//! dialogs do not block it.
 
 use super::Executor;
 use super::effect::SETTLE_LIMIT;
-use crate::backend::{InputEvent, WindowFacts, WindowHandle};
+use crate::backend::{Blocker, InputEvent, WindowFacts, WindowHandle};
 use crate::gate::{Approval, Purpose};
 use crate::geometry::Point;
 use crate::input::pressed_by;
@@ -13,17 +14,20 @@ use crate::observe::{Reaction, ReactionWatch};
 use crate::report::Verification;
 use crate::{Error, ErrorCode, Result};
 
-const NO_REACTION: &str = "The window showed no reaction, so the dialog in `details.window` may be \
-    blocking it. If that is modal, answer it first, with `new_session: true` and `activate: true`.";
+const NO_REACTION: &str = "The window showed no sure reaction, so the dialog in `details.window` \
+    may be blocking it. If that is modal, answer it first, with `new_session: true` and \
+    `activate: true`. If not, a click on a control here settles the doubt.";
 
 const BESIDE_MODAL: &str = "The application has a modal dialog, `details.window`, which may get \
     this input. Answer that first or, if it does not block this window, click a control here.";
 
 /// A window that is being sent input, and may be blocked.
 pub(super) struct Doubt<'a> {
-    window: WindowHandle,
+    window: WindowFacts,
+    /// Where the pointer acts.
+    point: Option<Point>,
     /// Topmost first, and never empty.
-    dialogs: Vec<WindowFacts>,
+    dialogs: Vec<Blocker>,
     watch: ReactionWatch<'a>,
 }
 
@@ -44,7 +48,7 @@ impl Executor<'_> {
         if let Some(doubt) = &self.doubt
             && self.task.inspect(Some(window))?.is_some_and(|it| it.is_menu())
         {
-            self.note_harmless(&doubt.dialogs, doubt.window);
+            self.note_reaction(&doubt.dialogs, doubt.window.handle, Reaction::Certain);
             self.doubt = None;
         }
         self.watch_reaction(window, Some(point), |this, window| {
@@ -60,6 +64,9 @@ impl Executor<'_> {
             return Ok(());
         }
         let Some(window) = windows.foreground()? else { return Ok(()) };
+        if !self.may_be_blocked(window)? {
+            return Ok(());
+        }
         self.refuse_beside_modal_dialog(window, Purpose::Keys(None))?;
         self.watch_reaction(window, None, |this, _| this.check(Purpose::Keys(None)).map(drop))
     }
@@ -71,14 +78,17 @@ impl Executor<'_> {
         window: WindowHandle,
         purpose: Purpose<'_>,
     ) -> Result<()> {
-        if self.modal_dialog_beside(window)?.is_none() {
+        let modal_dialog = |this: &Self| {
+            this.possible_blockers(window).map(|all| all.into_iter().find(|it| it.is_modal))
+        };
+        if modal_dialog(self)?.is_none() {
             return Ok(());
         }
         self.check(purpose)?;
         // A click of this action may have shown that it is not blocked.
         self.require_reaction(true, Ok(()))?;
-        match self.modal_dialog_beside(window)? {
-            Some(dialog) => Err(self.naming(&dialog, BESIDE_MODAL)?),
+        match modal_dialog(self)? {
+            Some(dialog) => Err(self.naming(&dialog.window, BESIDE_MODAL)?),
             None => Ok(()),
         }
     }
@@ -86,42 +96,35 @@ impl Executor<'_> {
     /// Ends the watch, if there is one. `outcome` becomes a failure if the window has not reacted.
     pub(super) fn require_reaction(&mut self, has_sent: bool, outcome: Result<()>) -> Result<()> {
         let doubt = self.doubt.take().filter(|_| has_sent && self.task.check().is_ok());
-        let Some(Doubt { window, dialogs, watch }) = doubt else { return outcome };
-        let is_read_back = self.tally.verification == Verification::Verified;
-        match if is_read_back { Reaction::Certain } else { watch.finish()? } {
-            Reaction::None => {
-                self.tally.is_uncertain = true;
-                return Err(self.naming(&dialogs[0], NO_REACTION)?);
-            }
-            Reaction::Likely => {}
-            Reaction::Certain => self.note_harmless(&dialogs, window),
+        let Some(Doubt { window, point, dialogs, watch }) = doubt else { return outcome };
+        let reaction = if self.tally.verification == Verification::Verified {
+            Reaction::Certain
+        } else {
+            self.await_painting(&window, point, || watch.has_changed())?;
+            watch.finish()?
+        };
+        if reaction == Reaction::None {
+            self.tally.is_uncertain = true;
+            return Err(self.naming(&dialogs[0].window, NO_REACTION)?);
         }
+        self.note_reaction(&dialogs, window.handle, reaction);
         outcome
     }
 
-    fn possible_blockers(&self, window: WindowHandle) -> Result<Vec<WindowFacts>> {
+    fn possible_blockers(&self, window: WindowHandle) -> Result<Vec<Blocker>> {
         let windows = &self.task.desktop.windows;
         if !windows.hides_modality() {
             return Ok(Vec::new());
         }
         let mut dialogs = windows.possible_blockers(window)?;
-        let harmless = self.gate.harmless_dialogs.lock();
-        dialogs.retain(|dialog| !harmless.contains(&(dialog.handle, window)));
+        dialogs.retain(|it| !self.observer.reactions.is_free_of(window, it.window.handle));
         Ok(dialogs)
     }
 
-    fn note_harmless(&self, dialogs: &[WindowFacts], window: WindowHandle) {
-        self.gate.harmless_dialogs.lock().extend(dialogs.iter().map(|it| (it.handle, window)));
-    }
-
-    /// One of the possible blockers that has disabled its owner.
-    fn modal_dialog_beside(&self, window: WindowHandle) -> Result<Option<WindowFacts>> {
-        for dialog in self.possible_blockers(window)? {
-            if self.task.inspect(dialog.owner)?.is_some_and(|owner| !owner.is_enabled) {
-                return Ok(Some(dialog));
-            }
+    fn note_reaction(&self, dialogs: &[Blocker], window: WindowHandle, reaction: Reaction) {
+        for dialog in dialogs {
+            self.observer.reactions.note(window, dialog.window.handle, reaction);
         }
-        Ok(None)
     }
 
     fn naming(&self, dialog: &WindowFacts, message: &str) -> Result<Error> {
@@ -145,9 +148,11 @@ impl Executor<'_> {
         };
         prepare(self, &facts)?;
         // One that it owns stays over it.
-        let covers = dialogs.iter().filter(|it| it.owner == Some(window)).map(|it| it.bounds);
-        let watch = ReactionWatch::start(&self.observer, facts, point, covers, SETTLE_LIMIT)?;
-        self.doubt = Some(Doubt { window, dialogs, watch });
+        let owned = dialogs.iter().filter(|it| it.window.owner == Some(window));
+        let covers = owned.map(|it| it.window.bounds).collect();
+        let watch =
+            ReactionWatch::start(&self.observer, facts.clone(), point, covers, SETTLE_LIMIT)?;
+        self.doubt = Some(Doubt { window: facts, point, dialogs, watch });
         Ok(())
     }
 

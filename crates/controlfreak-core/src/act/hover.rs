@@ -1,4 +1,4 @@
-//! Waiting for an application to react to the pointer's arrival.
+//! Waiting for an application to react to input, above all to the pointer's arrival.
 
 use std::time::Duration;
 
@@ -8,6 +8,7 @@ use crate::Result;
 use crate::backend::WindowFacts;
 use crate::gate::Purpose;
 use crate::geometry::Point;
+use crate::observe::Content;
 
 /// Toolkits lay out and paint at the display's next refresh, and browsers take the move in then.
 const FRAME: Duration = Duration::from_millis(17);
@@ -63,8 +64,21 @@ impl Executor<'_> {
         if !aim.has_subject() {
             return Ok(());
         }
-        let (task, input) = (self.task, &self.task.desktop.input);
         let window = window_at(&self.observer, aim.point)?;
+        self.await_painting(&window, Some(aim.point), || {
+            let look = |it: &Content| it.is_repainted(&self.observer, &window, aim.point);
+            aim.before_hover().map_or(Ok(false), look)
+        })
+    }
+
+    /// Returns once `window` has had time to show the effect of input, at `point` or of keys.
+    pub(super) fn await_painting(
+        &self,
+        window: &WindowFacts,
+        point: Option<Point>,
+        is_repainted: impl Fn() -> Result<bool>,
+    ) -> Result<()> {
+        let (task, input) = (self.task, &self.task.desktop.input);
         let arrived = task.now();
         self.responds(window.handle)?;
         // An application that was slow to answer will be slow to react.
@@ -72,18 +86,13 @@ impl Executor<'_> {
         let mut work_left = WORK_LIMIT;
         let mut await_work = || {
             let started = task.now();
-            input.await_reaction(&window, Some(aim.point), work_left);
+            input.await_reaction(window, point, work_left);
             work_left = work_left.saturating_sub(task.now().saturating_sub(started));
         };
         await_work();
-        if input.is_browser_at(&window, aim.point) {
+        if input.is_browser_at(window, point.unwrap_or(window.bounds.centre())) {
             // Its tree is as late as its pixels, and nothing tells when that has caught up.
-            let is_repainted = || {
-                let look = aim
-                    .before_hover()
-                    .map(|it| it.is_repainted(&self.observer, &window, aim.point));
-                Ok(look.transpose()?.filter(|&is_repainted| is_repainted))
-            };
+            let is_repainted = || Ok(is_repainted()?.then_some(()));
             for _ in 0..BROWSER_FRAMES {
                 let has_painted = task.poll(frame, LOOK_INTERVAL, is_repainted)?.is_some();
                 await_work();

@@ -78,8 +78,8 @@ pub use whole_text::{
     CellArea, Gap, Grid, MOST_CHARACTERS, Piece, WholeText, byte_at_utf16, end_of_screen, too_long,
 };
 pub use windows::{
-    Activation, ActivationRequest, Placement, PlacementRequest, Process, ShellPart, WindowFacts,
-    WindowHandle, WindowRole, WindowState, Windows,
+    Activation, ActivationRequest, Blocker, Placement, PlacementRequest, Process, ShellPart,
+    WindowFacts, WindowHandle, WindowRole, WindowState, Windows,
 };
 
 use crate::Result;

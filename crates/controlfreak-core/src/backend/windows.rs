@@ -42,7 +42,7 @@ pub trait Windows: Send + Sync {
     }
 
     /// The dialogs that may be blocking `window` in that way, topmost first.
-    fn possible_blockers(&self, _window: WindowHandle) -> Result<Vec<WindowFacts>> {
+    fn possible_blockers(&self, _window: WindowHandle) -> Result<Vec<Blocker>> {
         Ok(Vec::new())
     }
 
@@ -75,6 +75,14 @@ pub trait Windows: Send + Sync {
     /// Asks for a new state or place and returns at once. The window may adjust or ignore the
     /// request, so core watches what it does.
     fn place(&self, request: Clearance<'_, PlacementRequest>) -> Result<()>;
+}
+
+/// A dialog that may be blocking a window which counts as enabled.
+pub struct Blocker {
+    /// The dialog.
+    pub window: WindowFacts,
+    /// Whether it is known to be modal, though not what else it blocks.
+    pub is_modal: bool,
 }
 
 /// A request for the foreground.

@@ -1,6 +1,5 @@
 //! What the engine's threads share, and the part of it that each layer is handed.
 
-use std::collections::HashSet;
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, OnceLock, Weak};
@@ -12,9 +11,7 @@ use super::app_rules::RuleCheck;
 use super::message::Message;
 use super::settings::{Parts, Settings};
 use crate::Result;
-use crate::backend::{
-    DesktopEvent, GlowHealth, InkFinder, Privilege, TextRecognizer, WindowHandle,
-};
+use crate::backend::{DesktopEvent, GlowHealth, InkFinder, Privilege, TextRecognizer};
 use crate::call::Call;
 use crate::connection::Connection;
 use crate::elements::Elements;
@@ -23,7 +20,7 @@ use crate::geometry::Rect;
 use crate::ids::Ids;
 use crate::indicator::BAR_CLEANUP_TEXT;
 use crate::input::Presses;
-use crate::observe::{Animations, Baselines, Images, Observer, field_pictures};
+use crate::observe::{Animations, Baselines, Images, Observer, Reactions, field_pictures};
 use crate::report::{Session, StopReason, StopState};
 use crate::request::Job;
 use crate::seat::SeatChecks;
@@ -67,7 +64,7 @@ pub(super) struct Shared {
     images: Images,
     animations: Animations,
     last_presses: Mutex<Option<Presses>>,
-    harmless_dialogs: Mutex<HashSet<(WindowHandle, WindowHandle)>>,
+    reactions: Reactions,
     windows_changed: Signal,
     messages: Sender<Message>,
 }
@@ -109,7 +106,7 @@ impl Shared {
                 images: Images::default(),
                 animations: Animations::default(),
                 last_presses: Mutex::default(),
-                harmless_dialogs: Mutex::default(),
+                reactions: Reactions::default(),
                 baselines: Baselines::default(),
                 windows_changed: Signal::default(),
                 indicator_fault: Mutex::default(),
@@ -163,6 +160,7 @@ impl Shared {
             images,
             baselines,
             animations,
+            reactions: &self.reactions,
             ids,
             covered: None,
         }
@@ -176,7 +174,6 @@ impl Shared {
             targets,
             stop,
             last_presses: &self.last_presses,
-            harmless_dialogs: &self.harmless_dialogs,
             integrity,
             indicator_fault,
             user,

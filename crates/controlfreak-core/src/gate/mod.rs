@@ -9,7 +9,6 @@ mod rights;
 mod user;
 
 use std::cell::Cell;
-use std::collections::HashSet;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -46,8 +45,6 @@ pub(crate) struct Gate<'a> {
     pub stop: &'a StopLatch,
     /// The latest click or drag, of this job or an earlier one.
     pub last_presses: &'a Mutex<Option<Presses>>,
-    /// Each dialog that has been seen not to block a window, with that window.
-    pub harmless_dialogs: &'a Mutex<HashSet<(WindowHandle, WindowHandle)>>,
     /// This process's own.
     pub integrity: Integrity,
     /// Why the glow or the bar could not be shown last time, for status.

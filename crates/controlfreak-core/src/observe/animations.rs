@@ -85,6 +85,24 @@ impl Animations {
     }
 }
 
+/// Every place that is repainted within `time`, even once.
+pub(super) fn places_repainted(
+    observer: &Observer<'_>,
+    watcher: &mut Watcher<'_>,
+    time: Duration,
+) -> Result<Vec<Rect>> {
+    let (until, mut places) = (observer.task.now() + time, Vec::new());
+    while observer.task.now() < until {
+        let before = watcher.latest.clone();
+        if watcher.await_change(until, Sampling::Frequent)? {
+            for place in before.changed_places(&watcher.latest) {
+                merge_into(&mut places, place.grown(REACH));
+            }
+        }
+    }
+    Ok(places)
+}
+
 /// Adds `place`, as one with all that it touches.
 fn merge_into(places: &mut Vec<Rect>, mut place: Rect) {
     while let Some(index) = places.iter().position(|it| it.intersection(place).is_some()) {

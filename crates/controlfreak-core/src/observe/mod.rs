@@ -37,7 +37,7 @@ pub(crate) use outline::{
 };
 pub(crate) use pixels::{field_pictures, is_one_colour, true_pixels};
 pub(crate) use presence::Uncertainty;
-pub(crate) use reaction::{Reaction, ReactionWatch};
+pub(crate) use reaction::{Reaction, ReactionWatch, Reactions};
 pub(crate) use region::resolve_region;
 pub(crate) use settle::{Backlog, Settling};
 pub(crate) use stillness::{Cause, Waiter};
@@ -68,6 +68,7 @@ pub(crate) struct Observer<'a> {
     pub images: &'a Images,
     pub baselines: &'a Baselines,
     pub animations: &'a Animations,
+    pub reactions: &'a Reactions,
     pub ids: &'a Ids,
     /// The target of a job in the background. Its own pixels are watched in place of the screen's.
     pub covered: Option<WindowHandle>,

@@ -69,11 +69,6 @@ impl<'a> Settling<'a> {
         Ok(Self { observer: *observer, target, watcher, windows, backlog, transitions })
     }
 
-    /// The places that move by themselves.
-    pub(super) fn animations(&self) -> &[Rect] {
-        &self.watcher.ignored
-    }
-
     /// Waits, for at most `limit`, until the target has answered a ping and then been still.
     /// `has_changed` tells of a change that is already known.
     pub(crate) fn finish(

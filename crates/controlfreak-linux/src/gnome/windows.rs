@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Activation, ActivationRequest, Clearance, Placement, PlacementRequest, Process, ShellPart,
-    WindowFacts, WindowHandle, WindowRole, WindowState, Windows,
+    Activation, ActivationRequest, Blocker, Clearance, Placement, PlacementRequest, Process,
+    ShellPart, WindowFacts, WindowHandle, WindowRole, WindowState, Windows,
 };
 use controlfreak_core::geometry::{Point, Rect};
 use serde::Deserialize;
@@ -180,7 +180,7 @@ impl Windows for GnomeWindows {
         true
     }
 
-    fn possible_blockers(&self, window: WindowHandle) -> Result<Vec<WindowFacts>> {
+    fn possible_blockers(&self, window: WindowHandle) -> Result<Vec<Blocker>> {
         let all = self.shell.windows()?;
         let wayland: Vec<_> = all.iter().filter(|it| !it.is_x11).map(|it| it.id).collect();
         let modal: Vec<_> = all.iter().filter(|it| it.blocks.is_some()).map(|it| it.id).collect();

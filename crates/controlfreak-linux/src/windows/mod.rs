@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use controlfreak_core::Result;
 use controlfreak_core::backend::{
-    Activation, ActivationRequest, Clearance, Device, PlacementRequest, ShellPart, WindowFacts,
-    WindowHandle, WindowRole, Windows,
+    Activation, ActivationRequest, Blocker, Clearance, Device, PlacementRequest, ShellPart,
+    WindowFacts, WindowHandle, WindowRole, Windows,
 };
 use controlfreak_core::geometry::Point;
 use parking_lot::Mutex;
@@ -103,7 +103,7 @@ impl Windows for X11Windows {
         !self.watcher.latest(WindowRegistry::modal_dialogs).is_empty()
     }
 
-    fn possible_blockers(&self, window: WindowHandle) -> Result<Vec<WindowFacts>> {
+    fn possible_blockers(&self, window: WindowHandle) -> Result<Vec<Blocker>> {
         let modal = self.watcher.latest(WindowRegistry::modal_dialogs);
         Ok(modality::possible_blockers(window, &self.list()?, &modal, |_| false))
     }
