@@ -1,8 +1,8 @@
 // Whose a window is. That is kept, because its picture fades out after the window has gone.
 
 import Gio from "gi://Gio";
+import Meta from "gi://Meta";
 
-/** @import Meta from "gi://Meta" */
 /**
  * @typedef {object} Identity
  * @property {number} [processId]
@@ -31,9 +31,8 @@ export function identify(window) {
   if (known && closed.has(window)) return known;
   const className = window.get_wm_class() ?? "";
   const ids = [window.get_gtk_application_id(), window.get_sandboxed_app_id()];
-  const busNames = [window.get_gtk_unique_bus_name(), className].flatMap((name) => name || []);
   const identity = {
-    busNames: window.get_pid() === PROCESS_ID ? busNames : undefined,
+    busNames: window.get_pid() === PROCESS_ID ? busNamesOf(window) : undefined,
     processId: window.get_pid() > 0 && !window.is_remote() ? window.get_pid() : undefined,
     className,
     names: [className, window.get_wm_class_instance(), ...ids].flatMap((name) => name || []),
@@ -42,6 +41,18 @@ export function identify(window) {
   };
   identities.set(window, identity);
   return identity;
+}
+
+/**
+ * A popup has no names of its own, and only its owner's client can make one.
+ * @param {Meta.Window} window
+ * @returns {string[]}
+ */
+function busNamesOf(window) {
+  const names = [window.get_gtk_unique_bus_name(), window.get_wm_class()].flatMap((it) => it || []);
+  const owner = window.get_transient_for();
+  const isPopup = window.window_type === Meta.WindowType.DROPDOWN_MENU;
+  return isPopup && owner ? busNamesOf(owner) : names;
 }
 
 /**

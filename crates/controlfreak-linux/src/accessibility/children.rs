@@ -61,7 +61,9 @@ impl Object<'_> {
         if is_backwards {
             nodes.reverse();
         }
-        Some(Children { nodes: nodes.into_iter().flatten().collect(), total })
+        let mut nodes: Vec<_> = nodes.into_iter().flatten().collect();
+        self.hide_behind_gtk4_dialog(&mut nodes).await;
+        Some(Children { nodes, total })
     }
 
     pub(super) async fn children_at(&self, indices: Range<usize>) -> Vec<Self> {

@@ -86,6 +86,12 @@ impl Object<'_> {
             node.value = self.document_text(INSPECTED_CHARACTERS + 1).await;
         }
         let toolkit = self.application.toolkit;
+        // A call would get past the dialog.
+        if self.application.omits_padding
+            && Self::gtk4_dialog_over(&self.path_up(|_| false).await?).await.is_some()
+        {
+            node.states = node.states.with(State::Disabled, true);
+        }
         Some(Inspection { node, bounds, verbs: capabilities?.verbs(), toolkit })
     }
 

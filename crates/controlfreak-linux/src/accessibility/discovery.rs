@@ -40,6 +40,8 @@ impl Application {
             scale,
             toolkit,
             is_libreoffice,
+            omits_padding: false,
+            paddings: RefCell::default(),
             windows: RefCell::default(),
             tree_cells: RefCell::default(),
             latest_window: Cell::new(None),
@@ -48,8 +50,9 @@ impl Application {
             system,
         };
         let root = Object::root(&application);
-        let (toolkit, program) =
-            join!(root.property::<String>(APPLICATION, "ToolkitName"), root.name());
+        let about = |name| root.property::<String>(APPLICATION, name);
+        let (toolkit, version, program) =
+            join!(about("ToolkitName"), about("Version"), root.name());
         application.is_libreoffice = program.is_some_and(|name| name.starts_with("soffice"));
         application.toolkit = match toolkit.as_deref() {
             Some("gtk") => Toolkit::Gtk3,
@@ -60,6 +63,8 @@ impl Application {
             Some("J2SE-access-bridge") => Toolkit::Swing,
             _ => Toolkit::Other,
         };
+        let minor = version.and_then(|it| it.split('.').nth(1)?.parse::<u32>().ok());
+        application.omits_padding = application.toolkit == Toolkit::Gtk4 && minor >= Some(10);
         // Swing stops answering when it is asked for a socket of its own.
         if application.toolkit == Toolkit::Swing {
             return application;

@@ -6,6 +6,7 @@ use controlfreak_core::backend::{Node, Role, State, States};
 use futures_util::future::join_all;
 use futures_util::join;
 
+use super::describe::LISTED;
 use super::object::{Contents, Object};
 use super::protocol::{SELECTION, TEXT};
 
@@ -34,7 +35,10 @@ impl Object<'_> {
                 node.states = with_openness(node.states, parts > Some(1))
                     .with(State::Undescribed, interfaces.iter().any(|it| it == SELECTION));
             }
-            Role::MenuItem => self.add_submenu(node).await,
+            Role::MenuItem => {
+                self.add_label(node).await;
+                self.add_submenu(node).await;
+            }
             Role::ListItem | Role::Cell if !node.states.has(State::Hidden) => {
                 self.add_content(node).await;
             }
@@ -133,6 +137,15 @@ impl Object<'_> {
             (node.role, node.name) = (Role::List, self.name().await.unwrap_or_default());
             node.states = (node.states.with(State::Undescribed, true).with(State::Childless, true))
                 .with(State::Hidden, self.extents().await.is_none());
+        }
+    }
+
+    /// GTK 4.18 names neither an item nor its label, which only has a text.
+    async fn add_label(&self, item: &mut Node) {
+        if item.name.is_empty()
+            && let Some(label) = self.related(RelationType::LabelledBy).await.first()
+        {
+            item.name = label.text(LISTED).await.unwrap_or_default();
         }
     }
 

@@ -1,12 +1,14 @@
 //! Where GTK 4's widgets are. It knows positions only within a window, and not where a popover is.
 
-use atspi_common::{RelationType, State as Flag};
+use atspi_common::{CoordType, Layer, RelationType, State as Flag};
 use controlfreak_core::backend::Role;
 use controlfreak_core::geometry::{Point, Rect};
 use futures_util::future::join_all;
 use futures_util::join;
 
+use super::gtk4_padding::Padding;
 use super::object::{MOST_ANCESTORS, Object};
+use super::protocol::COMPONENT;
 use super::scale::Scale;
 
 /// The most that a popover's window reaches beyond it on each side, in GTK's units.
@@ -17,6 +19,7 @@ impl Object<'_> {
     pub(super) async fn gtk4_bounds(&self, own: Rect) -> Option<Rect> {
         let system = self.application.system.as_ref()?;
         let (mut object, mut inner, mut popover) = (self.clone(), own, None);
+        let mut padding = Padding::default();
         for _ in 0..MOST_ANCESTORS {
             let (role, name, extents, parent) =
                 join!(object.role(), object.name(), object.extents(), object.parent());
@@ -24,6 +27,9 @@ impl Object<'_> {
                 return None;
             }
             let (role, extents) = (role?, extents.unwrap_or(inner));
+            if role == Role::Alert {
+                padding = padding.in_alert();
+            }
             let window = self.application.windows.borrow().get(&object.id()).copied();
             if let Some(window) = window {
                 let content = system.content(window)?;
@@ -32,13 +38,21 @@ impl Object<'_> {
                     Some(popover) => origin_of_popover(&system.popups(window), popover, scale)?,
                     None => content.origin(),
                 };
-                return Some(scale.to_screen(own).offset_by(origin));
+                return Some(scale.to_screen(padding.sure_part(own)?).offset_by(origin));
             }
             let parent = parent?;
             if popover.is_none() {
                 // Only a popover, or what is scrolled, is much taller than the widget that it is in.
                 let sticks_out = inner.height > extents.height * 3 / 2 + 8 && !role.clips();
-                if role == Role::Menu || name.is_some_and(|it| it.ends_with("Popover")) {
+                if self.application.omits_padding {
+                    let (is_popover, shift) =
+                        join!(object.is_gtk4_popover(), parent.gtk4_padding());
+                    if is_popover {
+                        popover = Some(extents);
+                    } else {
+                        padding = padding + shift;
+                    }
+                } else if role == Role::Menu || name.is_some_and(|it| it.ends_with("Popover")) {
                     popover = Some(extents);
                 } else if sticks_out && !parent.has_gtk4_scroll_bars().await {
                     popover = Some(inner);
@@ -47,6 +61,10 @@ impl Object<'_> {
             (object, inner) = (parent, extents);
         }
         None
+    }
+
+    pub(super) async fn is_gtk4_popover(&self) -> bool {
+        self.call(COMPONENT, "GetLayer", &()).await == Some(Layer::Popup as u32)
     }
 
     /// GTK 4 says of no control that it is showing.
@@ -60,6 +78,10 @@ impl Object<'_> {
     /// A row that has scrolled away, and a page that was left, keep the place that they last had.
     async fn is_put_away(&self, role: Role, extents: Option<Rect>) -> bool {
         match (role, extents) {
+            // A revealer that has slid shut, whose contents keep their size.
+            (_, None) if self.is_collapsed().await => true,
+            // What is not mapped is no longer its parent's child.
+            _ if self.application.omits_padding => self.index().await == Some(-1),
             (Role::ListItem | Role::Row, Some(extents)) => {
                 let list = async { self.parent().await?.extents().await };
                 let (list, flags, is_mapped) = join!(list, self.flags(), self.is_mapped(extents));
@@ -70,6 +92,11 @@ impl Object<'_> {
             (Role::Group, None) => self.is_left_page().await == Some(true),
             _ => false,
         }
+    }
+
+    async fn is_collapsed(&self) -> bool {
+        let extents = self.extents_even_if_empty(CoordType::Window).await;
+        extents.is_some_and(|it| (it.width == 0) != (it.height == 0))
     }
 
     async fn is_left_page(&self) -> Option<bool> {

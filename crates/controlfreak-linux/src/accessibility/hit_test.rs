@@ -57,7 +57,8 @@ impl<'a> Object<'a> {
             None if is_widget => {
                 (widget_at(&own, self.placement().await?.to_units(point)).await, false)
             }
-            None => return None,
+            // GTK 4's positions show no more than that.
+            None => (vec![Self::gtk4_dialog_over(&own).await?], false),
         };
         let is_behind_popover = application.toolkit == Toolkit::Gtk3
             && Box::pin(is_behind_popover(&own)).await == Some(true);
@@ -143,7 +144,7 @@ impl<'a> Object<'a> {
     }
 
     /// This object and its ancestors, up to its window or to the first that `is_last`.
-    async fn path_up(&self, is_last: impl Fn(&Self) -> bool) -> Option<Path<'a>> {
+    pub(super) async fn path_up(&self, is_last: impl Fn(&Self) -> bool) -> Option<Path<'a>> {
         let (mut path, mut next) = (Vec::new(), Some(self.clone()));
         let root = Self::root(self.application);
         while let Some(object) = next.filter(|_| path.len() < MOST_ANCESTORS) {

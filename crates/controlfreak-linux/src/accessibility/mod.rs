@@ -12,6 +12,8 @@ mod firefox_scroll_bars;
 mod focus;
 mod gtk4;
 mod gtk4_bounds;
+mod gtk4_dialogs;
+mod gtk4_padding;
 mod hit_test;
 mod libreoffice;
 mod mapping;
@@ -123,6 +125,9 @@ impl AtSpi {
     fn forget_places(&self) {
         if let Some(system) = &self.system {
             system.forget_places();
+        }
+        for application in self.applications.values() {
+            application.paddings.borrow_mut().clear();
         }
     }
 

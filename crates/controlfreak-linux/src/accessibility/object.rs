@@ -263,9 +263,15 @@ impl<'a> Object<'a> {
     }
 
     pub(super) async fn extents_in(&self, coordinates: CoordType) -> Option<Rect> {
+        self.extents_even_if_empty(coordinates).await.filter(|it| !it.is_empty())
+    }
+
+    pub(super) async fn extents_even_if_empty(&self, coordinates: CoordType) -> Option<Rect> {
         let (left, top, width, height): (i32, i32, i32, i32) =
             self.call(COMPONENT, "GetExtents", &(coordinates as u32)).await?;
+        // GTK 4.18 gives part of an address as the width of a widget that it has never shown.
+        let is_unset = self.application.omits_padding && width > i16::MAX.into();
         let extents = Rect::new(left, top, width.try_into().ok()?, height.try_into().ok()?);
-        (left != i32::MIN && !extents.is_empty()).then_some(extents)
+        (left != i32::MIN && !is_unset).then_some(extents)
     }
 }
