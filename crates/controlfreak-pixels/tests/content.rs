@@ -146,3 +146,25 @@ fn a_cell_is_told_by_its_heading_and_not_by_the_cell_cursor() {
         assert_eq!(likeness(&then, &sheet(1, selected), &spot), Likeness::Same, "{selected:?}");
     }
 }
+
+#[test]
+fn a_hover_in_the_shade_of_a_pale_icon_changes_nothing() {
+    let icon = |is_hovered| {
+        let mut frame = Frame::filled(WIDTH, 300, [255; 3]);
+        if is_hovered {
+            frame.fill(Area { x: 128, y: 80, width: 144, height: 132 }, [246; 3]);
+        }
+        frame.fill(Area { x: 167, y: 92, width: 66, height: 84 }, [245; 3]);
+        for y in [90, 176] {
+            frame.fill(Area { x: 167, y, width: 66, height: 2 }, [222; 3]);
+        }
+        for y in (108..166).step_by(6) {
+            frame.fill(Area { x: 176, y, width: 48, height: 2 }, [222; 3]);
+        }
+        Gray::of(&frame)
+    };
+    for x in [150, 170, 200] {
+        let spot = Spot { point: Area::at(x, 136), scale: 1, edited: Vec::new() };
+        assert_eq!(likeness_nearby(&icon(false), &icon(true), &spot), Likeness::Same, "at {x}");
+    }
+}

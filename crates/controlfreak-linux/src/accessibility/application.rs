@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use controlfreak_core::backend::{NodeId, Toolkit, WindowHandle};
-use futures_util::lock::Mutex;
 use zbus::Connection;
 
 use super::call_connection::Keeper;
+use super::gtk4_bounds::Level;
 use super::gtk4_padding::Padding;
+use super::once_per_request::OncePerRequest;
 use super::scale::Scale;
 use super::window_system::WindowSystem;
 
@@ -26,8 +27,9 @@ pub(super) struct Application {
     pub(super) is_libreoffice: bool,
     /// Whether it is GTK 4.10 or later, which also answers a hit test from its positions alone.
     pub(super) omits_padding: bool,
-    /// Those of its widgets that this request has measured, or is measuring.
-    pub(super) paddings: RefCell<HashMap<NodeId, Arc<Mutex<Option<Padding>>>>>,
+    /// For GTK 4, what the places of its widgets are made from.
+    pub(super) levels: OncePerRequest<Option<Level>>,
+    pub(super) paddings: OncePerRequest<Option<Padding>>,
     /// The window of each top-level object that has been matched with one.
     pub(super) windows: RefCell<HashMap<NodeId, WindowHandle>>,
     /// For Qt, the cells that have been listed of each tree, the latest first.

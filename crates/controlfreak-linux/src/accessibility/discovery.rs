@@ -13,6 +13,7 @@ use zbus::Connection;
 use super::application::Application;
 use super::bus;
 use super::object::Object;
+use super::once_per_request::OncePerRequest;
 use super::protocol::APPLICATION;
 use super::scale::Scale;
 use super::wayland_placement::place_window;
@@ -41,7 +42,8 @@ impl Application {
             toolkit,
             is_libreoffice,
             omits_padding: false,
-            paddings: RefCell::default(),
+            levels: OncePerRequest::new(),
+            paddings: OncePerRequest::new(),
             windows: RefCell::default(),
             tree_cells: RefCell::default(),
             latest_window: Cell::new(None),

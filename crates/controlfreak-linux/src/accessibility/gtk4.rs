@@ -58,13 +58,16 @@ impl Object<'_> {
         if is_class(&node.name) {
             node.name.clear();
         }
-        // A button with a mnemonic has its label twice.
-        if let Some((label, rest)) = node.name.split_at_checked(node.name.len() / 2)
-            && rest.strip_prefix(' ') == Some(label)
-            && self.label().await.as_deref() == Some(label)
+        if let Some(label) = repeated_label(&node.name)
+            && self.shows_label(label).await
         {
-            node.name.truncate(label.len());
+            node.name = label.to_owned();
         }
+    }
+
+    async fn shows_label(&self, label: &str) -> bool {
+        let has_it = async |part: &Self| part.name().await.as_deref() == Some(label);
+        self.label().await.as_deref() == Some(label) || self.find_part(has_it).await.is_some()
     }
 
     /// The part that opens a drop-down or a branch.
@@ -224,6 +227,16 @@ fn is_class(name: &str) -> bool {
         .is_some_and(|it| it.starts_with(char::is_uppercase) && it.chars().all(char::is_alphabetic))
 }
 
+/// A button with a mnemonic has its label twice, and so has a cell whose icon is named after it.
+fn repeated_label(name: &str) -> Option<&str> {
+    let mut halves = name.match_indices(' ').map(|(at, _)| (&name[..at], &name[at + 1..]));
+    let is_repeated = |(first, second): &(&str, &str)| {
+        first.len().abs_diff(second.len()) <= 1
+            && (first == second || first.replacen('_', "", 1) == *second)
+    };
+    halves.find(is_repeated).map(|(_, second)| second)
+}
+
 fn with_openness(states: States, is_open: bool) -> States {
     let states = states.without(State::Expanded).without(State::Collapsed);
     states.with(if is_open { State::Expanded } else { State::Collapsed }, true)
@@ -248,7 +261,14 @@ fn could_be_mask(drawn: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{Contents, compare};
+    use super::{Contents, compare, repeated_label};
+
+    #[test]
+    fn a_label_that_is_said_twice_is_found() {
+        assert_eq!(repeated_label("my_file.txt my_file.txt"), Some("my_file.txt"));
+        assert_eq!(repeated_label("_Save All Save All"), Some("Save All"));
+        assert_eq!(repeated_label("Save All"), None);
+    }
 
     #[test]
     fn a_field_gives_only_what_it_draws() {

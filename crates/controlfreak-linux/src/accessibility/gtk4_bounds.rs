@@ -1,7 +1,7 @@
 //! Where GTK 4's widgets are. It knows positions only within a window, and not where a popover is.
 
 use atspi_common::{CoordType, Layer, RelationType, State as Flag};
-use controlfreak_core::backend::Role;
+use controlfreak_core::backend::{NodeId, Role};
 use controlfreak_core::geometry::{Point, Rect};
 use futures_util::future::join_all;
 use futures_util::join;
@@ -14,23 +14,31 @@ use super::scale::Scale;
 /// The most that a popover's window reaches beyond it on each side, in GTK's units.
 const POPOVER_MARGIN: u32 = 4;
 
+/// What a widget adds to the place of everything in it.
+#[derive(Clone)]
+pub(super) struct Level {
+    role: Role,
+    extents: Option<Rect>,
+    is_popover: bool,
+    /// Its parent's padding.
+    shift: Padding,
+    parent: Option<NodeId>,
+}
+
 impl Object<'_> {
     /// `own`, its extents, on the screen.
     pub(super) async fn gtk4_bounds(&self, own: Rect) -> Option<Rect> {
-        let system = self.application.system.as_ref()?;
+        let application = self.application;
+        let system = application.system.as_ref()?;
         let (mut object, mut inner, mut popover) = (self.clone(), own, None);
         let mut padding = Padding::default();
         for _ in 0..MOST_ANCESTORS {
-            let (role, name, extents, parent) =
-                join!(object.role(), object.name(), object.extents(), object.parent());
-            if object.is_put_away(role?, extents).await {
-                return None;
-            }
-            let (role, extents) = (role?, extents.unwrap_or(inner));
-            if role == Role::Alert {
+            let level = application.levels.get(object.id(), object.level()).await?;
+            let extents = level.extents.unwrap_or(inner);
+            if level.role == Role::Alert {
                 padding = padding.in_alert();
             }
-            let window = self.application.windows.borrow().get(&object.id()).copied();
+            let window = application.windows.borrow().get(&object.id()).copied();
             if let Some(window) = window {
                 let content = system.content(window)?;
                 let scale = Scale::between(extents.width, content.width).rounded();
@@ -40,27 +48,36 @@ impl Object<'_> {
                 };
                 return Some(scale.to_screen(padding.sure_part(own)?).offset_by(origin));
             }
-            let parent = parent?;
-            if popover.is_none() {
-                // Only a popover, or what is scrolled, is much taller than the widget that it is in.
-                let sticks_out = inner.height > extents.height * 3 / 2 + 8 && !role.clips();
-                if self.application.omits_padding {
-                    let (is_popover, shift) =
-                        join!(object.is_gtk4_popover(), parent.gtk4_padding());
-                    if is_popover {
-                        popover = Some(extents);
-                    } else {
-                        padding = padding + shift;
-                    }
-                } else if role == Role::Menu || name.is_some_and(|it| it.ends_with("Popover")) {
-                    popover = Some(extents);
-                } else if sticks_out && !parent.has_gtk4_scroll_bars().await {
-                    popover = Some(inner);
-                }
+            let parent = Self::from_id(&level.parent?, |_| Some(application)).await?;
+            // Only a popover, or what is scrolled, is much taller than the widget that it is in.
+            let sticks_out = inner.height > extents.height * 3 / 2 + 8 && !level.role.clips();
+            match popover {
+                Some(_) => {}
+                None if level.is_popover => popover = Some(extents),
+                None if application.omits_padding => padding = padding + level.shift,
+                None if sticks_out && !parent.has_gtk4_scroll_bars().await => popover = Some(inner),
+                None => {}
             }
             (object, inner) = (parent, extents);
         }
         None
+    }
+
+    /// `None` if it is out of sight.
+    async fn level(&self) -> Option<Level> {
+        let (role, extents, parent) = join!(self.role(), self.extents(), self.parent());
+        let role = role?;
+        let is_popover = async {
+            if self.application.omits_padding {
+                return self.is_gtk4_popover().await;
+            }
+            role == Role::Menu || self.name().await.is_some_and(|it| it.ends_with("Popover"))
+        };
+        let shift = async { parent.as_ref()?.gtk4_padding().await };
+        let (is_put_away, is_popover, shift) =
+            join!(self.is_put_away(role, extents), is_popover, shift);
+        let (shift, parent) = (shift.unwrap_or_default(), parent.as_ref().map(Self::id));
+        (!is_put_away).then_some(Level { role, extents, is_popover, shift, parent })
     }
 
     pub(super) async fn is_gtk4_popover(&self) -> bool {

@@ -5,7 +5,6 @@
 //! that the children seem to leave on the right and below shows it.
 
 use std::ops::Add;
-use std::sync::Arc;
 
 use atspi_common::CoordType;
 use controlfreak_core::backend::Role;
@@ -40,18 +39,10 @@ pub(super) struct Padding {
 }
 
 impl Object<'_> {
-    /// Its own, which shifts its children. It is measured once for each request.
-    pub(super) async fn gtk4_padding(&self) -> Padding {
-        if !self.application.omits_padding {
-            return Padding::default();
-        }
-        let known =
-            Arc::clone(self.application.paddings.borrow_mut().entry(self.id()).or_default());
-        let mut known = known.lock().await;
-        if known.is_none() {
-            *known = Some(self.measure_padding().await.unwrap_or_default());
-        }
-        known.unwrap_or_default()
+    /// Its own, which shifts its children.
+    pub(super) async fn gtk4_padding(&self) -> Option<Padding> {
+        self.application.omits_padding.then_some(())?;
+        self.application.paddings.get(self.id(), self.measure_padding()).await
     }
 
     async fn measure_padding(&self) -> Option<Padding> {

@@ -18,6 +18,7 @@ mod hit_test;
 mod libreoffice;
 mod mapping;
 mod object;
+mod once_per_request;
 mod operate;
 mod placement;
 pub(crate) mod protocol;
@@ -127,7 +128,8 @@ impl AtSpi {
             system.forget_places();
         }
         for application in self.applications.values() {
-            application.paddings.borrow_mut().clear();
+            application.levels.forget();
+            application.paddings.forget();
         }
     }
 

@@ -4,7 +4,7 @@
 
 use super::caret::without_blink;
 use super::grid::{Cell, is_handle, is_highlighted};
-use super::ink::{Enclosure, FAINT, Ink};
+use super::ink::{Enclosure, FAINT, Ink, STRONG};
 use super::shape::{are_alike, are_same, is_unchanged, is_word};
 use crate::{Area, Gray};
 
@@ -77,6 +77,7 @@ pub fn likeness_nearby(then: &Gray, now: &Gray, spot: &Spot) -> Likeness {
     }
     let steady = without_blink(then, now, spot);
     let comparison = Comparison::new(then, steady.as_ref().unwrap_or(now), spot);
+    let comparison = Comparison { is_hover: true, ..comparison };
     let own = comparison.own_marks(&comparison.then, comparison.enclosure);
     let near = spot.point.grown(OWN_MARKS.0 * spot.scale, OWN_MARKS.0 * spot.scale);
     let parts: Vec<_> =
@@ -110,6 +111,8 @@ struct Comparison<'a> {
     now: Ink<'a>,
     point: Area,
     scale: u32,
+    /// Whether nothing but the pointer's arrival lies between the two.
+    is_hover: bool,
     /// The rest is of the earlier picture.
     marks: Vec<Area>,
     enclosure: Enclosure,
@@ -130,6 +133,7 @@ impl<'a> Comparison<'a> {
             edited: edited.iter().map(|&it| then.enclosure(it)).collect(),
             point: *point,
             scale: *scale,
+            is_hover: false,
             then,
             now,
         }
@@ -276,7 +280,15 @@ impl<'a> Comparison<'a> {
     fn keeps_sides(&self) -> bool {
         let (Enclosure { area, has_side }, Area { x, y, .. }) = (self.enclosure, self.point);
         let crossings = [(area.x, y), (x, area.y), (area.right(), y), (x, area.bottom())];
-        let crossings = crossings.into_iter().zip(has_side).filter(|&(_, has_side)| has_side);
+        // A hover's shade can be that of a pale icon, whose sides then go. Between two of its lines
+        // the point is known without them.
+        let may_lose_sides = self.is_hover || self.is_control(self.enclosure);
+        let is_pale_outline = |(column, row): (u32, u32)| {
+            let step = self.then.gray.steps(column.min(self.then.gray.area().width - 1), y)[0];
+            may_lose_sides && row == y && step.unsigned_abs() < STRONG.into()
+        };
+        let crossings = crossings.into_iter().zip(has_side);
+        let crossings = crossings.filter(|&(at, has_side)| has_side && !is_pale_outline(at));
         crossings.map(|((x, y), _)| Area::at(x, y)).all(|crossing| {
             let (across, down) = crossing.gap(self.point);
             let mut around = crossing
