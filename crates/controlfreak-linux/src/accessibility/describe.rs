@@ -124,6 +124,7 @@ impl Object<'_> {
         };
         self.native_role().await == Some(role)
             && self.flags().await.is_some_and(|flags| flags.contains(Flag::Expandable))
+            && !self.is_menu_button().await
     }
 
     /// In GTK 3, only this action tells that a cell has a check box.

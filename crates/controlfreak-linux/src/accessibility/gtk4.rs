@@ -23,6 +23,13 @@ impl Object<'_> {
             Role::Button if node.name == "GtkToggleButton" && self.is_in_drop_down().await => {
                 node.role = Role::Ornament;
             }
+            // It says that it is expandable only while its menu is open.
+            Role::Button if self.is_menu_button().await => {
+                node.states = with_openness(node.states, flags.contains(Flag::Expanded));
+            }
+            Role::TextBox if self.has_open_context_menu().await => {
+                node.states = node.states.with(State::HoldsElements, true);
+            }
             // Its popover is deep among its parts.
             Role::ComboBox if self.is_combo_row().await => {
                 let options = self.find_part(Self::has_gtk4_scroll_bars).await;
@@ -121,11 +128,12 @@ impl Object<'_> {
         shown.await.is_some_and(|list| list.is(self))
     }
 
-    /// Whether it is a `GtkScrolledWindow`.
+    /// Whether it is a `GtkScrolledWindow`. Later versions say so, and list no unused scroll bar.
     pub(super) async fn has_gtk4_scroll_bars(&self) -> bool {
-        let last =
-            async { self.child(self.child_count().await?.checked_sub(1)?).await?.role().await };
-        last.await == Some(Role::ScrollBar)
+        if self.application.omits_padding {
+            return self.role().await == Some(Role::Viewport);
+        }
+        async { self.last_child().await?.role().await }.await == Some(Role::ScrollBar)
     }
 
     async fn classify_container(&self, node: &mut Node) {
@@ -141,6 +149,17 @@ impl Object<'_> {
             node.states = (node.states.with(State::Undescribed, true).with(State::Childless, true))
                 .with(State::Hidden, self.extents().await.is_none());
         }
+    }
+
+    /// Only the toggle in a `GtkMenuButton` says that it has a popup.
+    pub(super) async fn is_menu_button(&self) -> bool {
+        let toggle = async { self.child(0).await?.flags().await };
+        self.application.omits_padding && toggle.await.is_some_and(|it| it.contains(Flag::HasPopup))
+    }
+
+    async fn has_open_context_menu(&self) -> bool {
+        let last = async { self.last_child().await?.role().await };
+        self.application.omits_padding && last.await == Some(Role::Menu)
     }
 
     /// GTK 4.18 names neither an item nor its label, which only has a text.

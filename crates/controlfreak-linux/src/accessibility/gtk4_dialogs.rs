@@ -33,7 +33,7 @@ impl Object<'_> {
     /// Its last child, if that is a dialog and covers it.
     async fn topmost_dialog(&self) -> Option<(Self, Role)> {
         (self.application.toolkit == Toolkit::Gtk4).then_some(())?;
-        let last = self.child(self.child_count().await?.checked_sub(1)?).await?;
+        let last = self.last_child().await?;
         let role = last.role().await.filter(|&it| is_dialog(it))?;
         (last.extents().await? == self.extents().await?).then_some((last, role))
     }

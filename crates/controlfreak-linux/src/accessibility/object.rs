@@ -224,6 +224,10 @@ impl<'a> Object<'a> {
         self.at(self.call(ACCESSIBLE, "GetChildAtIndex", &i32::try_from(index).ok()?).await?)
     }
 
+    pub(super) async fn last_child(&self) -> Option<Self> {
+        self.child(self.child_count().await?.checked_sub(1)?).await
+    }
+
     pub(super) async fn children(&self) -> Option<Vec<Self>> {
         let addresses: Vec<Address> = self.call(ACCESSIBLE, "GetChildren", &()).await?;
         Some(addresses.into_iter().filter_map(|address| self.at(address)).collect())
