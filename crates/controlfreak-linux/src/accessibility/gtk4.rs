@@ -8,7 +8,7 @@ use futures_util::join;
 
 use super::describe::LISTED;
 use super::object::{Contents, Object};
-use super::protocol::{SELECTION, TEXT};
+use super::protocol::{SELECTION, TEXT, VALUE};
 
 /// The most widgets that are looked at in search of a drop-down's text.
 const MOST_PARTS: usize = 32;
@@ -26,6 +26,15 @@ impl Object<'_> {
             // It says that it is expandable only while its menu is open.
             Role::Button if self.is_menu_button().await => {
                 node.states = with_openness(node.states, flags.contains(Flag::Expanded));
+            }
+            // Later versions add what an expander shows to its name.
+            Role::Button if flags.contains(Flag::Expanded) && self.application.omits_padding => {
+                let label = self.find_part(async |it| it.role().await == Some(Role::Text)).await;
+                if let Some(label) = async { label?.name().await }.await
+                    && node.name.starts_with(&label)
+                {
+                    node.name = label;
+                }
             }
             Role::TextBox if self.has_open_context_menu().await => {
                 node.states = node.states.with(State::HoldsElements, true);
@@ -55,6 +64,9 @@ impl Object<'_> {
                 node.states = node.states.with(State::Childless, true);
             }
             // It has widgets only for the rows near the screen.
+            Role::List | Role::Table if self.application.omits_padding => {
+                node.states = node.states.with(State::Virtualised, self.scrolls_itself().await);
+            }
             Role::List => node.states = node.states.with(State::Virtualised, self.goes_on().await),
             // A notebook's tabs are all called "Tab".
             Role::Tab if node.name == "Tab" => {
@@ -214,6 +226,23 @@ impl Object<'_> {
             Some(self.child(index).await?.is_hidden_in_gtk4(Role::ListItem).await)
         });
         join_all(ends).await != [Some(false); 2]
+    }
+
+    /// Whether a list has scroll bars of its own, or its column view's, and reaches past its end.
+    async fn scrolls_itself(&self) -> bool {
+        let mut bars = self.related(RelationType::ControlledBy).await;
+        if let Some(view) = self.parent().await
+            && view.role().await == Some(Role::Tree)
+        {
+            bars.extend(view.related(RelationType::ControlledBy).await);
+        }
+        let Some(shown) = self.extents().await else { return false };
+        let overflows = async |bar: &Self| {
+            let (flags, length) = join!(bar.flags(), bar.property::<f64>(VALUE, "MaximumValue"));
+            let room = if flags?.contains(Flag::Vertical) { shown.height } else { shown.width };
+            Some(length? > f64::from(room))
+        };
+        join_all(bars.iter().map(overflows)).await.contains(&Some(true))
     }
 
     /// The first widget in a drop-down, short of its popover, that `is_wanted`.
