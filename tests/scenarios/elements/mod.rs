@@ -1,6 +1,8 @@
 //! Reading and operating the elements of real applications.
 
 #[cfg(target_os = "linux")]
+mod adwaita;
+#[cfg(target_os = "linux")]
 mod browser;
 mod content;
 mod fields;

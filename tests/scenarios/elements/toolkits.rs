@@ -10,6 +10,7 @@ scenarios!(linux(Setup::STANDARD):
     the_form_works_in_chromium,
     fields_and_drop_downs_work_in_firefox,
     popovers_and_lists_work_in_gtk_4,
+    menus_and_lists_work_in_gtk_4_18,
 );
 scenarios!(gnome(Setup::STANDARD.with_xwayland()): a_tooltip_through_which_text_shows_is_read);
 scenarios!(gnome(Setup::SCALED.with_xwayland()): a_firefox_that_gtk_scales_is_clicked);
@@ -38,6 +39,11 @@ fn fields_and_drop_downs_work_in_firefox(desktop: &Desktop) {
 fn popovers_and_lists_work_in_gtk_4(desktop: &Desktop) {
     let cells = ["drop-down/select-again", "tree/select", "submenu/click", "list/click"];
     assert_cells_work(desktop, &x11::GTK_4, &cells);
+}
+
+fn menus_and_lists_work_in_gtk_4_18(desktop: &Desktop) {
+    let cells = ["menu", "submenu", "context-menu", "expander", "tree/select", "list/click"];
+    assert_cells_work(desktop, &x11::GTK_4_18, &cells);
 }
 
 fn the_form_works_in_chromium(desktop: &Desktop) {

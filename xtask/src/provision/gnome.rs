@@ -26,6 +26,9 @@ const ON_THIS_MACHINE: &[&str] = &[
 /// The shell, and what it starts or loads by name.
 const SHELL: &str = "gnome-shell,xwayland,ibus,libgl1-mesa-dri,fonts-cantarell,dash,libc-bin";
 
+/// For tests in the GTK and libadwaita that the shell comes with.
+const BINDINGS: &str = ",python3-gi,gir1.2-adw-1";
+
 /// Files shows the portal's file chooser.
 const PORTALS: &str = ",xdg-desktop-portal-gnome,nautilus";
 
@@ -44,7 +47,7 @@ const FINISH: &str = r"
 pub(crate) fn gnome(has_portals: bool) -> Result<()> {
     debian::tools()?;
     apt(ON_THIS_MACHINE)?;
-    let packages = [SHELL, if has_portals { PORTALS } else { "" }].concat();
+    let packages = [SHELL, BINDINGS, if has_portals { PORTALS } else { "" }].concat();
     let fill = |_: &Path| unpack(&packages, &gnome::root(has_portals));
     cached(gnome::root_name(has_portals), &format!("Debian 13's {packages}"), fill).map(drop)
 }

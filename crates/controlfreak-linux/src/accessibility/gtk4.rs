@@ -52,6 +52,10 @@ impl Object<'_> {
                     .with(State::Undescribed, interfaces.iter().any(|it| it == SELECTION));
             }
             Role::MenuItem => {
+                // A command says that it is collapsed once it has been chosen.
+                if !flags.contains(Flag::HasPopup) && self.application.omits_padding {
+                    node.states = node.states.without(State::Collapsed);
+                }
                 self.add_label(node).await;
                 self.add_submenu(node).await;
             }
@@ -80,7 +84,7 @@ impl Object<'_> {
         if let Some(label) = repeated_label(&node.name)
             && self.shows_label(label).await
         {
-            node.name = label.to_owned();
+            node.name = label.into();
         }
     }
 

@@ -33,7 +33,7 @@ impl Object<'_> {
         let (mut object, mut inner, mut popover) = (self.clone(), own, None);
         let mut padding = Padding::default();
         for _ in 0..MOST_ANCESTORS {
-            let level = application.levels.get(object.id(), object.level()).await?;
+            let level = application.levels.get(object.id(), || object.level()).await?;
             let extents = level.extents.unwrap_or(inner);
             if level.role == Role::Alert {
                 padding = padding.in_alert();
@@ -52,11 +52,10 @@ impl Object<'_> {
             // Only a popover, or what is scrolled, is much taller than the widget that it is in.
             let sticks_out = inner.height > extents.height * 3 / 2 + 8 && !level.role.clips();
             match popover {
-                Some(_) => {}
                 None if level.is_popover => popover = Some(extents),
                 None if application.omits_padding => padding = padding + level.shift,
                 None if sticks_out && !parent.has_gtk4_scroll_bars().await => popover = Some(inner),
-                None => {}
+                _ => {}
             }
             (object, inner) = (parent, extents);
         }

@@ -42,7 +42,7 @@ impl Object<'_> {
     /// Its own, which shifts its children.
     pub(super) async fn gtk4_padding(&self) -> Option<Padding> {
         self.application.omits_padding.then_some(())?;
-        self.application.paddings.get(self.id(), self.measure_padding()).await
+        self.application.paddings.get(self.id(), || self.measure_padding()).await
     }
 
     async fn measure_padding(&self) -> Option<Padding> {

@@ -15,12 +15,12 @@ impl<Fact: Clone> OncePerRequest<Fact> {
     }
 
     /// Only the first to ask runs `find`. The others wait for its answer.
-    pub(super) async fn get(&self, object: NodeId, find: impl Future<Output = Fact>) -> Fact {
+    pub(super) async fn get(&self, object: NodeId, find: impl AsyncFnOnce() -> Fact) -> Fact {
         let place = Arc::clone(self.0.borrow_mut().entry(object).or_default());
         let mut known = place.lock().await;
         match &*known {
             Some(fact) => fact.clone(),
-            None => known.insert(Box::pin(find).await).clone(),
+            None => known.insert(Box::pin(find()).await).clone(),
         }
     }
 

@@ -189,6 +189,19 @@ impl Desktop {
         console.wait_until("it has the layout", |state| state.layout == layout).expect("a layout");
     }
 
+    /// A command that runs a program of [Debian 13](crate::gnome) here. It sees the workspace.
+    pub fn debian_13_command(&self, program: &str) -> Command {
+        let mut command = self.command("bwrap");
+        command.args(["--unshare-user", "--die-with-parent", "--bind"]);
+        command.arg(crate::gnome::root(self.setup.has_portals)).arg("/");
+        let shared = ["/dev", "/proc", "/tmp", "/etc/passwd"].map(Path::new);
+        for path in shared.into_iter().chain([self.folder(), paths::workspace()]) {
+            command.arg("--dev-bind").arg(path).arg(path);
+        }
+        command.env("GSK_RENDERER", "cairo").env_remove("GSETTINGS_SCHEMA_DIR").arg(program);
+        command
+    }
+
     /// Every process of this desktop, from its X server to the programs on it.
     pub fn processes(&self) -> Vec<crate::Process> {
         crate::Process::all_with(&format!("TEST_DESKTOP={}", self.folder().display()))

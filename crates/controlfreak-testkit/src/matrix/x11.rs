@@ -11,7 +11,7 @@ use crate::{Desktop, Platform};
 
 /// All of them.
 pub const TOOLKITS: &[Toolkit] =
-    &[GTK_3, GTK_4, GTK_4_CELL_VIEWS, QT_5, QT_6, CHROMIUM, FIREFOX, SWING, TK, OFFICE];
+    &[GTK_3, GTK_4, GTK_4_18, GTK_4_CELL_VIEWS, QT_5, QT_6, CHROMIUM, FIREFOX, SWING, TK, OFFICE];
 
 /// The names of those that cannot be Wayland's clients.
 pub const WITHOUT_WAYLAND: [&str; 2] = [SWING.name, TK.name];
@@ -21,7 +21,7 @@ pub const GTK_3: Toolkit = Toolkit {
     name: "gtk3",
     lacks: &["wrapped", "card", "date"],
     packages: &["python3-gi", "gir1.2-gtk-3.0"],
-    command: |desktop| gtk(desktop, "3.0"),
+    command: |desktop| gtk(desktop, desktop.command(PYTHON), "3.0"),
     ..QT_5
 };
 
@@ -31,7 +31,15 @@ pub const GTK_4: Toolkit = Toolkit {
     // GTK 4.8 says that a radio button is a check box.
     lacks: &["wrapped", "card", "date", "radio/outline"],
     packages: &["python3-gi", "gir1.2-gtk-4.0"],
-    command: |desktop| gtk(desktop, "4.0"),
+    command: |desktop| gtk(desktop, desktop.command(PYTHON), "4.0"),
+    ..GTK_3
+};
+
+/// The GTK 4 of GNOME 48.
+pub const GTK_4_18: Toolkit = Toolkit {
+    name: "gtk4.18",
+    packages: &[],
+    command: |desktop| gtk(desktop, desktop.debian_13_command(PYTHON), "4.0"),
     ..GTK_3
 };
 
@@ -41,7 +49,7 @@ pub const GTK_4_CELL_VIEWS: Toolkit = Toolkit {
     has_tree: false,
     lacks: &["wrapped", "card", "date"],
     command: |desktop| {
-        let mut form = gtk(desktop, "4.0");
+        let mut form = (GTK_4.command)(desktop);
         form.arg("cell-views");
         form
     },
@@ -134,8 +142,8 @@ fn python(desktop: &Desktop, script: &str) -> Command {
 }
 
 /// GTK scales by whole numbers, and its text by any.
-fn gtk(desktop: &Desktop, version: &str) -> Command {
-    let mut form = python(desktop, "gtk_form.py");
+fn gtk(desktop: &Desktop, mut form: Command, version: &str) -> Command {
+    form.arg("-B").arg(form_file(desktop, "gtk_form.py"));
     let whole = scale(desktop).floor();
     form.envs([("GDK_SCALE", whole.to_string()), ("GDK_DPI_SCALE", whole.recip().to_string())]);
     form.env("GSK_RENDERER", "cairo").arg(version);

@@ -1,0 +1,95 @@
+"""A window as GNOME's own applications build them. Its last line says what was last done."""
+
+import importlib
+from typing import Any
+
+Widget = Any
+importlib.import_module("gi").require_versions({"Adw": "1", "Gtk": "4.0"})
+Adw, Gio, GLib, Gtk = (
+    importlib.import_module(f"gi.repository.{it}") for it in ("Adw", "Gio", "GLib", "Gtk")
+)
+Adw.init()
+STYLE = """
+    .padded { padding: 14px 20px; }
+    gridview { padding: 18px; }
+    gridview > child { padding: 6px; }
+"""
+status = Gtk.Label(label="Nothing yet")
+
+
+def box(*children: Widget, **properties: object) -> Widget:
+    parent = Gtk.Box(**properties)
+    for child in children:
+        parent.append(child)
+    return parent
+
+
+def button(label: str) -> Widget:
+    made = Gtk.Button(label=label)
+    made.connect("clicked", lambda _: status.set_label(f"Pressed {label}"))
+    return made
+
+
+def menu_button(window: Widget) -> Widget:
+    choose = Gio.SimpleAction.new("choose", GLib.VariantType("s"))
+    choose.connect("activate", lambda _, item: status.set_label(f"Chose {item.get_string()}"))
+    actions = Gio.SimpleActionGroup()
+    actions.add_action(choose)
+    window.insert_action_group("album", actions)
+    menu, order = Gio.Menu(), Gio.Menu()
+    for model, item in ((menu, "Reload"), (menu, "Print"), (order, "By Name"), (order, "By Date")):
+        model.append(item, f"album.choose::{item}")
+    menu.append_submenu("Sort", order)
+    return Gtk.MenuButton(icon_name="open-menu-symbolic", tooltip_text="Main Menu", menu_model=menu)
+
+
+def photos() -> Widget:
+    cells = Gtk.SignalListItemFactory()
+    cells.connect("setup", lambda _, cell: cell.set_child(Gtk.Label(height_request=40)))
+    cells.connect("bind", lambda _, cell: cell.get_child().set_label(cell.get_item().get_string()))
+    chosen = Gtk.SingleSelection(autoselect=False)
+    chosen.set_model(Gtk.StringList.new([f"Photo {number}" for number in range(900)]))
+    chosen.connect("selection-changed", lambda *_: status.set_label(f"At {chosen.get_selected()}."))
+    grid = Gtk.GridView(model=chosen, factory=cells, min_columns=3, max_columns=3)
+    return Gtk.ScrolledWindow(child=grid, height_request=200)
+
+
+def sizes() -> Widget:
+    row = Adw.ComboRow(title="Size", model=Gtk.StringList.new([f"{it} cm" for it in range(40)]))
+    row.connect("notify::selected", lambda *_: status.set_label(f"Size {row.get_selected()}."))
+    group = Adw.PreferencesGroup()
+    group.add(row)
+    return group
+
+
+def delete_button(window: Widget) -> Widget:
+    def ask(_: Widget) -> None:
+        dialog = Adw.AlertDialog(heading="Delete the album?", body="This cannot be undone.")
+        for answer in ("Keep", "Erase"):
+            dialog.add_response(answer, answer)
+        dialog.connect("response", lambda _, answer: status.set_label(f"Answered {answer}"))
+        dialog.present(window)
+
+    made = Gtk.Button(label="Delete")
+    made.connect("clicked", ask)
+    return made
+
+
+def main() -> None:
+    window = Adw.Window(title="Album", default_width=560)
+    style = Gtk.CssProvider()
+    style.load_from_string(STYLE)
+    Gtk.StyleContext.add_provider_for_display(window.get_display(), style, 800)
+    header = Adw.HeaderBar()
+    header.pack_end(menu_button(window))
+    stack = box(*map(button, ("Upper", "Middle", "Lower")), orientation="vertical")
+    for _ in range(3):
+        stack = box(stack, orientation="vertical", css_classes=["padded"])
+    shut = Gtk.Revealer(child=button("Undo"))
+    parts = header, shut, stack, photos(), sizes(), delete_button(window), status
+    window.set_content(box(*parts, orientation="vertical"))
+    window.present()
+    GLib.MainLoop().run()
+
+
+main()

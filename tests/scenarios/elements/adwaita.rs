@@ -1,0 +1,75 @@
+//! GTK 4.18 with libadwaita, of which GNOME's own applications are made.
+
+use crate::prelude::*;
+
+scenarios!(linux(Setup::STANDARD):
+    a_click_allows_for_the_padding_that_gtk_leaves_out,
+    a_dialog_within_its_window_blocks_what_is_behind_it,
+    a_menu_buttons_items_are_chosen_by_path,
+    a_combo_rows_option_is_selected,
+);
+scenarios!(linux(Setup::SCALED): padding_is_allowed_for_when_scaled);
+
+fn album(desktop: &Desktop) -> Program {
+    let mut python = desktop.debian_13_command("/usr/bin/python3");
+    let mut album =
+        Program::start(desktop, python.args(["-c", include_str!("adwaita.py")]), "Album");
+    album.outline_with("Photo 3");
+    album
+}
+
+fn a_click_allows_for_the_padding_that_gtk_leaves_out(desktop: &Desktop) {
+    let mut album = album(desktop);
+    for name in ["Lower", "Middle", "Upper"] {
+        album.act("click_mouse", json!({"element_name": name})).completed();
+        album.outline_with(&format!("Pressed {name}"));
+    }
+    // The last of these is in a row that the pane cuts off.
+    for number in [4, 0, 8, 10] {
+        album.act("click_mouse", json!({"element_name": format!("Photo {number}")})).completed();
+        album.outline_with(&format!("At {number}."));
+    }
+    let read = album.read(json!({}));
+    assert!(!Outline::of(&read).0.contains("Undo"), "a shut revealer shows in {read:?}");
+    assert!(read.body.to_string().contains("virtual_list"), "{read:?}");
+}
+
+fn padding_is_allowed_for_when_scaled(desktop: &Desktop) {
+    a_click_allows_for_the_padding_that_gtk_leaves_out(desktop);
+}
+
+fn a_dialog_within_its_window_blocks_what_is_behind_it(desktop: &Desktop) {
+    let mut album = album(desktop);
+    let behind = album.element("button \"Upper\"");
+    album.operate("button \"Delete\"", "invoke", None);
+    assert!(!album.outline_with("button \"Keep\"").0.contains("Upper"));
+    album.on(&behind, "invoke", json!({})).refused("element_disabled");
+    album.act("click_mouse", json!({"element_ref": behind})).refused("element_disabled");
+
+    album.act("click_mouse", json!({"element_name": "Keep"})).completed();
+    album.outline_with("Answered Keep");
+    album.operate("button \"Upper\"", "invoke", None);
+    album.outline_with("Pressed Upper");
+}
+
+fn a_menu_buttons_items_are_chosen_by_path(desktop: &Desktop) {
+    let mut album = album(desktop);
+    for path in
+        [&["Print"][..], &["Print"], &["Sort", "By Date"], &["Reload"], &["Sort", "By Name"]]
+    {
+        album
+            .act("choose_menu_item", json!({"path": ([&["Main Menu"], path].concat())}))
+            .completed();
+        album.outline_with(&format!("Chose {}", path[path.len() - 1]));
+    }
+}
+
+fn a_combo_rows_option_is_selected(desktop: &Desktop) {
+    let mut album = album(desktop);
+    for size in [2, 35, 0] {
+        album.operate("combobox \"Size\"", "select", Some(&format!("{size} cm")));
+        album
+            .outline_with(&format!("Size {size}."))
+            .find(&format!("combobox \"Size\" value=\"{size} cm\""));
+    }
+}
