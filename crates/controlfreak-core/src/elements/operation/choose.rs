@@ -68,6 +68,14 @@ impl Operation<'_> {
             );
             return Ok(None);
         }
+        if *role == Role::ComboBox
+            && (has_opened || states.has(State::Expanded))
+            && !option.as_ref().is_ok_and(|it| it.visible_bounds.is_some())
+            && let Some(search) = self.plan_search(&holder, &name, cancelled)?
+        {
+            self.first(entry, [Intent::Search(Box::new(search))]);
+            return Ok(None);
+        }
         // A virtualised list has no element for an item until it has scrolled there.
         if option.is_err() && !has_opened && states.has(State::FindsItems) {
             let scroll = call(&holder.inspection.node, Verb::ScrollIntoView, &name);
@@ -184,26 +192,37 @@ impl Operation<'_> {
     }
 }
 
-/// The one option called `name`, in that very case if there is such a one.
+/// The one option called `name`.
 pub(super) fn only_match<'a, T>(
     options: &'a [T],
     name_of: fn(&T) -> &str,
     name: &str,
 ) -> Result<&'a T> {
+    match *with_name(options, name_of, name) {
+        [option] => Ok(option),
+        [] => Err(no_such_option(options.iter().map(name_of))),
+        _ => Err(ambiguous_option()),
+    }
+}
+
+/// The options called `name`, in that very case if there are such.
+pub(super) fn with_name<'a, T>(
+    options: &'a [T],
+    name_of: fn(&T) -> &str,
+    name: &str,
+) -> Vec<&'a T> {
     let named = |fold: fn(&str) -> String| -> Vec<&T> {
         let wanted = fold(name.trim());
         options.iter().filter(|option| fold(name_of(option).trim()) == wanted).collect()
     };
     let exact = named(str::to_owned);
-    match *if exact.is_empty() { named(str::to_lowercase) } else { exact } {
-        [option] => Ok(option),
-        [] => {
-            let listed =
-                options.iter().take(MOST_CANDIDATES).map(|it| Quoted(name_of(it)).to_string());
-            Err(refusal("no_such_option", "No option has that name. See `details.options`.")
-                .with("options", listed.collect::<Vec<_>>().join(","))
-                .with("option_count", options.len()))
-        }
-        _ => Err(ambiguous_option()),
-    }
+    if exact.is_empty() { named(str::to_lowercase) } else { exact }
+}
+
+pub(super) fn no_such_option<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Error {
+    let count = names.len();
+    let listed: Vec<_> = names.take(MOST_CANDIDATES).map(|it| Quoted(it).to_string()).collect();
+    refusal("no_such_option", "No option has that name. See `details.options`.")
+        .with("options", listed.join(","))
+        .with("option_count", count)
 }

@@ -9,6 +9,7 @@ mod choose;
 mod edit;
 mod input;
 mod insert;
+mod search;
 mod slide;
 mod wheel;
 
@@ -67,6 +68,8 @@ enum Intent {
         name: String,
         has_opened: bool,
     },
+    /// Turn the wheel over an open drop-down, until it shows an option.
+    Search(Box<search::Search>),
     /// Wait until a drop-down no longer shows this value.
     ConfirmChoice(String),
     /// Put the value into the field, once that has the keyboard.
@@ -162,6 +165,7 @@ impl Operation<'_> {
                 Intent::Choose { name, has_opened } => {
                     self.choose(&entry, name, has_opened, cancelled)
                 }
+                Intent::Search(search) => self.search(&entry, search, cancelled),
                 Intent::ConfirmChoice(old) => self.confirm_choice(&entry, &old, cancelled),
                 Intent::Write => self.write(&entry, cancelled),
                 Intent::Slide(latest) => self.slide(&entry, latest, cancelled),
