@@ -43,8 +43,10 @@ fn a_dialog_within_its_window_blocks_what_is_behind_it(desktop: &Desktop) {
     let behind = album.element("button \"Upper\"");
     album.operate("button \"Delete\"", "invoke", None);
     assert!(!album.outline_with("button \"Keep\"").0.contains("Upper"));
-    album.on(&behind, "invoke", json!({})).refused("element_disabled");
-    album.act("click_mouse", json!({"element_ref": behind})).refused("element_disabled");
+    let invoked = album.on(&behind, "invoke", json!({})).refused("invalid_arguments");
+    assert_eq!(invoked["error"]["details"]["reason"], "element_disabled");
+    let clicked = album.act("click_mouse", json!({"element_ref": behind}));
+    assert_eq!(clicked["status"], "not_started", "{clicked:?}");
 
     album.act("click_mouse", json!({"element_name": "Keep"})).completed();
     album.outline_with("Answered Keep");
@@ -62,6 +64,12 @@ fn a_menu_buttons_items_are_chosen_by_path(desktop: &Desktop) {
             .completed();
         album.outline_with(&format!("Chose {}", path[path.len() - 1]));
     }
+
+    album.operate("button \"Main Menu\"", "expand", None);
+    let left_behind = album.element("menuitem \"Print\"");
+    album.operate("menuitem \"Sort\"", "expand", None);
+    let invoked = album.on(&left_behind, "invoke", json!({})).refused("invalid_arguments");
+    assert_eq!(invoked["error"]["details"]["reason"], "element_not_visible");
 }
 
 fn a_combo_rows_option_is_selected(desktop: &Desktop) {
@@ -72,4 +80,8 @@ fn a_combo_rows_option_is_selected(desktop: &Desktop) {
             .outline_with(&format!("Size {size}."))
             .find(&format!("combobox \"Size\" value=\"{size} cm\""));
     }
+    let row = album.element("combobox \"Size\"");
+    let missing = album.on(&row, "select", json!({"value": "1 m", "allow_popups": true}));
+    assert_eq!(missing["error"]["details"]["option_count"], 40, "{missing:?}");
+    album.outline_with("combobox \"Size\" value=\"0 cm\" collapsed");
 }

@@ -86,13 +86,20 @@ impl Object<'_> {
             node.value = self.document_text(INSPECTED_CHARACTERS + 1).await;
         }
         let toolkit = self.application.toolkit;
-        // A call would get past the dialog.
-        if self.application.omits_padding
-            && Self::gtk4_dialog_over(&self.path_up(|_| false).await?).await.is_some()
-        {
-            node.states = node.states.with(State::Disabled, true);
+        if toolkit == Toolkit::Gtk4 {
+            node.states = Box::pin(self.with_gtk4_surroundings(node.states)).await?;
         }
         Some(Inspection { node, bounds, verbs: capabilities?.verbs(), toolkit })
+    }
+
+    /// A call would reach a widget on a page that was left, or behind a dialog in its window.
+    async fn with_gtk4_surroundings(&self, states: States) -> Option<States> {
+        let path = self.path_up(|_| false).await?;
+        let is_blocked = async {
+            self.application.omits_padding && Self::gtk4_dialog_over(&path).await.is_some()
+        };
+        let (is_hidden, is_blocked) = join!(Self::has_put_away_widget(&path), is_blocked);
+        Some(states.with(State::Hidden, is_hidden).with(State::Disabled, is_blocked))
     }
 
     /// Its extent on the screen.

@@ -20,7 +20,7 @@ impl Object<'_> {
             Role::Group | Role::Layout if flags.contains(Flag::Focusable) => {
                 self.classify_container(node).await;
             }
-            Role::Button if node.name == "GtkToggleButton" && self.is_in_drop_down().await => {
+            Role::Button if is_toggle(node) && self.is_in_drop_down().await => {
                 node.role = Role::Ornament;
             }
             // It says that it is expandable only while its menu is open.
@@ -52,12 +52,8 @@ impl Object<'_> {
                     .with(State::Undescribed, interfaces.iter().any(|it| it == SELECTION));
             }
             Role::MenuItem => {
-                // A command says that it is collapsed once it has been chosen.
-                if !flags.contains(Flag::HasPopup) && self.application.omits_padding {
-                    node.states = node.states.without(State::Collapsed);
-                }
                 self.add_label(node).await;
-                self.add_submenu(node).await;
+                self.add_submenu(node, flags).await;
             }
             Role::ListItem | Role::Cell if !node.states.has(State::Hidden) => {
                 self.add_content(node).await;
@@ -187,9 +183,12 @@ impl Object<'_> {
         }
     }
 
-    /// An item controls its submenu, which is its child only while it is open.
-    async fn add_submenu(&self, item: &mut Node) {
-        if self.related(RelationType::ControllerFor).await.is_empty() {
+    /// An item controls its submenu, which is its child only while it is open. Other submenus
+    /// slide into their item's place. What an item says of its own state is left from the last use.
+    async fn add_submenu(&self, item: &mut Node, flags: StateSet) {
+        let sign = if self.application.omits_padding { Flag::HasPopup } else { Flag::Expandable };
+        if !flags.contains(sign) && self.related(RelationType::ControllerFor).await.is_empty() {
+            item.states = item.states.without(State::Collapsed);
             return;
         }
         let parts = self.children().await.unwrap_or_default();
@@ -270,6 +269,10 @@ impl Object<'_> {
         let (held, drawn) = join!(self.text(characters), drawn);
         Some(compare(held?, drawn?.0.chars().take(characters).collect()))
     }
+}
+
+fn is_toggle(button: &Node) -> bool {
+    button.name == "GtkToggleButton" || button.states.is_checkable()
 }
 
 /// GTK 4 names a widget that has no label after its class.

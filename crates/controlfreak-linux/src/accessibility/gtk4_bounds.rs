@@ -33,7 +33,7 @@ impl Object<'_> {
         let (mut object, mut inner, mut popover) = (self.clone(), own, None);
         let mut padding = Padding::default();
         for _ in 0..MOST_ANCESTORS {
-            let level = application.levels.get(object.id(), || object.level()).await?;
+            let level = object.level().await?;
             let extents = level.extents.unwrap_or(inner);
             if level.role == Role::Alert {
                 padding = padding.in_alert();
@@ -62,8 +62,16 @@ impl Object<'_> {
         None
     }
 
+    pub(super) async fn has_put_away_widget(path: &[(Self, Role)]) -> bool {
+        join_all(path.iter().map(|(it, _)| it.level())).await.iter().any(Option::is_none)
+    }
+
     /// `None` if it is out of sight.
     async fn level(&self) -> Option<Level> {
+        self.application.levels.get(self.id(), || self.read_level()).await
+    }
+
+    async fn read_level(&self) -> Option<Level> {
         let (role, extents, parent) = join!(self.role(), self.extents(), self.parent());
         let role = role?;
         let is_popover = async {
@@ -73,10 +81,18 @@ impl Object<'_> {
             role == Role::Menu || self.name().await.is_some_and(|it| it.ends_with("Popover"))
         };
         let shift = async { parent.as_ref()?.gtk4_padding().await };
-        let (is_put_away, is_popover, shift) =
-            join!(self.is_put_away(role, extents), is_popover, shift);
+        let is_unlisted = async { Some(!self.is_child_of(parent.as_ref()?).await) };
+        let (is_put_away, is_unlisted, is_popover, shift) =
+            join!(self.is_put_away(role, extents), is_unlisted, is_popover, shift);
+        let is_put_away = is_put_away || is_unlisted == Some(true);
         let (shift, parent) = (shift.unwrap_or_default(), parent.as_ref().map(Self::id));
         (!is_put_away).then_some(Level { role, extents, is_popover, shift, parent })
+    }
+
+    /// Since 4.10, a page that was left keeps its parent and its place, but is no longer listed there.
+    async fn is_child_of(&self, parent: &Self) -> bool {
+        let listed = async { parent.child(self.index().await?.try_into().ok()?).await };
+        !self.application.omits_padding || listed.await.is_some_and(|it| it.is(self))
     }
 
     pub(super) async fn is_gtk4_popover(&self) -> bool {
