@@ -52,13 +52,26 @@ export function isX11(window) {
 }
 
 /**
- * Wayland has one type for menus and tooltips, but clicks pass through a tooltip.
+ * Wayland has one type for menus and tooltips, but clicks pass through most tooltips.
  * @param {Meta.Window} popup
  */
 export function isTooltip(popup) {
   /** @type {Meta.WindowActor | null} */
   const actor = popup.get_compositor_private();
-  return Boolean(actor?.mapped) && isClickedThrough(popup);
+  return Boolean(actor?.mapped) && (isClickedThrough(popup) || isGtkTooltip(popup));
+}
+
+/**
+ * Those of later GTK 4 take clicks. Unlike its menus and popovers, they have no shadow and no grab.
+ * @param {Meta.Window} popup
+ */
+function isGtkTooltip(popup) {
+  return (
+    !isX11(popup) &&
+    !global.stage.get_grab_actor() &&
+    Boolean(popup.get_transient_for()?.get_gtk_application_id()) &&
+    popup.get_buffer_rect().equal(popup.get_frame_rect())
+  );
 }
 
 /** @param {Meta.Window} window */

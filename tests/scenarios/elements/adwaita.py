@@ -1,6 +1,7 @@
 """A window as GNOME's own applications build them. Its last line says what was last done."""
 
 import importlib
+import itertools
 from typing import Any
 
 Widget = Any
@@ -26,7 +27,8 @@ def box(*children: Widget, **properties: object) -> Widget:
 
 def button(label: str) -> Widget:
     made = Gtk.Button(label=label)
-    made.connect("clicked", lambda _: status.set_label(f"Pressed {label}"))
+    presses = itertools.count(1)
+    made.connect("clicked", lambda _: status.set_label(f"Pressed {label} {next(presses)}"))
     return made
 
 
@@ -54,12 +56,37 @@ def photos() -> Widget:
     return Gtk.ScrolledWindow(child=grid, height_request=200)
 
 
-def sizes() -> Widget:
-    row = Adw.ComboRow(title="Size", model=Gtk.StringList.new([f"{it} cm" for it in range(40)]))
-    row.connect("notify::selected", lambda *_: status.set_label(f"Size {row.get_selected()}."))
-    group = Adw.PreferencesGroup()
-    group.add(row)
-    return group
+def settings() -> Widget:
+    size = Adw.ComboRow(title="Size", model=Gtk.StringList.new([f"{it} cm" for it in range(40)]))
+    size.connect("notify::selected", lambda *_: status.set_label(f"Size {size.get_selected()}."))
+    copies = Adw.SpinRow.new_with_range(1, 9, 1)
+    copies.set_title("Number of copies")
+    locked = Adw.ActionRow(title="Watermark", sensitive=False)
+    locked.add_suffix(button("Choose"))
+    switches = [Adw.SwitchRow(title=f"Option {number}") for number in range(20)]
+    switches[0].connect("notify::active", lambda *_: status.set_label("Switched"))
+    page = Adw.PreferencesPage()
+    for rows in ([size, locked], [copies], switches):
+        group = Adw.PreferencesGroup()
+        for row in rows:
+            group.add(row)
+        page.add(group)
+    return page
+
+
+def files() -> Widget:
+    store = Gtk.ListStore(str)
+    store.append(["Harbour at dawn"])
+    view = Gtk.TreeView(model=store)
+    view.append_column(Gtk.TreeViewColumn("Title", Gtk.CellRendererText(), text=0))
+    return Gtk.ScrolledWindow(child=view)
+
+
+def buttons() -> Widget:
+    stack = box(*map(button, ("Upper", "Middle", "Lower")), orientation="vertical")
+    for _ in range(3):
+        stack = box(stack, orientation="vertical", css_classes=["padded"])
+    return stack
 
 
 def delete_button(window: Widget) -> Widget:
@@ -75,21 +102,24 @@ def delete_button(window: Widget) -> Widget:
     return made
 
 
-def main() -> None:
-    window = Adw.Window(title="Album", default_width=560)
+def show(application: Widget) -> None:
+    window = Adw.ApplicationWindow(application=application, title="Album", default_width=560)
     style = Gtk.CssProvider()
     style.load_from_string(STYLE)
     Gtk.StyleContext.add_provider_for_display(window.get_display(), style, 800)
-    header = Adw.HeaderBar()
+    pages = Adw.ViewStack(vexpand=True)
+    pages.add(box(buttons(), photos(), orientation="vertical")).set_title("Photos")
+    pages.add_titled(settings(), None, "Settings")
+    pages.add_titled(files(), None, "Files")
+    header = Adw.HeaderBar(title_widget=Adw.ViewSwitcher(stack=pages, policy="wide"))
     header.pack_end(menu_button(window))
-    stack = box(*map(button, ("Upper", "Middle", "Lower")), orientation="vertical")
-    for _ in range(3):
-        stack = box(stack, orientation="vertical", css_classes=["padded"])
-    shut = Gtk.Revealer(child=button("Undo"))
-    parts = header, shut, stack, photos(), sizes(), delete_button(window), status
+    parts = header, Gtk.Revealer(child=button("Undo")), pages, delete_button(window), status
     window.set_content(box(*parts, orientation="vertical"))
     window.present()
-    GLib.MainLoop().run()
 
 
-main()
+album = Adw.Application(
+    application_id="dev.controlfreak.Album", flags=Gio.ApplicationFlags.NON_UNIQUE
+)
+album.connect("activate", show)
+album.run()

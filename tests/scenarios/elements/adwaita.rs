@@ -7,7 +7,12 @@ scenarios!(linux(Setup::STANDARD):
     a_dialog_within_its_window_blocks_what_is_behind_it,
     a_menu_buttons_items_are_chosen_by_path,
     a_combo_rows_option_is_selected,
+    a_page_that_was_left_takes_no_input,
+    a_page_of_preferences_is_listed_as_it_shows,
+    each_call_of_a_button_is_a_press,
+    a_tooltip_is_not_taken_for_its_button,
 );
+scenarios!(gnome(Setup::STANDARD): a_tooltip_is_not_taken_for_a_menu);
 scenarios!(linux(Setup::SCALED): padding_is_allowed_for_when_scaled);
 
 fn album(desktop: &Desktop) -> Program {
@@ -66,6 +71,11 @@ fn a_menu_buttons_items_are_chosen_by_path(desktop: &Desktop) {
     }
 
     album.operate("button \"Main Menu\"", "expand", None);
+    let while_open = json!({"path": ["Main Menu", "Reload"], "allow_popups": true});
+    album.act("choose_menu_item", while_open).completed();
+    album.outline_with("Chose Reload");
+
+    album.operate("button \"Main Menu\"", "expand", None);
     let left_behind = album.element("menuitem \"Print\"");
     album.operate("menuitem \"Sort\"", "expand", None);
     let invoked = album.on(&left_behind, "invoke", json!({})).refused("invalid_arguments");
@@ -74,6 +84,7 @@ fn a_menu_buttons_items_are_chosen_by_path(desktop: &Desktop) {
 
 fn a_combo_rows_option_is_selected(desktop: &Desktop) {
     let mut album = album(desktop);
+    album.operate("tab \"Settings\"", "select", None);
     for size in [2, 35, 0] {
         album.operate("combobox \"Size\"", "select", Some(&format!("{size} cm")));
         album
@@ -84,4 +95,61 @@ fn a_combo_rows_option_is_selected(desktop: &Desktop) {
     let missing = album.on(&row, "select", json!({"value": "1 m", "allow_popups": true}));
     assert_eq!(missing["error"]["details"]["option_count"], 40, "{missing:?}");
     album.outline_with("combobox \"Size\" value=\"0 cm\" collapsed");
+}
+
+fn a_page_that_was_left_takes_no_input(desktop: &Desktop) {
+    let mut album = album(desktop);
+    let (page, button) = (album.element("group \"Photos\""), album.element("button \"Upper\""));
+    album.operate("tab \"Files\"", "select", None);
+    // Only OCR reads the rows of a `GtkTreeView`.
+    assert!(!album.outline_with("Harbour at dawn").0.contains("group \"Photos\""));
+    for refused in [
+        album.act("click_mouse", json!({"element_ref": page})),
+        album.act("click_mouse", json!({"element_ref": button})),
+        album.on(&button, "invoke", json!({})),
+    ] {
+        assert_eq!(refused["status"], "not_started", "{refused:?}");
+    }
+    album.outline_with("Nothing yet");
+}
+
+fn a_page_of_preferences_is_listed_as_it_shows(desktop: &Desktop) {
+    let mut album = album(desktop);
+    album.operate("tab \"Settings\"", "select", None);
+    let outline = album.outline_with("Number of copies");
+    outline.find("checkbox \"Option 19\" unchecked offscreen");
+    let refused = album.on(&outline.find("button \"Choose\" disabled"), "invoke", json!({}));
+    assert_eq!(refused["error"]["details"]["reason"], "element_disabled", "{refused:?}");
+    album.operate("checkbox \"Option 0\" unchecked", "toggle", None);
+    album.outline_with("Switched");
+}
+
+fn each_call_of_a_button_is_a_press(desktop: &Desktop) {
+    let mut album = album(desktop);
+    let button = album.element("button \"Upper\"");
+    let step =
+        json!({"action": "act_on_element", "element_ref": button, "element_action": "invoke"});
+    album.run(&json!([step, step, step]));
+    Outline::of(&album.read(json!({}))).find("text \"Pressed Upper 3\"");
+}
+
+fn album_with_tooltip(desktop: &Desktop) -> Program {
+    let mut album = album(desktop);
+    album.act("move_mouse", json!({"element_name": "Main Menu", "duration_ms": 200})).completed();
+    let outline = album.outline_with("text \"Main Menu\"").0;
+    assert_eq!(outline.matches("text \"Main Menu\"").count(), 1, "{outline}");
+    album
+}
+
+fn a_tooltip_is_not_taken_for_its_button(desktop: &Desktop) {
+    let mut album = album_with_tooltip(desktop);
+    let click = json!({"element_name": "Main Menu", "allow_popups": true, "new_session": true});
+    album.act("click_mouse", click).completed();
+    album.outline_with("menuitem \"Print\"");
+}
+
+fn a_tooltip_is_not_taken_for_a_menu(desktop: &Desktop) {
+    let mut album = album_with_tooltip(desktop);
+    album.act("choose_menu_item", json!({"path": ["Main Menu", "Print"]})).completed();
+    album.outline_with("Chose Print");
 }

@@ -79,13 +79,16 @@ impl<'a> Executor<'a> {
 
     fn walk_menus(&mut self, path: &[String], walk: &mut Walk) -> Result<()> {
         for (index, label) in path.iter().enumerate() {
-            let item =
-                until_found(&self.observer, REACTION, || self.menu_level(walk)?.find(label))?;
+            let mut item = self.find_item(label, walk)?;
             if index + 1 == path.len() && !item.opens_menu {
                 return self.choose(item, walk);
             }
             if item.is_in_bar {
                 self.close_earlier_menus(&item, walk)?;
+                // Its items showed beside it, and so would not count as its own.
+                if item.is_open {
+                    item = self.find_item(label, walk)?;
+                }
             }
             let sent_before = self.tally.sent_events;
             let opened = self.open(&item);
@@ -95,6 +98,10 @@ impl<'a> Executor<'a> {
             opened?;
         }
         Err(self.path_too_short(walk)?)
+    }
+
+    fn find_item(&self, label: &str, walk: &Walk) -> Result<MenuItem> {
+        until_found(&self.observer, REACTION, || self.menu_level(walk)?.find(label))
     }
 
     fn menu_level(&self, walk: &Walk) -> Result<MenuLevel<'a>> {

@@ -23,6 +23,8 @@ pub enum State {
     Focused,
     /// Takes no input.
     Disabled,
+    /// Everything in it is disabled too, and does not say so.
+    DisablesParts,
     /// A field that cannot be edited.
     ReadOnly,
     /// Scrolled out of sight.

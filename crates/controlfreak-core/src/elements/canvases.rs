@@ -73,8 +73,10 @@ fn is_empty_container(branch: &Branch) -> bool {
         && is_on_show(branch)
 }
 
+/// A scroll bar may lie over what it scrolls.
 fn says_something(branch: &Branch) -> bool {
-    is_on_show(branch) && (!branch.node.name.is_empty() || branch.node.role.has_value())
+    let Node { role, name, .. } = &branch.node;
+    is_on_show(branch) && *role != Role::ScrollBar && (!name.is_empty() || role.has_value())
 }
 
 fn is_on_show(Branch { node, .. }: &Branch) -> bool {

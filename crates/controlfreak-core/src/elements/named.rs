@@ -101,7 +101,7 @@ impl Listing<'_> {
         let mut found = self.named(&reachable, &wanted.name, &[whole_name, bare_name]);
 
         let is_in_open_menu = |index| {
-            window(index).is_some_and(WindowFacts::is_menu)
+            (window(index).is_some_and(WindowFacts::is_menu) && !self.is_lone_text(index))
                 || (role(index).is_option()
                     && self.entry(index).is_some_and(|it| it.ancestry.in_popup))
         };
@@ -121,6 +121,13 @@ impl Listing<'_> {
         };
         found.retain(|&own| !all.iter().any(|&other| gives_way(own, other)));
         found
+    }
+
+    /// Whether it is the only line of its window. On X11, GTK 4's tooltips pass for menus.
+    fn is_lone_text(&self, index: usize) -> bool {
+        let window = |it| self.ancestors(it).last();
+        self.lines[index].role == Role::Text
+            && self.shown().filter(|&it| window(it) == window(index)).count() == 1
     }
 
     /// Lists the elements whose names are like the wanted one, or else those of its role.

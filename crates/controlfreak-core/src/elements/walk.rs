@@ -254,9 +254,12 @@ impl<'a> Walk<'a> {
         &mut self,
         tree: &mut Tree,
         parent: usize,
-        node: Node,
+        mut node: Node,
         total: usize,
     ) -> Option<usize> {
+        if tree[parent].node.states.has(State::DisablesParts) {
+            node.states = node.states.with(State::Disabled, true).with(State::DisablesParts, true);
+        }
         let Branch { depth, keeps_hidden, in_document, levels, .. } = tree[parent];
         let levels = self.routes.levels(&node.id, levels, total);
         let keeps_hidden = keeps_hidden || prune::is_closed_popover(&node, &tree[parent].node);

@@ -58,6 +58,9 @@ impl Object<'_> {
         };
         let nodes = join_all(children.iter().map(|child| child.describe(LISTED)));
         let (mut nodes, is_backwards) = join!(nodes, self.lists_backwards(&children));
+        if self.application.omits_padding {
+            Box::pin(self.mark_gtk4_children(&children, &mut nodes)).await;
+        }
         if is_backwards {
             nodes.reverse();
         }

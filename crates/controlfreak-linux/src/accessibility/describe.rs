@@ -92,16 +92,6 @@ impl Object<'_> {
         Some(Inspection { node, bounds, verbs: capabilities?.verbs(), toolkit })
     }
 
-    /// A call would reach a widget on a page that was left, or behind a dialog in its window.
-    async fn with_gtk4_surroundings(&self, states: States) -> Option<States> {
-        let path = self.path_up(|_| false).await?;
-        let is_blocked = async {
-            self.application.omits_padding && Self::gtk4_dialog_over(&path).await.is_some()
-        };
-        let (is_hidden, is_blocked) = join!(Self::has_put_away_widget(&path), is_blocked);
-        Some(states.with(State::Hidden, is_hidden).with(State::Disabled, is_blocked))
-    }
-
     /// Its extent on the screen.
     pub(super) async fn bounds(&self) -> Option<Rect> {
         let extents = async {

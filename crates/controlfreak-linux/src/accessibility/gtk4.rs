@@ -1,14 +1,13 @@
-//! Workarounds for GTK 4. It describes the widgets that a control is built of, and not the control,
-//! and gives a masked entry the role and the text of an ordinary one.
+//! Workarounds for GTK 4. It describes the widgets that a control is built of, and not the control.
 
-use atspi_common::{Granularity, RelationType, State as Flag, StateSet};
+use atspi_common::{RelationType, State as Flag, StateSet};
 use controlfreak_core::backend::{Node, Role, State, States};
 use futures_util::future::join_all;
 use futures_util::join;
 
 use super::describe::LISTED;
 use super::object::{Contents, Object};
-use super::protocol::{SELECTION, TEXT, VALUE};
+use super::protocol::{SELECTION, VALUE};
 
 /// The most widgets that are looked at in search of a drop-down's text.
 const MOST_PARTS: usize = 32;
@@ -65,7 +64,11 @@ impl Object<'_> {
             }
             // It has widgets only for the rows near the screen.
             Role::List | Role::Table if self.application.omits_padding => {
-                node.states = node.states.with(State::Virtualised, self.scrolls_itself().await);
+                let (goes_on, omits_a_row) = join!(self.scrolls_itself(), self.omits_a_row());
+                node.states = node
+                    .states
+                    .with(State::Virtualised, goes_on)
+                    .with(State::Undescribed, omits_a_row);
             }
             Role::List => node.states = node.states.with(State::Virtualised, self.goes_on().await),
             // A notebook's tabs are all called "Tab".
@@ -74,6 +77,7 @@ impl Object<'_> {
             }
             _ => {}
         }
+        node.states = node.states.with(State::DisablesParts, node.states.has(State::Disabled));
         if is_class(&node.name) {
             node.name.clear();
         }
@@ -155,12 +159,21 @@ impl Object<'_> {
         if scrolls || is_expander {
             node.role = if scrolls { Role::Viewport } else { Role::Layout };
             node.name.clear();
-        } else if node.role == Role::Layout && is_scrolled == Some(true) {
+        } else if is_scrolled == Some(true) && self.may_be_cell_view(node.role).await {
             // A `GtkTreeView` or a `GtkIconView`, whose items are not described.
             (node.role, node.name) = (Role::List, self.name().await.unwrap_or_default());
             node.states = (node.states.with(State::Undescribed, true).with(State::Childless, true))
                 .with(State::Hidden, self.extents().await.is_none());
         }
+    }
+
+    /// Later versions give it the role of any container. Its only parts are its columns' headers.
+    async fn may_be_cell_view(&self, role: Role) -> bool {
+        if !self.application.omits_padding {
+            return role == Role::Layout;
+        }
+        let parts = self.children().await.unwrap_or_default();
+        join_all(parts.iter().map(Self::role)).await.iter().all(|&it| it == Some(Role::Button))
     }
 
     /// Only the toggle in a `GtkMenuButton` says that it has a popup.
@@ -260,15 +273,6 @@ impl Object<'_> {
         }
         None
     }
-
-    /// The contents of a one-line field. `GetText` reads its buffer, but `GetStringAtOffset` reads
-    /// the layout that GTK draws, so the two differ while it is masked.
-    pub(super) async fn gtk4_contents(&self, characters: usize) -> Option<Contents> {
-        let first_line = (0, Granularity::Line as u32);
-        let drawn = self.call::<(String, i32, i32)>(TEXT, "GetStringAtOffset", &first_line);
-        let (held, drawn) = join!(self.text(characters), drawn);
-        Some(compare(held?, drawn?.0.chars().take(characters).collect()))
-    }
 }
 
 fn is_toggle(button: &Node) -> bool {
@@ -297,42 +301,14 @@ fn with_openness(states: States, is_open: bool) -> States {
     states.with(if is_open { State::Expanded } else { State::Collapsed }, true)
 }
 
-fn compare(held: String, drawn: String) -> Contents {
-    if drawn == held || !could_be_mask(&drawn) {
-        Contents::Text(held)
-    } else if drawn.chars().count() == held.chars().count() {
-        Contents::Masked
-    } else {
-        // It changed between the two calls. What is drawn is never a secret.
-        Contents::Text(drawn)
-    }
-}
-
-/// An application may mask with any character, and GTK can leave the one last typed readable.
-fn could_be_mask(drawn: &str) -> bool {
-    let is_mask = |mask| drawn.chars().filter(|&character| character != mask).count() <= 1;
-    drawn.is_empty() || drawn.chars().take(2).any(is_mask)
-}
-
 #[cfg(test)]
 mod tests {
-    use super::{Contents, compare, repeated_label};
+    use super::repeated_label;
 
     #[test]
     fn a_label_that_is_said_twice_is_found() {
         assert_eq!(repeated_label("my_file.txt my_file.txt"), Some("my_file.txt"));
         assert_eq!(repeated_label("_Save All Save All"), Some("Save All"));
         assert_eq!(repeated_label("Save All"), None);
-    }
-
-    #[test]
-    fn a_field_gives_only_what_it_draws() {
-        let of = |held: &str, drawn: &str| compare(held.into(), drawn.into());
-        for drawn in ["●●●●", "xxxx", "    ", "●●●1", "4●●●"] {
-            assert_eq!(of("4711", drawn), Contents::Masked, "{drawn}");
-        }
-        for (held, drawn) in [("4711", "4711"), ("xxx", "xxx"), ("4711", "xxx"), ("4711", "")] {
-            assert_eq!(of(held, drawn), Contents::Text(drawn.into()));
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Where GTK 4's widgets are. It knows positions only within a window, and not where a popover is.
 
-use atspi_common::{CoordType, Layer, RelationType, State as Flag};
+use atspi_common::Layer;
 use controlfreak_core::backend::{NodeId, Role};
 use controlfreak_core::geometry::{Point, Rect};
 use futures_util::future::join_all;
@@ -81,7 +81,10 @@ impl Object<'_> {
             role == Role::Menu || self.name().await.is_some_and(|it| it.ends_with("Popover"))
         };
         let shift = async { parent.as_ref()?.gtk4_padding().await };
-        let is_unlisted = async { Some(!self.is_child_of(parent.as_ref()?).await) };
+        let is_unlisted = async {
+            let parent = parent.as_ref().filter(|_| self.application.omits_padding)?;
+            Some(!self.is_listed_in(parent).await)
+        };
         let (is_put_away, is_unlisted, is_popover, shift) =
             join!(self.is_put_away(role, extents), is_unlisted, is_popover, shift);
         let is_put_away = is_put_away || is_unlisted == Some(true);
@@ -89,77 +92,8 @@ impl Object<'_> {
         (!is_put_away).then_some(Level { role, extents, is_popover, shift, parent })
     }
 
-    /// Since 4.10, a page that was left keeps its parent and its place, but is no longer listed there.
-    async fn is_child_of(&self, parent: &Self) -> bool {
-        let listed = async { parent.child(self.index().await?.try_into().ok()?).await };
-        !self.application.omits_padding || listed.await.is_some_and(|it| it.is(self))
-    }
-
     pub(super) async fn is_gtk4_popover(&self) -> bool {
         self.call(COMPONENT, "GetLayer", &()).await == Some(Layer::Popup as u32)
-    }
-
-    /// GTK 4 says of no control that it is showing.
-    pub(super) async fn is_hidden_in_gtk4(&self, role: Role) -> bool {
-        match self.extents().await {
-            None if !matches!(role, Role::Group | Role::Layout) => true,
-            extents => self.is_put_away(role, extents).await,
-        }
-    }
-
-    /// A row that has scrolled away, and a page that was left, keep the place that they last had.
-    async fn is_put_away(&self, role: Role, extents: Option<Rect>) -> bool {
-        match (role, extents) {
-            // A revealer that has slid shut, whose contents keep their size.
-            (_, None) if self.is_collapsed().await => true,
-            // What is not mapped is no longer its parent's child.
-            _ if self.application.omits_padding => self.index().await == Some(-1),
-            (Role::ListItem | Role::Row, Some(extents)) => {
-                let list = async { self.parent().await?.extents().await };
-                let (list, flags, is_mapped) = join!(list, self.flags(), self.is_mapped(extents));
-                list.is_some_and(|list| list.intersection(extents).is_none())
-                    || (!is_mapped && flags.is_some_and(|it| it.contains(Flag::Sensitive)))
-            }
-            // A page has no extents of its own.
-            (Role::Group, None) => self.is_left_page().await == Some(true),
-            _ => false,
-        }
-    }
-
-    async fn is_collapsed(&self) -> bool {
-        let extents = self.extents_even_if_empty(CoordType::Window).await;
-        extents.is_some_and(|it| (it.width == 0) != (it.height == 0))
-    }
-
-    async fn is_left_page(&self) -> Option<bool> {
-        if let Some(tab) = self.related(RelationType::LabelledBy).await.first()
-            && tab.role().await? == Role::Tab
-        {
-            return Some(!tab.flags().await?.contains(Flag::Selected));
-        }
-        let is_shown = async |page: &Self| {
-            let content = page.child(0).await?;
-            Some(content.is_mapped(content.extents().await?).await)
-        };
-        if is_shown(self).await? {
-            return Some(false);
-        }
-        let stack = self.parent().await?;
-        let pages = stack.children_at(0..stack.child_count().await?).await;
-        Some(join_all(pages.iter().map(is_shown)).await.contains(&Some(true)))
-    }
-
-    /// Only a mapped and enabled widget answers a hit test, and only with itself or a part that has
-    /// been asked for before. So this asks for the parts, and tries the padding first.
-    async fn is_mapped(&self, extents: Rect) -> bool {
-        self.children().await;
-        let padding = Point::new(extents.left - 1, extents.centre().y);
-        for point in [padding, extents.origin(), extents.centre()] {
-            if self.descendant_at(point).await.is_some() {
-                return true;
-            }
-        }
-        false
     }
 }
 

@@ -1,5 +1,7 @@
 //! Operating an object through whichever interface it offers.
 
+use std::time::Duration;
+
 use atspi_common::{ScrollType, State as Flag, StateSet};
 use controlfreak_core::backend::{ElementCommand, Role, State, States, Toolkit, Verb, gone};
 use controlfreak_core::{Error, Result};
@@ -42,6 +44,9 @@ const OPENERS: &[&str] = &[
 ];
 const MOST_ACTIONS: i32 = 16;
 
+/// GTK 4 shows a called button as held down for 250 ms. It acts only then, and drops calls until then.
+const GTK4_PRESS: Duration = Duration::from_millis(260);
+
 /// The facts that decide which verbs an object offers, and which call does each.
 pub(super) struct Capabilities<'a> {
     toolkit: Toolkit,
@@ -74,6 +79,10 @@ enum Method<'a> {
 impl<'a> Capabilities<'a> {
     pub(super) fn verbs(&self) -> Vec<Verb> {
         Verb::ALL.into_iter().filter(|&verb| self.method(verb).is_some()).collect()
+    }
+
+    fn is_pressed_late(&self) -> bool {
+        self.toolkit == Toolkit::Gtk4 && matches!(self.role, Role::Button | Role::Link)
     }
 
     /// `GrabFocus` brings the window to the front. The action of a field in Chromium does not.
@@ -204,6 +213,11 @@ impl<'a> Object<'a> {
         let connection = dedicated.as_ref().unwrap_or(self.connection());
         let reply = self.call_method(connection, method, value).await;
         self.application.finish_call().await;
+        if verb == Verb::Invoke && capabilities.is_pressed_late() {
+            std::thread::sleep(GTK4_PRESS);
+            // It answers this only after the press.
+            self.flags().await;
+        }
         match reply?.map(|reply| reply.body().deserialize::<bool>()) {
             Ok(Ok(false)) if verb == Verb::ScrollIntoView => Err(Error::unsupported(
                 "This application cannot scroll to that element. Use `scroll_mouse` over its list \
