@@ -42,7 +42,12 @@ def menu_button(window: Widget) -> Widget:
     for model, item in ((menu, "Reload"), (menu, "Print"), (order, "By Name"), (order, "By Date")):
         model.append(item, f"album.choose::{item}")
     menu.append_submenu("Sort", order)
-    return Gtk.MenuButton(icon_name="open-menu-symbolic", tooltip_text="Main Menu", menu_model=menu)
+    own = Gio.MenuItem()
+    own.set_attribute_value("custom", GLib.Variant("s", "zoom"))
+    menu.append_item(own)
+    made = Gtk.MenuButton(icon_name="open-menu-symbolic", tooltip_text="Main Menu", menu_model=menu)
+    made.get_popover().add_child(button("Zoom In"), "zoom")
+    return made
 
 
 def photos() -> Widget:
@@ -65,8 +70,10 @@ def settings() -> Widget:
     locked.add_suffix(button("Choose"))
     switches = [Adw.SwitchRow(title=f"Option {number}") for number in range(20)]
     switches[0].connect("notify::active", lambda *_: status.set_label("Switched"))
-    page = Adw.PreferencesPage()
-    for rows in ([size, locked], [copies], switches):
+    wide = Adw.ActionRow(title="Frame")
+    wide.add_suffix(box(button("Remove"), width_request=380, homogeneous=True))
+    page = Adw.PreferencesPage(height_request=400)
+    for rows in ([size, locked, wide], [copies], switches):
         group = Adw.PreferencesGroup()
         for row in rows:
             group.add(row)
@@ -102,18 +109,35 @@ def delete_button(window: Widget) -> Widget:
     return made
 
 
+def covers(content: Widget) -> Widget:
+    """Puts `content` under a toast and a sheet, which two buttons below it show."""
+    toasts, sheet = Adw.ToastOverlay(), Adw.BottomSheet(sheet=button("Send"))
+    toast = Adw.Toast(title="Exported", button_label="Revert", timeout=0)
+    toast.connect("button-clicked", lambda _: status.set_label("Reverted"))
+    export, share, small = Gtk.Button(label="Export"), Gtk.Button(label="Share"), button("Fit")
+    export.connect("clicked", lambda _: toasts.add_toast(toast))
+    share.connect("clicked", lambda _: sheet.set_open(True))
+    row = Gtk.CenterBox(start_widget=export, center_widget=small, end_widget=share)
+    row.set_margin_bottom(30)
+    toasts.set_child(box(content, row, orientation="vertical"))
+    sheet.set_content(toasts)
+    return sheet
+
+
 def show(application: Widget) -> None:
-    window = Adw.ApplicationWindow(application=application, title="Album", default_width=560)
+    window = Adw.ApplicationWindow(application=application, title="Album")
+    window.set_default_size(560, 680)
     style = Gtk.CssProvider()
     style.load_from_string(STYLE)
     Gtk.StyleContext.add_provider_for_display(window.get_display(), style, 800)
     pages = Adw.ViewStack(vexpand=True)
+    pages.set_vhomogeneous(False)
     pages.add(box(buttons(), photos(), orientation="vertical")).set_title("Photos")
     pages.add_titled(settings(), None, "Settings")
     pages.add_titled(files(), None, "Files")
     header = Adw.HeaderBar(title_widget=Adw.ViewSwitcher(stack=pages, policy="wide"))
     header.pack_end(menu_button(window))
-    parts = header, Gtk.Revealer(child=button("Undo")), pages, delete_button(window), status
+    parts = header, Gtk.Revealer(child=button("Undo")), covers(pages), delete_button(window), status
     window.set_content(box(*parts, orientation="vertical"))
     window.present()
 

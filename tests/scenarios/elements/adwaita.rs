@@ -5,6 +5,7 @@ use crate::prelude::*;
 scenarios!(linux(Setup::STANDARD):
     a_click_allows_for_the_padding_that_gtk_leaves_out,
     a_dialog_within_its_window_blocks_what_is_behind_it,
+    what_a_toast_or_a_sheet_covers_is_not_clicked,
     a_menu_buttons_items_are_chosen_by_path,
     a_combo_rows_option_is_selected,
     a_page_that_was_left_takes_no_input,
@@ -59,6 +60,22 @@ fn a_dialog_within_its_window_blocks_what_is_behind_it(desktop: &Desktop) {
     album.outline_with("Pressed Upper");
 }
 
+fn what_a_toast_or_a_sheet_covers_is_not_clicked(desktop: &Desktop) {
+    let mut album = album(desktop);
+    let click = |album: &Program, name| album.act("click_mouse", json!({"element_name": name}));
+    click(&album, "Fit").completed();
+    album.outline_with("Pressed Fit 1");
+    for (opener, cover, covered) in [("Export", "Revert", "Fit"), ("Share", "Send", "Upper")] {
+        click(&album, opener).completed();
+        album.outline_with(cover);
+        let refused = click(&album, covered);
+        assert_eq!(refused["error"]["details"]["reason"], "element_covered", "{refused:?}");
+    }
+    album.outline_with("Pressed Fit 1");
+    click(&album, "Send").completed();
+    album.outline_with("Pressed Send 1");
+}
+
 fn a_menu_buttons_items_are_chosen_by_path(desktop: &Desktop) {
     let mut album = album(desktop);
     for path in
@@ -102,7 +119,10 @@ fn a_page_that_was_left_takes_no_input(desktop: &Desktop) {
     let (page, button) = (album.element("group \"Photos\""), album.element("button \"Upper\""));
     album.operate("tab \"Files\"", "select", None);
     // Only OCR reads the rows of a `GtkTreeView`.
-    assert!(!album.outline_with("Harbour at dawn").0.contains("group \"Photos\""));
+    let outline = album.outline_with("Harbour at dawn");
+    assert!(!outline.0.contains("group \"Photos\""), "{}", outline.0);
+    Outline::of(&album.read(json!({"within": outline.find("list")})))
+        .find("text \"Harbour at dawn");
     for refused in [
         album.act("click_mouse", json!({"element_ref": page})),
         album.act("click_mouse", json!({"element_ref": button})),
@@ -120,8 +140,14 @@ fn a_page_of_preferences_is_listed_as_it_shows(desktop: &Desktop) {
     outline.find("checkbox \"Option 19\" unchecked offscreen");
     let refused = album.on(&outline.find("button \"Choose\" disabled"), "invoke", json!({}));
     assert_eq!(refused["error"]["details"]["reason"], "element_disabled", "{refused:?}");
+    // A button fills the middle of this row.
+    album
+        .act("click_mouse", json!({"element_ref": outline.find("listitem \"Frame\"")}))
+        .completed();
     album.operate("checkbox \"Option 0\" unchecked", "toggle", None);
     album.outline_with("Switched");
+    album.operate("button \"Remove\"", "invoke", None);
+    album.outline_with("Pressed Remove 1");
 }
 
 fn each_call_of_a_button_is_a_press(desktop: &Desktop) {

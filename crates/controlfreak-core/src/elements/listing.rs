@@ -57,8 +57,7 @@ impl Elements {
             Err(error) if error.mismatch.is_some() => Ok(Vec::new()),
             lines => lines,
         };
-        let (lines, _) =
-            self.lines(windows, trees, &search, Some(&ocr), &mut Vec::new(), cancelled)?;
+        let (lines, _) = self.lines(windows, trees, &search, &ocr, &mut Vec::new(), cancelled)?;
         Ok(Listing {
             elements: self,
             parents: parents(&lines),

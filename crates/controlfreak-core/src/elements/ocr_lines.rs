@@ -34,36 +34,57 @@ impl Elements {
         let says_nothing = |Kept { node, .. }: &Kept| {
             node.name.trim().is_empty() && !node.role.has_value() && !node.role.is_field()
         };
-        // Where each part's lines go, how deep, and from which area.
-        let mut parts = Vec::new();
         if window.is_on_screen() && tree.iter().skip(1).all(says_nothing) {
-            parts.push((tree.len(), 1, window.bounds));
-        } else if window.is_on_screen() {
-            for (index, Kept { node, depth, .. }) in tree.iter().enumerate() {
-                if node.states.has(State::Undescribed) && node.value.is_none() {
-                    let found = self.inspect_one(&node.id, one_call(cancelled))?;
-                    parts.extend(found.and_then(|it| Some((index + 1, depth + 1, it.bounds?))));
-                }
+            let whole = (tree.len(), 1, window.bounds);
+            return with_lines(window, tree, &[whole], ocr);
+        }
+        self.supplement_parts(window, tree, ocr, cancelled)
+    }
+
+    /// The same, for a `tree` that is only a part of its window.
+    pub(super) fn supplement_parts(
+        &self,
+        window: &WindowFacts,
+        tree: Vec<Kept>,
+        ocr: ReadText<'_>,
+        cancelled: Cancelled<'_>,
+    ) -> Result<Vec<Element>> {
+        let mut parts = Vec::new();
+        for (index, Kept { node, depth, .. }) in tree.iter().enumerate() {
+            if window.is_on_screen() && node.states.has(State::Undescribed) && node.value.is_none()
+            {
+                let found = self.inspect_one(&node.id, one_call(cancelled))?;
+                parts.extend(found.and_then(|it| Some((index + 1, depth + 1, it.bounds?))));
             }
         }
-        let mut elements: Vec<_> = tree.into_iter().map(of_tree).collect();
-        if parts.is_empty() {
-            return Ok(elements);
-        }
-        let lines = match ocr(window.handle) {
-            Err(error) if error.code == ErrorCode::OcrUnavailable => Vec::new(),
-            lines => lines?,
-        };
-        for (index, &(after, depth, _)) in parts.iter().enumerate().rev() {
-            // Where parts overlap, a line is listed once, in the last: that is the innermost.
-            let home = |line: &TextLine| {
-                parts.iter().rposition(|(_, _, area)| area.contains(line.bounds.centre()))
-            };
-            let inside = of_lines(&lines, depth, |line| home(line) == Some(index));
-            elements.splice(after..after, inside);
-        }
-        Ok(elements)
+        with_lines(window, tree, &parts, ocr)
     }
+}
+
+/// Each of `parts` says where its lines go, how deep, and from which area.
+fn with_lines(
+    window: &WindowFacts,
+    tree: Vec<Kept>,
+    parts: &[(usize, usize, Rect)],
+    ocr: ReadText<'_>,
+) -> Result<Vec<Element>> {
+    let mut elements: Vec<_> = tree.into_iter().map(of_tree).collect();
+    if parts.is_empty() {
+        return Ok(elements);
+    }
+    let lines = match ocr(window.handle) {
+        Err(error) if error.code == ErrorCode::OcrUnavailable => Vec::new(),
+        lines => lines?,
+    };
+    for (index, &(after, depth, _)) in parts.iter().enumerate().rev() {
+        // Where parts overlap, a line is listed once, in the last: that is the innermost.
+        let home = |line: &TextLine| {
+            parts.iter().rposition(|(_, _, area)| area.contains(line.bounds.centre()))
+        };
+        let inside = of_lines(&lines, depth, |line| home(line) == Some(index));
+        elements.splice(after..after, inside);
+    }
+    Ok(elements)
 }
 
 /// An element for each of `lines` that `is_listed`.

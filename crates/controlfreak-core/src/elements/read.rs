@@ -230,9 +230,9 @@ impl Elements {
             }
             lines => lines,
         };
-        let ocr = within.is_none().then_some::<ReadText<'_>>(&ocr_in_time);
         let search = Search { scope: &scope, matches };
-        let (lines, source) = self.lines(windows, trees, &search, ocr, &mut limits, cancelled)?;
+        let (lines, source) =
+            self.lines(windows, trees, &search, &ocr_in_time, &mut limits, cancelled)?;
         if is_ocr_cut_short.get() && !limits.contains(&Limit::Time) {
             limits.insert(0, Limit::Time);
         }
@@ -278,7 +278,7 @@ impl Elements {
         windows: &[WindowFacts],
         trees: Vec<Vec<Kept>>,
         Search { scope, matches }: &Search<'_>,
-        ocr: Option<ReadText<'_>>,
+        ocr: ReadText<'_>,
         limits: &mut Vec<Limit>,
         cancelled: Cancelled<'_>,
     ) -> Result<(Arc<[Line]>, Source)> {
@@ -287,20 +287,18 @@ impl Elements {
         let (mut lines, mut from_trees, mut from_ocr) = (Vec::new(), false, false);
         for (index, (window, tree)) in windows.iter().zip(trees).enumerate() {
             let is_menu = matches!(window.role, WindowRole::Menu { .. });
-            let elements = match ocr {
-                None => tree.into_iter().map(of_tree).collect(),
+            let has_text = |it: &Kept| it.node.role == Role::Text && !it.node.name.is_empty();
+            let elements = if scope.within.is_some() {
+                self.supplement_parts(window, tree, ocr, cancelled)?
+            } else if !window.takes_input() && tree.iter().any(has_text) {
                 // A tooltip's text is often the name of its only node.
-                Some(_)
-                    if !window.takes_input()
-                        && tree
-                            .iter()
-                            .any(|it| it.node.role == Role::Text && !it.node.name.is_empty()) =>
-                {
-                    tree.into_iter().map(of_tree).collect()
-                }
-                Some(ocr) if tree.len() > 1 => self.supplement(window, tree, ocr, cancelled)?,
-                Some(_) if is_menu && lists_its_popup => continue,
-                Some(ocr) => match recognize(window, ocr) {
+                tree.into_iter().map(of_tree).collect()
+            } else if tree.len() > 1 {
+                self.supplement(window, tree, ocr, cancelled)?
+            } else if is_menu && lists_its_popup {
+                continue;
+            } else {
+                match recognize(window, ocr) {
                     Ok(elements) => elements,
                     // A tooltip may go at any moment.
                     Err(error) if !window.takes_input() && error.mismatch.is_some() => continue,
@@ -310,7 +308,7 @@ impl Elements {
                         limits.push(Limit::OcrUnavailable);
                         continue;
                     }
-                },
+                }
             };
             let is_filtered = scope.role.is_some() || scope.name.is_some();
             let mut places = self.places(&elements, scope, cancelled)?;

@@ -7,7 +7,7 @@ use futures_util::join;
 
 use super::describe::LISTED;
 use super::object::{Contents, Object};
-use super::protocol::{SELECTION, VALUE};
+use super::protocol::{ACCESSIBLE, SELECTION, VALUE};
 
 /// The most widgets that are looked at in search of a drop-down's text.
 const MOST_PARTS: usize = 32;
@@ -24,7 +24,11 @@ impl Object<'_> {
             }
             // It says that it is expandable only while its menu is open.
             Role::Button if self.is_menu_button().await => {
-                node.states = with_openness(node.states, flags.contains(Flag::Expanded));
+                let is_open = flags.contains(Flag::Expanded);
+                node.states = with_openness(node.states, is_open);
+                if is_open && let Some(name) = self.tooltip_of_icon().await {
+                    node.name = name;
+                }
             }
             // Later versions add what an expander shows to its name.
             Role::Button if flags.contains(Flag::Expanded) && self.application.omits_padding => {
@@ -182,6 +186,14 @@ impl Object<'_> {
         self.application.omits_padding && toggle.await.is_some_and(|it| it.contains(Flag::HasPopup))
     }
 
+    /// A menu button with an icon is named after this only while it is closed, and then after the
+    /// buttons in its menu.
+    async fn tooltip_of_icon(&self) -> Option<String> {
+        let label = self.find_part(async |it| it.role().await == Some(Role::Text));
+        let (label, tooltip) = join!(label, self.property::<String>(ACCESSIBLE, "Description"));
+        tooltip.filter(|it| label.is_none() && !it.is_empty())
+    }
+
     async fn has_open_context_menu(&self) -> bool {
         let last = async { self.last_child().await?.role().await };
         self.application.omits_padding && last.await == Some(Role::Menu)
@@ -261,7 +273,7 @@ impl Object<'_> {
         join_all(bars.iter().map(overflows)).await.contains(&Some(true))
     }
 
-    /// The first widget in a drop-down, short of its popover, that `is_wanted`.
+    /// The first widget in its first child that `is_wanted`. A popover is never the first child.
     async fn find_part(&self, is_wanted: impl AsyncFn(&Self) -> bool) -> Option<Self> {
         let mut parts = vec![self.child(0).await?];
         for _ in 0..MOST_PARTS {

@@ -8,14 +8,14 @@ use super::object::Object;
 const MOST_DEPTH: usize = 2;
 
 impl Object<'_> {
-    /// The dialog that blocks the start of `path`, which leads up to its window.
-    pub(super) async fn gtk4_dialog_over(path: &[(Self, Role)]) -> Option<(Self, Role)> {
+    /// Whether a dialog blocks the start of `path`, which leads up to its window.
+    pub(super) async fn is_behind_gtk4_dialog(path: &[(Self, Role)]) -> bool {
         for [(part, _), (holder, _)] in path.array_windows().rev().take(MOST_DEPTH + 1) {
-            if let Some(dialog) = holder.topmost_dialog().await.filter(|it| !it.0.is(part)) {
-                return Some(dialog);
+            if holder.topmost_dialog().await.is_some_and(|it| !it.is(part)) {
+                return true;
             }
         }
-        None
+        false
     }
 
     /// Hides those of its `children` that a dialog among them blocks, as a web page does.
@@ -31,11 +31,11 @@ impl Object<'_> {
     }
 
     /// Its last child, if that is a dialog and covers it.
-    async fn topmost_dialog(&self) -> Option<(Self, Role)> {
+    async fn topmost_dialog(&self) -> Option<Self> {
         (self.application.toolkit == Toolkit::Gtk4).then_some(())?;
         let last = self.last_child().await?;
-        let role = last.role().await.filter(|&it| is_dialog(it))?;
-        (last.extents().await? == self.extents().await?).then_some((last, role))
+        last.role().await.filter(|&it| is_dialog(it))?;
+        (last.extents().await? == self.extents().await?).then_some(last)
     }
 }
 

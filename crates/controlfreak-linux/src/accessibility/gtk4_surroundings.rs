@@ -34,9 +34,8 @@ impl Object<'_> {
     /// page that was left, or behind a dialog in its window.
     pub(super) async fn with_gtk4_surroundings(&self, states: States) -> Option<States> {
         let path = self.path_up(|_| false).await?;
-        let is_blocked = async {
-            self.application.omits_padding && Self::gtk4_dialog_over(&path).await.is_some()
-        };
+        let is_blocked =
+            async { self.application.omits_padding && Self::is_behind_gtk4_dialog(&path).await };
         let flags = join_all(path.iter().map(|(it, _)| it.flags()));
         let (is_hidden, is_blocked, flags) =
             join!(Self::has_put_away_widget(&path), is_blocked, flags);

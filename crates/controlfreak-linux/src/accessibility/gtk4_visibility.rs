@@ -37,10 +37,20 @@ impl Object<'_> {
         }
     }
 
-    /// A page of a stack is no widget, and so has no actions. One that was left lists nothing, or
-    /// the widget of a later page.
+    /// Of a widget that its parent lists. Before 4.10 that includes those that are not mapped.
+    pub(super) async fn is_on_show(&self) -> bool {
+        self.application.omits_padding
+            || async { Some(self.is_mapped(self.extents().await?).await) }.await == Some(true)
+    }
+
+    /// The page of a stack is none, and so has no actions.
+    pub(super) async fn is_widget(&self) -> bool {
+        self.interfaces().await.iter().any(|it| it == ACTION)
+    }
+
+    /// A page that was left lists nothing, or the widget of a later page.
     async fn is_page_without_widget(&self) -> bool {
-        if self.interfaces().await.iter().any(|it| it == ACTION) {
+        if self.is_widget().await {
             return false;
         }
         let of_next_page = async {

@@ -22,10 +22,10 @@ const BETWEEN_QUESTIONS: Duration = Duration::from_millis(1);
 const MOST_SCALE: i32 = 5;
 
 /// A parent with more children than this is a list, whose rows do not lie over each other.
-const MOST_SIBLINGS: usize = 100;
+pub(super) const MOST_SIBLINGS: usize = 100;
 
 /// An object and then its ancestors.
-type Path<'a> = Vec<(Object<'a>, Role)>;
+pub(super) type Path<'a> = Vec<(Object<'a>, Role)>;
 
 impl<'a> Object<'a> {
     /// `None` where the toolkit's positions cannot be relied on for this.
@@ -57,8 +57,10 @@ impl<'a> Object<'a> {
             None if is_widget => {
                 (widget_at(&own, self.placement().await?.to_units(point)).await, false)
             }
-            // GTK 4's positions show no more than that.
-            None => (vec![Self::gtk4_dialog_over(&own).await?], false),
+            None if application.toolkit == Toolkit::Gtk4 => {
+                (Box::pin(Self::gtk4_widget_at(&own, point)).await, false)
+            }
+            None => return None,
         };
         let is_behind_popover = application.toolkit == Toolkit::Gtk3
             && Box::pin(is_behind_popover(&own)).await == Some(true);

@@ -14,6 +14,7 @@ mod gtk4;
 mod gtk4_bounds;
 mod gtk4_dialogs;
 mod gtk4_entries;
+mod gtk4_hit_test;
 mod gtk4_padding;
 mod gtk4_surroundings;
 mod gtk4_visibility;
