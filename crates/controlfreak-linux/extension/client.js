@@ -9,7 +9,7 @@ import { Channel } from "./channel.js";
 import { Control } from "./control.js";
 import * as desktop from "./desktop.js";
 import { Drawing } from "./drawing.js";
-import { grab } from "./grabs.js";
+import { grab, isMovingWindow } from "./grabs.js";
 import { keyboardFacts } from "./keymap.js";
 import { Refusal } from "./refusal.js";
 import { Subscriptions } from "./subscriptions.js";
@@ -73,6 +73,7 @@ export class Client {
     workspaces: () => desktop.workspaces(),
     pointer: () => desktop.pointer(),
     grab: () => grab(),
+    isMovingWindow: () => isMovingWindow(),
     idleTime: () => global.backend.get_core_idle_monitor().get_idletime(),
     doubleClick: () => desktop.doubleClick(),
     keyboard: () => keyboardFacts(),

@@ -1,5 +1,6 @@
 // Who has taken all input.
 
+import Clutter from "gi://Clutter";
 import Meta from "gi://Meta";
 import * as Main from "resource:///org/gnome/shell/ui/main.js";
 
@@ -11,6 +12,13 @@ export function grab() {
   // A window or an item is being dragged.
   if (global.display.is_grabbed() || global.stage.get_grab_actor()) return "compositor";
   return global.display.focus_window && isX11(global.display.focus_window) ? "unknown" : "nobody";
+}
+
+/** Whether a window is being moved or resized with no button down, and so by keys. */
+export function isMovingWindow() {
+  const { BUTTON1_MASK, BUTTON2_MASK, BUTTON3_MASK } = Clutter.ModifierType;
+  const buttons = global.get_pointer()[2] & (BUTTON1_MASK | BUTTON2_MASK | BUTTON3_MASK);
+  return global.display.is_grabbed() && buttons === 0;
 }
 
 /**

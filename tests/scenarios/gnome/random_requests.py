@@ -68,6 +68,7 @@ def requests(shell: Connection) -> list[tuple[str, dict[str, Any]]]:
         ("switchWorkspace", {"index": chance.randrange(2)}),
         ("watchRepaints", {"change": chance.choice([1, -1])}),
         *[(method, {}) for method in ("hideGlow", "hideBar", "restoreKeyboard", "grab")],
+        *[(method, {}) for method in ("isMovingWindow", "wasDropDeclined")],
     ]
     for window in [it for it in shell.call("windows") if it["id"] < FIRST_SHELL_PART][:2]:
         placement = chance.choice(["normal", "minimized", "maximized", area])

@@ -6,6 +6,7 @@ scenarios!(gnome(Setup::STANDARD):
     the_top_bar_opens_the_overview_which_takes_the_keyboard,
     the_menus_of_the_top_bar_are_opened_and_closed,
     a_ruled_out_window_does_not_show_in_the_overview,
+    escape_ends_a_move_by_the_keyboard,
 );
 
 fn part(scene: &Scene<'_>, is_it: impl Fn(&Value) -> bool) -> Value {
@@ -33,6 +34,16 @@ fn the_top_bar_opens_the_overview_which_takes_the_keyboard(desktop: &Desktop) {
     scene.click().refused("target_invalidated");
     scene.start_over(Pane::Main);
     scene.act("type_text", json!({"text": "here", "activate": true})).completed();
+    scene.app.assert_text(Pane::Main, "here");
+}
+
+fn escape_ends_a_move_by_the_keyboard(desktop: &Desktop) {
+    let scene = Scene::new(desktop);
+    scene.act("press_keys", json!({"keys": ["alt", "f7"]})).completed();
+    scene.act("type_text", json!({"text": "lost"})).refused("key_held");
+    scene.click().refused("key_held");
+    scene.act("press_keys", json!({"keys": ["escape"]})).completed();
+    scene.act("type_text", json!({"text": "here"})).completed();
     scene.app.assert_text(Pane::Main, "here");
 }
 

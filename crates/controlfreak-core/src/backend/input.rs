@@ -54,6 +54,11 @@ pub trait Input: Send + Sync {
         Ok(())
     }
 
+    /// Whether the arrow keys are moving or resizing the window in front, as after Alt+F7.
+    fn is_moving_window(&self) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Whether [`Input::prepare_wheel`] does anything. Its clearance takes a check.
     fn prepares_wheel(&self) -> bool {
         false

@@ -1,7 +1,9 @@
 //! Whether the keyboard and the pointer are free for a batch.
 
 use super::{Approval, Purpose, Refusal};
-use crate::backend::{Device, Grab, HeldKind, InputCode, InputEvent, WindowFacts};
+use crate::backend::{
+    Device, Grab, HeldKind, InputCode, InputEvent, Key, Keys, NamedKey, WindowFacts,
+};
 use crate::input::pressed_by;
 use crate::targets::{is_menu_of, is_shell};
 use crate::task::Task;
@@ -45,18 +47,39 @@ pub(super) fn check_grab(
     let Some(device) = purpose.device().filter(|_| batch.ours.is_empty()) else { return Ok(()) };
     // X11: a window manager replays a click late, and keys that are sent meanwhile would overtake it.
     if device == Device::Keyboard && batch.events.is_empty() {
-        check_free(task, approval, device)?;
-        return check_free(task, approval, Device::Pointer);
+        check_free(task, approval, device, device)?;
+        return check_free(task, approval, Device::Pointer, device);
     }
-    check_free(task, approval, device)
+    check_free(task, approval, device, device)
 }
 
-fn check_free(task: &Task<'_>, approval: Option<&Approval>, device: Device) -> Result<(), Refusal> {
+/// While keys move a window, any but Esc would move it or be lost.
+pub(super) fn check_no_window_move(task: &Task<'_>, keys: Keys<'_>) -> Result<()> {
+    let is_escape = matches!(keys, Keys::Chord([Key::Named(NamedKey::Escape)]));
+    if !is_escape && task.desktop.input.is_moving_window()? { Err(window_move()) } else { Ok(()) }
+}
+
+fn window_move() -> Error {
+    let message = "The window is being moved or resized by the keyboard. Press Escape to end that, \
+                   and use `arrange_window`.";
+    Error::new(ErrorCode::KeyHeld, message).with("reason", "keyboard_grabbed")
+}
+
+/// Whether `device` is free for input by `sender`.
+fn check_free(
+    task: &Task<'_>,
+    approval: Option<&Approval>,
+    device: Device,
+    sender: Device,
+) -> Result<(), Refusal> {
     let Grab::Held { process_id } = task.desktop.input.grab(device)? else { return Ok(()) };
     if let Some(approval) = approval
         && is_held_by(task, &approval.named.window, process_id)?
     {
         return Ok(());
+    }
+    if task.desktop.input.is_moving_window()? {
+        return if sender == Device::Keyboard { Ok(()) } else { Err(window_move().into()) };
     }
     let (reason, name) = match device {
         Device::Keyboard => ("keyboard_grabbed", "keyboard"),

@@ -123,6 +123,7 @@ impl<'a> Gate<'a> {
         keys: Keys<'k>,
     ) -> Result<Clearance<'a, Staging<'k>>> {
         let window = self.check(approval, Purpose::Keys(window), Batch::default())?;
+        devices::check_no_window_move(&self.task, keys)?;
         self.issue(Staging { window, keys })
     }
 

@@ -107,6 +107,10 @@ impl Input for GnomeInput {
         libraries::may_have_browser_or_gtk4(window.process.id)
     }
 
+    fn is_moving_window(&self) -> Result<bool> {
+        self.shell.ask("isMovingWindow")
+    }
+
     fn prepares_wheel(&self) -> bool {
         true
     }
