@@ -71,7 +71,7 @@ def settings() -> Widget:
     switches = [Adw.SwitchRow(title=f"Option {number}") for number in range(20)]
     switches[0].connect("notify::active", lambda *_: status.set_label("Switched"))
     wide = Adw.ActionRow(title="Frame")
-    wide.add_suffix(box(button("Remove"), width_request=380, homogeneous=True))
+    wide.add_suffix(box(button("Remove"), width_request=400, homogeneous=True))
     page = Adw.PreferencesPage(height_request=400)
     for rows in ([size, locked, wide], [copies], switches):
         group = Adw.PreferencesGroup()
@@ -126,7 +126,7 @@ def covers(content: Widget) -> Widget:
 
 def show(application: Widget) -> None:
     window = Adw.ApplicationWindow(application=application, title="Album")
-    window.set_default_size(560, 680)
+    window.set_default_size(720, 680)
     style = Gtk.CssProvider()
     style.load_from_string(STYLE)
     Gtk.StyleContext.add_provider_for_display(window.get_display(), style, 800)
@@ -137,6 +137,7 @@ def show(application: Widget) -> None:
     pages.add_titled(files(), None, "Files")
     header = Adw.HeaderBar(title_widget=Adw.ViewSwitcher(stack=pages, policy="wide"))
     header.pack_end(menu_button(window))
+    header.pack_start(Gtk.MenuButton(label="Tags", popover=Gtk.Popover(child=button("Holiday"))))
     parts = header, Gtk.Revealer(child=button("Undo")), covers(pages), delete_button(window), status
     window.set_content(box(*parts, orientation="vertical"))
     window.present()

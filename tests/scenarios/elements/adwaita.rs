@@ -7,6 +7,7 @@ scenarios!(linux(Setup::STANDARD):
     a_dialog_within_its_window_blocks_what_is_behind_it,
     what_a_toast_or_a_sheet_covers_is_not_clicked,
     a_menu_buttons_items_are_chosen_by_path,
+    a_control_in_a_popover_is_clicked,
     a_combo_rows_option_is_selected,
     a_page_that_was_left_takes_no_input,
     a_page_of_preferences_is_listed_as_it_shows,
@@ -97,6 +98,15 @@ fn a_menu_buttons_items_are_chosen_by_path(desktop: &Desktop) {
     album.operate("menuitem \"Sort\"", "expand", None);
     let invoked = album.on(&left_behind, "invoke", json!({})).refused("invalid_arguments");
     assert_eq!(invoked["error"]["details"]["reason"], "element_not_visible");
+}
+
+fn a_control_in_a_popover_is_clicked(desktop: &Desktop) {
+    let mut album = album(desktop);
+    album.operate("button \"Tags\"", "expand", None);
+    let outline = album.outline_with("button \"Holiday\"").0;
+    assert_eq!(outline.matches("Holiday").count(), 1, "{outline}");
+    album.act("click_mouse", json!({"element_name": "Holiday"})).completed();
+    album.outline_with("Pressed Holiday 1");
 }
 
 fn a_combo_rows_option_is_selected(desktop: &Desktop) {

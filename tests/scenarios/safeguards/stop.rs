@@ -47,7 +47,8 @@ fn closing_the_connection_ends_a_drag_and_drops_what_was_queued(desktop: &Deskto
     let scene = Scene::new(desktop);
     let _unanswered =
         (scene.begin_long_drag(), scene.begin("type_text", json!({"text": "queued"})));
-    assert!(scene.server.close().success());
+    let status = scene.server.close();
+    assert!(status.success(), "{status}");
     scene.app.assert_nothing_held();
     assert_drag_was_cut_short(&scene);
     assert_eq!(scene.app.pane(Pane::Main).text, "");

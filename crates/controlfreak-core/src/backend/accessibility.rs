@@ -175,6 +175,11 @@ impl Node {
             || (self.role.is_field() && self.value.as_deref().is_some_and(is_mask))
     }
 
+    /// Whether its children are in a popup, outside whatever cuts off the node itself.
+    pub(crate) fn holds_popup(&self) -> bool {
+        self.role.opens_popup() || self.states.has(State::Popover)
+    }
+
     /// Whether text that is typed into it becomes part of its value.
     pub(crate) fn keeps_typing(&self) -> bool {
         let has = |state| self.states.has(state);
@@ -290,6 +295,8 @@ pub struct HitTest {
     pub own: Vec<(NodeId, Role)>,
     /// True where a browser answers from a copy of the page, which catches up a moment later.
     pub may_lag: bool,
+    /// True where it rests on positions that are only estimates, so that pixels must still confirm it.
+    pub is_estimate: bool,
     /// True while a popover elsewhere in the window takes every click.
     pub is_behind_popover: bool,
 }

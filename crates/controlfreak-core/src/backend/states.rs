@@ -47,6 +47,8 @@ pub enum State {
     Editable,
     /// A menu item that opens another menu.
     Submenu,
+    /// A container that shows in a window of its own, as a menu does.
+    Popover,
     /// Takes clicks or the focus, although its role is not a control's.
     Clickable,
     /// A spreadsheet's grid, whose children are only the cells on screen that are filled or focused.

@@ -22,6 +22,8 @@ pub(super) enum Fit {
     InnerControl,
     /// What the element is in. Text lets clicks through, and some toolkits look no deeper.
     Container,
+    /// Nothing else is known to be there.
+    Likely,
     Itself,
 }
 
@@ -40,6 +42,7 @@ impl Elements {
         }
         Ok(answer.map(|answer| {
             let fit = Fit::of(&answer, id, *role, entry.ancestry.in_document);
+            let fit = if answer.is_estimate { fit.min(Fit::Likely) } else { fit };
             (fit, answer.own.into_iter().skip(1).map(|(id, _)| id).collect())
         }))
     }

@@ -67,7 +67,7 @@ impl ElementPoint {
 
     /// Whether the application can say what is at the point. If not, only pixels can.
     pub fn has_hit_test(&self) -> bool {
-        self.fit.is_some()
+        self.fit.is_some_and(|fit| fit != Fit::Likely)
     }
 
     /// Whether the element is part of a menu or a drop-down.
@@ -236,7 +236,7 @@ impl Elements {
         for _ in 0..MOST_SEARCHES {
             let (point, fit) = self.best_point(&entry, visible, &covered_on_hover, cancelled)?;
             // Bounds that were out of date may be why the element was not found.
-            let is_sure = fit.is_none_or(|fit| fit == Fit::Itself);
+            let is_sure = fit.is_none_or(|fit| fit >= Fit::Likely);
             let now =
                 if is_sure { visible } else { self.visible_part(&entry, reachable, cancelled)? };
             if std::mem::replace(&mut visible, now) != now {
@@ -262,8 +262,8 @@ impl Elements {
             return Ok((centre, None));
         };
         let mut best = (centre, if excluded.contains(&centre) { Fit::Other } else { fit });
-        if best.1 == Fit::Itself {
-            return Ok((centre, Some(Fit::Itself)));
+        if best.1 >= Fit::Likely {
+            return Ok((centre, Some(best.1)));
         }
         // In a page any ancestor may scroll, and cut the element off.
         let bounds = self.inspect(&ancestors, one_call(cancelled))?.into_iter().flatten();
@@ -280,7 +280,7 @@ impl Elements {
             if fit > best.1 || (fit == best.1 && !inside.contains(best.0)) {
                 best = (point, fit);
             }
-            if fit == Fit::Itself {
+            if fit >= Fit::Likely {
                 break;
             }
         }

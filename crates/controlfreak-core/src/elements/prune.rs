@@ -68,6 +68,7 @@ fn judge(tree: &Tree, branch: &Branch, parent: &Node) -> Verdict {
         Role::Ornament => Verdict::DropSubtree,
         _ if is_hidden && parent.role == Role::ComboBox => Verdict::DropSubtree,
         _ if node.states.has(State::Undescribed) && !is_hidden => Verdict::Keep,
+        _ if node.states.has(State::Popover) && parent.role != Role::ComboBox => Verdict::Keep,
         Role::Layout | Role::Viewport => Verdict::DropNode,
         Role::Text | Role::Image | Role::Group | Role::ScrollBar if is_hidden => Verdict::DropNode,
         // A label around its control.
@@ -119,7 +120,7 @@ fn visit(
         }
     };
     kept[holder].unread += branch.unread;
-    if branch.node.role.opens_popup() {
+    if branch.node.holds_popup() {
         ancestry.viewports = Arc::default();
         (ancestry.in_document, ancestry.in_popup) = (false, true);
     } else if branch.node.role.clips() {

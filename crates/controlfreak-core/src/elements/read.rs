@@ -363,7 +363,7 @@ pub(super) fn fetch_windows(mut walk: Walk<'_>, windows: &[WindowFacts]) -> Resu
     Ok((trees, walk.limits))
 }
 
-/// Whether an open menu or drop-down is followed by its items.
+/// Whether an open menu, drop-down or popover is followed by its items.
 fn lists_open_popup(tree: &[Kept]) -> bool {
     tree.iter().enumerate().any(|(index, Kept { node, depth, ancestry, .. })| {
         // A page's list may be anywhere in it.
@@ -374,8 +374,8 @@ fn lists_open_popup(tree: &[Kept]) -> bool {
         let is_context_menu = node.role == Role::Menu
             && !ancestry.in_document
             && ![State::Collapsed, State::Offscreen, State::Hidden].into_iter().any(has);
-        (is_context_menu || (node.role.opens_popup() && has(State::Expanded)))
-            && inside.any(|it| it.node.role.is_option())
+        let is_list = is_context_menu || (node.role.opens_popup() && has(State::Expanded));
+        inside.any(|it| has(State::Popover) || (is_list && it.node.role.is_option()))
     })
 }
 

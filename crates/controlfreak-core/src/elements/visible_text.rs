@@ -99,7 +99,7 @@ impl Collector<'_> {
         if let Some(visible) = bounds.and_then(|bounds| bounds.intersection(context.clip)) {
             self.note(index, visible, context);
         }
-        if role.opens_popup() {
+        if branch.node.holds_popup() {
             (context.clip, context.in_popup) = (self.window.grown(POPUP_REACH), true);
         } else if role == Role::Dialog {
             context.clip = self.window;

@@ -30,6 +30,8 @@ pub(super) struct Application {
     /// For GTK 4, what the places of its widgets are made from.
     pub(super) levels: OncePerRequest<Option<Level>>,
     pub(super) paddings: OncePerRequest<Option<Padding>>,
+    /// The names that GTK 4's menu buttons had when they were last seen closed.
+    pub(super) closed_names: RefCell<HashMap<NodeId, String>>,
     /// The window of each top-level object that has been matched with one.
     pub(super) windows: RefCell<HashMap<NodeId, WindowHandle>>,
     /// For Qt, the cells that have been listed of each tree, the latest first.

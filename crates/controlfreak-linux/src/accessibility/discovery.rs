@@ -44,6 +44,7 @@ impl Application {
             omits_padding: false,
             levels: OncePerRequest::new(),
             paddings: OncePerRequest::new(),
+            closed_names: RefCell::default(),
             windows: RefCell::default(),
             tree_cells: RefCell::default(),
             latest_window: Cell::new(None),

@@ -7,7 +7,7 @@ use futures_util::join;
 
 use super::describe::LISTED;
 use super::object::{Contents, Object};
-use super::protocol::{ACCESSIBLE, SELECTION, VALUE};
+use super::protocol::{SELECTION, VALUE};
 
 /// The most widgets that are looked at in search of a drop-down's text.
 const MOST_PARTS: usize = 32;
@@ -16,28 +16,21 @@ impl Object<'_> {
     /// Adds what GTK 4 says only of a control's parts.
     pub(super) async fn complete_for_gtk4(&self, node: &mut Node, flags: StateSet) {
         match node.role {
+            Role::Group | Role::Layout if self.is_gtk4_popover().await => {
+                node.role = Role::Group;
+                node.states = node.states.with(State::Popover, !node.states.has(State::Hidden));
+            }
             Role::Group | Role::Layout if flags.contains(Flag::Focusable) => {
                 self.classify_container(node).await;
             }
             Role::Button if is_toggle(node) && self.is_in_drop_down().await => {
                 node.role = Role::Ornament;
             }
-            // It says that it is expandable only while its menu is open.
-            Role::Button if self.is_menu_button().await => {
-                let is_open = flags.contains(Flag::Expanded);
-                node.states = with_openness(node.states, is_open);
-                if is_open && let Some(name) = self.tooltip_of_icon().await {
-                    node.name = name;
-                }
+            Role::Button if flags.contains(Flag::HasPopup) && self.is_in_menu_button().await => {
+                node.role = Role::Ornament;
             }
-            // Later versions add what an expander shows to its name.
-            Role::Button if flags.contains(Flag::Expanded) && self.application.omits_padding => {
-                let label = self.find_part(async |it| it.role().await == Some(Role::Text)).await;
-                if let Some(label) = async { label?.name().await }.await
-                    && node.name.starts_with(&label)
-                {
-                    node.name = label;
-                }
+            Role::Button if self.application.omits_padding => {
+                self.complete_opener(node, flags).await;
             }
             Role::TextBox if self.has_open_context_menu().await => {
                 node.states = node.states.with(State::HoldsElements, true);
@@ -186,12 +179,29 @@ impl Object<'_> {
         self.application.omits_padding && toggle.await.is_some_and(|it| it.contains(Flag::HasPopup))
     }
 
-    /// A menu button with an icon is named after this only while it is closed, and then after the
-    /// buttons in its menu.
-    async fn tooltip_of_icon(&self) -> Option<String> {
-        let label = self.find_part(async |it| it.role().await == Some(Role::Text));
-        let (label, tooltip) = join!(label, self.property::<String>(ACCESSIBLE, "Description"));
-        tooltip.filter(|it| label.is_none() && !it.is_empty())
+    async fn is_in_menu_button(&self) -> bool {
+        let parent = async { self.parent().await?.role().await };
+        self.application.omits_padding && parent.await == Some(Role::Button)
+    }
+
+    /// A menu button says that it is expandable only while it is open. It may then be named after
+    /// what it shows too, and so is an expander.
+    async fn complete_opener(&self, button: &mut Node, flags: StateSet) {
+        let (is_open, closed_names) =
+            (flags.contains(Flag::Expanded), &self.application.closed_names);
+        if self.is_menu_button().await {
+            button.states = with_openness(button.states, is_open);
+            if !is_open {
+                closed_names.borrow_mut().insert(self.id(), button.name.clone());
+            }
+        }
+        if is_open {
+            let own = match self.find_part(async |it| it.role().await == Some(Role::Text)).await {
+                Some(label) => label.name().await.filter(|it| button.name.starts_with(it)),
+                None => closed_names.borrow().get(&self.id()).cloned(),
+            };
+            button.name = own.unwrap_or_else(|| button.name.clone());
+        }
     }
 
     async fn has_open_context_menu(&self) -> bool {

@@ -74,12 +74,7 @@ impl Object<'_> {
     async fn read_level(&self) -> Option<Level> {
         let (role, extents, parent) = join!(self.role(), self.extents(), self.parent());
         let role = role?;
-        let is_popover = async {
-            if self.application.omits_padding {
-                return self.is_gtk4_popover().await;
-            }
-            role == Role::Menu || self.name().await.is_some_and(|it| it.ends_with("Popover"))
-        };
+        let is_popover = async { role == Role::Menu || self.is_gtk4_popover().await };
         let shift = async { parent.as_ref()?.gtk4_padding().await };
         let is_unlisted = async {
             let parent = parent.as_ref().filter(|_| self.application.omits_padding)?;
@@ -93,6 +88,9 @@ impl Object<'_> {
     }
 
     pub(super) async fn is_gtk4_popover(&self) -> bool {
+        if !self.application.omits_padding {
+            return self.name().await.is_some_and(|it| it.ends_with("Popover"));
+        }
         self.call(COMPONENT, "GetLayer", &()).await == Some(Layer::Popup as u32)
     }
 }

@@ -65,7 +65,8 @@ impl<'a> Object<'a> {
         let is_behind_popover = application.toolkit == Toolkit::Gtk3
             && Box::pin(is_behind_popover(&own)).await == Some(true);
         let ids = |path: Path<'_>| path.iter().map(|(object, role)| (object.id(), *role)).collect();
-        Some(HitTest { hit: ids(hit), own: ids(own), may_lag, is_behind_popover })
+        let is_estimate = application.toolkit == Toolkit::Gtk4;
+        Some(HitTest { hit: ids(hit), own: ids(own), may_lag, is_estimate, is_behind_popover })
     }
 
     /// A point of the screen as this page's hit test takes it. Where GTK scales it, Firefox gives

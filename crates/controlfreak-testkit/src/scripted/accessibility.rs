@@ -62,6 +62,7 @@ impl Accessibility for ScriptedDesktop {
                 hit: path(hit),
                 own: path(own),
                 may_lag: false,
+                is_estimate: false,
                 is_behind_popover: false,
             }))
         })

@@ -29,7 +29,7 @@ pub(super) fn of_control(node: &NodeId, point: Point) -> Option<HitTest> {
         Some(cover) => vec![(id::of_window(cover)?, Role::Group)],
         None => own.clone(),
     };
-    Some(HitTest { hit, own, may_lag: false, is_behind_popover: false })
+    Some(HitTest { hit, own, may_lag: false, is_estimate: false, is_behind_popover: false })
 }
 
 /// Group boxes and labels lie over controls, and let clicks through to them.

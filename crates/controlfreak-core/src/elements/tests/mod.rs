@@ -146,6 +146,7 @@ impl Accessibility for Shared {
             hit: path(hit),
             own: path(&node.0),
             may_lag: false,
+            is_estimate: false,
             is_behind_popover: false,
         }))
     }

@@ -148,10 +148,16 @@ impl Automation {
         // Qt looks for a point only within each parent, and a page's popup lies outside its own.
         let is_in_popup = ancestry.in_combo_box || own.iter().any(|(_, role)| *role == Role::Menu);
         if is_on_qt_element && is_in_popup {
-            return Some(HitTest { hit: own.clone(), own, may_lag, is_behind_popover: false });
+            return Some(HitTest {
+                hit: own.clone(),
+                own,
+                may_lag,
+                is_estimate: false,
+                is_behind_popover: false,
+            });
         }
         let hit = self.path_up(Snapshot::take(&top, &self.element_request)?, &own)?;
-        Some(HitTest { hit, own, may_lag, is_behind_popover: false })
+        Some(HitTest { hit, own, may_lag, is_estimate: false, is_behind_popover: false })
     }
 
     pub(super) fn parent(&self, element: &Snapshot) -> Option<Snapshot> {
