@@ -12,8 +12,8 @@ scenarios!(linux(Setup::STANDARD):
 scenarios!(linux(Setup::STANDARD): a_combo_rows_title_is_not_its_value);
 
 fn twins(desktop: &Desktop) -> Program {
-    let mut python = desktop.command("/usr/bin/python3");
-    let mut twins = Program::start(desktop, python.args(["-c", include_str!("twins.py")]), "Twin");
+    let mut python = desktop.python(include_str!("twins.py"));
+    let mut twins = Program::start(desktop, &mut python, "Twin");
     eventually(
         "both are maximized",
         || matches!(&listed(&mut twins)[..], [front, back] if front["bounds"] == back["bounds"]),
@@ -67,8 +67,8 @@ fn a_text_area_hears_that_its_edit_has_ended(desktop: &Desktop) {
 }
 
 fn a_gtk_4_text_area_hears_that_its_edit_has_ended(desktop: &Desktop) {
-    let mut python = desktop.command("/usr/bin/python3");
-    python.env("GSK_RENDERER", "cairo").args(["-c", include_str!("text_area.py")]);
+    let mut python = desktop.python(include_str!("text_area.py"));
+    python.env("GSK_RENDERER", "cairo");
     let mut notes = Program::start(desktop, &mut python, "Notes");
     notes.operate("textbox", "set_value", Some("one\ntwo"));
     notes.outline_with("Kept one\\ntwo").find("textbox value=\"one\\ntwo\" focused");

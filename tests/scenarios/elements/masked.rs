@@ -71,9 +71,8 @@ mod linux {
     }
 
     fn qt_fields_that_do_not_echo_stay_secret(desktop: &Desktop) {
-        let mut python = desktop.command("/usr/bin/python3");
+        let mut python = desktop.python(include_str!("masked_qt.py"));
         python.env("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1");
-        python.args(["-c", include_str!("masked_qt.py")]);
         let mut form = Program::start(desktop, &mut python, "Masked");
         let outline = form.outline_with("textbox \"User\" value=\"ada\"");
         outline.find("combobox \"Token\" value_withheld");

@@ -101,8 +101,8 @@ fn one_call_goes_through_menus_and_a_dialog_by_name(desktop: &Desktop) {
 
 #[cfg(target_os = "linux")]
 pub(crate) fn qt_window(desktop: &Desktop, arguments: &[&str]) -> Program {
-    let mut python = desktop.command("/usr/bin/python3");
-    python.args(["-c", include_str!("qt_menus.py")]).args(arguments);
+    let mut python = desktop.python(include_str!("qt_menus.py"));
+    python.args(arguments);
     Program::start(desktop, &mut python, "Qt menus")
 }
 
@@ -117,9 +117,8 @@ pub(crate) fn open_qt_menu(program: &Program) {
 
 #[cfg(target_os = "linux")]
 fn a_click_that_would_only_close_a_popup_is_refused(desktop: &Desktop) {
-    let mut python = desktop.command("/usr/bin/python3");
-    let mut program =
-        Program::start(desktop, python.args(["-c", include_str!("popovers.py")]), "Popovers");
+    let mut python = desktop.python(include_str!("popovers.py"));
+    let mut program = Program::start(desktop, &mut python, "Popovers");
     let click = |name| json!({"action": "click", "element_name": name});
     for opener in ["More", "Left"] {
         program.run(&json!([click(opener)]));
@@ -136,8 +135,7 @@ fn a_click_that_would_only_close_a_popup_is_refused(desktop: &Desktop) {
 #[cfg(target_os = "linux")]
 fn a_click_on_qts_menu_bar_opens_the_next_menu_or_is_refused(desktop: &Desktop) {
     for has_tree in [false, true] {
-        let mut python = desktop.command("/usr/bin/python3");
-        python.args(["-c", include_str!("qt_menu_bar.py")]);
+        let mut python = desktop.python(include_str!("qt_menu_bar.py"));
         python.envs(has_tree.then_some(("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1")));
         let mut program = Program::start(desktop, &mut python, "Menu bar");
         let shows = |text| json!({"action": "wait_for_text", "query": text, "timeout_ms": 20000});

@@ -9,8 +9,8 @@ scenarios!(gnome(Setup::STANDARD): the_shell_outlives_requests_in_any_order);
 
 /// Runs a script that talks to the extension in the server's place.
 fn play_servers(desktop: &Desktop, script: &str) {
-    let mut python = desktop.command("/usr/bin/python3");
-    python.args(["-c", script]).arg(socket_folder(desktop).join("gnome-shell-wayland-0"));
+    let mut python = desktop.python(script);
+    python.arg(socket_folder(desktop).join("gnome-shell-wayland-0"));
     assert!(python.status().expect("Python").success());
 }
 

@@ -53,16 +53,14 @@ fn a_menu_that_is_mostly_off_the_screen_is_clicked(desktop: &Desktop) {
 }
 
 fn a_chords_modifier_stays_down_until_a_menu_could_have_opened(desktop: &Desktop) {
-    let mut python = desktop.command("/usr/bin/python3");
-    python.args(["-c", include_str!("slow_keys.py")]);
+    let mut python = desktop.python(include_str!("slow_keys.py"));
     let mut program = Program::start(desktop, &mut python, "Slow keys");
     program.act("press_keys", json!({"keys": ["alt", "f"]})).completed();
     assert_eq!(program.output(), "held");
 }
 
 fn an_editable_drop_down_of_qt_opens_without_an_earlier_click(desktop: &Desktop) {
-    let mut python = desktop.command("/usr/bin/python3");
-    python.args(["-c", include_str!("qt_drop_down.py")]);
+    let mut python = desktop.python(include_str!("qt_drop_down.py"));
     let mut program =
         Program::start(desktop, python.env("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"), "Zoom");
     program.operate("combobox", "select", Some("200 %"));

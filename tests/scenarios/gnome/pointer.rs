@@ -27,11 +27,8 @@ fn a_click_has_its_modifiers_while_a_text_field_has_the_keyboard(desktop: &Deskt
 }
 
 fn drag_source(desktop: &Desktop, platform: &str, arguments: &[&str]) -> Program {
-    let mut python = desktop.command("/usr/bin/python3");
-    python
-        .args(["-c", include_str!("qt_drag.py")])
-        .args(arguments)
-        .env("QT_QPA_PLATFORM", platform);
+    let mut python = desktop.python(include_str!("qt_drag.py"));
+    python.args(arguments).env("QT_QPA_PLATFORM", platform);
     Program::start(desktop, &mut python, "Drag")
 }
 
@@ -82,8 +79,7 @@ fn an_item_whose_drag_ends_early_is_not_dropped(desktop: &Desktop) {
 }
 
 fn qt_gets_every_notch_through_xwayland(desktop: &Desktop) {
-    let mut python = desktop.command("/usr/bin/python3");
-    python.args(["-c", include_str!("qt_wheel.py")]);
+    let mut python = desktop.python(include_str!("qt_wheel.py"));
     let mut window = Program::start(desktop, &mut python, "Wheel");
     let middle = bounds(&window.list()["windows"][0]).centre();
     for (aside, delta_y, key) in [(0, -120, "a"), (0, 240, "a"), (20, -360, "q")] {

@@ -26,8 +26,8 @@ Gtk.main()
 fn a_portals_file_chooser_is_a_popup_of_the_window_that_asked(desktop: &Desktop) {
     let folder = desktop.folder().join("letters");
     fs::create_dir_all(&folder).expect("a folder");
-    let mut command = desktop.command("/usr/bin/python3");
-    command.args(["-c", APPLICATION]).arg(&folder).env("GTK_USE_PORTAL", "1");
+    let mut command = desktop.python(APPLICATION);
+    command.arg(&folder).env("GTK_USE_PORTAL", "1");
     let mut letter = Program::start(desktop, &mut command, "Letter");
     letter.operate("button \"Export\"", "invoke", None);
     let wanted =

@@ -22,8 +22,7 @@ fn text_fields_get_any_script_in_order_with_tabs(desktop: &Desktop) {
 fn keys_keep_their_shift_while_a_completion_list_opens_and_closes(desktop: &Desktop) {
     let text = "sum(Alpha+Beta*2]and more(Gamma:Delta]then a(b]c(d]efgh(ij]Or else".repeat(3) + ".";
     for interval_ms in [0, 10] {
-        let mut python = desktop.command("/usr/bin/python3");
-        python.args(["-c", include_str!("completions.py")]);
+        let mut python = desktop.python(include_str!("completions.py"));
         let mut form = Program::start(desktop, &mut python, "Completions");
         form.act("type_text", json!({"text": text, "interval_ms": interval_ms})).completed();
         assert_eq!(form.output(), text);

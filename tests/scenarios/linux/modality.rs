@@ -14,8 +14,8 @@ const GTK: &str = include_str!("gtk_dialogs.py");
 
 /// The application, with its dialog open and its windows apart.
 fn with_dialog(desktop: &Desktop, script: &str, kind: &str) -> Program {
-    let mut python = desktop.command("/usr/bin/python3");
-    python.args(["-c", script, kind]);
+    let mut python = desktop.python(script);
+    python.arg(kind);
     let mut program =
         Program::start(desktop, python.env("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"), "Owner");
     for (title, x) in [("Sibling", 100), ("Owner", 700)] {

@@ -189,6 +189,14 @@ impl Desktop {
         console.wait_until("it has the layout", |state| state.layout == layout).expect("a layout");
     }
 
+    /// A command that runs a Python `script` here, and exits as soon as that has ended. Qt 5 now and
+    /// then hangs while it closes its connection to Wayland.
+    pub fn python(&self, script: &str) -> Command {
+        let mut command = self.command("/usr/bin/python3");
+        command.args(["-u", "-c", &format!("{script}\nimport os\nos._exit(0)")]);
+        command
+    }
+
     /// A command that runs a program of [Debian 13](crate::gnome) here. It sees the workspace.
     pub fn debian_13_command(&self, program: &str) -> Command {
         let mut command = self.command("bwrap");
