@@ -126,9 +126,18 @@ function hasAppeared(window) {
   if (appeared.has(window)) return true;
   const workspace = global.workspace_manager.get_active_workspace();
   const shouldShow = window.showing_on_its_workspace() && window.located_on_workspace(workspace);
-  const isReady = window.get_frame_rect().width > 0 && (actorOf(window)?.visible || !shouldShow);
+  const isReady = window.get_frame_rect().width > 0 && (isDrawn(window) || !shouldShow);
   if (isReady) appeared.add(window);
   return isReady;
+}
+
+/**
+ * Mutter shows an X11 window before XWayland has its pixels. Until then, clicks pass through it.
+ * @param {Meta.Window} window
+ */
+function isDrawn(window) {
+  const actor = actorOf(window);
+  return Boolean(actor?.visible && actor.get_texture()?.get_preferred_size()[0]);
 }
 
 /**

@@ -9,10 +9,14 @@ mod fields;
 mod forms;
 #[cfg(target_os = "linux")]
 mod gtk;
+#[cfg(target_os = "linux")]
+mod gtk4_popovers;
 mod masked;
 pub(crate) mod menus;
 mod rows;
 mod saving;
+#[cfg(target_os = "linux")]
+mod spin_button;
 #[cfg(target_os = "linux")]
 mod toolkits;
 mod win32;

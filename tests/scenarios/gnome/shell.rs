@@ -42,6 +42,9 @@ fn escape_ends_a_move_by_the_keyboard(desktop: &Desktop) {
     scene.act("press_keys", json!({"keys": ["alt", "f7"]})).completed();
     scene.act("type_text", json!({"text": "lost"})).refused("key_held");
     scene.click().refused("key_held");
+    scene
+        .act("arrange_window", json!({"display_id": "primary", "x": 20, "y": 50}))
+        .refused("key_held");
     scene.act("press_keys", json!({"keys": ["escape"]})).completed();
     scene.act("type_text", json!({"text": "here"})).completed();
     scene.app.assert_text(Pane::Main, "here");

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::label::Label;
 use crate::backend::{WindowFacts, WindowHandle, gone};
-use crate::elements::{Cancelled, ElementPoint, Pointee, Reachable};
+use crate::elements::{Cancelled, ElementPoint, Pointee, Reachable, behind_popup};
 use crate::error::Mismatch;
 use crate::geometry::{Point, Rect, Side};
 use crate::observe::{self, Content, ImageRecord, Observer};
@@ -272,10 +272,10 @@ impl Aim {
                     let encloses_it = menu.bounds.grown(MENU_SLACK).encloses(chosen.visible);
                     menu.is_menu() && chosen.is_in_popup() && encloses_it
                 };
-                if other.as_ref().is_none_or(holds_it) {
-                    Ok(())
-                } else {
-                    Err(Mismatch::ElementOutsideTarget.into())
+                match other.filter(|it| !holds_it(it)) {
+                    Some(other) if other.is_menu() => Err(behind_popup()),
+                    Some(_) => Err(Mismatch::ElementOutsideTarget.into()),
+                    None => Ok(()),
                 }
             }
         }

@@ -6,7 +6,7 @@ use super::Executor;
 use super::aim::Aim;
 use super::field_aim::FieldAim;
 use crate::Result;
-use crate::backend::{Axis, Key, Modifier, NamedKey, WHEEL_NOTCH};
+use crate::backend::{Axis, Key, Modifier, NamedKey, Verb, WHEEL_NOTCH};
 use crate::elements::{ElementAction, OperationStep};
 use crate::gate::Purpose;
 use crate::input::{Text, events};
@@ -35,6 +35,9 @@ impl Executor<'_> {
             match step {
                 OperationStep::Perform(command) => {
                     self.refuse_beside_modal_dialog(window, Purpose::Element(window))?;
+                    if command.verb == Verb::Expand && !operation.is_in_popup() {
+                        self.check_no_menu_over(window)?;
+                    }
                     let command =
                         self.gate.authorize_element(self.approval()?, window, &command)?;
                     self.count(elements.perform(command, &cancelled), 1)?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Executor;
 use super::aim::{Aim, window_at};
 use crate::Result;
-use crate::backend::{Device, Grab, Role, WindowFacts};
+use crate::backend::{Device, Grab, Role, State, WindowFacts, WindowHandle};
 use crate::elements::{self, ElementPoint};
 use crate::gate::Purpose;
 use crate::geometry::Rect;
@@ -60,6 +60,17 @@ impl Executor<'_> {
         self.task.poll(CLOSING, POLL, is_free)?.ok_or_else(elements::behind_popup)
     }
 
+    /// Before a call opens something in `window`. Wayland would show no second popup, and leave its
+    /// opener pressed.
+    pub(super) fn check_no_menu_over(&self, window: WindowHandle) -> Result<()> {
+        let is_free = || {
+            let is_grabbed = self.task.desktop.input.grab(Device::Pointer)? != Grab::Free;
+            let menus = if is_grabbed { self.menus_on_screen()? } else { Vec::new() };
+            Ok(menus.first().is_none_or(|it| it.handle == window).then_some(()))
+        };
+        self.task.poll(CLOSING, POLL, is_free)?.ok_or_else(elements::behind_popup)
+    }
+
     /// Windows has no grabs, and passes the click on.
     fn is_menu_in_the_way(&self, aim: &Aim) -> Result<bool> {
         if self.task.desktop.input.grab(Device::Pointer)? == Grab::Free
@@ -68,7 +79,19 @@ impl Executor<'_> {
             return Ok(false);
         }
         let menus = self.menus_on_screen()?;
-        Ok(!menus.is_empty() && !menus.iter().any(|it| hangs_from(aim, it.bounds)))
+        let may_be_opener = menus.iter().any(|it| hangs_from(aim, it.bounds));
+        Ok(!(menus.is_empty() || (may_be_opener && self.may_be_open(aim)?)))
+    }
+
+    /// By its place alone, a control beside the opener, or in the next row, would pass for it.
+    fn may_be_open(&self, aim: &Aim) -> Result<bool> {
+        let (Some(element), Some(role)) = (aim.element(), role(aim)) else { return Ok(true) };
+        let states = || self.task.cancellable(|it| self.observer.elements.states_now(element, it));
+        Ok(match role {
+            Role::Menu | Role::MenuItem => true,
+            Role::ComboBox => !states()?.has(State::Collapsed),
+            _ => states()?.has(State::Expanded),
+        })
     }
 
     fn menus_on_screen(&self) -> Result<Vec<WindowFacts>> {
@@ -85,7 +108,7 @@ fn is_just_above(aim: &Aim, menu: Rect) -> bool {
     (0..=height.max(OPENER_REACH)).contains(&(menu.top - aim.point.y))
 }
 
-/// Whether `aim` is what has opened `menu`. A click on that is meant to close it.
+/// Whether `aim` is where the opener of `menu` would be. A click on that is meant to close it.
 fn hangs_from(aim: &Aim, menu: Rect) -> bool {
     let Some(opener @ Rect { left, width, .. }) = aim.named_bounds() else { return false };
     let shares_columns = Rect { left, width, ..menu }.intersection(menu).is_some();

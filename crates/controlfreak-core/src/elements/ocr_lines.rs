@@ -14,6 +14,10 @@ pub(super) fn of_tree(kept: Kept) -> Element {
     (Subject::Node { id: kept.node.id.clone(), role: kept.node.role }, kept)
 }
 
+pub(super) fn needs_ocr(Kept { node, .. }: &Kept) -> bool {
+    node.states.has(State::Undescribed) && node.value.is_none()
+}
+
 /// A window that has no tree, and its text as its children.
 pub(super) fn recognize(window: &WindowFacts, ocr: ReadText<'_>) -> Result<Vec<Element>> {
     let top = (Subject::Window(window.handle), plain(Role::Window, window.title.clone(), 0));
@@ -50,9 +54,9 @@ impl Elements {
         cancelled: Cancelled<'_>,
     ) -> Result<Vec<Element>> {
         let mut parts = Vec::new();
-        for (index, Kept { node, depth, .. }) in tree.iter().enumerate() {
-            if window.is_on_screen() && node.states.has(State::Undescribed) && node.value.is_none()
-            {
+        for (index, kept @ Kept { node, depth, ancestry, .. }) in tree.iter().enumerate() {
+            // The window's own pixels are those under its popups.
+            if window.is_on_screen() && needs_ocr(kept) && !ancestry.in_popup {
                 let found = self.inspect_one(&node.id, one_call(cancelled))?;
                 parts.extend(found.and_then(|it| Some((index + 1, depth + 1, it.bounds?))));
             }

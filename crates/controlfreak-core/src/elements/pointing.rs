@@ -6,7 +6,7 @@ use super::ocr_lines::find_line;
 use super::references::{Ancestry, Entry, IdentifyingName, Subject};
 use super::{Cancelled, Elements, ReadText, one_call};
 use crate::Result;
-use crate::backend::{Role, WindowHandle};
+use crate::backend::{Role, States, WindowHandle, gone};
 use crate::geometry::{Point, Rect, Side};
 use crate::text::{ElementText, TextKind};
 
@@ -223,6 +223,15 @@ impl Elements {
         let Subject::Node { .. } = chosen.entry.subject else { return Ok(chosen.visible) };
         self.fit_at(&chosen.entry, chosen.point, cancelled)?;
         self.visible_part(&chosen.entry, reachable, cancelled)
+    }
+
+    pub(crate) fn states_now(
+        &self,
+        chosen: &ElementPoint,
+        cancelled: Cancelled<'_>,
+    ) -> Result<States> {
+        let Subject::Node { id, .. } = &chosen.entry.subject else { return Ok(States::default()) };
+        Ok(self.inspect_one(id, one_call(cancelled))?.ok_or_else(gone)?.node.states)
     }
 
     fn search(

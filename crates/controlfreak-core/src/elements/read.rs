@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::line::Line;
-use super::ocr_lines::{of_tree, recognize};
+use super::ocr_lines::{self, of_tree, recognize};
 use super::places::EmptyCells;
 use super::prune::{Kept, prune};
 use super::references::{Ancestry, Entry, Subject};
@@ -283,7 +283,8 @@ impl Elements {
         cancelled: Cancelled<'_>,
     ) -> Result<(Arc<[Line]>, Source)> {
         // A browser lists the options of an open drop-down in the page, not in their popup.
-        let lists_its_popup = trees.iter().any(|tree| lists_open_popup(tree));
+        let lists_its_popup = trees.iter().any(|tree| lists_open_popup(tree))
+            && !trees.iter().flatten().any(|it| it.ancestry.in_popup && ocr_lines::needs_ocr(it));
         let (mut lines, mut from_trees, mut from_ocr) = (Vec::new(), false, false);
         for (index, (window, tree)) in windows.iter().zip(trees).enumerate() {
             let is_menu = matches!(window.role, WindowRole::Menu { .. });

@@ -54,14 +54,19 @@ pub(super) fn check_grab(
 }
 
 /// While keys move a window, any but Esc would move it or be lost.
-pub(super) fn check_no_window_move(task: &Task<'_>, keys: Keys<'_>) -> Result<()> {
+pub(super) fn check_keys_move_no_window(task: &Task<'_>, keys: Keys<'_>) -> Result<()> {
     let is_escape = matches!(keys, Keys::Chord([Key::Named(NamedKey::Escape)]));
-    if !is_escape && task.desktop.input.is_moving_window()? { Err(window_move()) } else { Ok(()) }
+    if is_escape { Ok(()) } else { check_no_window_move(task) }
+}
+
+/// The Esc that ends such a move puts the window back, whatever has placed it meanwhile.
+pub(super) fn check_no_window_move(task: &Task<'_>) -> Result<()> {
+    if task.desktop.input.is_moving_window()? { Err(window_move()) } else { Ok(()) }
 }
 
 fn window_move() -> Error {
     let message = "The window is being moved or resized by the keyboard. Press Escape to end that, \
-                   and use `arrange_window`.";
+                   and then use `arrange_window`.";
     Error::new(ErrorCode::KeyHeld, message).with("reason", "keyboard_grabbed")
 }
 

@@ -123,7 +123,7 @@ impl<'a> Gate<'a> {
         keys: Keys<'k>,
     ) -> Result<Clearance<'a, Staging<'k>>> {
         let window = self.check(approval, Purpose::Keys(window), Batch::default())?;
-        devices::check_no_window_move(&self.task, keys)?;
+        devices::check_keys_move_no_window(&self.task, keys)?;
         self.issue(Staging { window, keys })
     }
 
@@ -167,6 +167,7 @@ impl<'a> Gate<'a> {
         placement: Placement,
     ) -> Result<Clearance<'a, PlacementRequest>> {
         self.check(Some(approval), Purpose::InBackground, Batch::default())?;
+        devices::check_no_window_move(&self.task)?;
         self.issue(PlacementRequest { window: approval.named.window.handle, placement })
     }
 

@@ -14,9 +14,6 @@ use super::{mapping, qt};
 /// How much of a value a listing fetches.
 pub(super) const LISTED: usize = LISTED_CHARACTERS + 1;
 
-/// A GTK expander's extents cover its contents, but it takes clicks only on its arrow and label.
-const ARROW_SIZE: u32 = 16;
-
 /// How far into a menu an item that can show is looked for.
 const MOST_HIDDEN_ITEMS: usize = 16;
 
@@ -101,27 +98,14 @@ impl Object<'_> {
                 _ => self.extents().await,
             }
         };
-        let (extents, error, placement, is_expander) =
-            join!(extents, self.position_error(), self.placement(), self.is_gtk_expander());
-        let mut extents = extents?.offset_by(error?);
-        if is_expander {
-            (extents.width, extents.height) = (ARROW_SIZE, ARROW_SIZE.min(extents.height));
-        }
+        let (extents, error, placement, part) =
+            join!(extents, self.position_error(), self.placement(), self.clickable_part());
+        let whole = extents?.offset_by(error?);
+        let extents = part.map_or(whole, |part| part.of(whole));
         if self.application.toolkit == Toolkit::Gtk4 {
             return self.gtk4_bounds(extents).await;
         }
         Some(placement?.to_screen(extents))
-    }
-
-    async fn is_gtk_expander(&self) -> bool {
-        let role = match self.application.toolkit {
-            Toolkit::Gtk3 => NativeRole::ToggleButton,
-            Toolkit::Gtk4 => NativeRole::Button,
-            _ => return false,
-        };
-        self.native_role().await == Some(role)
-            && self.flags().await.is_some_and(|flags| flags.contains(Flag::Expandable))
-            && !self.is_menu_button().await
     }
 
     /// In GTK 3, only this action tells that a cell has a check box.

@@ -78,16 +78,21 @@ impl Object<'_> {
         if is_class(&node.name) {
             node.name.clear();
         }
-        if let Some(label) = repeated_label(&node.name)
-            && self.shows_label(label).await
+        let label = repeated_label(&node.name).map(String::from);
+        if let Some(label) = label.or_else(|| without_mnemonic(node))
+            && self.shows_label(&label).await
         {
-            node.name = label.into();
+            node.name = label;
         }
     }
 
     async fn shows_label(&self, label: &str) -> bool {
         let has_it = async |part: &Self| part.name().await.as_deref() == Some(label);
-        self.label().await.as_deref() == Some(label) || self.find_part(has_it).await.is_some()
+        // A check box has its label after its box.
+        let last = async { self.last_child().await?.name().await };
+        self.label().await.as_deref() == Some(label)
+            || self.find_part(has_it).await.is_some()
+            || last.await.as_deref() == Some(label)
     }
 
     /// The part that opens a drop-down or a branch.
@@ -316,6 +321,12 @@ fn repeated_label(name: &str) -> Option<&str> {
             && (first == second || first.replacen('_', "", 1) == *second)
     };
     halves.find(is_repeated).map(|(_, second)| second)
+}
+
+/// The name of a check box or a tab keeps the underscore that marks its mnemonic.
+fn without_mnemonic(Node { role, name, .. }: &Node) -> Option<String> {
+    let has_one = matches!(role, Role::CheckBox | Role::Radio | Role::Tab) && name.contains('_');
+    has_one.then(|| name.replacen('_', "", 1))
 }
 
 fn with_openness(states: States, is_open: bool) -> States {

@@ -17,6 +17,9 @@ use super::object::{MOST_ANCESTORS, Object};
 /// The most widgets that are looked at in search of a control.
 const MOST_PARTS: usize = 64;
 
+/// The same in search of a popover within another.
+const MOST_IN_POPOVER: usize = 256;
+
 impl<'a> Object<'a> {
     /// What is at `point`, which is within the start of `own`.
     pub(super) async fn gtk4_widget_at(own: &Path<'a>, point: Point) -> Path<'a> {
@@ -38,6 +41,29 @@ impl<'a> Object<'a> {
             path.insert(0, inner);
         }
         path
+    }
+
+    /// Whether the start of `own` is in a popover, from which another widget has opened one more.
+    /// Before 4.10, GTK lists closed ones too.
+    pub(super) async fn is_behind_inner_popover(own: &Path<'a>) -> bool {
+        let (widget, role) = &own[0];
+        if !widget.application.omits_padding || matches!(role, Role::Menu | Role::MenuItem) {
+            return false;
+        }
+        let are_popovers = join_all(own.iter().map(|(it, _)| it.is_gtk4_popover())).await;
+        let Some(depth) = are_popovers.iter().position(|&it| it) else { return false };
+        let (mut level, mut seen) = (vec![own[depth].0.clone()], 0);
+        while !level.is_empty() && seen < MOST_IN_POPOVER {
+            let parts = level.iter().filter(|it| !it.is(widget)).map(async |it| {
+                it.children_at(0..it.child_count().await.unwrap_or(0).min(MOST_SIBLINGS)).await
+            });
+            level = join_all(parts).await.into_iter().flatten().collect();
+            if join_all(level.iter().map(Self::is_gtk4_popover)).await.contains(&true) {
+                return true;
+            }
+            seen += level.len();
+        }
+        false
     }
 
     /// The sibling that takes a click at `point` in its place.

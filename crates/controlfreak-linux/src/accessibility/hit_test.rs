@@ -62,8 +62,11 @@ impl<'a> Object<'a> {
             }
             None => return None,
         };
-        let is_behind_popover = application.toolkit == Toolkit::Gtk3
-            && Box::pin(is_behind_popover(&own)).await == Some(true);
+        let is_behind_popover = match application.toolkit {
+            Toolkit::Gtk3 => Box::pin(is_behind_popover(&own)).await == Some(true),
+            Toolkit::Gtk4 => Box::pin(Self::is_behind_inner_popover(&own)).await,
+            _ => false,
+        };
         let ids = |path: Path<'_>| path.iter().map(|(object, role)| (object.id(), *role)).collect();
         let is_estimate = application.toolkit == Toolkit::Gtk4;
         Some(HitTest { hit: ids(hit), own: ids(own), may_lag, is_estimate, is_behind_popover })

@@ -18,6 +18,7 @@ mod gtk4_hit_test;
 mod gtk4_padding;
 mod gtk4_surroundings;
 mod gtk4_visibility;
+mod gtk_clickable_part;
 mod hit_test;
 mod libreoffice;
 mod mapping;

@@ -1,4 +1,4 @@
-//! The font and colours of a field, from its text attributes.
+//! The font, colours and direction of a field, from its text attributes.
 
 use std::collections::HashMap;
 
@@ -11,6 +11,8 @@ use super::protocol::TEXT;
 
 const FONT: &str = "family-name";
 
+const RIGHT_TO_LEFT_LANGUAGES: [&str; 9] = ["ar", "ckb", "dv", "fa", "he", "ps", "ug", "ur", "yi"];
+
 impl Object<'_> {
     pub(super) async fn text_style(&self) -> TextStyle {
         let label_font = async {
@@ -21,6 +23,16 @@ impl Object<'_> {
         let (mut own, label_font) = join!(self.text_attributes(), label_font);
         let [colour, background] = ["fg-color", "bg-color"].map(|it| parse_colour(own.get(it)?));
         TextStyle { font: own.remove(FONT), label_font, colour, background }
+    }
+
+    /// GTK 4 tells only the language, from which it takes the direction itself.
+    pub(super) async fn is_right_to_left(&self) -> bool {
+        let attributes = self.text_attributes().await;
+        let language = attributes.get("language").and_then(|it| it.split('-').next());
+        match attributes.get("direction") {
+            Some(direction) => direction == "rtl",
+            None => language.is_some_and(|it| RIGHT_TO_LEFT_LANGUAGES.contains(&it)),
+        }
     }
 
     async fn text_attributes(&self) -> HashMap<String, String> {

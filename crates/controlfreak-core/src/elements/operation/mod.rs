@@ -147,6 +147,11 @@ impl Operation<'_> {
         self.entry.window
     }
 
+    /// Whether the element is part of a menu or a drop-down.
+    pub(crate) fn is_in_popup(&self) -> bool {
+        self.entry.is_in_popup()
+    }
+
     /// Prefers real input, since a call would get past a modal dialog.
     pub(crate) fn avoid_calls(&mut self) {
         self.avoids_calls = true;
