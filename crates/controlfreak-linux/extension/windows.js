@@ -91,9 +91,13 @@ export function foreground() {
 export async function at(x, y) {
   // A click on a window that is growing or sliding would land on another part of it.
   const giveUpAt = Date.now() + ANIMATION_LIMIT_MS;
-  while (global.get_window_actors().some(isMoving) && Date.now() < giveUpAt) await framesPainted();
-  const actor = pick(x, y);
-  return windowOf(actor)?.get_id() ?? shell.partOf(actor);
+  for (;;) {
+    const actor = pick(x, y);
+    const hit = windowOf(actor)?.get_id() ?? shell.partOf(actor);
+    const mayChange = global.get_window_actors().some(isMoving) || isUnderUndrawnWindow(hit, x, y);
+    if (!mayChange || Date.now() >= giveUpAt) return hit;
+    await framesPainted();
+  }
 }
 
 /**
@@ -126,18 +130,9 @@ function hasAppeared(window) {
   if (appeared.has(window)) return true;
   const workspace = global.workspace_manager.get_active_workspace();
   const shouldShow = window.showing_on_its_workspace() && window.located_on_workspace(workspace);
-  const isReady = window.get_frame_rect().width > 0 && (isDrawn(window) || !shouldShow);
+  const isReady = window.get_frame_rect().width > 0 && (actorOf(window)?.visible || !shouldShow);
   if (isReady) appeared.add(window);
   return isReady;
-}
-
-/**
- * Mutter shows an X11 window before XWayland has its pixels. Until then, clicks pass through it.
- * @param {Meta.Window} window
- */
-function isDrawn(window) {
-  const actor = actorOf(window);
-  return Boolean(actor?.visible && actor.get_texture()?.get_preferred_size()[0]);
 }
 
 /**
@@ -147,8 +142,7 @@ function isDrawn(window) {
 function describeWindow(window, all) {
   const { processId, busNames, className, openedOver } = identify(window);
   const [frame, owner] = [frameOf(window), window.get_transient_for()?.get_id()];
-  // An X11 window's title bar may be Mutter's. A Wayland window draws its own.
-  const hasTitleBar = isX11(window) && window.decorated;
+  const hasTitleBar = hasMuttersTitleBar(window);
   const isModalDialog = (/** @type {Meta.Window} */ other) =>
     other.window_type === Type.MODAL_DIALOG && other.get_transient_for() === window;
   return {
@@ -176,6 +170,14 @@ function describeWindow(window, all) {
   };
 }
 
+/**
+ * A Wayland window draws its own.
+ * @param {Meta.Window} window
+ */
+function hasMuttersTitleBar(window) {
+  return isX11(window) && window.decorated;
+}
+
 /** @param {Meta.Window} window */
 function kindOf(window) {
   const kind = KINDS.get(window.window_type) ?? "ordinary";
@@ -185,6 +187,22 @@ function kindOf(window) {
 /** @param {Meta.WindowActor} actor */
 function isMoving(actor) {
   return actor.mapped && MOVEMENTS.some((property) => actor.get_transition(property));
+}
+
+/**
+ * Mutter shows an X11 window while XWayland has only an empty title bar for it. Until the rest has
+ * come, a click goes to what is below.
+ * @param {number | null} hit
+ * @param {number} x
+ * @param {number} y
+ */
+function isUnderUndrawnWindow(hit, x, y) {
+  if (hit === null || (hit !== shell.BACKGROUND && shell.isPart(hit))) return false;
+  const point = toRectangle({ left: x, top: y, width: 1, height: 1 });
+  const isThere = (/** @type {Meta.Window} */ it) =>
+    hasMuttersTitleBar(it) && actorOf(it)?.mapped && it.get_frame_rect().contains_rect(point);
+  const topmost = stack().find((it) => it.get_id() === hit || isThere(it));
+  return topmost !== undefined && topmost.get_id() !== hit;
 }
 
 /** @param {Meta.Window} window */

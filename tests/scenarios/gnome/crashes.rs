@@ -8,7 +8,7 @@ scenarios!(gnome(Setup::STANDARD): the_shell_outlives_a_server_that_dies_with_in
 scenarios!(gnome(Setup::STANDARD): the_shell_outlives_requests_in_any_order);
 
 /// Runs a script that talks to the extension in the server's place.
-fn play_servers(desktop: &Desktop, script: &str) {
+pub(super) fn play_servers(desktop: &Desktop, script: &str) {
     let mut python = desktop.python(script);
     python.arg(socket_folder(desktop).join("gnome-shell-wayland-0"));
     assert!(python.status().expect("Python").success());

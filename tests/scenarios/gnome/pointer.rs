@@ -2,11 +2,13 @@
 
 use std::fs;
 
+use super::crashes::play_servers;
 use crate::prelude::*;
 
 scenarios!(gnome(Setup::STANDARD):
     a_click_has_its_modifiers_while_a_text_field_has_the_keyboard,
     an_item_whose_drag_ends_early_is_not_dropped,
+    no_click_passes_through_an_x11_window_that_has_just_opened,
     only_a_drop_that_is_taken_is_completed,
     an_x11_item_that_a_wayland_window_does_not_take_is_not_left_hanging,
 );
@@ -24,6 +26,10 @@ fn a_click_has_its_modifiers_while_a_text_field_has_the_keyboard(desktop: &Deskt
         {"action": "press_keys", "keys": ["ctrl+s"]},
     ]));
     assert_saved(&file, "Replaced");
+}
+
+fn no_click_passes_through_an_x11_window_that_has_just_opened(desktop: &Desktop) {
+    play_servers(desktop, include_str!("new_windows.py"));
 }
 
 fn drag_source(desktop: &Desktop, platform: &str, arguments: &[&str]) -> Program {
