@@ -62,7 +62,7 @@ def photos() -> Widget:
 
 
 def settings() -> Widget:
-    size = Adw.ComboRow(title="Size", model=Gtk.StringList.new([f"{it} cm" for it in range(40)]))
+    size = Adw.ComboRow(title="Size", model=Gtk.StringList.new([f"{it} cm" for it in range(24)]))
     size.connect("notify::selected", lambda *_: status.set_label(f"Size {size.get_selected()}."))
     copies = Adw.SpinRow.new_with_range(1, 9, 1)
     copies.set_title("Number of copies")

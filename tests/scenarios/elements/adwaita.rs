@@ -112,7 +112,7 @@ fn a_control_in_a_popover_is_clicked(desktop: &Desktop) {
 fn a_combo_rows_option_is_selected(desktop: &Desktop) {
     let mut album = album(desktop);
     album.operate("tab \"Settings\"", "select", None);
-    for size in [2, 35, 0] {
+    for size in [2, 21, 0] {
         album.operate("combobox \"Size\"", "select", Some(&format!("{size} cm")));
         album
             .outline_with(&format!("Size {size}."))
@@ -120,7 +120,7 @@ fn a_combo_rows_option_is_selected(desktop: &Desktop) {
     }
     let row = album.element("combobox \"Size\"");
     let missing = album.on(&row, "select", json!({"value": "1 m", "allow_popups": true}));
-    assert_eq!(missing["error"]["details"]["option_count"], 40, "{missing:?}");
+    assert_eq!(missing["error"]["details"]["option_count"], 24, "{missing:?}");
     album.outline_with("combobox \"Size\" value=\"0 cm\" collapsed");
 }
 
